@@ -1,0 +1,1 @@
+"""What a body is: plain validated data."""

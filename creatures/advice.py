@@ -1,0 +1,80 @@
+"""Warnings about bodies that are valid, and unlikely to be what was meant."""
+
+import math
+from collections.abc import Iterator
+
+from creatures import geometry
+from creatures.creature import Creature
+from creatures.defaults import complete
+from creatures.parts import AngularActuator
+from storage.errors import quoted
+
+_LONGEST_LIKELY_LINK = 5.0  # m
+_STABLE_BELOW = 4.0  # ks·dt²·mobility, for an undamped explicit spring
+_MASS_RATIO = 100
+
+
+def advice(creature: Creature, rate: int = 240) -> list[str]:
+    """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
+    body = complete(creature)
+    return [*_scale(body), *_stiffness(body, rate), *_masses(body), *_stance(body)]
+
+
+def _scale(body: Creature) -> Iterator[str]:
+    longest = max(body.links, key=lambda link: link.length)
+    if longest.length > _LONGEST_LIKELY_LINK:
+        factor = 10 ** math.ceil(math.log10(longest.length))
+        yield (
+            f"link {quoted(longest.name)} is {longest.length:.3g} m long, so the body looks drawn"
+            f" in pixels. Lengths are in metres, with y up: divide all coordinates by {factor}"
+        )
+
+
+def _stiffness(body: Creature, rate: int) -> Iterator[str]:
+    springs = [(f"the spring of {quoted(j.label)}", j, j.spring) for j in body.joints if j.spring]
+    gains = [
+        (what, spring.ks, spring.kd, geometry.turning_mobility(body, joint.parent, joint.child))
+        for what, joint, spring in springs
+    ]
+    gains = [(what, ks, kd, math.degrees(mobility)) for what, ks, kd, mobility in gains]
+    for actuator in body.actuators or ():
+        if isinstance(actuator, AngularActuator):
+            joint = body.joint(actuator.joint)
+            mobility = math.degrees(geometry.turning_mobility(body, joint.parent, joint.child))
+        else:
+            links = (actuator.parent, actuator.child)
+            mobility = geometry.sliding_mobility(body, links, body.piston_ends(actuator))
+        what = f"the actuator {quoted(actuator.label)}"
+        gains.append((what, actuator.ks or 0, actuator.kd or 0, mobility))
+    for what, ks, kd, mobility in gains:
+        most = _STABLE_BELOW * rate**2 / mobility + 2 * kd * rate
+        if ks >= most:
+            yield (
+                f"{what} cannot be stable at {rate} Hz with ks {ks:g}. Lower ks below"
+                f" {most / 2:.2g}, make its links heavier, or raise trials.rates"
+            )
+
+
+def _masses(body: Creature) -> Iterator[str]:
+    by_mass = sorted(body.links, key=geometry.link_mass)
+    light, heavy = by_mass[0], by_mass[-1]
+    if geometry.link_mass(heavy) > _MASS_RATIO * geometry.link_mass(light):
+        yield (
+            f"link {quoted(heavy.name)} is over {_MASS_RATIO} times as heavy as"
+            f" {quoted(light.name)}, so joints will stretch. Even out the masses, or raise"
+            " trials.iterations"
+        )
+
+
+def _stance(body: Creature) -> Iterator[str]:
+    def bottom(name: str) -> float:
+        shapes = geometry.capsules(body, body.link(name))
+        return min(min(a[1], b[1]) - radius for a, b, radius in shapes)
+
+    ground = min(bottom(link.name) for link in body.links)
+    for link in body.links:
+        if body.habitat == "land" and link.fragile and bottom(link.name) < ground + 0.002:
+            yield (
+                f"the fragile link {quoted(link.name)} is on the ground as drawn, so every trial"
+                " ends at once. Draw it higher (y is up), or remove 'fragile'"
+            )

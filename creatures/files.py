@@ -1,0 +1,37 @@
+"""Reading and writing creature files."""
+
+import os
+from pathlib import Path
+
+from creatures.creature import Creature
+from storage import limits
+from storage.documents import Document, read_document
+from storage.errors import printable
+from storage.schema import validate
+from storage.shipped import locate
+from storage.versions import check_version
+from storage.writing import yaml_text
+
+
+def read_creature(given: str | os.PathLike[str], beside: Path | None = None) -> Creature:
+    """A creature as its file gives it, by path or shipped name. Defaults are not filled in."""
+    return creature_from(read_document(locate(given, "creature", beside)))
+
+
+def creature_from(document: Document) -> Creature:
+    check_version(document, "creature")
+    if document.get("links") is None:
+        raise document.error(("links",), "is missing, so this is not a creature file")
+    if document.get("name") is None and document.file and document.file.stem.strip():
+        document.put("name", printable(document.file.stem)[: limits.NAME_LENGTH])
+    return validate(Creature, document)
+
+
+def creature_yaml(creature: Creature) -> str:
+    """Readable YAML that loads to an equal creature."""
+    data = creature.model_dump(mode="json", exclude_defaults=True)
+    for section in ("actuators", "sensors"):
+        for index, part in enumerate(getattr(creature, section) or ()):
+            if part.type != "angular":
+                data[section][index] = {"type": part.type} | data[section][index]
+    return yaml_text({"format": creature.format, "name": creature.name} | data)

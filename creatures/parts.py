@@ -1,0 +1,250 @@
+"""The parts of a body, as a creature file gives them: metres, kilograms, seconds and degrees."""
+
+import math
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from storage.schema import (
+    AnyCase,
+    Integer,
+    Invalid,
+    Name,
+    Number,
+    Point,
+    Range,
+    Section,
+    one_of,
+)
+
+SMALLEST = 1e-4  # m
+
+Radius = Annotated[Number, Field(ge=SMALLEST, le=1e4)]
+Gain = Annotated[Number, Field(ge=0, le=1e9)]
+Strength = Annotated[Number, Field(gt=0, le=1e9)]
+Degrees = Annotated[Number, Field(ge=-3600, le=3600)]
+End = Annotated[Literal["from", "to"], AnyCase]
+
+
+class Shape(Section):
+    """One more capsule on a link."""
+
+    from_: Point = Field(alias="from")
+    """One end, m."""
+    to: Point
+    """The other end, m. The same point makes a disc."""
+    radius: Radius | None = None
+    """m. Default: the link's."""
+
+
+class Link(Section):
+    """A rigid capsule."""
+
+    name: Name
+    """What joints and sensors call it."""
+    from_: Point = Field(alias="from")
+    """One end, as drawn, m."""
+    to: Point
+    """The other end, m."""
+    mass: Annotated[Number, Field(gt=0, le=1e6)] | None = None
+    """kg. Default: 2 kg for each metre."""
+    radius: Radius | None = None
+    """m. Default: 7% of the mean link length."""
+    friction: Annotated[Number, Field(ge=0, le=10)] = 1.0
+    """Multiplied by the ground's."""
+    fragile: bool = False
+    """The creature has fallen when this link touches the ground."""
+    shapes: Annotated[tuple[Shape, ...], Field(max_length=20)] = ()
+    """Further capsules that move with it."""
+    centre: Point | None = None
+    """Centre of mass, as drawn, m. Default: from its shapes."""
+    inertia: Annotated[Number, Field(ge=1e-15, le=1e12)] | None = None
+    """Moment of inertia about its centre of mass, kg·m². Default: from its shapes."""
+    layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None
+    """For drawing only: below 0 is a far limb, above 0 a near one. Default: guessed."""
+
+    @model_validator(mode="after")
+    def _has_substance(self) -> Self:
+        if self.length < SMALLEST and self.radius is None:
+            raise Invalid("is the same point as 'from'; move it, or give a radius for a disc", "to")
+        if self.mass is not None and self.mass < 1e-6:
+            raise Invalid(f"must be at least 1e-06 kg, got {self.mass:g}", "mass")
+        return self
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.from_, self.to)
+
+    def end(self, which: str) -> tuple[float, float]:
+        return self.from_ if which == "from" else self.to
+
+
+class Spring(Section):
+    """A passive spring and damper in a joint."""
+
+    ks: Gain = 0.0
+    """Stiffness, N·m/°."""
+    kd: Gain = 0.0
+    """Damping, N·m·s/°."""
+    rest: Degrees | None = None
+    """The angle that it pulls towards, °. Default: the joint's `angle`."""
+
+
+class Joint(Section):
+    """A hinge. Its angle grows as the child turns counter-clockwise on the parent."""
+
+    name: Name | None = None
+    """Default: the child's name."""
+    parent: Name
+    """A link."""
+    child: Name
+    """A link. Each link is the child of one joint at most."""
+    at: Point | None = None
+    """Where the hinge is, as drawn, m. Default: the child's `from`."""
+    angle: Degrees = 0.0
+    """What it reads as drawn, °."""
+    limits: Range | None = None
+    """Least and greatest angle, °. Equal values make it rigid. Default: it turns freely."""
+    spring: Spring | None = None
+    """A passive spring. A joint with one gets no actuator by default."""
+
+    @model_validator(mode="after")
+    def _drawn_within_limits(self) -> Self:
+        if self.limits and not self.limits[0] <= self.angle <= self.limits[1]:
+            problem = (
+                f"the joint reads {self.angle:g}° as drawn, outside these limits;"
+                " widen them, or set its 'angle'"
+            )
+            raise Invalid(problem, "limits")
+        return self
+
+    @property
+    def label(self) -> str:
+        return self.name or self.child
+
+    @property
+    def rigid(self) -> bool:
+        return self.limits is not None and self.limits[0] == self.limits[1]
+
+
+class AngularActuator(Section):
+    """A motor in a joint: a PD servo, or a source of torque, as the controller needs."""
+
+    type: Literal["angular"] = "angular"
+    """The default."""
+    joint: Name
+    """The joint that it turns."""
+    range: Range | None = None
+    """The angles that a controller may ask for, °. Default: the limits, or 60° each way."""
+    ks: Gain | None = None
+    """Servo stiffness, N·m/°. Default: sized from the body."""
+    kd: Gain | None = None
+    """Damping, N·m·s/°. Default: sized from the body."""
+    max_torque: Strength | None = None
+    """Peak torque, N·m. Default: sized from the body."""
+
+    @property
+    def label(self) -> str:
+        return self.joint
+
+
+class LinearActuator(Section):
+    """A piston between points on two links."""
+
+    type: Literal["linear"] = "linear"
+    """Selects this kind."""
+    name: Name
+    """What length sensors call it."""
+    parent: Name
+    """The link that holds `from`."""
+    child: Name
+    """The link that holds `to`."""
+    from_: Point | None = Field(None, alias="from")
+    """As drawn, m. Default: the parent's middle."""
+    to: Point | None = None
+    """As drawn, m. Default: the child's middle."""
+    range: Range | None = None
+    """The lengths that a controller may ask for, m. Default: within 30% of its drawn length."""
+    ks: Gain | None = None
+    """Servo stiffness, N/m. Default: sized from the body."""
+    kd: Gain | None = None
+    """Damping, N·s/m. Default: sized from the body."""
+    max_force: Strength | None = None
+    """Peak force, N. Default: 3 times the creature's weight."""
+
+    @property
+    def label(self) -> str:
+        return self.name
+
+
+class TouchSensor(Section):
+    """On while a link's end is on the ground."""
+
+    type: Literal["touch"] = "touch"
+    """Selects this kind."""
+    link: Name
+    """The link that carries it."""
+    end: End = "to"
+    """`from` or `to`."""
+
+    @property
+    def label(self) -> str:
+        return f"touch {self.link}.{self.end}"
+
+
+class AngleSensor(Section):
+    """On while a joint's angle is within a range."""
+
+    type: Literal["angle"] = "angle"
+    """Selects this kind."""
+    joint: Name
+    """The joint that it reads."""
+    range: Range
+    """°. A joint with no limits reads from −180 to 180."""
+
+    @property
+    def label(self) -> str:
+        return f"angle {self.joint} {self.range[0]:g}..{self.range[1]:g}"
+
+
+class LengthSensor(Section):
+    """On while a linear actuator's length is within a range."""
+
+    type: Literal["length"] = "length"
+    """Selects this kind."""
+    actuator: Name
+    """The linear actuator that it reads."""
+    range: Range
+    """m."""
+
+    @property
+    def label(self) -> str:
+        return f"length {self.actuator} {self.range[0]:g}..{self.range[1]:g}"
+
+
+class EyeSensor(Section):
+    """On while the target's bearing is within a range. With no target it sees the way ahead, +x."""
+
+    type: Literal["eye"] = "eye"
+    """Selects this kind."""
+    link: Name
+    """The link that carries it."""
+    end: End = "to"
+    """It sits at this end, and looks out along the link."""
+    range: Range
+    """° counter-clockwise from where it looks, from −180 to 180."""
+
+    @property
+    def label(self) -> str:
+        return f"eye {self.link} {self.range[0]:g}..{self.range[1]:g}"
+
+
+ACTUATORS: dict[str, type[Section]] = {"angular": AngularActuator, "linear": LinearActuator}
+SENSORS: dict[str, type[Section]] = {
+    "touch": TouchSensor,
+    "angle": AngleSensor,
+    "length": LengthSensor,
+    "eye": EyeSensor,
+}
+Actuator = Annotated[AngularActuator | LinearActuator, one_of(ACTUATORS, default="angular")]
+Sensor = Annotated[TouchSensor | AngleSensor | LengthSensor | EyeSensor, one_of(SENSORS)]

@@ -1,0 +1,1 @@
+"""Poses without forces: inverse kinematics, rotations, keyframes."""

@@ -1,0 +1,105 @@
+"""Compiling with numba, and keeping the result on disk.
+
+A function marked `@compiled` stays plain Python when Python calls it, and is compiled into any
+`Entry` that reaches it. So one source serves as both the compiled and the reference engine.
+"""
+
+import functools
+import hashlib
+import logging
+import os
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import platformdirs
+from numba.extending import register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+log = logging.getLogger("evogait")
+_SOURCE_ROOT = Path(__file__).parent.parent
+# Reference counting is off: it costs more than the arithmetic. Compiled code cannot allocate.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_lock = threading.RLock()
+
+
+def compiled(function: F) -> F:
+    """Let compiled code call this function."""
+    return register_jitable(**_OPTIONS)(function)
+
+
+class Entry:
+    """A way into compiled code. It is compiled on first use, and runs without the GIL.
+
+    numba's cache does not notice an edit to a function in another file, so the cache folder is
+    named after all the source of `packages`, by default the function's own package.
+    """
+
+    def __init__(self, function: Callable[..., Any], what: str, packages: Sequence[str] = ()):
+        self.python = function
+        self._what = what
+        self._packages = tuple(packages) or (function.__module__.partition(".")[0],)
+        self._native: Any = None
+
+    def native(self, signature: Any) -> Any:
+        """The numba dispatcher, compiled for `signature` alone."""
+        with _lock:
+            if self._native is None:
+                self._native = self._compile(signature)
+        return self._native
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Run compiled. The first call fixes the arguments' types."""
+        native = self._native or self.native(tuple(map(numba.typeof, arguments)))
+        return native(*arguments)
+
+    def _compile(self, signature: Any) -> Any:
+        folder = _cache_folder(self._packages)
+        if not folder or not any(folder.glob(f"*/*.{self.python.__name__}-*.nbc")):
+            _announce(self._what)
+        try:
+            return self._dispatcher(signature, folder)
+        except Exception:
+            if not folder:
+                raise
+        # A damaged cache or a full disk must not stop the work. A real fault fails again here.
+        for index in folder.glob(f"*/*.{self.python.__name__}-*"):
+            index.unlink(missing_ok=True)
+        return self._dispatcher(signature, None)
+
+    def _dispatcher(self, signature: Any, folder: Path | None) -> Any:
+        options = _OPTIONS | {"no_cfunc_wrapper": False, "nogil": True, "cache": bool(folder)}
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+        try:
+            dispatcher = numba.njit(**options)(self.python)
+        finally:
+            numba.config.CACHE_DIR = usual
+        dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return dispatcher
+
+
+@functools.cache
+def _announce(what: str) -> None:
+    log.info("Compiling %s. This happens once, and takes up to half a minute.", what)
+
+
+@functools.cache
+def _cache_folder(packages: tuple[str, ...]) -> Path | None:
+    digest = hashlib.sha256(f"{numba.__version__} {_SOURCE_ROOT}".encode(errors="replace"))
+    sources = [path for name in packages for path in sorted((_SOURCE_ROOT / name).rglob("*.py"))]
+    for source in (Path(__file__), Path(__file__).with_name("records.py"), *sources):
+        digest.update(source.read_bytes())
+    root = os.environ.get("EVOGAIT_CACHE") or platformdirs.user_cache_dir("evogait")
+    folder = Path(root) / f"{packages[0]}-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        log.warning("Cannot keep compiled code in %s; set EVOGAIT_CACHE to another folder.", root)
+        return None
+    return folder

@@ -1,0 +1,146 @@
+"""A file's data, together with where each value came from."""
+
+import copy
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from storage import limits
+from storage.errors import InputError, KeyPath, quoted
+from storage.text import read_text
+from storage.yaml_reader import fold, parse_yaml
+
+
+@dataclass
+class Document:
+    data: Any
+    file: Path | None = None
+    lines: dict[KeyPath, int] = field(default_factory=dict)
+    overridden: set[KeyPath] = field(default_factory=set)
+
+    def error(self, key: KeyPath, problem: str) -> InputError:
+        """An error that points at the line of `key`, or of the nearest thing that holds it."""
+        folded = tuple(fold(part) if isinstance(part, str) else part for part in key)
+        prefixes = [folded[:length] for length in range(len(folded), 0, -1)]
+        if any(prefix in self.overridden for prefix in prefixes):
+            return InputError(problem, file="--set", key=key)
+        line = next((self.lines[prefix] for prefix in prefixes if prefix in self.lines), None)
+        return InputError(problem, file=self.file, line=line, key=key)
+
+    def get(self, key: str) -> Any:
+        """A top-level value, whatever the letter case of its key."""
+        return self.data.get(_spelling(self.data, key))
+
+    def put(self, key: str, value: Any) -> None:
+        self.data[_spelling(self.data, key)] = value
+
+    def override(self, settings: Iterable[str]) -> None:
+        """Apply `a.b=VALUE` settings. A list's item is chosen by its number or by its name."""
+        for setting in settings:
+            dotted, equals, text = setting.partition("=")
+            if not equals or not all(part.strip() for part in dotted.split(".")):
+                problem = f"{quoted(setting)} should look like world.gravity=1.6"
+                raise InputError(problem, file="--set")
+            value, _ = parse_yaml(text, "--set")
+            self.data = copy.deepcopy(self.data)
+            self._assign([part.strip() for part in dotted.split(".")], value)
+
+    def _assign(self, parts: list[str], value: Any) -> None:
+        holder: Any = self.data
+        path: KeyPath = ()
+        for depth, part in enumerate(parts, 1):
+            slot = _slot(holder, part, path)
+            path = (*path, fold(slot) if isinstance(slot, str) else slot)
+            present = holder.get(slot) if isinstance(holder, dict) else holder[slot]
+            if depth == len(parts):
+                holder[slot] = value
+                self.overridden.add(path)
+            elif not isinstance(present, dict | list):
+                # `controller: san` is short for `controller: {type: san}`.
+                holder[slot] = {} if present is None else {"type": present}
+                self.overridden.add(path)
+            else:
+                holder[slot] = copy.copy(present)  # an alias shares its value with others
+            holder = holder[slot]
+
+
+def _spelling(mapping: dict[str, Any], key: str) -> str:
+    return next((present for present in mapping if fold(str(present)) == fold(key)), key)
+
+
+def _slot(holder: dict[str, Any] | list[Any], part: str, path: KeyPath) -> Any:
+    if isinstance(holder, dict):
+        return _spelling(holder, part)
+    if part.isdecimal() and len(part) < 10 and int(part) < len(holder):
+        return int(part)
+    for index, item in enumerate(holder):
+        if isinstance(item, dict):
+            labels = (item.get(_spelling(item, key)) for key in ("name", "joint", "method"))
+            if part in labels:
+                return index
+    problem = f"no item {quoted(part)}; give its name, or a number below {len(holder)}"
+    raise InputError(problem, file="--set", key=path)
+
+
+def read_document(path: Path) -> Document:
+    """Read a YAML file, or a JSON file where the name says so."""
+    if path.suffix.lower() == ".json":
+        document = _read_json(path)
+    else:
+        data, lines = parse_yaml(read_text(path, limits.YAML_BYTES), path)
+        document = Document(data, path, lines)
+    if document.data is None:
+        raise InputError("the file is empty", file=path)
+    if not isinstance(document.data, dict):
+        raise InputError("expected lines of the form 'key: value'", file=path, line=1)
+    return document
+
+
+def _read_json(path: Path) -> Document:
+    text = read_text(path, limits.JSON_BYTES)
+    if not text.strip():
+        return Document(None, path)
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in mapping:
+                parse_yaml(text, path)  # says the same, with the line
+                raise InputError(f"the key {quoted(key)} is given twice", file=path)
+            mapping[key] = value
+        return mapping
+
+    try:
+        data = json.loads(text, object_pairs_hook=without_repeats, parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg}", file=path, line=error.lineno) from None
+    except RecursionError:
+        data = None
+    else:
+        if not _too_deep(data):
+            return Document(data, path, _json_lines(text, path))
+    raise InputError(f"nested deeper than the limit of {limits.NESTING}", file=path)
+
+
+def _integer(text: str) -> int | float:
+    return int(text) if len(text) < 100 else float(text)
+
+
+def _too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(limits.NESTING + 1):
+        holders = [item for item in level if isinstance(item, dict | list)]
+        level = [v for h in holders for v in (h.values() if isinstance(h, dict) else h)]
+    return bool(level)
+
+
+def _json_lines(text: str, path: Path) -> dict[KeyPath, int]:
+    """JSON is nearly always YAML too, and the YAML reader knows line numbers."""
+    if len(text) > limits.YAML_BYTES:
+        return {}
+    try:
+        return parse_yaml(text, path)[1]
+    except InputError:
+        return {}

@@ -1,0 +1,66 @@
+"""The one error that bad input raises, and the wording that goes with it."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+KeyPath = tuple[str | int, ...]
+
+
+class InputError(ValueError):
+    """Something that the user gave is wrong. The message says where, what, and how to mend it."""
+
+    def __init__(
+        self,
+        problem: str,
+        *,
+        file: str | Path | None = None,
+        line: int | None = None,
+        key: KeyPath = (),
+    ) -> None:
+        self.problem, self.file, self.line, self.key = problem, file, line, key
+        parts = (file and str(file), line and f"line {line}", key and format_key(key))
+        place = ", ".join(part for part in parts if isinstance(part, str) and part)
+        super().__init__(printable(f"{place}: {problem}" if place else problem))
+
+
+class InputWarning(UserWarning):
+    """Input that is valid, and unlikely to be what was meant."""
+
+
+def format_key(key: KeyPath) -> str:
+    """Spell a path as `--set` takes it: `links.0.mass`."""
+    return ".".join(str(part) for part in key)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a name cannot steer a terminal."""
+    return "".join(ascii(c)[1:-1] if is_control(c) else c for c in text)
+
+
+def is_control(character: str) -> bool:
+    bidirectional_override = "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069"
+    return bidirectional_override or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def quoted(value: object, width: int = 60) -> str:
+    text = str(value)
+    return f"'{text}'" if len(text) <= width else f"'{text[:width]}…'"
+
+
+def suggest(wrong: object, valid: Iterable[str], most: int = 40) -> str:
+    """The nearest valid name, or the list of them, as the end of a message."""
+    names = {name.casefold(): name for name in valid}
+    if not names:
+        return "there are none to choose from"
+    if nearest := difflib.get_close_matches(str(wrong)[:100].casefold(), names, n=1):
+        return f"did you mean '{names[nearest[0]]}'?"
+    listed = ", ".join(list(names.values())[:most])
+    return f"choose from {listed}{', …' if len(names) > most else ''}"
+
+
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(
+        f"{what} needs the '{extra}' extra: in evogait's folder, run pip install \".[{extra}]\""
+    )

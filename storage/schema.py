@@ -1,0 +1,223 @@
+"""The base of every file's schema, and pydantic's complaints turned into one clear message."""
+
+import math
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from storage import limits
+from storage.documents import Document
+from storage.errors import KeyPath, is_control, quoted, suggest
+from storage.yaml_reader import decimal_comma, fold
+
+
+class Invalid(ValueError):
+    """Raised by a validator, to blame `key` within the section that is being checked."""
+
+    def __init__(self, problem: str, *key: str | int) -> None:
+        super().__init__(problem)
+        self.key: KeyPath = key
+
+
+class Section(BaseModel):
+    """Immutable settings. Keys take any letter case, and a field's docstring documents it."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        allow_inf_nan=False,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        folded: dict[str, Any] = {}
+        for given, value in data.items():
+            key = fold(str(given))
+            if key not in fields:
+                raise Invalid(_unknown_key(str(given), fields), str(given))
+            if key in folded:
+                raise Invalid("given twice, in different spellings; keep one", key)
+            folded[key] = value
+        return {key: value for key, value in folded.items() if value is not None}
+
+    def plain(self) -> dict[str, Any]:
+        """As JSON-ready data that validates to an equal section."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def replace(self: "S", **changes: Any) -> "S":
+        """A copy with trusted changes: they are not validated."""
+        return self.model_copy(update=changes)
+
+
+S = TypeVar("S", bound=Section)
+
+
+def _unknown_key(given: str, valid: Mapping[str, Any]) -> str:
+    head, colon, _ = given.partition(":")
+    if colon and fold(head) in valid:
+        return "put a space after the colon"
+    return f"unknown key; {suggest(given, valid)}"
+
+
+def parse_number(value: Any) -> float:
+    if isinstance(value, bool | list | dict) or value is None:
+        raise Invalid(f"expected a number, got {_described(value)}")
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().replace("−", "-").replace("–", "-")
+        if "," in text:
+            raise Invalid(decimal_comma(value))
+        value = "nan" if text.lower().lstrip("+-") in (".nan", ".inf") else text
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        raise Invalid(f"expected a number with no unit, got {quoted(value)}") from None
+    except OverflowError:
+        number = math.inf
+    if not math.isfinite(number):
+        raise Invalid("must be a finite number, not NaN or infinity")
+    return number
+
+
+def _parse_integer(value: Any) -> int:
+    number = parse_number(value)
+    if not number.is_integer():
+        raise Invalid(f"expected a whole number, got {quoted(value)}")
+    exact = isinstance(value, int) or (isinstance(value, str) and value.isdecimal())
+    return int(value) if exact else int(number)
+
+
+def _parse_name(value: Any) -> str:
+    if isinstance(value, list | dict) or value is None:
+        raise Invalid(f"expected a name, got {_described(value)}")
+    name = unicodedata.normalize("NFC", str(value)).strip()
+    if not 0 < len(name) <= limits.NAME_LENGTH:
+        raise Invalid(f"a name takes 1 to {limits.NAME_LENGTH} characters")
+    if any(map(is_control, name)):
+        raise Invalid(f"the name {quoted(name)} holds a control character")
+    return name
+
+
+def sized(count: int, example: str) -> BeforeValidator:
+    """Require a list of exactly `count` numbers."""
+
+    def check(value: Any) -> Any:
+        if isinstance(value, list | tuple) and len(value) == count:
+            return value
+        problem = f"expected {count} numbers like {example}, got {_described(value)}"
+        if isinstance(value, list | tuple) and len(value) > count:
+            problem += "; write decimals with a point, not a comma"
+        raise Invalid(problem)
+
+    return BeforeValidator(check)
+
+
+def _ordered(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] > pair[1]:
+        raise Invalid(f"put the lower value first: [{pair[1]:g}, {pair[0]:g}]")
+    return pair
+
+
+def _described(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"a list of {len(value)}"
+    if isinstance(value, dict):
+        return "'key: value' entries"
+    return "nothing" if value is None else quoted(value)
+
+
+Number = Annotated[float, BeforeValidator(parse_number)]
+Integer = Annotated[int, BeforeValidator(_parse_integer)]
+Name = Annotated[str, BeforeValidator(_parse_name)]
+Seed = Annotated[Integer, Field(ge=0, le=2**63 - 1)]
+Coordinate = Annotated[Number, Field(ge=-1e5, le=1e5)]
+Point = Annotated[tuple[Coordinate, Coordinate], sized(2, "[0.1, 0.25]")]
+Range = Annotated[tuple[Coordinate, Coordinate], sized(2, "[-40, 40]"), AfterValidator(_ordered)]
+AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+"""Annotates a `Literal`, so that its choices take any letter case."""
+
+
+def one_of(
+    kinds: Mapping[str, type[Section]], key: str = "type", default: str | None = None
+) -> BeforeValidator:
+    """Choose the schema by the value of `key`. A bare word is short for `{key: word}`."""
+
+    def choose(value: Any) -> Any:
+        if isinstance(value, str):
+            value = {key: value}
+        if not isinstance(value, Mapping):
+            return value
+        given = next((v for k, v in value.items() if fold(str(k)) == key), None) or default
+        if given is None:
+            raise Invalid(f"is missing; choose from {', '.join(kinds)}", key)
+        if fold(str(given)) not in kinds:
+            raise Invalid(f"unknown choice {quoted(given)}; {suggest(given, kinds)}", key)
+        rest = {k: v for k, v in value.items() if fold(str(k)) != key}
+        return kinds[fold(str(given))].model_validate(rest)
+
+    return BeforeValidator(choose)
+
+
+def validate(schema: type[S], document: Document) -> S:
+    """Check a document. The first fault becomes an InputError with its file, line and key."""
+    try:
+        return schema.model_validate(document.data)
+    except ValidationError as error:
+        raise document.error(*_explain(error.errors()[0])) from None
+
+
+_BOUNDS = {
+    "greater_than": ("gt", "above"),
+    "greater_than_equal": ("ge", "at least"),
+    "less_than": ("lt", "below"),
+    "less_than_equal": ("le", "at most"),
+}
+_EXPECTED = {
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "dict_type": "'key: value' entries",
+    "list_type": "a list",
+    "model_type": "'key: value' entries",
+    "string_type": "text",
+    "tuple_type": "a list",
+}
+
+
+def _explain(fault: Mapping[str, Any]) -> tuple[KeyPath, str]:
+    key, kind, given, context = fault["loc"], fault["type"], fault["input"], fault.get("ctx", {})
+    if isinstance(cause := context.get("error"), Invalid):
+        return (*key, *cause.key), str(cause)
+    if kind in _BOUNDS:
+        name, words = _BOUNDS[kind]
+        return key, f"must be {words} {_figure(context[name])}, got {_figure(given)}"
+    if kind in _EXPECTED:
+        return key, f"expected {_EXPECTED[kind]}, got {_described(given)}"
+    if kind == "literal_error":
+        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        return key, f"unknown choice {_described(given)}; {suggest(given, choices)}"
+    if kind == "too_long":
+        return key, f"has more entries than the limit of {context['max_length']:,}"
+    if kind == "too_short":
+        return key, f"needs at least {context['min_length']}, got {context['actual_length']}"
+    return key, "is missing" if kind == "missing" else fault["msg"]
+
+
+def _figure(value: Any) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:,g}" if isinstance(value, float) else str(value)

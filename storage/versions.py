@@ -1,0 +1,35 @@
+"""Format versions. Every stored file has one, and a newer one is refused by name."""
+
+from storage.documents import Document
+from storage.schema import Invalid, parse_number
+
+CURRENT = {
+    "animation": 1,
+    "champion": 1,
+    "checkpoint": 1,
+    "config": 1,
+    "creature": 1,
+    "skeleton": 1,
+}
+
+
+def check_version(document: Document, kind: str) -> None:
+    """Call before validating, so that a newer file is not blamed for keys that it may have.
+
+    A file with no `format` is version 1. Migrations from older versions belong here.
+    """
+    given = document.get("format")
+    if given is None:
+        return
+    try:
+        version = parse_number(given)
+    except Invalid as error:
+        raise document.error(("format",), str(error)) from None
+    if version > CURRENT[kind]:
+        raise document.error(
+            ("format",),
+            f"this is {kind} format {version:g}, and this evogait reads up to format"
+            f" {CURRENT[kind]}; install a newer evogait",
+        )
+    if version < 1 or not version.is_integer():
+        raise document.error(("format",), f"there is no {kind} format {version:g}")
