@@ -60,6 +60,8 @@ class Link(Section):
     """Centre of mass, as drawn, m. Default: from its shapes."""
     inertia: Annotated[Number, Field(ge=1e-15, le=1e12)] | None = None
     """Moment of inertia about its centre of mass, kg·m². Default: from its shapes."""
+    width: Radius | None = None
+    """Its size into the screen, for drag in water or wind, m. Default: its diameter."""
     layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None
     """For drawing only: below 0 is a far limb, above 0 a near one. Default: guessed."""
 

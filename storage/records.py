@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +18,23 @@ class Table(Protocol[R_co]):
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[R_co]: ...
     def __getitem__(self, row: int, /) -> R_co: ...
+    def __setitem__(self, row: int, value: Any, /) -> None: ...
 
 
-class Record(np.void):
+if TYPE_CHECKING:  # numpy allows subclasses of its row type, and its type stubs do not
+    _Row = object
+else:
+    _Row = np.void
+
+
+class Record(_Row):
     """Subclass with `float`, `int` and `bool` annotations to declare a table's columns."""
 
     layout: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
-        columns = inspect.get_annotations(cls)
+        lineage = reversed(cls.__mro__[: cls.__mro__.index(Record)])
+        columns = {k: v for base in lineage for k, v in inspect.get_annotations(base).items()}
         fields = np.dtype([(name, _KINDS[kind]) for name, kind in columns.items()], align=True)
         cls.layout = np.dtype((cls, fields))
         for name in columns:

@@ -102,7 +102,7 @@ def _parse_integer(value: Any) -> int:
     return int(value) if exact else int(number)
 
 
-def _parse_name(value: Any) -> str:
+def parse_name(value: Any) -> str:
     if isinstance(value, list | dict) or value is None:
         raise Invalid(f"expected a name, got {_described(value)}")
     name = unicodedata.normalize("NFC", str(value)).strip()
@@ -143,7 +143,7 @@ def _described(value: Any) -> str:
 
 Number = Annotated[float, BeforeValidator(parse_number)]
 Integer = Annotated[int, BeforeValidator(_parse_integer)]
-Name = Annotated[str, BeforeValidator(_parse_name)]
+Name = Annotated[str, BeforeValidator(parse_name)]
 Seed = Annotated[Integer, Field(ge=0, le=2**63 - 1)]
 Coordinate = Annotated[Number, Field(ge=-1e5, le=1e5)]
 Point = Annotated[tuple[Coordinate, Coordinate], sized(2, "[0.1, 0.25]")]

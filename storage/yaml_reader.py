@@ -85,7 +85,7 @@ class _Reader:
         return data
 
     def _error(self, event: Any, path: KeyPath, problem: str) -> InputError:
-        return InputError(problem, file=self.file, line=event.start_mark.line + 1, key=path)
+        return InputError(problem, file=self.file, line=_line(event), key=path)
 
     def _count(self, event: Any, values: int) -> None:
         self.values += values
@@ -94,7 +94,7 @@ class _Reader:
             raise self._error(event, (), problem)
 
     def _value(self, event: Any, path: KeyPath) -> Any:
-        self.lines.setdefault(path, event.start_mark.line + 1)
+        self.lines.setdefault(path, _line(event))
         if len(path) > limits.NESTING:
             raise self._error(event, (), f"nested deeper than the limit of {limits.NESTING}")
         if isinstance(event, yaml.AliasEvent):
@@ -135,7 +135,7 @@ class _Reader:
             if key in mapping:
                 problem = f"given twice, first on line {self.lines[inner]}; keep one"
                 raise self._error(event, inner, problem)
-            self.lines[inner] = event.start_mark.line + 1
+            self.lines[inner] = _line(event)
             value = self._value(next(self.events), inner)
             if value is None and key.isdecimal() and isinstance(mapping.get(previous), str):
                 problem = decimal_comma(f"{mapping[previous]},{key}")
@@ -149,6 +149,10 @@ class _Reader:
             else:
                 mapping[key], previous = value, key
         return merged | mapping
+
+
+def _line(event: Any) -> int:
+    return event.start_mark.line + 1
 
 
 def _scalar(event: yaml.ScalarEvent) -> str | None:

@@ -1,0 +1,4 @@
+format: 1
+description: A network for any body
+creature: bounder
+controller: san

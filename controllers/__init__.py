@@ -1,0 +1,10 @@
+"""What drives a body: one file for each kind of controller, with its genes."""
+
+from controllers.base import ControllerSettings
+from controllers.san import SanSettings
+from controllers.sine import SineSettings
+
+CONTROLLERS: dict[str, type[ControllerSettings]] = {
+    "san": SanSettings,
+    "sine": SineSettings,
+}

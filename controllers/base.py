@@ -1,0 +1,66 @@
+"""What every controller offers the step loop and the optimisers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Annotated, ClassVar, Literal, NamedTuple
+
+from numba import types
+from pydantic import Field
+
+from controllers.genes import Genes
+from controllers.tuning import Band, Servo
+from creatures.creature import Creature
+from storage import limits
+from storage.compiled import Entry
+from storage.records import Floats, Table
+from storage.schema import Integer, Section
+
+Act = Callable[[Floats, Floats, Floats, Floats, float, float], bool]
+"""`act(parameters, memory, inputs, commands, time, dt)` writes a command from −1 to 1 for each
+actuator. It returns False only if nothing more will change while the inputs stay the same."""
+
+_FLOATS = types.float64[::1]
+ACT_SIGNATURE = types.boolean(_FLOATS, _FLOATS, _FLOATS, _FLOATS, types.float64, types.float64)
+
+
+class Decoded(NamedTuple):
+    """A batch of genomes, as the step loop reads them: a row for each."""
+
+    parameters: Floats
+    servos: Table[Table[Servo]]
+    bands: Table[Table[Band]]
+
+
+class Controller(ABC):
+    """One kind of controller, fitted to one body."""
+
+    act: ClassVar[Entry]
+    drive: ClassVar[Literal["position", "torque"]]
+    """Whether a command is a place in the servo's range, or a share of the actuator's strength."""
+    genes: Genes
+    memory_size: int = 0
+
+    @abstractmethod
+    def decode(self, genomes: Floats) -> Decoded:
+        """Use only + − × ÷ here: numpy's other functions may round by position in the batch."""
+
+    def node_states(self, memory: Floats) -> Floats:
+        """What a trace shows of the memory, which has a row for each tick."""
+        return memory
+
+
+class ControllerSettings(Section):
+    """Settings that all controllers have."""
+
+    type: str
+    """The kind of controller."""
+    rate: Annotated[Integer, Field(ge=1, le=limits.RATE)] = 120
+    """How often it senses and acts, Hz."""
+
+    @abstractmethod
+    def build(self, creature: Creature) -> Controller:
+        """`creature` has its defaults filled in."""
+
+    def complete(self, creature: Creature) -> "ControllerSettings":
+        """With every default that depends on the body written out. May raise `Invalid`."""
+        return self

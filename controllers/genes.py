@@ -1,0 +1,45 @@
+"""Names, ranges and groups for the entries of a genome, which is a flat array in [0, 1]."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.records import Floats
+
+
+class Value(NamedTuple):
+    """One entry of a genome."""
+
+    gene: str  # crossover keeps the values of one gene together
+    name: str
+    low: float  # what 0 stands for
+    high: float  # what 1 stands for
+    tunable: bool = True  # gradient ascent and annealing may move it
+    start: float = math.nan  # its entry in a random genome, if that is not random
+
+
+class Genes:
+    def __init__(self, values: list[Value]) -> None:
+        self.values = values
+        self.size = len(values)
+        self.low = np.array([value.low for value in values], float)
+        self.high = np.array([value.high for value in values], float)
+        self.tunable: NDArray[np.intp] = np.flatnonzero([value.tunable for value in values])
+        self._start = np.array([value.start for value in values], float)
+        members: dict[str, list[int]] = {}
+        for index, value in enumerate(values):
+            members.setdefault(value.gene, []).append(index)
+        self.groups: list[NDArray[np.intp]] = [np.array(group) for group in members.values()]
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{value.gene}: {value.name}" for value in self.values]
+
+    def scale(self, genomes: Floats) -> Floats:
+        """Each entry within its range."""
+        return self.low + genomes * (self.high - self.low)
+
+    def random(self, rng: np.random.Generator, count: int) -> Floats:
+        return np.where(np.isnan(self._start), rng.random((count, self.size)), self._start)

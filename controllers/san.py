@@ -1,0 +1,124 @@
+"""Sensor-Actuator Networks (van de Panne and Fiume, 1993): a controller with no clock.
+
+Binary sensors and hidden nodes feed every hidden node and every actuator. The rhythm comes from
+the body, and from the hidden nodes' delay and hysteresis.
+"""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from controllers.base import Controller, ControllerSettings, Decoded
+from controllers.genes import Genes, Value
+from controllers.tuning import Tuning, actuator_gene
+from creatures.creature import Creature
+from storage import limits
+from storage.compiled import Entry, compiled
+from storage.records import Floats
+from storage.schema import Integer, Invalid, Range
+
+WEIGHT = 2.0
+
+
+class SanSettings(ControllerSettings):
+    """A Sensor-Actuator Network, which sets the servos' targets."""
+
+    type: Literal["san"] = "san"
+    """Selects this kind. It is the default."""
+    hidden: Annotated[Integer, Field(ge=0, le=limits.HIDDEN_NODES)] | None = None
+    """Hidden nodes. Default: one for each sensor, from 4 to 12."""
+    delays: Range = (0.02, 0.4)
+    """The least and the most time that a node takes to turn on (1/k1) or off (1/k2), s."""
+
+    def complete(self, creature: Creature) -> "SanSettings":
+        if not creature.sensors:
+            raise Invalid("a network needs a body with at least one sensor", "type")
+        if self.delays[0] < 1e-6:
+            raise Invalid("delays must be above 0", "delays")
+        usual = min(max(len(creature.sensors), 4), 12)
+        return self.replace(hidden=usual if self.hidden is None else self.hidden)
+
+    def build(self, creature: Creature) -> "Network":
+        return Network(self, creature)
+
+
+def act(
+    parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    hidden = (len(memory) - len(commands)) // 3
+    on, level, sums = memory[:hidden], memory[hidden : 2 * hidden], memory[2 * hidden :]
+    rise, fall, weights = parameters, parameters[hidden:], parameters[2 * hidden :]
+    for node in range(len(sums)):
+        sums[node] = 0.0
+    _add_weights(sensors, weights, sums)
+    _add_weights(on, weights[len(sensors) * len(sums) :], sums)
+    changed = False
+    for node in range(hidden):
+        before = level[node]
+        rate = rise[node] if sums[node] > 0.0 else -fall[node]
+        level[node] = min(max(before + rate * dt, 0.0), 1.0)
+        if level[node] == 0.0 or level[node] == 1.0:
+            on[node] = level[node]
+        if level[node] != before:
+            changed = True
+    for actuator in range(len(commands)):
+        commands[actuator] = min(max(sums[hidden + actuator], -1.0), 1.0)
+    return changed
+
+
+@compiled
+def _add_weights(sources: Floats, weights: Floats, sums: Floats) -> None:
+    """`weights` has a row for each source. Sources are 0 or 1, so there is nothing to multiply."""
+    for source in range(len(sources)):
+        if sources[source] != 0.0:
+            row = weights[source * len(sums) :]
+            for node in range(len(sums)):
+                sums[node] += row[node]
+
+
+class Network(Controller):
+    """A gene is one node: its incoming weights, and its delays or its servo."""
+
+    act = Entry(act, "the network controller")
+    drive = "position"
+
+    def __init__(self, settings: SanSettings, creature: Creature) -> None:
+        self.hidden = settings.hidden or 0
+        self._tuning = Tuning(creature)
+        hidden = [f"hidden {index}" for index in range(self.hidden)]
+        nodes = hidden + [actuator_gene(actuator) for actuator in creature.actuators or ()]
+        sources = [f"sensor {index}" for index in range(len(creature.sensors or ()))] + hidden
+        self._shape = len(sources), len(nodes)
+        self.memory_size = 2 * self.hidden + len(nodes)
+        blocks = [
+            [Value(node, name, *settings.delays) for name in ("1/k1", "1/k2") for node in hidden],
+            [
+                Value(node, f"weight of {source}", -WEIGHT, WEIGHT, tunable=False)
+                for source in sources
+                for node in nodes
+            ],
+            self._tuning.servo_values(),
+            self._tuning.band_values(),
+        ]
+        self._splits = np.cumsum([len(block) for block in blocks[:-1]])
+        self.genes = Genes([value for block in blocks for value in block])
+
+    def decode(self, genomes: Floats) -> Decoded:
+        delays, weights, servos, bands = np.split(self.genes.scale(genomes), self._splits, axis=1)
+        return Decoded(
+            np.hstack([1 / delays, weights]),
+            self._tuning.servos(len(genomes), servos),
+            self._tuning.bands(len(genomes), bands),
+        )
+
+    def weights(self, genome: Floats) -> Floats:
+        """Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators."""
+        return np.split(self.genes.scale(genome), self._splits)[1].reshape(self._shape)
+
+    def node_states(self, memory: Floats) -> Floats:
+        return memory[:, : self.hidden]
+
+    def node_levels(self, memory: Floats) -> Floats:
+        """How far each hidden node is on its way between off, 0, and on, 1."""
+        return memory[:, self.hidden : 2 * self.hidden]

@@ -1,0 +1,85 @@
+"""Sine-wave torque genes (after Alan Zucconi): each actuator follows a wave, and senses nothing.
+
+torque = strength · ((M − m)/2 · (1 + sin((t + o)·2π/p)) + m)
+"""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from controllers.base import Controller, ControllerSettings, Decoded
+from controllers.genes import Genes, Value
+from controllers.tuning import Tuning, actuator_gene
+from creatures.creature import Creature
+from storage.compiled import Entry
+from storage.records import Floats
+from storage.schema import Invalid, Range
+
+OFFSET = 2.0  # s, each way
+
+
+class SineSettings(ControllerSettings):
+    """A sine wave of torque for each actuator."""
+
+    type: Literal["sine"] = "sine"
+    """Selects this kind."""
+    periods: Range = (0.1, 2.0)
+    """The shortest and the longest period, s."""
+    shared_period: bool = False
+    """One period for all joints. Offsets are then shares of it, so its change keeps the phases."""
+
+    def complete(self, creature: Creature) -> "SineSettings":
+        if self.periods[0] < 1e-6:
+            raise Invalid("periods must be above 0", "periods")
+        return self
+
+    def build(self, creature: Creature) -> "SineWaves":
+        return SineWaves(self, creature)
+
+
+def act(
+    parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    for actuator in range(len(commands)):
+        gene = parameters[4 * actuator :]
+        low, high, offset, period = gene[0], gene[1], gene[2], gene[3]
+        wave = math.sin((time + offset) * 2 * math.pi / period)
+        commands[actuator] = (high - low) / 2 * (1 + wave) + low
+    return True
+
+
+class SineWaves(Controller):
+    """A gene is one actuator's m, M, o and p. A shared period is a gene of its own."""
+
+    act = Entry(act, "the sine controller")
+    drive = "torque"
+
+    def __init__(self, settings: SineSettings, creature: Creature) -> None:
+        self._shared = settings.shared_period
+        self._tuning = Tuning(creature)
+        timing = (
+            [("o/p", -1.0, 1.0)]
+            if self._shared
+            else [("o", -OFFSET, OFFSET), ("p", *settings.periods)]
+        )
+        ranges = [("m", -1.0, 1.0), ("M", -1.0, 1.0), *timing]
+        values = [
+            Value(actuator_gene(a), *each) for a in creature.actuators or () for each in ranges
+        ]
+        self.genes = Genes(values + [Value("all", "p", *settings.periods)] * self._shared)
+
+    def waves(self, genomes: Floats) -> Floats:
+        """m, M, o and p, for each genome and actuator."""
+        scaled = self.genes.scale(genomes)
+        if not self._shared:
+            return scaled.reshape(len(genomes), scaled.shape[1] // 4, 4)
+        waves = np.ones((len(genomes), scaled.shape[1] // 3, 4))
+        waves[..., :3] = scaled[:, :-1].reshape(waves[..., :3].shape)
+        waves[..., 2:] *= scaled[:, -1, None, None]
+        return waves
+
+    def decode(self, genomes: Floats) -> Decoded:
+        count = len(genomes)
+        parameters = self.waves(genomes).reshape(count, -1)
+        return Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))

@@ -1,0 +1,117 @@
+"""Servo gains and sensor ranges in SI units, and the genes that may move them."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from controllers.genes import Value
+from creatures.creature import Creature
+from creatures.parts import (
+    Actuator,
+    AngleSensor,
+    AngularActuator,
+    EyeSensor,
+    LengthSensor,
+    LinearActuator,
+    Sensor,
+    TouchSensor,
+)
+from storage.records import Floats, Record
+
+ANGLE_SHIFT = 30.0  # °: the most that tuning moves an angle
+LENGTH_SHIFT = 0.2  # × a piston's drawn length: the most that tuning moves a length
+_AS_DESIGNED = 0.5
+_DEGREE = math.pi / 180
+
+
+class Servo(Record):
+    low: float  # rad or m: what a command of −1 asks for
+    high: float
+    ks: float  # N·m/rad or N/m
+    kd: float  # N·m·s/rad or N·s/m
+
+
+class Band(Record):
+    low: float  # rad or m
+    high: float
+
+
+def actuator_gene(actuator: Actuator) -> str:
+    return f"actuator {actuator.label}"
+
+
+class Tuning:
+    """Turns changes to a body's servos and sensors into the tables that the step loop reads."""
+
+    def __init__(self, creature: Creature) -> None:
+        self._creature = creature
+        self._actuators = creature.actuators or ()
+        self._sensors = creature.sensors or ()
+        self._units = np.array([_unit(actuator) for actuator in self._actuators])
+        self._ranges = np.array([actuator.range for actuator in self._actuators]).reshape(-1, 2)
+        self._gains = np.array([(a.ks, a.kd) for a in self._actuators]).reshape(-1, 2)
+        self._reach = np.array([self._reachable(a) for a in self._actuators]).reshape(-1, 2)
+        banded = [(i, s) for i, s in enumerate(self._sensors) if not isinstance(s, TouchSensor)]
+        self._banded = np.array([index for index, _ in banded], int)
+        self._bands = np.array([sensor.range for _, sensor in banded]).reshape(-1, 2)
+        self._band_units = np.array([_unit(sensor) for _, sensor in banded])
+
+    def servo_values(self) -> list[Value]:
+        """Four for each actuator. A gain's value runs from −1, half, to 1, double."""
+        values = []
+        for actuator in self._actuators:
+            shift = self._shift(actuator)
+            for name, most in (("Amin", shift), ("Amax", shift), ("ks", 1), ("kd", 1)):
+                values.append(Value(actuator_gene(actuator), name, -most, most, start=_AS_DESIGNED))
+        return values
+
+    def band_values(self) -> list[Value]:
+        """Two for each sensor that has a range."""
+        values = []
+        for index in self._banded:
+            sensor = self._sensors[index]
+            shift = self._shift(sensor)
+            gene = f"sensor {index} ({sensor.label})"
+            values += [Value(gene, n, -shift, shift, start=_AS_DESIGNED) for n in ("Smin", "Smax")]
+        return values
+
+    def servos(self, count: int, scaled: Floats | None = None) -> Any:
+        """A row of servos for each of `count` genomes, from their scaled `servo_values`."""
+        shape = (count, len(self._actuators), 4)
+        changes = np.zeros(shape) if scaled is None else scaled.reshape(shape)
+        ranges = np.clip(self._ranges + changes[..., :2], self._reach[:, :1], self._reach[:, 1:])
+        gain = changes[..., 2:]
+        gains = self._gains * np.where(gain < 0, 1 / (1 + np.abs(gain)), 1 + gain)
+        table = Servo.zeros(*shape[:2])
+        table["low"], table["high"] = ranges[..., 0] * self._units, ranges[..., 1] * self._units
+        table["ks"], table["kd"] = gains[..., 0] / self._units, gains[..., 1] / self._units
+        return table
+
+    def bands(self, count: int, scaled: Floats | None = None) -> Any:
+        """A row of bands for each of `count` genomes, from their scaled `band_values`."""
+        shape = (count, len(self._banded), 2)
+        bands = self._bands + (np.zeros(shape) if scaled is None else scaled.reshape(shape))
+        table = Band.zeros(count, len(self._sensors))
+        table["low"][:, self._banded] = bands[..., 0] * self._band_units
+        table["high"][:, self._banded] = bands[..., 1] * self._band_units
+        return table
+
+    def _shift(self, part: Actuator | Sensor) -> float:
+        if isinstance(part, LengthSensor):
+            part = next(a for a in self._actuators if a.label == part.actuator)
+        if isinstance(part, LinearActuator):
+            return LENGTH_SHIFT * math.dist(*self._creature.piston_ends(part))
+        return ANGLE_SHIFT
+
+    def _reachable(self, actuator: Actuator) -> tuple[float, float]:
+        """Tuning never takes a target further past a limit than the file already has it."""
+        assert actuator.range is not None
+        if not isinstance(actuator, AngularActuator):
+            return actuator.range[0] / 2, math.inf
+        low, high = self._creature.joint(actuator.joint).limits or (-math.inf, math.inf)
+        return min(low, actuator.range[0]), max(high, actuator.range[1])
+
+
+def _unit(part: Actuator | Sensor) -> float:
+    return _DEGREE if isinstance(part, AngularActuator | AngleSensor | EyeSensor) else 1.0

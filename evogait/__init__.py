@@ -1,0 +1,79 @@
+"""Evolve gaits for 2D hinge-jointed creatures. Only the names in `__all__` are public.
+
+They are imported on first use, so that the command line starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from evogait.shadowing import check_package_names
+
+check_package_names()
+
+if TYPE_CHECKING:
+    from creatures.creature import Creature
+    from evogait.evolving import evolve, history, refine, resume
+    from evogait.loading import load_champion, load_config, load_creature
+    from evogait.scoring import Scorer, evaluate, trace
+    from evolution.champion import Champion
+    from evolution.config import Config
+    from evolution.evaluation import Evaluation
+    from evolution.runner import Interrupted, Progress, Run
+    from storage.errors import InputError
+    from worlds.audit import Audit
+    from worlds.trace import Trace
+
+_HOMES = {
+    "Audit": "worlds.audit",
+    "Champion": "evolution.champion",
+    "Config": "evolution.config",
+    "Creature": "creatures.creature",
+    "Evaluation": "evolution.evaluation",
+    "InputError": "storage.errors",
+    "Interrupted": "evolution.runner",
+    "Progress": "evolution.runner",
+    "Run": "evolution.runner",
+    "Scorer": "evogait.scoring",
+    "Trace": "worlds.trace",
+    "evaluate": "evogait.scoring",
+    "evolve": "evogait.evolving",
+    "history": "evogait.evolving",
+    "load_champion": "evogait.loading",
+    "load_config": "evogait.loading",
+    "load_creature": "evogait.loading",
+    "refine": "evogait.evolving",
+    "resume": "evogait.evolving",
+    "trace": "evogait.scoring",
+}
+__all__ = [
+    "Audit",
+    "Champion",
+    "Config",
+    "Creature",
+    "Evaluation",
+    "InputError",
+    "Interrupted",
+    "Progress",
+    "Run",
+    "Scorer",
+    "Trace",
+    "evaluate",
+    "evolve",
+    "history",
+    "load_champion",
+    "load_config",
+    "load_creature",
+    "refine",
+    "resume",
+    "trace",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evogait' has no attribute '{name}'")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,49 @@
+"""The command line. Each command is a file in `commands`, which imports what it needs late."""
+
+import logging
+import sys
+
+import typer
+
+from evogait.commands import check, evaluate, evolve, listing, new
+from storage.errors import InputError, printable
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    help="Evolve gaits for 2D creatures. CONFIG, CREATURE and CHAMPION are paths or names.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("list")(listing.list_shipped)
+app.command()(new.new)
+app.command()(check.check)
+app.command()(evolve.evolve)
+app.command()(evolve.resume)
+app.command()(evolve.refine)
+app.command()(evaluate.evaluate)
+
+
+class _StandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):  # a name in any script must not crash a plain console
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("evogait")
+    log.handlers, log.propagate = [_StandardError()], False
+    log.setLevel(logging.INFO)
+    try:
+        app(arguments, prog_name="evogait")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,115 @@
+"""`evogait evaluate`."""
+
+import contextlib
+import json
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from evogait.commands import options
+from evogait.commands.output import figures, say, say_verdict
+from storage.errors import InputError
+
+if TYPE_CHECKING:
+    from evolution.champion import Champion
+    from evolution.evaluation import Evaluation
+
+log = logging.getLogger("evogait")
+
+
+def evaluate(
+    champions: Annotated[list[str], Argument(metavar="CHAMPION...")],
+    as_json: Annotated[
+        bool, Option("--json", help="Print one object, on a line, for each.")
+    ] = False,
+    audit: Annotated[bool, Option("--audit", help="Run the audit. Exit 1 if it fails.")] = False,
+    seed: Annotated[int | None, Option(metavar="N", help="Draw other trials.")] = None,
+    trials: Annotated[int | None, Option(metavar="N", help="How many trials.")] = None,
+    duration: Annotated[float | None, Option(metavar="SECONDS", help="Of each trial.")] = None,
+    rate: Annotated[int | None, Option(metavar="HZ", help="Of the physics.")] = None,
+    iterations: Annotated[int | None, Option(metavar="N", help="Of the solver.")] = None,
+    workers: options.Workers = None,
+    engine: options.Engine = "compiled",
+    trace: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write each link's path.")
+    ] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Write a row for each champion.")
+    ] = None,
+    settings: options.Set = None,
+) -> None:
+    """Score champions headless. With no flag, repeat the trials behind their reported figures."""
+    from evogait import scoring
+    from evogait.tables import score_table, trace_table
+    from evolution.files import read_champion
+
+    if trace and len(champions) > 1:
+        raise InputError("--trace takes one champion at a time")
+    loaded = [read_champion(name, settings or ()) for name in champions]
+    if audit and any((trials, duration, rate, iterations)):
+        log.warning("With these flags the trials are not those of the standard audit.")
+    failed = False
+    with contextlib.ExitStack() as files:
+        add_trace = files.enter_context(trace_table(trace)) if trace else None
+        add_score = files.enter_context(score_table(csv, audit)) if csv else None
+        for name, champion in zip(champions, loaded, strict=True):
+            result = scoring.evaluate(
+                champion,
+                audit=audit,
+                seed=seed,
+                trials=trials,
+                duration=duration,
+                rate=rate,
+                iterations=iterations,
+                workers=workers,
+                engine=engine,
+                on_trace=add_trace,
+            )
+            _note_origin(name, champion)
+            if add_score:
+                add_score(name, champion, result)
+            if as_json:
+                print(json.dumps({"champion": name} | result.as_json(), allow_nan=False))
+            else:
+                _say_result(name, champion, result)
+            failed |= bool(result.audit and not result.audit.passed)
+    if failed:
+        raise Exit(1)
+
+
+def _note_origin(name: str, champion: "Champion") -> None:
+    from evolution.champion import platform_differences
+
+    if differences := platform_differences(champion.platform):
+        listed = "; ".join(differences)
+        log.info(
+            "%s was made elsewhere (%s), so its figures agree statistically, not bit for bit.",
+            name,
+            listed,
+        )
+    if champion.custom_fitness:
+        log.info(
+            "%s was evolved for the function %s; this fitness is from the built-in terms.",
+            name,
+            champion.custom_fitness,
+        )
+
+
+def _say_result(name: str, champion: "Champion", result: "Evaluation") -> None:
+    speeds = [trial.speed for trial in result.trials]
+    say(f"{name}: {figures(champion, result.speed, result.fitness, result.score)}")
+    say(
+        f"  {len(speeds)} trials of {result.duration:g} s, from {min(speeds):.3f} to"
+        f" {max(speeds):.3f} m/s; {result.falls} falls; {result.steps:,} steps"
+    )
+    say("  terms: " + ", ".join(f"{term} {value:.3f}" for term, value in result.terms.items()))
+    if result.cost_of_transport is not None:
+        say(f"  cost of transport: {result.cost_of_transport:.2f}")
+    if result.target_distance is not None:
+        say(f"  mean distance to the target: {result.target_distance:.2f} body lengths")
+    if result.blew_up:
+        say(f"  {result.blew_up} trials blew up")
+    if result.audit:
+        say_verdict(champion, result)

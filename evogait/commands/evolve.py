@@ -1,0 +1,141 @@
+"""`evogait evolve`, `resume` and `refine`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from evogait.commands import options
+from evogait.commands.output import command, figures, say, say_verdict
+from storage.errors import InputError, printable
+
+if TYPE_CHECKING:
+    from evolution.runner import Run
+    from worlds.experiment import Experiment
+
+Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
+NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
+
+
+def evolve(
+    config: Annotated[
+        str, Argument(metavar="CONFIG", help="A config, or a champion to make again.")
+    ],
+    creature: Annotated[
+        str | None, Option(metavar="CREATURE", help="Use this body instead.")
+    ] = None,
+    out: Out = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    generations: Annotated[int | None, Option(metavar="N", help="For all stages together.")] = None,
+    time: Annotated[
+        float | None, Option(metavar="SECONDS", help="For all stages together.")
+    ] = None,
+    settings: options.Set = None,
+    start: Annotated[
+        list[str] | None, Option(metavar="CHAMPION", help="Start from it. May be given many times.")
+    ] = None,
+    engine: options.Engine = "compiled",
+    no_audit: NoAudit = False,
+) -> None:
+    """Evolve a gait from a config."""
+    from evogait import evolving
+    from evolution.files import read_config
+    from evolution.run_folder import unused_folder
+
+    loaded = read_config(config, settings or (), creature, start or ())
+    folder = out or unused_folder(loaded.creature.name)
+    flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
+    _run(
+        evolving.evolve,
+        loaded,
+        loaded,
+        folder,
+        out=folder,
+        engine=engine,
+        audit=not no_audit,
+        **flags,
+    )
+
+
+def resume(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder.")],
+    generations: Annotated[int | None, Option(metavar="N", help="Run this many more.")] = None,
+    time: Annotated[float | None, Option(metavar="SECONDS", help="Run this much longer.")] = None,
+    workers: options.Workers = None,
+    engine: options.Engine = "compiled",
+    no_audit: NoAudit = False,
+) -> None:
+    """Finish a run that was stopped, or extend a finished one."""
+    from evogait import evolving
+    from evolution.files import read_config
+    from evolution.run_folder import require_run
+
+    require_run(folder)
+    flags = {"generations": generations, "time": time, "workers": workers, "engine": engine}
+    _run(evolving.resume, folder, read_config(folder), folder, audit=not no_audit, **flags)
+
+
+def refine(
+    champion: Annotated[str, Argument(metavar="CHAMPION")],
+    out: Out = None,
+    method: Annotated[str, Option(metavar="ascent|anneal|cma", help="The optimiser.")] = "ascent",
+    steps: Annotated[int, Option(metavar="N", help="How many changes to try.")] = 1000,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    settings: options.Set = None,
+    engine: options.Engine = "compiled",
+    no_audit: NoAudit = False,
+) -> None:
+    """Fine-tune a champion. The result is never worse."""
+    from evogait import evolving
+    from evolution.files import read_champion
+    from evolution.run_folder import unused_folder
+
+    given = read_champion(champion, settings or ())
+    folder = out or unused_folder(f"{given.creature.name}-refined")
+    flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
+    _run(evolving.refine, given, given, folder, out=folder, audit=not no_audit, **flags)
+
+
+def _run(
+    job: Callable[..., "Run"], subject: Any, experiment: "Experiment", folder: Path, **flags: Any
+) -> None:
+    from evogait.commands.progress_bar import ProgressBar
+    from evolution.run_folder import CONFIG
+    from evolution.runner import Interrupted
+    from storage.writing import WriteError
+
+    try:
+        with ProgressBar(experiment.task) as bar:
+            run = job(subject, progress=bar, **flags)
+    except Interrupted as stop:
+        kept = f" The best so far is {folder / 'champion.json'}." if stop.champion else ""
+        print(printable(f"Stopped.{kept} To go on:"), file=sys.stderr)
+        say(f"  {command('resume', folder)}")
+        raise Exit(130) from None
+    except WriteError as error:
+        if not (folder / CONFIG).exists():
+            raise
+        advice = "The run is safe up to its last checkpoint. Mend that, then:"
+        raise InputError(f"{error}. {advice} {command('resume', folder)}") from None
+    _say_result(run, folder)
+
+
+def _say_result(run: "Run", folder: Path) -> None:
+    champion = run.champion
+    say(f"{run.generations} generations, {run.trials:,} trials, {run.seconds:.1f} s.")
+    if run.blew_up:
+        say(f"{run.blew_up:,} trials blew up, and got the worst fitness.")
+    if champion.search and champion.genome in champion.search.start[:1]:
+        say("Nothing was surely better on fresh trials, so the starting champion is kept.")
+    say(f"Champion: {figures(champion, champion.speed, champion.fitness, champion.score)}.")
+    say(f"Gait: {champion.gait}.")
+    for number, other in enumerate(run.other_gaits, 2):
+        say(f"Also gait-{number}.json, {other.task.show(other.score)}: {other.gait}.")
+    if run.audit:
+        say_verdict(champion, run.audit)
+    say("Watch it:")
+    say(f"  {command('replay', folder / 'champion.json')}")

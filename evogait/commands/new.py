@@ -1,0 +1,54 @@
+"""`evogait new`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evogait.commands.output import command, say
+from storage.errors import InputError, quoted, suggest
+
+
+def new(
+    name: Annotated[str, Argument(metavar="NAME", help="Makes NAME.yaml and NAME-body.yaml.")],
+    source: Annotated[
+        str, Option("--from", metavar="SHIPPED", help="The config to copy.")
+    ] = "luxo",
+) -> None:
+    """Copy a shipped config and its body out for editing."""
+    from storage.documents import read_document
+    from storage.schema import Invalid, parse_name
+    from storage.shipped import shipped
+    from storage.writing import write_error, write_text
+
+    configs = shipped("config")
+    if source.casefold() not in configs:
+        raise InputError(f"there is no shipped config {quoted(source)}; {suggest(source, configs)}")
+    try:
+        stem = parse_name(re.sub(r"\.ya?ml$", "", Path(name).name))
+    except Invalid as error:
+        raise InputError(str(error)) from None
+    folder = Path(name).parent
+    config_path, body_path = folder / f"{stem}.yaml", folder / f"{stem}-body.yaml"
+    for path in (config_path, body_path):
+        if path.exists():
+            raise InputError("this file exists already; choose another name", file=path)
+    config = configs[source.casefold()]
+    body = shipped("creature")[read_document(config).get("creature")]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_error(folder, error) from None
+    write_text(body_path, _with_value(body, "name", stem))
+    write_text(config_path, _with_value(config, "creature", body_path.name))
+    say(f"Wrote {config_path} and {body_path}. Edit them, then run:")
+    say(f"  {command('evolve', config_path)}")
+
+
+def _with_value(path: Path, key: str, value: str) -> str:
+    """The file's text, comments and all, with one top-level value changed."""
+    plain = re.fullmatch(r"\w[\w.-]*", value) and value.casefold() != "null"
+    line = f"{key}: {value if plain else json.dumps(value, ensure_ascii=False)}"
+    return re.sub(rf"^{key}:.*$", lambda _: line, path.read_text("utf-8"), count=1, flags=re.M)

@@ -1,0 +1,41 @@
+"""Wording that several commands share."""
+
+import os
+import shlex
+import subprocess
+from typing import TYPE_CHECKING
+
+from storage.errors import printable
+
+if TYPE_CHECKING:
+    from evolution.champion import Champion
+    from evolution.evaluation import Evaluation
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def command(*words: object) -> str:
+    """A command line that can be pasted into this system's shell."""
+    parts = ["evogait", *map(str, words)]
+    return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
+
+
+def figures(champion: "Champion", speed: float, fitness: float, score: float) -> str:
+    task = champion.task
+    own = "" if task.measure == "speed" else f"{task.measure} {task.show(score)}, "
+    return f"{own}speed {speed:.3f} m/s, fitness {fitness:.3f}"
+
+
+def say_verdict(champion: "Champion", evaluation: "Evaluation") -> None:
+    audit, task = evaluation.audit, champion.task
+    assert audit is not None
+    trials = f"{len(evaluation.trials)} unseen starts of {evaluation.duration:g} s"
+    result = f"{task.measure} {task.show(evaluation.score)}, retention {audit.retention:.2f}"
+    if audit.passed:
+        say(f"Audit passed: the gait holds on {trials} ({result}, {evaluation.falls} falls).")
+        return
+    say(f"Audit failed on {trials} ({result}):")
+    for reason in audit.reasons:
+        say(f"  - {reason}")

@@ -1,0 +1,163 @@
+"""The Python API: evolving, resuming and refining."""
+
+import contextlib
+import logging
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from creatures.creature import Creature
+from evogait.arguments import check_arguments
+from evogait.loading import Overrides, as_settings, warnings_about
+from evolution.champion import Champion
+from evolution.config import Config
+from evolution.files import Source, read_champion, read_config
+from evolution.optimisers import STAGES
+from evolution.run_folder import RunFolder, read_history, read_report, require_unused
+from evolution.runner import Progress, Run, Runner
+from evolution.search import Generation, SearchState
+from evolution.workers import FitnessFunction, Workers, function_name
+from storage.errors import InputError, quoted, suggest
+from worlds.engines import open_simulator
+
+log = logging.getLogger("evogait")
+REFINEMENTS = ("ascent", "anneal", "cma")
+
+OnProgress = Callable[[Progress], None]
+
+
+def evolve(
+    config: Source | Config | Champion,
+    *,
+    creature: Source | Creature | None = None,
+    out: Source | None = None,
+    seed: int | None = None,
+    generations: int | None = None,
+    time: float | None = None,
+    overrides: Overrides = (),
+    start: Sequence[Source | Champion] = (),
+    fitness: FitnessFunction | None = None,
+    workers: int | None = None,
+    engine: str = "compiled",
+    audit: bool = True,
+    progress: OnProgress | None = None,
+) -> Run:
+    """Search for a gait. `generations` or `time` replace the config's own bounds.
+
+    Nothing is written unless `out` names a new or empty folder. `start` lists earlier champions to
+    begin from. `fitness` is a function of a `Trace` that takes the place of the weighted terms.
+    """
+    check_arguments(seed=seed, generations=generations, time=time, workers=workers)
+    start = [start] if isinstance(start, str | Path | Champion) else start
+    settled = _with_flags(
+        read_config(config, as_settings(overrides), creature, start), seed, generations, time
+    )
+    path = None if out is None else Path(out)
+    if path:
+        require_unused(path)
+    for warning in warnings_about(settled):
+        log.warning("%s.", warning)
+    with _open_workers(settled, engine, workers, fitness) as pool:
+        folder = RunFolder.create(path, settled) if path else None
+        with folder or contextlib.nullcontext():
+            return Runner(SearchState.new(settled), pool, folder, progress).run(audit)
+
+
+def resume(
+    folder: Source,
+    *,
+    generations: int | None = None,
+    time: float | None = None,
+    fitness: FitnessFunction | None = None,
+    workers: int | None = None,
+    engine: str = "compiled",
+    audit: bool = True,
+    progress: OnProgress | None = None,
+) -> Run:
+    """Finish a run. With `generations` or `time`, go on for that much more, even if it finished."""
+    check_arguments(generations=generations, time=time, workers=workers)
+    with RunFolder.reopen(Path(folder)) as run_folder:
+        report = read_report(run_folder.path)
+        _require_same_fitness(report, fitness, run_folder.path)
+        state = run_folder.last_good_state()
+        with _open_workers(state.config, engine, workers, fitness) as pool:
+            if generations or time:
+                if report.get("status") == "finished":
+                    run_folder.set_champions_aside(state.schedule.generation)
+                state.extend(generations, time)
+            return Runner(state, pool, run_folder, progress).run(audit)
+
+
+def refine(
+    champion: Source | Champion,
+    *,
+    out: Source | None = None,
+    method: str = "ascent",
+    steps: int = 1000,
+    seed: int | None = None,
+    overrides: Overrides = (),
+    fitness: FitnessFunction | None = None,
+    workers: int | None = None,
+    engine: str = "compiled",
+    audit: bool = True,
+    progress: OnProgress | None = None,
+) -> Run:
+    """Try `steps` changes to a champion. It stays as it was unless the result is surely better."""
+    check_arguments(steps=steps)
+    if method.casefold() not in REFINEMENTS:
+        raise InputError(f"unknown method {quoted(method)}; {suggest(method, REFINEMENTS)}")
+    given = read_champion(champion, as_settings(overrides))
+    stage = STAGES[method.casefold()].model_validate({})
+    stage = stage.replace(generations=1 + math.ceil(steps / stage.population))
+    config = given.config()
+    search = config.search.replace(
+        stages=(stage,),
+        start=(given.genome,),
+        gaits=1,
+        time=None,
+        generations=None,
+        seed=given.seed,
+    )
+    return evolve(
+        config.replace(search=search),
+        out=out,
+        seed=seed,
+        fitness=fitness,
+        workers=workers,
+        engine=engine,
+        audit=audit,
+        progress=progress,
+    )
+
+
+def history(folder: Source) -> list[Generation]:
+    """The rows of a run's history.csv, as named tuples."""
+    return read_history(Path(folder))
+
+
+def _with_flags(
+    config: Config, seed: int | None, generations: int | None, time: float | None
+) -> Config:
+    search = config.search if seed is None else config.search.replace(seed=int(seed))
+    if generations or time:
+        stages = tuple(stage.replace(generations=None) for stage in search.stages)
+        search = search.replace(
+            stages=stages, generations=generations and int(generations), time=time and float(time)
+        )
+    return config.replace(search=search)
+
+
+def _open_workers(
+    config: Config, engine: str, count: int | None, fitness: FitnessFunction | None
+) -> Workers:
+    return Workers(open_simulator(config, engine), count, fitness)
+
+
+def _require_same_fitness(
+    report: dict[str, object], fitness: FitnessFunction | None, path: Path
+) -> None:
+    used = report.get("custom_fitness")
+    if report and used != (fitness and function_name(fitness)):
+        what = f"the Python function {quoted(used)}" if used else "the built-in terms"
+        how = "evogait.resume(folder, fitness=...)" if used else "no fitness function"
+        raise InputError(f"this run's fitness is {what}; resume it with {how}", file=path)

@@ -1,0 +1,138 @@
+"""The Python API: scoring champions, and genomes in bulk."""
+
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from creatures.creature import Creature
+from evogait.arguments import check_arguments
+from evogait.loading import Overrides, load_champion, load_config
+from evolution import evaluation
+from evolution.champion import Champion, Selection
+from evolution.config import Config
+from evolution.evaluation import Changes, Evaluation, report_trials, typical_trial
+from evolution.files import Source
+from evolution.finals import Finals
+from evolution.runner import crown
+from evolution.workers import FitnessFunction, Workers, function_name
+from storage.errors import InputError
+from storage.records import Floats
+from storage.schema import Invalid
+from worlds.engines import open_simulator
+from worlds.results import Results
+from worlds.trace import Trace
+from worlds.trials import Purpose
+
+
+def evaluate(
+    champion: Source | Champion,
+    *,
+    audit: bool = False,
+    seed: int | None = None,
+    trials: int | None = None,
+    duration: float | None = None,
+    rate: int | None = None,
+    iterations: int | None = None,
+    overrides: Overrides = (),
+    workers: int | None = None,
+    engine: str = "compiled",
+    on_trace: Callable[[int, Trace], None] | None = None,
+) -> Evaluation:
+    """With no other argument, repeat the trials behind the champion's reported figures.
+
+    With `audit`, run the audit's trials instead. `on_trace` gets each trial's number and trace.
+    """
+    changes = Changes(seed, trials, duration, rate, iterations)
+    check_arguments(workers=workers, **changes._asdict())
+    loaded = load_champion(champion, overrides=overrides)
+    try:
+        loaded.check_rate(rate or 0)
+    except Invalid as error:
+        raise InputError(f"--rate {error}") from None
+    with Workers(open_simulator(loaded, engine), workers) as pool:
+        return evaluation.evaluate(pool, loaded, changes, audit, on_trace)
+
+
+def trace(
+    champion: Source | Champion, *, overrides: Overrides = (), engine: str = "compiled"
+) -> Trace:
+    """A recording of the champion's typical trial: the one with the median score."""
+    loaded = load_champion(champion, overrides=overrides)
+    simulator = open_simulator(loaded, engine)
+    return simulator.record(loaded.values, typical_trial(simulator, loaded)[0])[0]
+
+
+class Scorer:
+    """Scores arrays of genomes on all cores, for an optimiser of your own."""
+
+    def __init__(
+        self,
+        config: Source | Config | Champion,
+        *,
+        creature: Source | Creature | None = None,
+        overrides: Overrides = (),
+        fitness: FitnessFunction | None = None,
+        workers: int | None = None,
+        engine: str = "compiled",
+    ) -> None:
+        check_arguments(workers=workers)
+        self.config = load_config(config, creature=creature, overrides=overrides)
+        self._simulator = open_simulator(self.config, engine)
+        self._workers = Workers(self._simulator, workers, fitness)
+        self._genes = self._simulator.controller.genes
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.close()
+
+    @property
+    def size(self) -> int:
+        """The length of a genome. Its values run from 0 to 1."""
+        return self._genes.size
+
+    @property
+    def names(self) -> list[str]:
+        """What each value of a genome stands for."""
+        return self._genes.names
+
+    def random(self, count: int, *, seed: int = 0) -> Floats:
+        """Genomes as the random stage draws them."""
+        return self._genes.random(np.random.default_rng(seed), count)
+
+    def score(self, genomes: ArrayLike, *, seed: int = 0) -> Floats:
+        """A fitness for each row. All rows get the same trials; give each generation a new seed."""
+        check_arguments(seed=seed)
+        trials = self._simulator.trials([seed, Purpose.TRAINING])
+        return self._workers.run(self._checked(genomes), trials).fitness
+
+    def champion(self, genomes: ArrayLike) -> Champion:
+        """The best of one or a few genomes, picked and reported on as `evolve` would."""
+        search, candidates = self.config.search.replace(start=()), self._checked(genomes)
+        if not len(candidates):
+            raise InputError("give at least one genome")
+        winner = Finals(self._workers, search, [search.seed]).champion(candidates)
+        trials = report_trials(self._simulator, search.seed)
+        report = Results(
+            self.config, self._workers.tallies(winner.genome[None], trials), trials.duration
+        )
+        selection = Selection(score=winner.score, duration=winner.duration)
+        champion = crown(self.config, search.seed, winner.genome, report, selection)
+        return champion.replace(
+            custom_fitness=self._workers.fitness and function_name(self._workers.fitness)
+        )
+
+    def _checked(self, genomes: ArrayLike) -> Floats:
+        rows = np.atleast_2d(np.asarray(genomes, float))
+        if rows.ndim != 2 or rows.shape[1] != self.size:
+            raise InputError(f"expected rows of {self.size} values, got the shape {rows.shape}")
+        outside = np.argwhere(~((rows >= 0) & (rows <= 1)))
+        if len(outside):
+            row, column = outside[0]
+            raise InputError(
+                f"values run from 0 to 1, and genomes[{row}, {column}] is {rows[row, column]}"
+            )
+        return rows

@@ -1,0 +1,1 @@
+"""Searching: the GA, refinement, evaluating in parallel, run folders."""

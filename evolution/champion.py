@@ -1,0 +1,102 @@
+"""A champion: a genome with all that is needed to run it, and the figures reported for it."""
+
+import functools
+import os
+import platform
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from evolution.config import Config
+from evolution.settings import Genome, Search
+from storage.records import Floats
+from storage.schema import Integer, Invalid, Name, Number, Section, Seed
+from storage.versions import CURRENT
+from storage.writing import json_text, write_text
+from worlds.experiment import Experiment
+from worlds.settings import Duration
+
+_LIBRARIES = ("evogait", "pymunk", "numba", "numpy", "deap")
+
+
+class Selection(Section):
+    """What won it the selection. The audit's retention is measured against this."""
+
+    score: Number
+    """The median score."""
+    duration: Duration
+    """Of those trials, s."""
+
+
+class _Heading(Section):
+    format: Annotated[Integer, Field(ge=1, le=CURRENT["champion"])]
+    """The file format's version."""
+    speed: Number
+    """The median over trials that took no part in picking it, m/s."""
+    fitness: Number
+    """Over the same trials, from the built-in terms."""
+    score: Number
+    """The task's own measure: the median over the same trials."""
+    seed: Seed
+    """Of the run, and of those trials."""
+    gait: str | None = None
+    """How it moves, in words."""
+
+
+class Champion(Experiment, _Heading):
+    """It stands alone: it names no other file."""
+
+    genome: Genome
+    """Values from 0 to 1, which the controller decodes."""
+    selection: Selection
+    """What won it the selection."""
+    search: Search | None = None
+    """The stages and counts that make it again."""
+    custom_fitness: Name | None = None
+    """The name of the Python function that it was evolved for, if any."""
+    platform: dict[str, str] = Field(default_factory=dict)
+    """The system and library versions on which its figures are exact."""
+
+    @model_validator(mode="after")
+    def _genome_fits(self) -> Self:
+        size = self.controller.build(self.creature).genes.size
+        if len(self.genome) != size:
+            problem = f"has {len(self.genome)} values, and this body and controller need {size}"
+            raise Invalid(problem, "genome")
+        return self
+
+    @property
+    def values(self) -> Floats:
+        """The genome as an array."""
+        return np.array(self.genome)
+
+    def config(self) -> Config:
+        """The config that makes it again."""
+        sections = {name: getattr(self, name) for name in Experiment.model_fields}
+        return Config(**sections, search=self.search or Search(seed=self.seed))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_text(Path(path), json_text(self.plain()) + "\n")
+
+
+@functools.cache
+def this_platform() -> dict[str, str]:
+    system = " ".join(filter(None, (platform.system(), platform.machine(), *platform.libc_ver())))
+    return {"system": system, **{name: _version(name) for name in _LIBRARIES}}
+
+
+def platform_differences(recorded: dict[str, str]) -> list[str]:
+    """Such as "pymunk 7.4.0 there, 7.4.1 here"."""
+    shared = [(k, v) for k, v in this_platform().items() if k in recorded]
+    known = [(k, v) for k, v in shared if "unknown" not in (v, recorded[k])]
+    return [f"{k} {recorded[k]} there, {v} here" for k, v in known if recorded[k] != v]
+
+
+def _version(name: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return "unknown"

@@ -1,0 +1,43 @@
+"""A run's settings."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from evolution.settings import Search
+from storage import limits
+from storage.schema import Integer, Invalid, Section
+from storage.versions import CURRENT
+from storage.writing import yaml_text
+from worlds.experiment import Experiment
+
+
+class _Heading(Section):
+    format: Annotated[Integer, Field(ge=1, le=CURRENT["config"])] = CURRENT["config"]
+    """The file format's version."""
+    description: str | None = None
+    """One line, for `evogait list`."""
+
+
+class Config(Experiment, _Heading):
+    """What to evolve, where, and how."""
+
+    search: Search = Search()
+    """How the champion is found."""
+
+    @model_validator(mode="after")
+    def _search_fits(self) -> Self:
+        size = self.controller.build(self.creature).genes.size
+        self.search.check_genomes(size)
+        for index, stage in enumerate(self.search.stages):
+            if stage.population * size > limits.POPULATION_VALUES:
+                most = limits.POPULATION_VALUES // size
+                problem = f"must be at most {most:,} for a genome of {size:,} values"
+                raise Invalid(problem, "search", "stages", index, "population")
+        if all(stage.generations == 0 for stage in self.search.stages):
+            raise Invalid("at least one stage needs a generation", "search", "stages")
+        return self
+
+    def yaml(self) -> str:
+        """Every setting written out."""
+        return yaml_text(self.plain())

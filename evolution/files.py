@@ -1,0 +1,104 @@
+"""Reading configs and champions, with the changes that flags ask for."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from creatures.creature import Creature
+from creatures.files import read_creature
+from evolution.champion import Champion
+from evolution.config import Config
+from storage.documents import Document, read_document
+from storage.errors import InputError
+from storage.schema import validate
+from storage.shipped import locate
+from storage.versions import check_version
+from storage.yaml_reader import fold
+
+Source = str | os.PathLike[str]
+
+
+def read_champion(
+    given: Source | Champion, settings: Iterable[str] = (), beside: Path | None = None
+) -> Champion:
+    """By path, run folder or shipped name. `settings` are `a.b=VALUE` changes."""
+    if isinstance(given, Champion):
+        document = Document(given.plain())
+    else:
+        path = locate(given, "champion", beside)
+        document = read_document(path / "champion.json" if path.is_dir() else path)
+    if document.get("genome") is None:
+        problem = "has no genome, so it is not a champion; `evogait evolve` makes one from a config"
+        raise InputError(problem, file=document.file)
+    check_version(document, "champion")
+    document.override(settings)
+    return validate(Champion, document)
+
+
+def read_config(
+    given: Source | Config | Champion,
+    settings: Iterable[str] = (),
+    creature: Source | Creature | None = None,
+    start: Sequence[Source | Champion] = (),
+) -> Config:
+    """By path, run folder or shipped name. A champion gives the config that makes it again."""
+    document = _config_document(given)
+    settings = list(settings)
+    # A new body comes first, so that other settings can reach into it.
+    whole = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
+    document.override(whole)
+    _include_creature(document, creature, None if whole else document.file)
+    document.override(s for s in settings if s not in whole)
+    _include_start(document, start)
+    return validate(Config, document)
+
+
+def _config_document(given: Source | Config | Champion) -> Document:
+    if isinstance(given, Config | Champion):
+        return Document((given.config() if isinstance(given, Champion) else given).plain())
+    path = locate(given, "config")
+    document = read_document(path / "config.yaml" if path.is_dir() else path)
+    if document.get("genome") is not None:
+        return Document(read_champion(path).config().plain(), path)
+    if document.get("links") is not None:
+        problem = f"this is a creature, not a config; try: evogait evolve san --creature {given}"
+        raise InputError(problem, file=path)
+    check_version(document, "config")
+    return document
+
+
+def _include_creature(
+    document: Document, given: Source | Creature | None, beside: Path | None
+) -> None:
+    named = document.get("creature")
+    if given is not None:
+        creature = given if isinstance(given, Creature) else read_creature(given)
+    elif isinstance(named, str):
+        try:
+            path = locate(named, "creature", beside)
+        except InputError as error:
+            raise document.error(("creature",), str(error)) from None
+        creature = read_creature(path)
+    elif named is None:
+        raise document.error(("creature",), "is missing; name one here, or give --creature FILE")
+    else:
+        return
+    document.put("creature", creature.plain())
+
+
+def _include_start(document: Document, start: Sequence[Source | Champion]) -> None:
+    search = document.get("search") or {}
+    if not isinstance(search, dict):
+        return
+    section = Document(dict(search))
+    named = section.get("start") or []
+    if not isinstance(named, str | list):
+        return
+    beside = None if ("search", "start") in document.overridden else document.file
+    genomes: list[Any] = [read_champion(each).genome for each in start] + [
+        read_champion(each, beside=beside).genome if isinstance(each, str) else each
+        for each in ([named] if isinstance(named, str) else named)
+    ]
+    section.put("start", genomes)
+    document.put("search", section.data)

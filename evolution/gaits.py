@@ -1,0 +1,72 @@
+"""Telling gaits apart, by which parts touch the ground and in what rhythm."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from creatures.creature import Creature
+from evolution.optimisers.base import State, best_first
+from storage.records import Floats
+from worlds.tally import SUPPORT_BITS
+
+_OTHER_CADENCE = 1.5  # times as many footfalls
+_OTHER_FLIGHT = 0.2  # more of the time in the air
+_ROLLING = 0.1  # turns a second
+_NICHES = 24
+
+
+class Gait(NamedTuple):
+    supports: int  # a bit for each link end that bears on the ground
+    cadence: float  # footfalls a second, of the busiest end
+    flight: float  # the share of the time in the air
+    rolling: bool
+
+    @classmethod
+    def of(cls, tallies: Any) -> "Gait":
+        """What most of these trials of one genome have in common."""
+        return gaits_of(tallies[None])[0]
+
+    def differs_from(self, other: "Gait") -> bool:
+        slow, fast = sorted((self.cadence, other.cadence))
+        return (
+            (self.supports, self.rolling) != (other.supports, other.rolling)
+            or fast > _OTHER_CADENCE * slow + 0.2
+            or abs(self.flight - other.flight) > _OTHER_FLIGHT
+        )
+
+    def niche(self) -> tuple[int, ...]:
+        cadence = math.floor(math.log(self.cadence + 0.5, _OTHER_CADENCE))
+        return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
+
+    def describe(self, creature: Creature) -> str:
+        ends = [f"{link.name}.{end}" for link in creature.links for end in ("from", "to")]
+        down = [end for index, end in enumerate(ends) if self.supports >> index % SUPPORT_BITS & 1]
+        if not down and not self.cadence:
+            return "never on the ground"
+        return (
+            f"{'rolls ' if self.rolling else ''}on {', '.join(down) or 'brief touches'};"
+            f" {self.cadence:.1f} footfalls a second; {self.flight:.0%} in the air"
+        )
+
+
+def gaits_of(tallies: Any) -> list[Gait]:
+    """`tallies` has a row for each genome, and a column for each trial."""
+    time = np.maximum(tallies["time"], 1e-9)
+    rates = np.array([tallies["footfalls"], tallies["air_time"], np.abs(tallies["turn"])]) / time
+    cadence, flight, turning = np.sort(rates, axis=2)[:, :, tallies.shape[1] // 2].tolist()
+    supports = [max(row, key=row.count) for row in tallies["supports"].tolist()]
+    rolling = [speed > 2 * math.pi * _ROLLING for speed in turning]
+    return list(map(Gait, supports, cadence, flight, rolling))
+
+
+def update_archive(archive: State, genomes: Floats, fitness: Floats, tallies: Any) -> State:
+    """Keep the best genome seen in each of the best few niches."""
+    sound = ~(tallies["fell"] | tallies["blew_up"] | tallies["rested"]).any(axis=1)
+    niches = np.array([gait.niche() for gait in gaits_of(tallies[sound])], np.int64).reshape(-1, 4)
+    fresh: State = {"genomes": genomes[sound], "fitness": fitness[sound], "niches": niches}
+    both = {name: np.concatenate([archive.get(name, new[:0]), new]) for name, new in fresh.items()}
+    kept: dict[bytes, int] = {}
+    for index in best_first(both["fitness"]):
+        kept.setdefault(both["niches"][index].tobytes(), index)
+    return {name: values[list(kept.values())[:_NICHES]] for name, values in both.items()}

@@ -1,0 +1,16 @@
+"""Optimisers: one file for each. They hand out genomes and take back fitnesses."""
+
+from evolution.optimisers.anneal import AnnealStage
+from evolution.optimisers.ascent import AscentStage
+from evolution.optimisers.base import Stage
+from evolution.optimisers.cma import CmaStage
+from evolution.optimisers.ga import GaStage
+from evolution.optimisers.random_search import RandomStage
+
+STAGES: dict[str, type[Stage]] = {
+    "random": RandomStage,
+    "ga": GaStage,
+    "ascent": AscentStage,
+    "anneal": AnnealStage,
+    "cma": CmaStage,
+}

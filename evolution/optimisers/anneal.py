@@ -1,0 +1,69 @@
+"""Simulated annealing, with many neighbours tried at once on the same trials."""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from controllers.genes import Genes
+from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, distinct
+from storage.records import Floats
+from storage.schema import Number
+from worlds.settings import Share
+
+_MOVED = 3  # values in a neighbour, on average
+_REMEMBERED = 6
+
+
+class AnnealStage(Stage):
+    """Tunes the same values as `ascent`, and accepts a loss ever more rarely."""
+
+    method: Literal["anneal"] = "anneal"
+    """Selects this optimiser."""
+    delta: Step = 0.08
+    """The standard deviation of a move, as a share of the value's range."""
+    temperature: Annotated[Number, Field(ge=0, le=100)] = 0.1
+    """At first, a loss of this share of the fitness is accepted with a chance of 1/e."""
+    cooling: Share = 0.98
+    """The temperature is multiplied by this in each generation."""
+
+    def build(self, genes: Genes, pool: Floats) -> Optimiser:
+        return Annealing(self, genes, pool)
+
+
+class Annealing(Optimiser):
+    """`path` holds the latest places that it has been, the present first."""
+
+    def __init__(self, settings: AnnealStage, genes: Genes, pool: Floats) -> None:
+        super().__init__(genes, pool)
+        self.settings = settings
+
+    def ask(self, rng: np.random.Generator) -> Proposal:
+        if not self.state:
+            return self.opening(rng, self.settings.population, 8)
+        here, tunable, count = (
+            self.state["path"][0],
+            self.genes.tunable,
+            self.settings.population - 1,
+        )
+        moved = rng.random((count, len(tunable))) < (_MOVED - 1) / len(tunable)
+        moved[np.arange(count), rng.integers(len(tunable), size=count)] = True
+        neighbours = np.tile(here, (count, 1))
+        neighbours[:, tunable] += moved * rng.normal(0, self.settings.delta, moved.shape)
+        return Proposal(np.vstack([here, np.clip(neighbours, 0, 1)]), 1)
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        if not self.state:
+            start = genomes[[np.argmax(fitness)]]
+            self.state = {"path": start, "temperature": np.array(self.settings.temperature)}
+            return
+        path, temperature = self.state["path"], self.state["temperature"]
+        neighbour = 1 + np.argmax(fitness[1:])
+        bearable_loss = -math.log1p(-rng.random()) * temperature * abs(fitness[0])
+        if fitness[0] - fitness[neighbour] <= bearable_loss:
+            path = distinct(genomes[[neighbour]], path)[:_REMEMBERED]
+        self.state = {"path": path, "temperature": np.array(temperature * self.settings.cooling)}
+
+    def leaders(self) -> Floats:
+        return self.state["path"]

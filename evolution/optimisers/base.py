@@ -1,0 +1,80 @@
+"""What every optimiser offers the search."""
+
+from abc import ABC, abstractmethod
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from controllers.genes import Genes
+from storage import limits
+from storage.records import Floats
+from storage.schema import Integer, Number, Section
+
+Population = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
+Generations = Annotated[Integer, Field(ge=0, le=10**9)]
+Step = Annotated[Number, Field(gt=0, le=1)]
+State = dict[str, NDArray[Any]]
+
+
+class Proposal(NamedTuple):
+    genomes: Floats
+    proven: int = 0  # this many at the front go straight to the full trials
+
+
+class Optimiser(ABC):
+    """All that it has learnt is in `state`, as plain arrays, so it can be stored and resumed.
+
+    Fitnesses are noisy: they can be compared within a generation, and only roughly across them.
+    """
+
+    def __init__(self, genes: Genes, pool: Floats) -> None:
+        """`pool` holds the earlier stages' genomes, best first. It may be empty."""
+        self.genes, self.pool = genes, pool
+        self.state: State = {}
+
+    @abstractmethod
+    def ask(self, rng: np.random.Generator) -> Proposal:
+        """The next generation. Asking changes no state, so a generation can be given up."""
+
+    @abstractmethod
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None: ...
+
+    @abstractmethod
+    def leaders(self) -> Floats:
+        """What it would hand on, best first. Only called after `tell`."""
+
+    def opening(self, rng: np.random.Generator, count: int, most_from_pool: int) -> Proposal:
+        """A first generation: the best of the pool, or random genomes if there is none."""
+        if not len(self.pool):
+            return Proposal(self.genes.random(rng, count))
+        return Proposal(self.pool[:most_from_pool], most_from_pool)
+
+
+class Stage(Section):
+    """Settings that all stages have."""
+
+    method: str
+    """The optimiser."""
+    share: Annotated[Number, Field(gt=0, le=1e6)] = 1.0
+    """Its part of the search's time or generations, beside the other stages' shares."""
+    generations: Generations | None = None
+    """An exact count in place of its share. A finished run records its counts here."""
+    population: Population = 32
+    """Genomes in a generation."""
+
+    @abstractmethod
+    def build(self, genes: Genes, pool: Floats) -> Optimiser: ...
+
+
+def best_first(fitness: Floats) -> NDArray[np.intp]:
+    """Ties keep their order."""
+    return np.argsort(-fitness, kind="stable")
+
+
+def distinct(*groups: Floats) -> Floats:
+    """The groups' genomes in order, each once."""
+    genomes = np.vstack(groups)
+    first = {genome.tobytes(): index for index, genome in reversed(list(enumerate(genomes)))}
+    return genomes[sorted(first.values())]

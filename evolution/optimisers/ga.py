@@ -1,0 +1,134 @@
+"""A genetic algorithm on DEAP's operators, with elitism and whole-gene crossover."""
+
+import random
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from deap import base, tools
+from pydantic import Field, model_validator
+
+from controllers.genes import Genes
+from evolution.optimisers.base import (
+    Optimiser,
+    Population,
+    Proposal,
+    Stage,
+    Step,
+    best_first,
+    distinct,
+)
+from evolution.optimisers.global_rng import seeded_globals
+from storage.records import Floats
+from storage.schema import AnyCase, Integer, Invalid, Number
+from worlds.settings import Share
+
+Mutations = Annotated[Number, Field(ge=0, le=100)]
+
+
+class GaStage(Stage):
+    """Breeds from the best of each generation."""
+
+    method: Literal["ga"] = "ga"
+    """Selects this optimiser."""
+    population: Population = 96
+    """Genomes in a generation."""
+    elites: Annotated[Integer, Field(ge=0)] | None = None
+    """The best few, which are kept unchanged and tested again. Default: 1 in 24, and at least 1."""
+    parents: Annotated[Number, Field(gt=0, le=1)] = 0.25
+    """The share of a generation, from the best down, that may breed."""
+    selection: Annotated[Literal["tournament", "roulette", "uniform"], AnyCase] = "tournament"
+    """How parents are drawn from those: `tournament`, `roulette` (by rank) or `uniform`."""
+    tournament: Annotated[Integer, Field(ge=1, le=1000)] = 2
+    """Entrants in a tournament."""
+    crossover: Share = 0.5
+    """The chance that a child takes each whole gene from either of two parents."""
+    mutate: Mutations = 2.0
+    """How many values of each gene move by up to `step`, on average."""
+    step: Step = 0.1
+    """The largest such move, as a share of the value's range."""
+    hard_mutate: Mutations = 0.1
+    """How many values of each gene are drawn afresh, on average."""
+
+    @model_validator(mode="after")
+    def _room_for_children(self) -> Self:
+        if self.elites is not None and self.elites >= self.population:
+            raise Invalid(f"must be below the population, {self.population}", "elites")
+        return self
+
+    def build(self, genes: Genes, pool: Floats) -> Optimiser:
+        return GeneticAlgorithm(self, genes, pool)
+
+
+class _Rank(base.Fitness):
+    weights = (1.0,)
+
+
+class _Parent:
+    def __init__(self, index: int, count: int) -> None:
+        self.index, self.fitness = index, _Rank((count - index,))
+
+
+class GeneticAlgorithm(Optimiser):
+    """The state is the last generation, best first."""
+
+    def __init__(self, settings: GaStage, genes: Genes, pool: Floats) -> None:
+        super().__init__(genes, pool)
+        self.settings = settings
+        usual = max(settings.population // 24, 1)
+        self._elites = usual if settings.elites is None else settings.elites
+        self._gene_of = np.zeros(genes.size, int)
+        for number, group in enumerate(genes.groups):
+            self._gene_of[group] = number
+
+    def ask(self, rng: np.random.Generator) -> Proposal:
+        settings = self.settings
+        if not self.state:
+            inherited = self.pool[: settings.population]
+            fresh = self.genes.random(rng, settings.population - len(inherited))
+            return Proposal(np.vstack([inherited, fresh]), min(self._elites, len(inherited)))
+        ranked = self.state["genomes"]
+        with seeded_globals(rng):
+            children = self._breed(ranked, settings.population - self._elites)
+        self._mutate(children, rng)
+        return Proposal(np.vstack([ranked[: self._elites], children]), self._elites)
+
+    def _select(self, count: int) -> list[int]:
+        settings = self.settings
+        best = max(round(settings.parents * settings.population), 2)
+        parents = [_Parent(index, best) for index in range(best)]
+        if settings.selection == "tournament":
+            chosen = tools.selTournament(parents, count, settings.tournament)
+        elif settings.selection == "roulette":
+            chosen = tools.selStochasticUniversalSampling(parents, count)
+            random.shuffle(chosen)
+        else:
+            chosen = tools.selRandom(parents, count)
+        return [parent.index for parent in chosen]
+
+    def _breed(self, ranked: Floats, count: int) -> Floats:
+        """Crossover runs on lists that say which parent gives each gene."""
+        chosen, genes = self._select(2 * count), len(self.genes.groups)
+        donors = []
+        for mother, father in zip(chosen[::2], chosen[1::2], strict=True):
+            child = [mother] * genes
+            if random.random() < self.settings.crossover:
+                tools.cxUniform(child, [father] * genes, 0.5)
+            donors.append(child)
+        return ranked[np.array(donors)[:, self._gene_of], np.arange(self.genes.size)]
+
+    def _mutate(self, children: Floats, rng: np.random.Generator) -> None:
+        """Every value of a gene is as likely to be picked as any other."""
+        settings, values_in_gene = self.settings, np.bincount(self._gene_of)[self._gene_of]
+        # Children differ in how much they change, so that some are bold and some careful.
+        boldness = rng.exponential(size=(len(children), 1)) / values_in_gene
+        moved = rng.random(children.shape) < settings.mutate * boldness
+        children[moved] += rng.uniform(-settings.step, settings.step, moved.sum())
+        redrawn = rng.random(children.shape) < settings.hard_mutate * boldness
+        children[redrawn] = rng.random(redrawn.sum())
+        np.clip(children, 0, 1, out=children)
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        self.state = {"genomes": genomes[best_first(fitness)]}
+
+    def leaders(self) -> Floats:
+        return distinct(self.state["genomes"])

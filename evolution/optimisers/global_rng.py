@@ -1,0 +1,25 @@
+"""DEAP draws from Python's and numpy's global generators."""
+
+import contextlib
+import random
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def seeded_globals(rng: np.random.Generator) -> Iterator[None]:
+    """Seed both from `rng`, and give the caller's states back afterwards."""
+    seed = int(rng.integers(2**32))
+    with _lock:
+        python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+        random.seed(seed)
+        np.random.seed(seed)  # noqa: NPY002
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002

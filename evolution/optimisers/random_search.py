@@ -1,0 +1,44 @@
+"""Random generate-and-test."""
+
+from typing import Literal
+
+import numpy as np
+
+from controllers.genes import Genes
+from evolution.optimisers.base import Optimiser, Population, Proposal, Stage, best_first, distinct
+from storage.records import Floats
+
+_KEPT = 128
+
+
+class RandomStage(Stage):
+    """Tests random genomes, and hands on the best."""
+
+    method: Literal["random"] = "random"
+    """Selects this optimiser."""
+    population: Population = 256
+    """Genomes in a generation."""
+
+    def build(self, genes: Genes, pool: Floats) -> Optimiser:
+        return RandomSearch(self, genes, pool)
+
+
+class RandomSearch(Optimiser):
+    def __init__(self, settings: RandomStage, genes: Genes, pool: Floats) -> None:
+        super().__init__(genes, pool)
+        self.settings = settings
+
+    def ask(self, rng: np.random.Generator) -> Proposal:
+        inherited = self.pool[: 0 if self.state else self.settings.population // 2]
+        fresh = self.genes.random(rng, self.settings.population - len(inherited))
+        return Proposal(np.vstack([inherited, fresh]), len(inherited))
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        if self.state:
+            genomes = np.vstack([self.state["genomes"], genomes])
+            fitness = np.concatenate([self.state["fitness"], fitness])
+        kept = best_first(fitness)[:_KEPT]
+        self.state = {"genomes": genomes[kept], "fitness": fitness[kept]}
+
+    def leaders(self) -> Floats:
+        return distinct(self.state["genomes"])

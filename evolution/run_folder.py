@@ -1,0 +1,243 @@
+"""A run's folder. One process writes it at a time, and a crash at any moment leaves it whole."""
+
+import contextlib
+import csv
+import itertools
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self, get_type_hints
+
+import filelock
+import numpy as np
+
+from evolution.champion import Champion
+from evolution.checkpoint import Damaged, read_checkpoint, write_checkpoint
+from evolution.config import Config
+from evolution.files import read_config
+from evolution.search import Generation, SearchState
+from storage.documents import read_document
+from storage.errors import InputError
+from storage.records import Floats
+from storage.versions import CURRENT, check_version
+from storage.writing import file_stem, json_text, write_error, write_text
+
+log = logging.getLogger("evogait")
+
+CONFIG, CHAMPION, REPORT = "config.yaml", "champion.json", "run.json"
+HISTORY, BEST_GENOMES, POPULATION = "history.csv", "best-genomes.csv", "population.csv"
+CHECKPOINTS = ("checkpoint.npz", "checkpoint-previous.npz")
+_LOCK = ".lock"
+
+
+def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
+    """runs/NAME, or runs/NAME-2 and so on."""
+    stem = file_stem(name)
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(parent / each for each in names if not (parent / each).exists())
+
+
+def require_unused(path: Path) -> None:
+    if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 (never raises)
+        raise InputError("this is a file; a run needs a new or empty folder", file=path)
+    with _writing(path):
+        used = path.exists() and any(not _is_leftover(each) for each in path.iterdir())
+    if used:
+        hint = ", or go on with `evogait resume`" if (path / CONFIG).exists() else ""
+        raise InputError(f"this folder is not empty; choose another --out{hint}", file=path)
+
+
+def _is_leftover(path: Path) -> bool:
+    return path.name == _LOCK or path.match(".*.partial")
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise write_error(path, error) from None
+
+
+def _row(values: Iterable[object]) -> str:
+    return ",".join(map(str, values)) + "\n"
+
+
+def _genome_columns(size: int) -> list[str]:
+    return [f"g{index}" for index in range(size)]
+
+
+class RunFolder:
+    """Holds the folder's lock until closed. The system frees a dead process's lock."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = filelock.FileLock(path / _LOCK, blocking=False, thread_local=False)
+        self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: []}
+        self._log_sizes = {HISTORY: 0, BEST_GENOMES: 0}
+        with _writing(path):
+            try:
+                self._lock.acquire()
+            except filelock.Timeout:
+                raise InputError("another evogait process is writing this run", file=path) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    @classmethod
+    def create(cls, path: Path, config: Config) -> Self:
+        require_unused(path)
+        with _writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(folder := cls(path))
+            require_unused(path)  # another process may have been quicker
+            folder.write_config(config)
+            on_failure.pop_all()
+        return folder
+
+    @classmethod
+    def reopen(cls, path: Path) -> Self:
+        require_run(path)
+        return cls(path)
+
+    def last_good_state(self) -> SearchState:
+        """From the newest checkpoint that is whole, or else from the run's beginning."""
+        for name in CHECKPOINTS:
+            try:
+                state, sizes = read_checkpoint(self.path / name)
+                for each, size in sizes.items():
+                    if not (self.path / each).is_file() or (self.path / each).stat().st_size < size:
+                        log.warning(
+                            "%s is missing or cut short; it will have a gap.", self.path / each
+                        )
+                        sizes[each] = _whole_lines(self.path / each)
+            except Damaged as error:
+                if (self.path / name).exists():
+                    log.warning(
+                        "%s is damaged (%s); going back to an earlier state.",
+                        self.path / name,
+                        error,
+                    )
+                    with _writing(self.path / name):  # or it would replace the good one
+                        (self.path / name).replace(self.path / f"{name}.damaged")
+                continue
+            self._log_sizes = sizes
+            return state
+        return SearchState.new(read_config(self.path / CONFIG))
+
+    def add_generation(self, generation: Generation, best: Floats) -> None:
+        """It reaches the disk with the next checkpoint."""
+        self._unsaved[HISTORY].append(_row(generation))
+        self._unsaved[BEST_GENOMES].append(_row([generation.generation, *best.tolist()]))
+
+    def checkpoint(self, state: SearchState) -> None:
+        size = state.memory["pool"].shape[1]
+        self._save_log(HISTORY, Generation._fields)
+        self._save_log(BEST_GENOMES, ["generation", *_genome_columns(size)])
+        newest, previous = (self.path / name for name in CHECKPOINTS)
+        fresh = self.path / ".checkpoint.partial"
+        write_checkpoint(fresh, state, self._log_sizes)
+        with _writing(newest):
+            if newest.exists():
+                newest.replace(previous)
+            fresh.replace(newest)
+            for leftover in self.path.glob(".*.partial"):
+                leftover.unlink()
+
+    def _save_log(self, name: str, columns: Sequence[str]) -> None:
+        """Rows past the last checkpoint are from before a crash, and are made again."""
+        size = self._log_sizes[name]
+        text = ("" if size else _row(columns)) + "".join(self._unsaved[name])
+        with _writing(self.path / name), (self.path / name).open("ab") as file:
+            file.truncate(size)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        self._log_sizes[name], self._unsaved[name] = size + len(text), []
+
+    def write_config(self, config: Config) -> None:
+        write_text(self.path / CONFIG, config.yaml())
+
+    def write_population(self, genomes: Floats, fitness: Floats) -> None:
+        rows = [["fitness", *_genome_columns(genomes.shape[1])], *np.c_[fitness, genomes].tolist()]
+        write_text(self.path / POPULATION, "".join(map(_row, rows)))
+
+    def write_champions(self, champions: Sequence[Champion]) -> None:
+        """The first is the run's champion. The others move in other ways."""
+        champions[0].save(self.path / CHAMPION)
+        for number, champion in enumerate(champions[1:], 2):
+            champion.save(self.path / f"gait-{number}.json")
+
+    def set_champions_aside(self, generation: int) -> None:
+        """Before a finished run goes on."""
+        earlier = self.path / f"generation-{generation}"
+        with _writing(earlier):
+            for path in [*self.path.glob(CHAMPION), *self.path.glob("gait-*.json")]:
+                earlier.mkdir(exist_ok=True)
+                path.replace(earlier / path.name)
+
+    def write_report(self, report: dict[str, Any]) -> None:
+        write_text(self.path / REPORT, json_text({"format": CURRENT["run"]} | report) + "\n")
+
+
+def _whole_lines(path: Path) -> int:
+    return path.read_bytes().rfind(b"\n") + 1 if path.is_file() else 0
+
+
+def require_run(path: Path) -> None:
+    if not os.path.isfile(path / CONFIG):  # noqa: PTH113 (never raises)
+        cause = f"it has no {CONFIG}" if os.path.isdir(path) else "there is no such folder"  # noqa: PTH112
+        raise InputError(f"not a run folder: {cause}", file=path)
+    read_report(path)
+
+
+def read_report(path: Path) -> dict[str, Any]:
+    """Empty if the report is missing or damaged: a resumed run writes it again."""
+    try:
+        document = read_document(path / REPORT)
+    except InputError:
+        return {}
+    check_version(document, "run")
+    return document.data
+
+
+def _read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Line numbers and cells, without the heading or a last line that a crash cut short."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = csv.reader(line for line in file if line.endswith("\n"))
+            yield from ((n, row) for n, row in enumerate(rows, 1) if n > 1 and row)
+    except (OSError, csv.Error) as error:
+        raise InputError(
+            f"cannot be read: {getattr(error, 'strerror', error)}", file=path
+        ) from None
+
+
+def read_history(folder: Path) -> list[Generation]:
+    require_run(folder)
+    kinds, history = get_type_hints(Generation).values(), []
+    for line, row in _read_rows(folder / HISTORY):
+        try:
+            history.append(Generation(*(kind(cell) for kind, cell in zip(kinds, row, strict=True))))
+        except ValueError:
+            raise InputError("this row is damaged", file=folder / HISTORY, line=line) from None
+    return history
+
+
+def read_best_genomes(folder: Path, size: int) -> dict[int, Floats]:
+    """The best genome of each generation, by its number."""
+    require_run(folder)
+    genomes = {}
+    for line, row in _read_rows(folder / BEST_GENOMES):
+        try:
+            genome = genomes[int(row[0])] = np.array(row[1:], float).reshape(size)
+            if not ((genome >= 0) & (genome <= 1)).all():
+                raise ValueError
+        except ValueError:
+            raise InputError("this row is damaged", file=folder / BEST_GENOMES, line=line) from None
+    return genomes

@@ -1,0 +1,88 @@
+"""Sharing a search's generations or time among its stages."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from evolution.optimisers.base import Stage
+from evolution.settings import USUAL_TIME, Search
+
+
+@dataclass
+class Schedule:
+    """Lists have an entry for each stage. Time decides the counts, and they decide the result."""
+
+    done: list[int] = field(default_factory=list)  # generations
+    caps: list[int | None] = field(default_factory=list)  # generations
+    ends: list[float] = field(default_factory=list)  # share of the time by which it ends
+    stage: int = 0
+    time: float | None = None  # s
+    elapsed: float = 0.0  # s of that
+
+    @classmethod
+    def of(cls, search: Search) -> "Schedule":
+        schedule = cls()
+        schedule.plan(search.stages, search.generations, search.time)
+        return schedule
+
+    def plan(self, stages: Sequence[Stage], generations: int | None, time: float | None) -> None:
+        """Give the stages from the present one on this much more."""
+        self.done += [0] * (len(stages) - len(self.done))
+        left = stages[self.stage :]
+        counts = [stage.generations for stage in left]
+        if generations is not None:
+            flexible = [index for index, count in enumerate(counts) if count is None]
+            spare = max(generations - sum(count or 0 for count in counts), 0)
+            for index, count in zip(
+                flexible, _split(spare, [left[i].share for i in flexible]), strict=True
+            ):
+                counts[index] = count
+        done = self.done[self.stage :]
+        caps = [None if c is None else d + c for d, c in zip(done, counts, strict=True)]
+        self.caps = [*self.done[: self.stage], *caps]
+        shares = list(itertools.accumulate(stage.share for stage in left))
+        self.ends = [0.0] * self.stage + [share / shares[-1] for share in shares]
+        self.time = USUAL_TIME if time is None and None in counts else time
+        self.elapsed = 0.0
+
+    @property
+    def finished(self) -> bool:
+        return self.stage >= len(self.done)
+
+    @property
+    def generation(self) -> int:
+        return sum(self.done)
+
+    def search_time(self, reserve: float) -> float:
+        """Seconds for the stages, after `reserve` for the finals."""
+        return float("inf") if self.time is None else max(self.time - reserve, self.time / 2)
+
+    def stage_is_over(self, reserve: float) -> bool:
+        if self.done[self.stage] == self.caps[self.stage]:
+            return True
+        return self.generation > 0 and self.elapsed >= self.ends[self.stage] * self.search_time(
+            reserve
+        )
+
+    def fraction(self) -> float:
+        """How much of the search is over."""
+        by_time = self.elapsed / self.time if self.time else 0.0
+        total = 0 if None in self.caps else sum(cap or 0 for cap in self.caps)
+        return min(max(by_time, self.generation / total if total else 0.0), 1.0)
+
+
+def _split(total: int, shares: list[float]) -> list[int]:
+    """Whole numbers in about these proportions. Each gets one, as far as they go round."""
+    floor = [int(index < total) for index in range(len(shares))]
+    marks = (
+        [
+            round((total - sum(floor)) * part / sum(shares))
+            for part in itertools.accumulate([0.0, *shares])
+        ]
+        if shares
+        else []
+    )
+    return [
+        one + after - before
+        for one, (before, after) in zip(floor, itertools.pairwise(marks), strict=True)
+    ]

@@ -1,0 +1,58 @@
+"""Scoring a generation: a cheap trial weeds out the hopeless, and the rest get the full ones."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.optimisers.base import Proposal, best_first
+from evolution.workers import Workers
+from storage.records import Floats
+from worlds.results import Results
+from worlds.trials import Purpose
+
+
+class Scores(NamedTuple):
+    fitness: Floats  # of every genome
+    tested: NDArray[np.intp]  # the genomes that had the full trials
+    results: Results  # of those
+    trials: int
+    steps: int
+    blew_up: int
+
+
+def score_generation(workers: Workers, proposal: Proposal, key: Sequence[int], turn: int) -> Scores:
+    """`turn` rotates the physics rates, so that all are used even with fewer trials."""
+    simulator, genomes = workers.simulator, proposal.genomes
+    settings, duration = simulator.experiment.trials, simulator.experiment.task.duration
+    proven = min(proposal.proven, len(genomes))
+    unproven = len(genomes) - proven
+    passing = math.ceil(settings.keep * unproven)
+    fitness, tested, runs = np.zeros(len(genomes)), np.arange(len(genomes)), []
+    if settings.screen and passing < unproven:
+        short = simulator.trials([*key, Purpose.SCREEN], settings.screen * duration, count=1)
+        runs.append(workers.run(genomes[proven:], short))
+        fitness[proven:] = runs[0].fitness
+        passed = proven + np.sort(best_first(runs[0].fitness)[:passing])
+        tested = np.concatenate([np.arange(proven), passed])
+    rates = settings.rates or ()
+    first = turn * settings.count % len(rates) if settings.varied else 0
+    trials = simulator.trials([*key, Purpose.TRAINING], rates=rates[first:] + rates[:first])
+    runs.append(workers.run(genomes[tested], trials))
+    weeded = np.setdiff1d(np.arange(len(genomes)), tested)
+    if len(weeded):  # they rank below all the others, in their own order
+        lowest = np.nextafter(runs[-1].fitness.min(), -np.inf)
+        fitness[weeded] = np.minimum(
+            fitness[weeded] - max(fitness[weeded].max() - lowest, 0), lowest
+        )
+    fitness[tested] = runs[-1].fitness
+    return Scores(
+        fitness,
+        tested,
+        runs[-1],
+        trials=sum(run.tallies.size for run in runs),
+        steps=sum(run.steps for run in runs),
+        blew_up=sum(int(run.tallies["blew_up"].sum()) for run in runs),
+    )

@@ -1,0 +1,148 @@
+"""The search: stages, one generation at a time. It knows nothing of files, clocks or threads."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.config import Config
+from evolution.finals import Finals, Winner
+from evolution.gaits import update_archive
+from evolution.optimisers.base import Optimiser, State, best_first, distinct
+from evolution.schedule import Schedule
+from evolution.scoring import score_generation
+from evolution.workers import Workers
+from storage.records import Floats
+from worlds.trials import Purpose
+
+_POOL = 256
+_FINALISTS_OF_A_STAGE = 4
+
+
+class Generation(NamedTuple):
+    """A row of a run's history."""
+
+    generation: int  # from 1
+    stage: int  # from 1
+    method: str
+    best_fitness: float
+    median_fitness: float
+    best_speed: float  # the median over its trials, of the genome with the best fitness
+    best_score: float
+    diversity: float  # the mean standard deviation of the genomes' entries
+    trials: int
+    steps: int
+    blew_up: int
+
+
+@dataclass
+class SearchState:
+    """All that a search needs in order to go on."""
+
+    config: Config
+    schedule: Schedule
+    memory: State = field(default_factory=dict)  # pool, finalists, population, fitness, best
+    optimiser: State = field(default_factory=dict)
+    archive: State = field(default_factory=dict)
+    totals: dict[str, float] = field(
+        default_factory=lambda: {"trials": 0, "steps": 0, "blew_up": 0, "seconds": 0.0}
+    )
+
+    @classmethod
+    def new(cls, config: Config) -> "SearchState":
+        return cls(config, Schedule.of(config.search))
+
+    def counted_config(self) -> Config:
+        """The config that makes the same generations again, on any number of workers."""
+        search = self.config.search
+        counts = zip(search.stages, self.schedule.done, strict=True)
+        stages = tuple(stage.replace(generations=count) for stage, count in counts)
+        return self.config.replace(
+            search=search.replace(stages=stages, time=None, generations=None)
+        )
+
+    def extend(self, generations: int | None, time: float | None) -> None:
+        """Run this much more: in the stages that are left, or in another pass through them."""
+        search, now = self.config.search, self.schedule.stage
+        ahead = search.stages[now:]
+        if self.schedule.finished:
+            latest = {stage.method: stage for stage in search.stages}
+            ahead = tuple(
+                s for method, s in latest.items() if method != "random" or len(latest) == 1
+            )
+        stages = search.stages[:now] + tuple(stage.replace(generations=None) for stage in ahead)
+        self.config = self.config.replace(search=search.replace(stages=stages))
+        self.schedule.plan(stages, generations, time)
+
+
+class StagedSearch:
+    def __init__(self, state: SearchState, workers: Workers) -> None:
+        self.state, self._workers = state, workers
+        self._genes = workers.simulator.controller.genes
+        start = np.array(state.config.search.start, float).reshape(-1, self._genes.size)
+        # A run that starts from a champion must not meet the trials that made it.
+        self._key = [state.config.search.seed, zlib.crc32(start.tobytes())]
+        state.memory.setdefault("pool", start)
+        state.memory.setdefault("finalists", start[:0])
+        self._optimiser: Optimiser | None = None
+
+    @property
+    def optimiser(self) -> Optimiser:
+        if self._optimiser is None:
+            stage = self.state.config.search.stages[self.state.schedule.stage]
+            self._optimiser = stage.build(self._genes, self.state.memory["pool"])
+            self._optimiser.state = self.state.optimiser
+        return self._optimiser
+
+    def step(self) -> Generation:
+        """One generation. If the workers are stopped, nothing has changed."""
+        state, schedule = self.state, self.state.schedule
+        key = [*self._key, schedule.generation]
+        rng = np.random.default_rng([*key, Purpose.SEARCH])
+        proposal = self.optimiser.ask(rng)
+        scores = score_generation(self._workers, proposal, key, schedule.generation)
+        genomes, results = proposal.genomes, scores.results
+        self.optimiser.tell(genomes, scores.fitness, rng)
+        state.optimiser = self.optimiser.state
+        if state.config.search.gaits > 1:
+            tested = genomes[scores.tested]
+            state.archive = update_archive(state.archive, tested, results.fitness, results.tallies)
+        order, best = best_first(scores.fitness), np.argmax(results.fitness)
+        state.memory |= {"population": genomes[order], "fitness": scores.fitness[order]}
+        state.memory["best_score"] = np.array(np.median(results.score[best]))
+        schedule.done[schedule.stage] += 1
+        for name in ("trials", "steps", "blew_up"):
+            state.totals[name] += getattr(scores, name)
+        return Generation(
+            generation=schedule.generation,
+            stage=schedule.stage + 1,
+            method=state.config.search.stages[schedule.stage].method,
+            best_fitness=float(results.fitness[best]),
+            median_fitness=float(np.median(scores.fitness)),
+            best_speed=float(np.median(results.speed[best])),
+            best_score=float(state.memory["best_score"]),
+            diversity=float(genomes.std(axis=0).mean()),
+            trials=scores.trials,
+            steps=scores.steps,
+            blew_up=scores.blew_up,
+        )
+
+    def end_stage(self) -> None:
+        state, memory = self.state, self.state.memory
+        if state.optimiser:
+            leaders = self.optimiser.leaders()
+            memory["pool"] = distinct(leaders, memory["pool"])[:_POOL]
+            finalists = distinct(leaders[:_FINALISTS_OF_A_STAGE], memory["finalists"])
+            memory["finalists"] = finalists[: state.config.search.finalists]
+        state.optimiser, self._optimiser = {}, None
+        state.schedule.stage += 1
+
+    def finals(self) -> list[Winner]:
+        """The champion, then the best of other gaits."""
+        search, memory = self.state.config.search, self.state.memory
+        archive = self.state.archive.get("genomes", memory["pool"][:0])
+        candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
+        finals = Finals(self._workers, search, self._key)
+        champion = finals.champion(candidates)
+        return [champion, *finals.other_gaits(champion, archive)]

@@ -1,0 +1,54 @@
+"""The config's `search` section."""
+
+from typing import Annotated
+
+from pydantic import Field, SerializeAsAny
+
+from evolution.optimisers import STAGES
+from evolution.optimisers.ascent import AscentStage
+from evolution.optimisers.base import Stage
+from evolution.optimisers.cma import CmaStage
+from evolution.optimisers.ga import GaStage
+from evolution.optimisers.random_search import RandomStage
+from storage.schema import Integer, Invalid, Number, Section, Seed, one_of
+from worlds.settings import Share, TrialCount
+
+USUAL_TIME = 60.0  # s
+
+AnyStage = Annotated[SerializeAsAny[Stage], one_of(STAGES, key="method")]
+Genome = tuple[Share, ...]
+
+
+class Search(Section):
+    """How the champion is found. It ends at whichever of its bounds comes first."""
+
+    seed: Seed = 1
+    """Decides every random choice."""
+    time: Annotated[Number, Field(gt=0, le=1e9)] | None = None
+    """Seconds for all stages and the finals. Default: 60, unless generations bound the search."""
+    generations: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
+    """For all stages together."""
+    stages: Annotated[tuple[AnyStage, ...], Field(min_length=1, max_length=10_000)] = (
+        RandomStage(share=1),
+        GaStage(share=5),
+        CmaStage(share=3),
+        AscentStage(share=1),
+    )
+    """Each starts from the best of those before it."""
+    start: Annotated[tuple[Genome, ...], Field(max_length=1000)] = ()
+    """Champions to start from, by name or path. The result is no worse than the first of them."""
+    finalists: Annotated[Integer, Field(ge=1, le=1000)] = 16
+    """How many genomes are tested again, on more and longer trials, to pick the champion."""
+    final_trials: TrialCount = 12
+    """Trials for each genome in the last round of that."""
+    gaits: Annotated[Integer, Field(ge=1, le=20)] = 3
+    """Keep up to this many champions that move in clearly different ways."""
+
+    def check_genomes(self, size: int) -> None:
+        for index, genome in enumerate(self.start):
+            if len(genome) != size:
+                problem = (
+                    f"has {len(genome)} values, and this body and controller need {size};"
+                    " start from a champion of the same kind"
+                )
+                raise Invalid(problem, "search", "start", index)

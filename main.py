@@ -1,0 +1,6 @@
+"""`python main.py ARGS` is `evogait ARGS`."""
+
+from evogait.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The only place that knows pygame: replay, live view, export, editor."""

@@ -1,0 +1,162 @@
+"""pymunk's C engine, callable from plain Python and from compiled code alike.
+
+This is the one module that knows pymunk's private interface. Pointers are integers here, and a
+struct is a pair: `(x, y)` for a vector, and `(group, categories and mask)` for a shape filter.
+"""
+
+import platform
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite.binding
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from pymunk._chipmunk import ffi, lib
+
+BASELINE_SOLVER = int(lib.CP_CONTACT_SOLVER_BASELINE)  # the others' results vary by processor
+ALL_CATEGORIES = -1
+
+# A 16-byte struct travels in two registers, except on x86-64 Windows, where it is behind a pointer.
+STRUCTS_BY_POINTER = sys.platform == "win32" and platform.machine().upper() == "AMD64"
+_SCALARS = {"double": types.float64, "int": types.int32, "void": types.void}
+_STRUCTS = {
+    "struct cpVect": types.UniTuple(types.float64, 2),
+    "struct cpShapeFilter": types.UniTuple(types.int64, 2),
+}
+
+
+def _numba_type(c_type: Any) -> Any:
+    if c_type.kind == "pointer":
+        return types.int64
+    return types.int32 if c_type.kind == "enum" else (_SCALARS | _STRUCTS)[c_type.cname]
+
+
+def _to_c(c_type: Any) -> Callable[[Any], Any]:
+    if c_type.kind == "pointer":
+        return lambda address: ffi.cast(c_type, int(address))
+    if c_type.cname == "struct cpShapeFilter":
+        return lambda pair: (pair[0], pair[1] & 0xFFFFFFFF, pair[1] >> 32 & 0xFFFFFFFF)
+    return lambda value: value
+
+
+def _from_c(c_type: Any) -> Callable[[Any], Any]:
+    if c_type.kind == "pointer":
+        return _address
+    if c_type.cname == "struct cpVect":
+        return lambda vector: (vector.x, vector.y)
+    return lambda value: value
+
+
+def _address(pointer: Any) -> int:
+    return int(ffi.cast("uintptr_t", pointer))
+
+
+def _emit_call(
+    context: Any, builder: Any, symbol: str, result: Any, kinds: Any, packed: Any
+) -> Any:
+    values = []
+    for kind, value in zip(kinds, cgutils.unpack_tuple(builder, packed, len(kinds)), strict=True):
+        if not isinstance(kind, types.UniTuple):
+            values.append(value)
+        elif STRUCTS_BY_POINTER:
+            values.append(cgutils.alloca_once_value(builder, value))
+        else:
+            values += cgutils.unpack_tuple(builder, value, 2)
+
+    def call(returns: Any, arguments: list[Any]) -> Any:
+        shape = ir.FunctionType(returns, [argument.type for argument in arguments])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, shape, symbol), arguments
+        )
+
+    if result == types.void:
+        call(ir.VoidType(), values)
+        return context.get_dummy_value()
+    if not isinstance(result, types.UniTuple):
+        return call(context.get_value_type(result), values)
+    if STRUCTS_BY_POINTER:
+        slot = cgutils.alloca_once(builder, context.get_value_type(result))
+        call(ir.VoidType(), [slot, *values])
+        return builder.load(slot)
+    pair = call(ir.LiteralStructType([ir.DoubleType()] * 2), values)
+    return cgutils.pack_array(builder, cgutils.unpack_tuple(builder, pair, 2))
+
+
+def _bind(name: str, returns: bool = True) -> Callable[..., Any]:
+    pointer = ffi.addressof(lib, name)
+    declared, function = ffi.typeof(pointer), getattr(lib, name)
+    converters, convert_result = [_to_c(a) for a in declared.args], _from_c(declared.result)
+    kinds = [_numba_type(argument) for argument in declared.args]
+    result = _numba_type(declared.result) if returns else types.void
+    # Cached code holds the symbol, not the address, which changes with every process.
+    symbol = f"evogait_{name}"
+    llvmlite.binding.add_symbol(symbol, _address(pointer))
+
+    def plain(*arguments: Any) -> Any:
+        converted = [convert(value) for convert, value in zip(converters, arguments, strict=True)]
+        return convert_result(function(*converted))
+
+    @intrinsic
+    def native(_: Any, arguments: Any) -> Any:
+        def emit(context: Any, builder: Any, __: Any, inputs: Any) -> Any:
+            return _emit_call(context, builder, symbol, result, kinds, inputs[0])
+
+        return result(types.Tuple(kinds)), emit
+
+    def implementation(*arguments: Any) -> Any:
+        return native(arguments)
+
+    # numba names machine code after the Python function, so each needs a name of its own.
+    implementation.__qualname__ = implementation.__name__ = name
+    options = {"_nrt": False, "no_cfunc_wrapper": True}
+    overload(plain, options, strict=False)(lambda *arguments: implementation)
+    return plain
+
+
+space_new = _bind("cpSpaceNew")
+space_free = _bind("cpSpaceFree")
+space_step = _bind("cpSpaceStep")
+space_set_gravity = _bind("cpSpaceSetGravity")
+space_set_iterations = _bind("cpSpaceSetIterations")
+space_set_slop = _bind("cpSpaceSetCollisionSlop")
+space_set_solver = _bind("cpSpaceSetContactSolver", returns=False)
+space_static_body = _bind("cpSpaceGetStaticBody")
+space_add_body = _bind("cpSpaceAddBody")
+space_add_shape = _bind("cpSpaceAddShape")
+space_add_constraint = _bind("cpSpaceAddConstraint")
+space_remove_shape = _bind("cpSpaceRemoveShape")
+
+body_new = _bind("cpBodyNew")
+body_free = _bind("cpBodyFree")
+body_position = _bind("cpBodyGetPosition")
+body_velocity = _bind("cpBodyGetVelocity")
+body_rotation = _bind("cpBodyGetRotation")
+body_angle = _bind("cpBodyGetAngle")
+body_spin = _bind("cpBodyGetAngularVelocity")
+body_set_position = _bind("cpBodySetPosition")
+body_set_angle = _bind("cpBodySetAngle")
+body_set_force = _bind("cpBodySetForce")
+body_set_torque = _bind("cpBodySetTorque")
+body_apply_impulse = _bind("cpBodyApplyImpulseAtWorldPoint")
+
+capsule_new = _bind("cpSegmentShapeNew")
+capsule_set_ends = _bind("cpSegmentShapeSetEndpoints")
+shape_free = _bind("cpShapeFree")
+shape_set_friction = _bind("cpShapeSetFriction")
+shape_set_filter = _bind("cpShapeSetFilter")
+
+pivot_new = _bind("cpPivotJointNew2")
+limit_new = _bind("cpRotaryLimitJointNew")
+gear_new = _bind("cpGearJointNew")
+rotary_spring_new = _bind("cpDampedRotarySpringNew")
+rotary_spring_set_rest = _bind("cpDampedRotarySpringSetRestAngle")
+spring_new = _bind("cpDampedSpringNew")
+spring_set_rest = _bind("cpDampedSpringSetRestLength")
+spring_set_damping = _bind("cpDampedSpringSetDamping")
+constraint_free = _bind("cpConstraintFree")
+constraint_impulse = _bind("cpConstraintGetImpulse")
+constraint_set_error_bias = _bind("cpConstraintSetErrorBias")
+constraint_set_max_force = _bind("cpConstraintSetMaxForce")

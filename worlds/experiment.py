@@ -1,0 +1,80 @@
+"""Everything that decides what a genome scores."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import Annotated, Self
+
+from pydantic import SerializeAsAny, model_validator
+
+from controllers import CONTROLLERS
+from controllers.base import ControllerSettings
+from controllers.san import SanSettings
+from creatures.creature import Creature
+from creatures.defaults import complete
+from storage.schema import Invalid, Section, one_of
+from worlds.settings import TrialSettings, World
+from worlds.tasks import TASKS
+from worlds.tasks.base import Task
+from worlds.tasks.run import Run
+
+_USUAL_RATES = (240, 360, 480)  # Hz
+
+AnyController = Annotated[SerializeAsAny[ControllerSettings], one_of(CONTROLLERS, default="san")]
+AnyTask = Annotated[SerializeAsAny[Task], one_of(TASKS, default="run")]
+
+
+class Experiment(Section):
+    """Once validated, every default that depends on the body is written out."""
+
+    creature: Creature
+    """A shipped name, a path from this file's folder, or the creature itself."""
+    controller: AnyController = SanSettings()
+    """What drives the body."""
+    world: World = World()
+    """Where it moves."""
+    task: AnyTask = Run()
+    """What it is asked to do."""
+    trials: TrialSettings = TrialSettings()
+    """How a genome is tested."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        creature = complete(self.creature)
+        if not creature.actuators:
+            raise Invalid("has no actuator, so it cannot move; give it a joint", "creature")
+        usual_medium = "water" if creature.habitat == "water" else "air"
+        world = self.world.replace(medium=self.world.medium or usual_medium)
+        with _blaming("controller"):
+            controller = self.controller.complete(creature)
+        with _blaming("task"):
+            task = self.task.complete(world)
+        rates = self.trials.rates or tuple(map(self.rate_at_least, _USUAL_RATES))
+        with _blaming("trials", "rates"):
+            for rate in rates:
+                self.check_rate(rate)
+        trials = self.trials.replace(rates=rates)
+        # The section is frozen to its users, and this is still its construction.
+        vars(self).update(
+            creature=creature, world=world, controller=controller, task=task, trials=trials
+        )
+        return self
+
+    def rate_at_least(self, rate: int) -> int:
+        """The lowest physics rate from `rate` up that suits the controller."""
+        return self.controller.rate * math.ceil(rate / self.controller.rate)
+
+    def check_rate(self, rate: int) -> None:
+        if rate % self.controller.rate:
+            raise Invalid(
+                f"{rate} Hz is not a multiple of the controller's {self.controller.rate} Hz;"
+                f" try {self.rate_at_least(rate)}"
+            )
+
+
+@contextlib.contextmanager
+def _blaming(*section: str) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as error:
+        raise Invalid(str(error), *section, *error.key) from None

@@ -1,0 +1,67 @@
+"""What the audit checks, measured at every physics step of a recorded trial.
+
+Nothing here feeds back into the simulation or the fitness.
+"""
+
+from storage.compiled import compiled
+from storage.records import Table
+from worlds.actuation import read_forces
+from worlds.frames import bend, norm, span, turned
+from worlds.ground import feel_ground
+from worlds.tables import Actuator, LinkState, Model, State
+
+
+@compiled
+def _actuator_speed(actuator: Actuator, links: Table[LinkState]) -> float:
+    parent, child = links[actuator.parent], links[actuator.child]
+    if not actuator.linear:
+        return child.spin - parent.spin
+    px, py = turned(parent, actuator.parent_x, actuator.parent_y)
+    cx, cy = turned(child, actuator.child_x, actuator.child_y)
+    vx = child.vx - child.spin * cy - parent.vx + parent.spin * py
+    vy = child.vy + child.spin * cx - parent.vy - parent.spin * px
+    dx, dy = span(actuator, links)
+    return (vx * dx + vy * dy) / (norm(dx, dy) + 1e-300)
+
+
+@compiled
+def mechanical_energy(model: Model, links: Table[LinkState]) -> float:
+    energy = 0.0
+    for index in range(len(links)):
+        spec, link = model.links[index], links[index]
+        kinetic = spec.mass * (link.vx * link.vx + link.vy * link.vy) / 2
+        energy += kinetic + spec.inertia * link.spin * link.spin / 2
+        energy += spec.mass * model.scene[0].gravity * link.y
+    for joint in model.joints:
+        stretch = bend(joint, links) - joint.rest
+        energy += joint.ks * stretch * stretch / 2
+    return energy
+
+
+@compiled
+def _count_work(model: Model, state: State) -> None:
+    tally, dt = state.tally[0], state.run[0].dt
+    read_forces(model, state)
+    for index in range(len(model.actuators)):
+        actuator = state.actuators[index]
+        speed = _actuator_speed(model.actuators[index], state.links)
+        work = actuator.force * (actuator.speed + speed) / 2 * dt
+        actuator.speed = speed
+        tally.work += work
+        tally.spent += max(work, 0.0)
+    if model.scene[0].wind != 0:
+        for link in state.links:
+            power = link.force_x * link.vx + link.force_y * link.vy + link.torque * link.spin
+            tally.work += power * dt
+
+
+@compiled
+def read_gauges(model: Model, state: State) -> None:
+    tally = state.tally[0]
+    _count_work(model, state)
+    tally.sink = max(tally.sink, -feel_ground(model, state))
+    for joint in model.joints:
+        dx, dy = span(joint, state.links)
+        angle = bend(joint, state.links)
+        tally.joint_gap = max(tally.joint_gap, norm(dx, dy))
+        tally.overshoot = max(tally.overshoot, max(angle - joint.high, joint.low - angle))

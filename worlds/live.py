@@ -1,0 +1,57 @@
+"""A trial that stays open, to be stepped a little at a time and interfered with."""
+
+import weakref
+
+import numpy as np
+
+from storage.records import Floats
+from worlds import chipmunk
+from worlds.model import new_recording
+from worlds.simulator import Simulator
+from worlds.space import free_space
+from worlds.trace import Trace
+from worlds.trials import TrialSet
+
+
+class LiveTrial:
+    """Left alone, it gives the same bits as the trial run whole, and then goes on for ever.
+
+    After a fall the creature goes limp. The last `remember` seconds can be read as a trace.
+    """
+
+    def __init__(self, simulator: Simulator, genome: Floats, trial: TrialSet, remember: float = 60):
+        self._simulator, self._trial = simulator, trial
+        self._batch = simulator.new_batch(genome[None], trial)
+        self._state = simulator.new_state()
+        self._rows = round(remember * simulator.experiment.controller.rate) + 1
+        self._recording = new_recording(self._state, self._rows)
+        weakref.finalize(self, free_space, self._state)
+        self.advance(0)
+        self._state.run[0].endless = True
+
+    @property
+    def ticks(self) -> int:
+        return int(self._state.tally[0].ticks)
+
+    @property
+    def blew_up(self) -> bool:
+        return bool(self._state.tally[0].blew_up)
+
+    def advance(self, ticks: int) -> None:
+        self._simulator.work(self._batch, self._state, self._recording, max(int(ticks), 0))
+
+    def push(self, link: int, impulse: tuple[float, float], at: tuple[float, float]) -> None:
+        """Strike a link with an impulse in N·s, at a point in the world."""
+        chipmunk.body_apply_impulse(self._state.links[link].body, impulse, at)
+
+    def hold_target(self, x: float, y: float) -> None:
+        """Take the target off its path, and put it here."""
+        tally = self._state.tally[0]
+        self._state.run[0].target_held = True
+        tally.target_x, tally.target_y = x, y
+
+    def trace(self, ticks: int | None = None) -> Trace:
+        """The last `ticks` ticks and the present, or all that is remembered."""
+        back = min(self.ticks, self._rows - 1, self.ticks if ticks is None else ticks)
+        rows = np.arange(self.ticks - back, self.ticks + 1) % self._rows
+        return self._simulator.trace(self._recording, rows, self._trial)

@@ -1,0 +1,160 @@
+"""A creature and a world, turned into the tables that the step loop reads."""
+
+import math
+
+import numpy as np
+
+from controllers.base import Controller
+from creatures import geometry, parts
+from creatures.creature import Creature
+from creatures.geometry import Vector
+from worlds import tables
+from worlds.settings import World
+from worlds.tables import Model, Recording, State
+from worlds.terrain import make_ground
+
+Row = dict[str, float]
+_TOUCH_GAP = 0.001  # m, for a body of 0.25 to 1 m
+_WATER = 1000.0, 1e-3  # kg/m³, Pa·s
+_AIR_DENSITY = 1.2
+
+
+def build_model(creature: Creature, world: World, control_rate: int, torque_drive: bool) -> Model:
+    """`creature` has its defaults filled in."""
+    frames = _Frames(creature)
+    size = geometry.body_length(creature)
+    in_water = world.medium == "water"
+    density, viscosity = _WATER if in_water else (_AIR_DENSITY if world.wind else 0.0, 0.0)
+    scene = {
+        "control_rate": control_rate,
+        "torque_drive": torque_drive,
+        "gravity": 0.0 if in_water else world.gravity,
+        "density": density if world.density is None else world.density,
+        "viscosity": viscosity if world.viscosity is None else world.viscosity,
+        "wind": world.wind,
+        "mass": frames.mass,
+        "size": size,
+        "root": creature.link_index(creature.root.name),
+        "touch_gap": _TOUCH_GAP * (size if size > 1 else min(4 * size, 1)),
+    }
+    return Model(
+        tables.Scene.table([scene]),
+        *make_ground(world, size),
+        tables.Link.table([frames.link(link) for link in creature.links]),
+        tables.Shape.table([row for link in creature.links for row in frames.shapes(link)]),
+        tables.Joint.table([frames.joint(joint) for joint in frames.joints]),
+        tables.Actuator.table([frames.actuator(each) for each in creature.actuators or ()]),
+        tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors or ()]),
+    )
+
+
+def new_state(model: Model, controller: Controller) -> State:
+    """Room for one trial at a time."""
+    ground, links, actuators = model.ground[0], len(model.links), len(model.actuators)
+    stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
+    reach = max(stretched, 2 * model.scene[0].size) + ground.radius
+    segments = 2 * math.ceil(reach / ground.spacing) + 1
+    return State(
+        run=tables.Run.zeros(1),
+        trial=tables.Trial.zeros(1),
+        tally=tables.Tally.zeros(1),
+        links=tables.LinkState.zeros(links),
+        ends=tables.EndState.zeros(2 * links),
+        actuators=tables.ActuatorState.zeros(actuators),
+        inputs=np.zeros(len(model.sensors)),
+        memory=np.zeros(controller.memory_size),
+        commands=np.zeros(actuators),
+        shapes=np.zeros(len(model.shapes) if ground.present else 0, np.int64),
+        segments=np.zeros(segments if ground.present else 0, np.int64),
+        constraints=np.zeros(3 * len(model.joints) + actuators, np.int64),
+    )
+
+
+def new_recording(state: State, rows: int) -> Recording:
+    signals = len(state.inputs) + len(state.memory) + 2 * len(state.commands)
+    links = tables.LinkState.zeros(rows, len(state.links))
+    return Recording(tables.Tally.zeros(rows), links, np.zeros((rows, signals)))
+
+
+class _Frames:
+    """Restates drawn points in each link's own frame."""
+
+    def __init__(self, creature: Creature) -> None:
+        self.creature = creature
+        self.joints = creature.joints_from_root()
+        self.bodies = {
+            link.name: geometry.mass_properties(creature, link) for link in creature.links
+        }
+        self.mass = geometry.total_mass(creature)
+        self.centre = [
+            math.fsum(body.mass * body.centre[axis] for body in self.bodies.values()) / self.mass
+            for axis in (0, 1)
+        ]
+
+    def local(self, link: str, point: Vector, x: str = "x", y: str = "y") -> Row:
+        centre = self.bodies[link].centre
+        return {x: point[0] - centre[0], y: point[1] - centre[1]}
+
+    def link(self, link: parts.Link) -> Row:
+        mass, (x, y), inertia = self.bodies[link.name]
+        place = {"x": x - self.centre[0], "y": y - self.centre[1]}
+        return {"mass": mass, "inertia": inertia, "fragile": link.fragile} | place
+
+    def shapes(self, link: parts.Link) -> list[Row]:
+        shared = {"link": self.creature.link_index(link.name), "friction": link.friction}
+        return [
+            shared
+            | {"main": index == 0, "radius": radius, "width": link.width or 2 * radius}
+            | self.local(link.name, a, "ax", "ay")
+            | self.local(link.name, b, "bx", "by")
+            for index, (a, b, radius) in enumerate(geometry.capsules(self.creature, link))
+        ]
+
+    def attachment(self, parent: str, child: str, on_parent: Vector, on_child: Vector) -> Row:
+        return {
+            "parent": self.creature.link_index(parent),
+            "child": self.creature.link_index(child),
+            **self.local(parent, on_parent, "parent_x", "parent_y"),
+            **self.local(child, on_child, "child_x", "child_y"),
+        }
+
+    def hinge(self, joint: parts.Joint) -> Row:
+        at = self.creature.anchor(joint)
+        return self.attachment(joint.parent, joint.child, at, at)
+
+    def joint(self, joint: parts.Joint) -> Row:
+        low, high = joint.limits or (-math.inf, math.inf)
+        spring = joint.spring or parts.Spring()
+        return self.hinge(joint) | {
+            "low": math.radians(low - joint.angle),
+            "high": math.radians(high - joint.angle),
+            "ks": math.degrees(spring.ks),
+            "kd": math.degrees(spring.kd),
+            "rest": 0.0 if spring.rest is None else math.radians(spring.rest - joint.angle),
+        }
+
+    def actuator(self, actuator: parts.Actuator) -> Row:
+        if isinstance(actuator, parts.LinearActuator):
+            ends = self.creature.piston_ends(actuator)
+            row = self.attachment(actuator.parent, actuator.child, *ends)
+            return row | {"linear": True, "strength": actuator.max_force or 0}
+        joint = self.creature.joint(actuator.joint)
+        return self.hinge(joint) | {
+            "drawn": math.radians(joint.angle),
+            "strength": actuator.max_torque or 0,
+        }
+
+    def sensor(self, sensor: parts.Sensor) -> Row:
+        if isinstance(sensor, parts.AngleSensor):
+            joint = self.creature.joint(sensor.joint)
+            index = self.joints.index(joint)
+            return {"kind": tables.ANGLE, "index": index, "drawn": math.radians(joint.angle)}
+        if isinstance(sensor, parts.LengthSensor):
+            labels = [actuator.label for actuator in self.creature.actuators or ()]
+            return {"kind": tables.LENGTH, "index": labels.index(sensor.actuator)}
+        link, index = self.creature.link(sensor.link), self.creature.link_index(sensor.link)
+        if isinstance(sensor, parts.TouchSensor):
+            return {"kind": tables.TOUCH, "index": index, "at_to": sensor.end == "to"}
+        eye, behind = (link.to, link.from_) if sensor.end == "to" else (link.from_, link.to)
+        looks = math.atan2(eye[1] - behind[1], eye[0] - behind[0])
+        return {"kind": tables.EYE, "index": index, "drawn": looks} | self.local(link.name, eye)

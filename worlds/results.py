@@ -1,0 +1,68 @@
+"""From tallies to speeds, scores and fitness."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from storage.records import Floats
+from worlds.experiment import Experiment
+
+WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
+
+
+@dataclass(frozen=True)
+class Results:
+    """Arrays have a row for each genome and a column for each trial, unless they say otherwise."""
+
+    experiment: Experiment
+    tallies: Any  # of Tally
+    duration: float  # s: the full one, however early a trial ended
+    custom_fitness: Floats | None = None  # takes the place of the weighted terms
+
+    def _per_second(self, total: Floats) -> Floats:
+        return np.where(self.tallies["blew_up"], 0.0, total / self.duration)
+
+    @cached_property
+    def speed(self) -> Floats:
+        return self._per_second(self.tallies["x"])
+
+    @cached_property
+    def score(self) -> Floats:
+        return self._per_second(self.experiment.task.progress(self.tallies))
+
+    @cached_property
+    def terms(self) -> dict[str, Floats]:
+        """Each term of the fitness, before its weight."""
+        tallies = self.tallies
+        return {
+            "distance": self.score,
+            "height": self._per_second(tallies["height_sum"]),
+            "upright": self._per_second(np.where(tallies["fell"], tallies["time"], self.duration)),
+            "effort": self._per_second(tallies["effort_sum"]),
+        }
+
+    @cached_property
+    def trial_fitness(self) -> Floats:
+        weights, terms = self.experiment.task.fitness, self.terms
+        fitness = self.custom_fitness
+        if fitness is None:
+            fitness = (
+                weights.distance * terms["distance"]
+                + weights.height * terms["height"]
+                + weights.upright * terms["upright"]
+                - weights.effort * terms["effort"]
+            )
+        return np.where(self.tallies["blew_up"], WORST_FITNESS, np.maximum(fitness, WORST_FITNESS))
+
+    @cached_property
+    def fitness(self) -> Floats:
+        """One for each genome: a blend of its mean and its worst trial."""
+        worst, each = self.experiment.trials.worst, self.trial_fitness
+        return (1 - worst) * each.mean(axis=1) + worst * each.min(axis=1)
+
+    @property
+    def steps(self) -> int:
+        """Physics steps run, in all."""
+        return int(self.tallies["steps"].sum())

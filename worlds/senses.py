@@ -1,0 +1,36 @@
+"""What the binary sensors read."""
+
+import math
+
+from controllers.tuning import Band
+from storage.compiled import compiled
+from storage.records import Table
+from worlds.frames import bend, norm, placed, span, wrapped
+from worlds.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State
+
+
+@compiled
+def _measure(model: Model, state: State, sensor: Sensor) -> float:
+    if sensor.kind == ANGLE:
+        joint = model.joints[sensor.index]
+        angle = bend(joint, state.links) + sensor.drawn
+        return angle if joint.high < math.inf else wrapped(angle)
+    if sensor.kind == LENGTH:
+        dx, dy = span(model.actuators[sensor.index], state.links)
+        return norm(dx, dy)
+    link, tally = state.links[sensor.index], state.tally[0]
+    x, y = placed(link, sensor.x, sensor.y)
+    bearing = math.atan2(tally.target_y - y, tally.target_x - x)
+    return wrapped(bearing - link.angle - sensor.drawn)
+
+
+@compiled
+def sense(model: Model, state: State, bands: Table[Band]) -> None:
+    for index in range(len(model.sensors)):
+        sensor = model.sensors[index]
+        if sensor.kind == TOUCH:
+            link = state.links[sensor.index]
+            on = link.to_down if sensor.at_to else link.from_down
+        else:
+            on = bands[index].low <= _measure(model, state, sensor) <= bands[index].high
+        state.inputs[index] = 1.0 if on else 0.0

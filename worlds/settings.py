@@ -1,0 +1,93 @@
+"""The config's `world`, `task.fitness` and `trials` sections."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from storage import limits
+from storage.schema import AnyCase, Integer, Number, Section, Seed
+
+Rate = Annotated[Integer, Field(ge=1, le=limits.RATE)]
+Duration = Annotated[Number, Field(gt=0, le=limits.DURATION)]
+Iterations = Annotated[Integer, Field(ge=1, le=1000)]
+TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
+
+
+class Terrain(Section):
+    """The ground's shape: a slope, hills and bumps, added together. It has no end."""
+
+    slope: Annotated[Number, Field(ge=-60, le=60)] = 0.0
+    """°. Above 0 is uphill towards +x. The creature starts on it."""
+    hill_height: Annotated[Number, Field(ge=0, le=100)] = 0.0
+    """From valley to crest, m."""
+    hill_length: Annotated[Number, Field(ge=0.2, le=1000)] = 4.0
+    """From crest to crest, m."""
+    roughness: Annotated[Number, Field(ge=0, le=10)] = 0.0
+    """The height of random bumps, from the lowest to the highest, m."""
+    bump_length: Annotated[Number, Field(ge=0.01, le=100)] = 0.2
+    """The distance between the bumps' random heights, m."""
+    seed: Seed = 0
+    """Chooses the bumps. Each trial starts at another place on them."""
+
+
+class World(Section):
+    """A vertical plane."""
+
+    medium: Annotated[Literal["air", "water"], AnyCase] | None = None
+    """`air` over ground, or `water`: weightless, with no ground. Default: the body's habitat."""
+    gravity: Annotated[Number, Field(ge=0, le=1000)] = 9.81
+    """m/s²."""
+    friction: Annotated[Number, Field(ge=0, le=10)] = 1.0
+    """Of the ground. It is multiplied by each link's."""
+    wind: Annotated[Number, Field(ge=-100, le=100)] = 0.0
+    """m/s towards +x. In water it is a current."""
+    density: Annotated[Number, Field(ge=0, le=1e5)] | None = None
+    """kg/m³, for drag. Default: 1,000 in water, 1.2 in wind, and no drag in still air."""
+    viscosity: Annotated[Number, Field(ge=0, le=1e4)] | None = None
+    """Pa·s, for drag in proportion to speed. Default: 0.001 in water, 0 in air."""
+    terrain: Terrain = Terrain()
+    """Flat by default."""
+
+
+class Fitness(Section):
+    """The weight of each term in a trial's fitness."""
+
+    distance: Weight = 1.0
+    """The task's score: for running, distance over the trial's full duration, m/s."""
+    height: Weight = 0.0
+    """The centre of mass's mean height over the ground, m. It counts as 0 after a fall."""
+    upright: Weight = 0.0
+    """The share of the trial before a fall, 0 to 1."""
+    effort: Weight = 0.0
+    """Subtracted: the mean of (torque / max_torque)², 0 to 1."""
+
+
+class TrialSettings(Section):
+    """How a genome is tested. A generation's members share trials, and each has new ones."""
+
+    varied: bool = True
+    """False gives one fixed episode at the first rate. Its champions seldom pass the audit."""
+    count: TrialCount = 3
+    """Trials behind one fitness."""
+    rates: Annotated[tuple[Rate, ...], Field(min_length=1, max_length=100)] | None = None
+    """Physics rates, Hz, taken in turn; multiples of the controller's. Default: 240, 360, 480."""
+    iterations: Iterations = 10
+    """Of the solver, in each step."""
+    tilt: Annotated[Number, Field(ge=0, le=180)] = 1.0
+    """On land: the standard deviation of the starting tilt, °."""
+    drop: Annotated[Number, Field(ge=0, le=100)] = 0.01
+    """On land: the greatest starting height, m."""
+    heading: Annotated[Number, Field(ge=0, le=180)] = 5.0
+    """In water: the standard deviation of the starting heading, °."""
+    bend: Annotated[Number, Field(ge=0, le=180)] = 5.0
+    """In water: the most that a joint starts away from its drawn angle, °."""
+    worst: Share = 0.5
+    """Fitness is this share of the worst trial's, and the rest from the mean."""
+    screen: Share = 0.4
+    """Every genome first runs one trial of this share of the duration. 0 skips that."""
+    keep: Annotated[Number, Field(gt=0, le=1)] = 0.25
+    """The share of a generation that goes on from that trial to the full ones."""
+    report: TrialCount = 24
+    """Unseen trials behind a champion's reported figures."""

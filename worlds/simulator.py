@@ -1,0 +1,135 @@
+"""Running trials of one experiment, compiled or as the plain Python reference."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numba
+import numpy as np
+from numba import types
+
+from controllers.base import ACT_SIGNATURE
+from storage.records import Floats
+from worlds.batch import WHOLE_BATCH, Batch, work
+from worlds.experiment import Experiment
+from worlds.model import build_model, new_recording, new_state
+from worlds.results import Results
+from worlds.tables import Recording, State, Tally
+from worlds.terrain import Surface
+from worlds.trace import Trace
+from worlds.trials import TrialSet, draw_trials
+
+Engine = Literal["compiled", "reference"]
+
+
+class Simulator:
+    """A trial is a pure function of the genome and the trial. Threads may share a simulator."""
+
+    def __init__(self, experiment: Experiment, engine: Engine = "compiled") -> None:
+        self.experiment, self.engine = experiment, engine
+        self.controller = experiment.controller.build(experiment.creature)
+        torque_drive = self.controller.drive == "torque"
+        self.model = build_model(
+            experiment.creature, experiment.world, experiment.controller.rate, torque_drive
+        )
+        self.size = float(self.model.scene[0].size)
+        self._blank_state = new_state(self.model, self.controller)
+        self._no_recording = new_recording(self._blank_state, 0)
+        self._entry: tuple[Any, Any] | None = None
+        self.stop = np.zeros(1, np.int64)  # while this is 1, all work gives up at once
+
+    def trials(self, key: Sequence[int], duration: float | None = None, **changes: Any) -> TrialSet:
+        """The experiment's trials for `key`, with any of its `trials` settings changed."""
+        settings = self.experiment.trials.replace(**changes)
+        duration = duration or self.experiment.task.duration
+        return draw_trials(self.experiment, self.size, key, settings, duration)
+
+    def new_state(self) -> State:
+        return State._make(np.zeros_like(table) for table in self._blank_state)
+
+    def new_batch(self, genomes: Floats, trials: TrialSet) -> Batch:
+        decoded = self.controller.decode(genomes)
+        decoded = decoded._replace(parameters=np.ascontiguousarray(decoded.parameters))
+        tallies = Tally.zeros(len(genomes), trials.size)
+        return Batch(decoded, trials.table, trials.paths, tallies, np.zeros(1, np.int64), self.stop)
+
+    def prepare(self) -> tuple[Any, Any]:
+        """Compile the loop and the controller, or load them, now rather than on first use."""
+        if self._entry is None and self.engine == "reference":
+            self._entry = work.python, self.controller.act.python
+        elif self._entry is None:
+            genome = np.full((1, self.controller.genes.size), 0.5)
+            batch = self.new_batch(genome, self.trials([0], 0.1, count=1))
+            model, state, batch_type, recording = map(
+                numba.typeof, (self.model, self._blank_state, batch, self._no_recording)
+            )
+            act = types.FunctionType(ACT_SIGNATURE)
+            loop = work.native((model, state, act, batch_type, recording, types.int64))
+            self._entry = loop, self.controller.act.native(ACT_SIGNATURE)
+        return self._entry
+
+    def work(
+        self,
+        batch: Batch,
+        state: State | None = None,
+        recording: Recording | None = None,
+        ticks: int = WHOLE_BATCH,
+    ) -> None:
+        """Take trials from the batch until none is left. Several threads may do so at once."""
+        loop, act = self.prepare()
+        state, recording = state or self.new_state(), recording or self._no_recording
+        with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
+            loop(self.model, state, act, batch, recording, ticks)
+
+    def run(self, genomes: Floats, trials: TrialSet) -> Results:
+        """Every genome on every trial, on this thread."""
+        batch = self.new_batch(genomes, trials)
+        self.work(batch)
+        return Results(self.experiment, batch.tallies, trials.duration)
+
+    def record(self, genome: Floats, trial: TrialSet) -> tuple[Trace, Any]:
+        """The trace of a set's only trial, and its closing tally."""
+        batch = self.new_batch(genome[None], trial)
+        recording = new_recording(self._blank_state, int(trial.table["ticks"][0]) + 1)
+        self.work(batch, recording=recording)
+        tally = batch.tallies[0][0]
+        return self.trace(recording, slice(tally.ticks + 1), trial), tally
+
+    def surface(self, trial: TrialSet) -> Surface | None:
+        """The ground of a set's first trial. Water has none."""
+        ground, shift = self.model.ground[0], int(trial.table["ground_shift"][0])
+        return Surface(ground, self.model.profile, shift) if ground.present else None
+
+    def trace(self, recording: Recording, rows: Any, trial: TrialSet) -> Trace:
+        """These rows of a recording, which may be a slice or a list."""
+        tallies, links, signals = (np.asarray(table)[rows] for table in recording)
+        state, creature = self._blank_state, self.experiment.creature
+        widths = np.cumsum([len(state.inputs), len(state.memory), len(state.commands)])
+        sensors, memory, commands, torques = np.split(signals, widths, axis=1)
+        positions = _pairs(links, "x", "y")
+        masses = np.asarray(self.model.links)["mass"]
+        return Trace(
+            links=tuple(link.name for link in creature.links),
+            actuators=tuple(actuator.label for actuator in creature.actuators or ()),
+            duration=trial.duration,
+            fell=bool(tallies["fell"][-1]),
+            time=tallies["time"],
+            positions=positions,
+            angles=np.degrees(links["angle"]),
+            velocities=_pairs(links, "vx", "vy"),
+            centre=np.einsum("rla,l->ra", positions, masses / masses.sum()),
+            contacts=links["down"],
+            end_contacts=_pairs(links, "from_down", "to_down"),
+            sensors=sensors,
+            nodes=self.controller.node_states(memory),
+            commands=commands,
+            torques=torques,
+            target=_pairs(tallies, "target_x", "target_y") if trial.paths.size else None,
+            energy=tallies["energy"],
+            work=tallies["work"],
+            _tallies=tallies,
+            _memory=memory,
+        )
+
+
+def _pairs(table: Any, first: str, second: str) -> Any:
+    return np.stack([table[first], table[second]], axis=-1)

@@ -1,0 +1,43 @@
+"""What every task offers. More is better in any score, and doing nothing scores 0."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+
+from storage.records import Floats
+from storage.schema import Section
+from worlds.settings import Duration, Fitness, World
+
+
+class Task(Section):
+    """Settings that all tasks have."""
+
+    measure: ClassVar[str] = "speed"
+    unit: ClassVar[str] = "m/s"
+
+    type: str
+    """The kind of task."""
+    duration: Duration = 10.0
+    """Of a trial, s."""
+    fitness: Fitness = Fitness()
+    """What a trial is worth."""
+
+    @abstractmethod
+    def progress(self, tallies: Any) -> Floats:
+        """A running total for each tally. The score is its gain for each second."""
+
+    def travel(self, tallies: Any) -> Floats:
+        """How far the creature has got, m. The audit asks for a body length."""
+        return tallies["x"]
+
+    def path(self, rng: np.random.Generator, duration: float, size: float, world: World) -> Floats:
+        """Where the target is, as `move_target` reads it. Most tasks have none."""
+        return np.zeros((0, 2))
+
+    def complete(self, world: World) -> "Task":
+        """This task in that world. Raises `Invalid` if it cannot be done there."""
+        return self
+
+    def show(self, score: float) -> str:
+        return f"{score:.3f} {self.unit}".rstrip()

@@ -1,0 +1,25 @@
+"""Climbing a slope."""
+
+from typing import Any, ClassVar, Literal
+
+from storage.records import Floats
+from storage.schema import Invalid
+from worlds.settings import World
+from worlds.tasks.base import Task
+
+
+class Climb(Task):
+    """The score is height gained, m/s."""
+
+    measure: ClassVar[str] = "rate of climb"
+
+    type: Literal["climb"] = "climb"
+    """Selects this kind. It needs a `world.terrain.slope` above 0."""
+
+    def progress(self, tallies: Any) -> Floats:
+        return tallies["y"]
+
+    def complete(self, world: World) -> Task:
+        if world.medium == "water" or world.terrain.slope <= 0:
+            raise Invalid("climbing needs land, and a world.terrain.slope above 0", "type")
+        return self

@@ -1,0 +1,54 @@
+"""A recorded trial, in the units of the files: metres, seconds and degrees."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.records import Floats
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Arrays have a row for the start, and one for each tick of the controller after it."""
+
+    links: tuple[str, ...]
+    """Names, in the order of the arrays' second axis."""
+    actuators: tuple[str, ...]
+    duration: float
+    """The trial's full length, s. `time` ends sooner if the creature fell or came to rest."""
+    fell: bool
+    time: Floats
+    positions: Floats
+    """Of each link's centre of mass: (rows, links, 2)."""
+    angles: Floats
+    """How far each link has turned from its drawn pose, counter-clockwise."""
+    velocities: Floats
+    centre: Floats
+    """The whole creature's centre of mass: (rows, 2)."""
+    contacts: NDArray[np.bool_]
+    """Whether each link touches the ground."""
+    end_contacts: NDArray[np.bool_]
+    """Whether each link's `from` and `to` do: (rows, links, 2)."""
+    sensors: Floats
+    """What the controller reads."""
+    nodes: Floats
+    """The state of a network's hidden nodes: 0 or 1."""
+    commands: Floats
+    """What the controller asked of each actuator, from −1 to 1."""
+    torques: Floats
+    """What each actuator gave: N·m, or N for a linear one."""
+    target: Floats | None
+    """Where the point to follow is, if there is one: (rows, 2)."""
+    energy: Floats
+    """Kinetic, gravitational and in passive springs, J."""
+    work: Floats
+    """Done on the body so far by actuators and wind, J."""
+    _tallies: Any
+    _memory: Floats
+
+    @property
+    def speed(self) -> float:
+        """Displacement in x over the full duration, m/s."""
+        return float(self._tallies["x"][-1] / self.duration)
