@@ -1,0 +1,49 @@
+import logging
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import evogait
+from evogait.cli import main
+from tests.support import QUICK
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    log = logging.getLogger("evogait")
+    monkeypatch.setattr(log, "handlers", [])
+    monkeypatch.setattr(log, "propagate", True)
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def quick_run(tmp_path_factory):
+    """A finished run of the bounder. Tests must not change its folder."""
+    folder = tmp_path_factory.mktemp("quick") / "run"
+    return evogait.evolve("bounder", out=folder, generations=8, overrides=QUICK, audit=False)
