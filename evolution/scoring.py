@@ -23,10 +23,14 @@ class Scores(NamedTuple):
     blew_up: int
 
 
-def score_generation(workers: Workers, proposal: Proposal, key: Sequence[int], turn: int) -> Scores:
+def score_generation(
+    workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, length: float
+) -> Scores:
     """`turn` rotates the physics rates, so that all are used even with fewer trials."""
     simulator, genomes = workers.simulator, proposal.genomes
-    settings, duration = simulator.experiment.trials, simulator.experiment.task.duration
+    settings = simulator.experiment.trials
+    # One fixed episode is the same episode in every stage.
+    duration = simulator.experiment.task.duration * (length if settings.varied else 1)
     proven = min(proposal.proven, len(genomes))
     unproven = len(genomes) - proven
     passing = math.ceil(settings.keep * unproven)
@@ -39,7 +43,9 @@ def score_generation(workers: Workers, proposal: Proposal, key: Sequence[int], t
         tested = np.concatenate([np.arange(proven), passed])
     rates = settings.rates or ()
     first = turn * settings.count % len(rates) if settings.varied else 0
-    trials = simulator.trials([*key, Purpose.TRAINING], rates=rates[first:] + rates[:first])
+    trials = simulator.trials(
+        [*key, Purpose.TRAINING], duration, rates=rates[first:] + rates[:first]
+    )
     runs.append(workers.run(genomes[tested], trials))
     weeded = np.setdiff1d(np.arange(len(genomes)), tested)
     if len(weeded):  # they rank below all the others, in their own order

@@ -99,8 +99,8 @@ class StagedSearch:
         state, schedule = self.state, self.state.schedule
         key = [*self._key, schedule.generation]
         rng = np.random.default_rng([*key, Purpose.SEARCH])
-        proposal = self.optimiser.ask(rng)
-        scores = score_generation(self._workers, proposal, key, schedule.generation)
+        stage, proposal = state.config.search.stages[schedule.stage], self.optimiser.ask(rng)
+        scores = score_generation(self._workers, proposal, key, schedule.generation, stage.length)
         genomes, results = proposal.genomes, scores.results
         self.optimiser.tell(genomes, scores.fitness, rng)
         state.optimiser = self.optimiser.state
@@ -116,7 +116,7 @@ class StagedSearch:
         return Generation(
             generation=schedule.generation,
             stage=schedule.stage + 1,
-            method=state.config.search.stages[schedule.stage].method,
+            method=stage.method,
             best_fitness=float(results.fitness[best]),
             median_fitness=float(np.median(scores.fitness)),
             best_speed=float(np.median(results.speed[best])),

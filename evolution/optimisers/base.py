@@ -63,6 +63,8 @@ class Stage(Section):
     """An exact count in place of its share. A finished run records its counts here."""
     population: Population = 32
     """Genomes in a generation."""
+    length: Annotated[Number, Field(gt=0, le=10)] = 1.0
+    """Its trials last this many times the task's duration."""
 
     @abstractmethod
     def build(self, genes: Genes, pool: Floats) -> Optimiser: ...

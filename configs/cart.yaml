@@ -1,0 +1,3 @@
+format: 1
+creature: cart
+controller: {type: san, hidden: 5}

@@ -1,0 +1,3 @@
+format: 1
+creature: crawler
+controller: {type: san, hidden: 10}

@@ -1,0 +1,3 @@
+format: 1
+creature: fourlink
+controller: {type: san, hidden: 8}

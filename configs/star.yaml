@@ -1,0 +1,3 @@
+format: 1
+creature: star
+controller: {type: san, hidden: 7}

@@ -1,0 +1,3 @@
+format: 1
+creature: walker
+controller: {type: san, hidden: 6}
