@@ -1,0 +1,128 @@
+"""Creatures as skeletons that lie in the plane z = 0, and posing their limbs."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+
+from creatures.creature import Creature
+from creatures.geometry import link_radius
+from creatures.parts import LinearActuator, Link, Shape
+from kinematics.chain import Chain
+from kinematics.rotations import Z
+from kinematics.searcher import Searcher, Settings
+from kinematics.skeleton import Joint, Skeleton
+from kinematics.solvers.spatial import UNTURNED, about, plus, rotate
+
+Point = tuple[float, float]
+
+
+def creature_skeleton(creature: Creature, file: Path | None = None) -> Skeleton:
+    """Joints read as the creature's do, in radians. Link ends are the tips LINK.from and LINK.to.
+
+    The root's frame is the drawing's. Any other link's sits at its hinge, unturned as drawn.
+    """
+    origins = _origins(creature)
+
+    def offset(point: Point, link: str) -> tuple[float, float, float]:
+        return point[0] - origins[link][0], point[1] - origins[link][1], 0.0
+
+    joints = []
+    for joint in creature.joints:
+        lower, upper = map(math.radians, joint.limits or (-math.inf, math.inf))
+        drawn, at = math.radians(joint.angle), offset(origins[joint.child], joint.parent)
+        kind = "fixed" if joint.rigid else "revolute" if joint.limits else "continuous"
+        origin = (at, UNTURNED if joint.rigid else about(Z, -drawn))
+        joints.append(
+            Joint(
+                joint.label, kind, joint.parent, joint.child, origin, Z, lower, upper, guess=drawn
+            )
+        )
+    radii = {}
+    for link in creature.links:
+        for end in ("from", "to"):
+            tip, origin = f"{link.name}.{end}", (offset(link.end(end), link.name), UNTURNED)
+            joints.append(Joint(tip, "fixed", link.name, tip, origin))
+            radii[link.name] = radii[tip] = link_radius(creature, link)
+    return Skeleton(creature.name, creature.root.name, tuple(joints), {}, radii, "y", file)
+
+
+def _origins(creature: Creature) -> dict[str, Point]:
+    hinges = {joint.child: creature.anchor(joint) for joint in creature.joints}
+    return {creature.root.name: (0.0, 0.0)} | hinges
+
+
+def angles_reaching(
+    creature: Creature, points: Mapping[tuple[str, str], Point], base: str | None = None
+) -> dict[str, float]:
+    """The angles (°) that bring each (link, end) to its point, or nearest to it, within limits.
+
+    `base`, by default the root, stays where it is drawn.
+    """
+    chain = Chain(creature_skeleton(creature), [f"{link}.{end}" for link, end in points], base)
+    left, bottom = _origins(creature)[chain.base]
+    target = [part for x, y in points.values() for part in (x - left, y - bottom, 0.0)]
+    # The body leaves the pose nearest to its own only for one that gets clearly closer.
+    answers = []
+    for method in ("jacobian", "hybrid"):
+        searcher = Searcher(chain, [3] * len(points), Settings(method, position_tolerance=1e-6))
+        searcher.target[:], searcher.values[:] = target, chain.guess
+        searcher.solve(brief=True)
+        answers.append((round(math.sqrt(searcher.state.cost), 2), searcher.values))
+    _, values = min(answers, key=lambda answer: answer[0])
+    return dict(zip(chain.names, map(math.degrees, values), strict=True))
+
+
+def limb_angles(creature: Creature, link: str, end: str, point: Point) -> dict[str, float]:
+    """The same for one limb: the joints back to the root, or to where the body first branches."""
+    skeleton = creature_skeleton(creature)
+    skeleton.require_link(link)
+    parents = [joint.parent for joint in creature.joints]
+    forks = [joint.parent for joint in skeleton.lineage(link) if parents.count(joint.parent) > 1]
+    return angles_reaching(creature, {(link, end): point}, forks[-1] if forks else None)
+
+
+def posed(creature: Creature, angles: Mapping[str, float]) -> Creature:
+    """The same body drawn anew, with these joints at these angles (°). The root stays put."""
+    joints = {}
+    for joint in creature.joints:
+        lower, upper = joint.limits or (-math.inf, math.inf)
+        joints[joint.label] = min(max(round(angles.get(joint.label, joint.angle), 6), lower), upper)
+    origins = _origins(creature)
+    placed = {creature.root.name: ((0.0, 0.0, 0.0), 0.0)}  # each link's new origin, and its turn
+
+    def moved(link: str, point: Point) -> Point:
+        origin, turn = placed[link]
+        arm = (point[0] - origins[link][0], point[1] - origins[link][1], 0.0)
+        x, y, _ = plus(origin, 1.0, rotate(about(Z, math.radians(turn)), arm))
+        return round(x, 9), round(y, 9)
+
+    def redrawn(link: Link) -> Link:
+        def ends(part: Link | Shape) -> dict[str, Point]:
+            return {key: moved(link.name, getattr(part, key)) for key in ("from_", "to")}
+
+        shapes = tuple(shape.replace(**ends(shape)) for shape in link.shapes)
+        centre = link.centre and moved(link.name, link.centre)
+        return link.replace(**ends(link), shapes=shapes, centre=centre)
+
+    for joint in creature.joints_from_root():
+        turn = placed[joint.parent][1] + joints[joint.label] - joint.angle
+        placed[joint.child] = (*moved(joint.parent, origins[joint.child]), 0.0), turn
+    actuators = creature.actuators and tuple(
+        a.replace(from_=a.from_ and moved(a.parent, a.from_), to=a.to and moved(a.child, a.to))
+        if isinstance(a, LinearActuator)
+        else a
+        for a in creature.actuators
+    )
+    return creature.replace(
+        links=tuple(map(redrawn, creature.links)),
+        joints=tuple(
+            joint.replace(angle=joints[joint.label], at=joint.at and moved(joint.parent, joint.at))
+            for joint in creature.joints
+        ),
+        actuators=actuators,
+    )
+
+
+def reach(creature: Creature, link: str, end: str, point: Point) -> Creature:
+    """The creature with its limb posed so that the link's end (`from` or `to`) is at `point`."""
+    return posed(creature, limb_angles(creature, link, end, point))

@@ -1,0 +1,207 @@
+"""Targets from CSV as spreadsheets save it, and solutions back to CSV."""
+
+import csv
+import io
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storage.errors import InputError, quoted, suggest
+from storage.records import Floats
+from storage.schema import Invalid, parse_number
+from storage.text import read_text
+from storage.writing import csv_text, write_text
+
+log = logging.getLogger("evogait")
+POSITION = ("x", "y", "z")
+ORIENTATION = ("qw", "qx", "qy", "qz")
+_EULER = ("roll", "pitch", "yaw", "rx", "ry", "rz")  # ignoring these would drop half the goal
+_MOST_BYTES = 500_000_000
+_LARGEST = 1e11
+_HEADER_WITHIN = 30  # lines; titles and notes may come before it
+_DELIMITERS = ",;\t| "
+_UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
+_LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
+_TIMES = {"s": 1.0, "ms": 0.001}
+_FORMS = "x,y,z,qw,qx,qy,qz, or x,y,z, or qw,qx,qy,qz"
+
+
+class Targets(NamedTuple):
+    goals: dict[str, Floats]  # for each tip, rows of 3, 4 or 7 numbers
+    times: Floats | None  # a path has them
+    lines: list[int]  # where each row is in the file
+
+
+class _Column(NamedTuple):
+    place: int
+    title: str
+    scale: float
+
+
+def read_targets(path: Path, tips: Sequence[str]) -> Targets:
+    """With several tips, columns go by TIP.x, TIP.qw and so on."""
+    lines = read_text(path, _MOST_BYTES).split("\n")
+    above, delimiter = _find_header(lines, path)
+    lines[above] = lines[above].lstrip("# ")  # as numpy.savetxt writes it
+    rows = _rows(lines, above, delimiter, path)
+    header_line, header = next(rows)
+    columns = _columns(header, tips, path, header_line)
+    layouts = {tip: _layout(columns, tip, len(tips) > 1, path, header_line) for tip in tips}
+    numbered = [(line, cells) for line, cells in rows if cells != header]
+    if not numbered:
+        raise InputError("has a header, and no targets below it", file=path, line=header_line)
+    width = len(header)
+    for line, cells in numbered:
+        if any(cells[width:]):
+            problem = f"has {len(cells)} values, and the header has {width}"
+            hint = "; with decimal commas, separate by semicolons" if delimiter == "," else ""
+            raise InputError(problem + hint, file=path, line=line)
+    values = {key: _numbers(numbered, column, path) for key, column in columns.items()}
+    targets = Targets(
+        {tip: np.column_stack([values[tip, part] for part in layouts[tip]]) for tip in tips},
+        values.get(("", "t")),
+        [line for line, _ in numbered],
+    )
+    _check_values(targets, path)
+    return targets
+
+
+def _split(lines: Sequence[str], delimiter: str) -> Any:
+    return csv.reader(
+        map(str.strip, lines) if delimiter == " " else lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+    )
+
+
+def _title(cell: str) -> tuple[str, str, str]:
+    """A column's tip, part and unit: `Left_Hand.X (mm)` is (left_hand, x, mm)."""
+    text = (
+        unicodedata.normalize("NFKC", cell)
+        .replace("\u200b", "")
+        .strip("#'\" \t\n\ufeff")
+        .casefold()
+    )
+    with_unit = _UNIT.fullmatch(text)
+    name, unit = with_unit.groups() if with_unit else (text, "")
+    tip, _, part = name.rpartition(".")
+    return tip, "t" if part == "time" else part, unit
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
+    """The first line that names columns, and the delimiter that makes most sense of it."""
+    filled = [index for index, line in enumerate(lines) if line.strip(_DELIMITERS)]
+    if not filled:
+        raise InputError("the file is empty", file=path)
+    for index in filled[:_HEADER_WITHIN]:
+        line, known = lines[index][:50_000], {}
+        for delimiter in _DELIMITERS:
+            parts = [_title(cell)[1] for cell in next(_split([line], delimiter))]
+            count = sum(part in POSITION + ORIENTATION for part in parts)
+            known[delimiter] = count if delimiter != " " or count >= len(parts) - 1 else 0
+        delimiter = max(known, key=known.__getitem__)
+        if known[delimiter] >= 2:
+            return index, delimiter
+    raise InputError(f"expected a header: {_FORMS}", file=path, line=filled[0] + 1)
+
+
+def _rows(
+    lines: list[str], above: int, delimiter: str, path: Path
+) -> Iterator[tuple[int, list[str]]]:
+    reader = _split(lines[above:], delimiter)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells) and (reader.line_num == 1 or not cells[0].startswith("#")):
+                yield above + reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(
+            f"not valid CSV: {error}", file=path, line=above + reader.line_num
+        ) from None
+
+
+def _columns(
+    header: list[str], tips: Sequence[str], path: Path, line: int
+) -> dict[tuple[str, str], _Column]:
+    owners = {tip.casefold(): tip for tip in tips} | ({"": tips[0]} if len(tips) == 1 else {})
+    columns, ignored = {}, []
+    for place, title in enumerate(header):
+        tip, part, unit = _title(title)
+        if (tip, part) == ("", "t"):
+            key, scales = ("", "t"), _TIMES
+        elif tip in owners and part in POSITION + ORIENTATION:
+            key, scales = (owners[tip], part), _LENGTHS if part in POSITION else {}
+        elif part in _EULER:
+            problem = f"{quoted(title)} is not read; give a quaternion as qw,qx,qy,qz"
+            raise InputError(problem, file=path, line=line)
+        else:
+            ignored += [title] if title else []
+            continue
+        if key in columns:
+            raise InputError(f"the column {quoted(title)} is given twice", file=path, line=line)
+        if unit and unit not in scales:
+            hint = suggest("", scales) if scales else "remove it"
+            raise InputError(f"{quoted(title)} has an unknown unit; {hint}", file=path, line=line)
+        columns[key] = _Column(place, title, scales.get(unit, 1.0))
+    if ignored and columns:
+        problem = f"ignoring the columns {quoted(', '.join(ignored))}; poses go by {_FORMS}"
+        log.warning("%s", InputError(problem, file=path, line=line))
+    return columns
+
+
+def _layout(
+    columns: dict[tuple[str, str], _Column], tip: str, several: bool, path: Path, line: int
+) -> list[str]:
+    groups = [g for g in (POSITION, ORIENTATION) if any((tip, part) in columns for part in g)]
+    parts = [part for group in groups or [POSITION] for part in group]
+    missing = [f"{tip}.{part}" if several else part for part in parts if (tip, part) not in columns]
+    if missing:
+        problem = f"the header lacks {', '.join(missing)}; a tip takes {_FORMS}"
+        raise InputError(problem, file=path, line=line)
+    return parts
+
+
+def _numbers(rows: list[tuple[int, list[str]]], column: _Column, path: Path) -> Floats:
+    """A comma within a cell is a decimal comma: poses are too small for thousands."""
+    numbers = []
+    for line, cells in rows:
+        cell = cells[column.place].lstrip("'") if column.place < len(cells) else ""
+        try:
+            if column.scale != 1 and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell):
+                raise Invalid(f"{quoted(cell)} could be thousands or a decimal; write it plainly")
+            plain = cell.replace(",", ".") if "." not in cell and cell.count(",") == 1 else cell
+            numbers.append(parse_number(plain or None))
+            if abs(numbers[-1]) > _LARGEST:
+                raise Invalid(f"must be within ±{_LARGEST:g}")
+        except Invalid as error:
+            raise InputError(str(error), file=path, line=line, key=(column.title,)) from None
+    return column.scale * np.array(numbers)
+
+
+def _check_values(targets: Targets, path: Path) -> None:
+    for goal in targets.goals.values():
+        zero = np.linalg.norm(goal[:, -4:], axis=1) <= 1e-9
+        if goal.shape[1] > 3 and zero.any():
+            problem = "a zero quaternion is no rotation; for none, write qw = 1 and the rest 0"
+            raise InputError(problem, file=path, line=targets.lines[zero.argmax()])
+    if targets.times is not None and (early := np.diff(targets.times) <= 0).any():
+        row = int(early.argmax())
+        problem = f"must be later than the {targets.times[row]:g} s of the row before"
+        raise InputError(problem, file=path, line=targets.lines[row + 1], key=("t",))
+
+
+def write_solutions(
+    path: Path, joints: Sequence[str], values: Floats, solved: NDArray[np.bool_]
+) -> None:
+    """A row for each target, in order. No value is rounded, so none leaves its limits."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*map(csv_text, joints), "solved"])
+    writer.writerows([*row, int(flag)] for row, flag in zip(values.tolist(), solved, strict=True))
+    write_text(path, text.getvalue())

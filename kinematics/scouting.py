@@ -1,0 +1,61 @@
+"""Looking ahead along a path: a beam search over poses, at a few of its targets."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinematics.searcher import Searcher
+from kinematics.solvers.tracking import Course, leap
+from storage.records import Floats
+
+_BEAM = 24  # poses kept at each station
+_STATIONS = 50  # at most
+_LEAST_STRIDE = 16  # rows between stations, which bounds the cost for each row
+_GUIDES = 8
+_SPEED_POWER = 4  # a route costs ∫ speed⁴ dt, so its fastest moments decide
+
+
+def scout(
+    searcher: Searcher, course: Course, first_poses: Floats, dice: np.random.Generator
+) -> Iterator[Floats]:
+    """Rough routes with a pose for each row, gentlest first. They end where no pose gets on."""
+    times = course.times
+    count = min(_STATIONS, -(-(len(times) - 1) // _LEAST_STRIDE))
+    stations = np.linspace(0, len(times) - 1, count + 1).round().astype(int).tolist()
+    poses, moves, costs = first_poses, np.zeros_like(first_poses), np.zeros(len(first_poses))
+    history = [(poses, np.arange(len(poses)))]
+    for rows in itertools.pairwise(stations):
+        # Each pose tries to keep its velocity, which carries it through a singularity, and to
+        # swerve either way, which the descent turns into a motion of the spare joints.
+        swerve = dice.normal(size=moves.shape) * np.abs(moves).max(axis=1, keepdims=True)
+        tries = np.concatenate([poses + moves, poses + swerve, poses - swerve])
+        parents = np.tile(np.arange(len(poses)), 3)
+        origins, speeds = poses[parents], np.zeros(len(tries))
+        leap(searcher.problem, searcher.descent, course, rows, origins, tries, speeds)
+        totals = costs[parents] + speeds**_SPEED_POWER * (times[rows[1]] - times[rows[0]])
+        if np.isinf(totals).all():
+            break
+        kept = _cheap_and_varied(tries, totals)
+        poses, moves, costs = tries[kept], (tries - origins)[kept], totals[kept]
+        history.append((poses, parents[kept]))
+    stations = stations[: len(history)]
+    for index in np.argsort(costs)[: _GUIDES if len(history) > 1 else 0]:
+        route = []
+        for station_poses, station_parents in reversed(history):
+            route.append(station_poses[index])
+            index = station_parents[index]
+        covered = times[: stations[-1] + 1]
+        columns = np.array(route[::-1]).T
+        yield np.column_stack([np.interp(covered, times[stations], joint) for joint in columns])
+
+
+def _cheap_and_varied(poses: Floats, costs: Floats) -> NDArray[np.intp]:
+    """Those farthest from any cheaper pose: a dear one may be the only way on, later."""
+    order = np.argsort(costs)[: np.isfinite(costs).sum()]
+    ranked = poses[order]
+    squares = (ranked**2).sum(axis=1)
+    gaps = squares[:, None] + squares - 2 * np.einsum("ik,jk", ranked, ranked)
+    nearest_cheaper = np.where(np.tri(len(order), k=-1, dtype=bool), gaps, np.inf).min(axis=1)
+    return order[np.argsort(-nearest_cheaper)[:_BEAM]]

@@ -1,0 +1,100 @@
+"""One thread's workspace for one kind of goal, and the budget that a search runs on."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from kinematics.chain import Chain
+from kinematics.solvers.hgsa import PARTS, new_swarm
+from kinematics.solvers.jacobian import new_descent
+from kinematics.solvers.problem import Goal, Problem, State
+from kinematics.solvers.search import METHODS, Search, solve_rows
+from storage.errors import InputError
+from storage.records import Floats
+
+# Steps are restarts or generations. Counting them, not seconds, makes every answer repeatable.
+_STEPS = {"hybrid": 4_096, "jacobian": 1, "hgsa": 200_000}
+_BRIEF_STEPS = {"hybrid": 64, "jacobian": 1, "hgsa": 2_000}  # when success is not to be expected
+_SLICE = 256  # steps between looks at the keyboard
+_BAD_NUMBERS = "a target or a start holds a number that is not finite, or a zero quaternion"
+
+
+class Settings(NamedTuple):
+    method: str = "hybrid"
+    position_tolerance: float = 1e-3  # m
+    angle_tolerance: float = 1e-2  # rad
+    seconds: float | None = None  # for each target, in place of the count of steps
+    seed: int = 0
+    without: tuple[str, ...] = ()  # parts of HGSA
+
+
+class Searcher:
+    """`widths` says what each tip's goal is: 3 a position, 4 an orientation, 7 both, 0 nothing."""
+
+    def __init__(self, chain: Chain, widths: Sequence[int], settings: Settings) -> None:
+        self.chain, self.settings, count = chain, settings, len(chain.names)
+        self.variables: Any = chain.variables.copy()
+        goals, state = Goal.zeros(len(widths)), State.zeros(1)
+        goals["node"] = chain.tip_nodes
+        goals["length"] = np.clip(chain.lengths, 1e-9, 1e12)
+        goals["position"], goals["orientation"] = np.isin(widths, (3, 7)), np.isin(widths, (4, 7))
+        state["method"], state["seed"] = METHODS.index(settings.method), settings.seed
+        state["parts"] = sum(1 << i for i, part in enumerate(PARTS) if part not in settings.without)
+        state["position_tolerance"] = settings.position_tolerance
+        state["angle_tolerance"], state["lever"] = settings.angle_tolerance, chain.lever
+        dice, start, best = np.zeros(1, np.uint64), np.zeros(count), np.zeros(count)
+        frames = chain.new_frames()
+        self.problem = Problem(chain.nodes, frames, self.variables, goals, state, dice, start, best)
+        self.descent = new_descent(count, len(widths))
+        self.state = state[0]
+        self._search = Search(self.problem, self.descent, new_swarm(count, chain.carries))
+        self._targets, self._rows = np.zeros((1, sum(widths))), np.zeros((1, count + 2))
+        self.target, self.row, self.values = self._targets[0], self._rows[0], self._rows[0, :count]
+        # numba takes as long to check these arguments' types as a solve does. They never change.
+        arguments = (self._search, self._targets, self._rows, 0, False)
+        signature = tuple(map(numba.typeof, arguments))
+        self._solve_rows = solve_rows.native(signature).get_overload(signature)
+        self._slice = 1 if settings.seconds else min(_SLICE, _BRIEF_STEPS[settings.method])
+
+    def solve(self, brief: bool = False) -> bool:
+        """Search for `target` from `values`. `row` takes the answer, its distance and its angle."""
+        seconds = self.settings.seconds
+        began = time.perf_counter() if seconds else 0.0
+        unsolved = self._solve_rows(self._search, self._targets, self._rows, self._slice, False)
+        if unsolved == 0:
+            return True
+        if unsolved < 0:
+            raise InputError(_BAD_NUMBERS)
+        method = self.settings.method
+        steps: float = (_BRIEF_STEPS if brief or self.state.beyond_reach else _STEPS)[method]
+        if seconds and method != "jacobian" and not self.state.beyond_reach:
+            steps = math.inf
+        deadline = began + seconds if seconds else math.inf
+        while unsolved and self.state.steps < steps and time.perf_counter() < deadline:
+            unsolved = self._solve_rows(self._search, self._targets, self._rows, self._slice, True)
+        return not unsolved
+
+    def solve_all(self, targets: Floats, rows: Floats, stop: threading.Event) -> None:
+        """The same for many rows. The easy ones are done in one go, without the GIL."""
+        starts = rows[:, :-2].copy()
+        if solve_rows(self._search, targets, rows, self._slice, False) < 0:
+            raise InputError(_BAD_NUMBERS)
+        for index in np.flatnonzero(~self.within_tolerance(rows)):
+            if stop.is_set():
+                return
+            self.target[:], self.values[:] = targets[index], starts[index]
+            self.solve()
+            rows[index] = self.row
+
+    def within_tolerance(self, rows: Floats) -> Any:
+        near = rows[:, -2] <= self.settings.position_tolerance
+        return near & (rows[:, -1] <= self.settings.angle_tolerance)
+
+    def bound(self, lower: Floats, upper: Floats) -> None:
+        """Keep the searches that follow within these values."""
+        self.variables["lower"], self.variables["upper"] = lower, upper

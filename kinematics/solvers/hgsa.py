@@ -1,0 +1,337 @@
+"""The hybrid genetic swarm algorithm (Starke, 2016). A genome is the joint values."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinematics.solvers.problem import (
+    Goal,
+    Problem,
+    clip,
+    copy,
+    offer,
+    place,
+    randomise,
+    uniform,
+)
+from kinematics.solvers.spatial import (
+    Pose,
+    about,
+    multiply,
+    norm,
+    plus,
+    pose_of,
+    rotate,
+    set_pose,
+    turn_between,
+)
+from storage.compiled import compiled
+from storage.records import Floats, Record, Table
+
+PARTS = (
+    "weighting",
+    "selection",
+    "recombination",
+    "momentum",
+    "extinction",
+    "mutation",
+    "adoption",
+    "niching",
+    "elitism",
+    "exploitation",
+    "wipe",
+)
+(
+    WEIGHTING,
+    SELECTION,
+    RECOMBINATION,
+    MOMENTUM,
+    EXTINCTION,
+    MUTATION,
+    ADOPTION,
+    NICHING,
+    ELITISM,
+    EXPLOITATION,
+    WIPE,
+) = (1 << bit for bit in range(len(PARTS)))
+
+SIZE = 12
+ELITES = 4
+LEADER = 2 * SIZE  # the row of the best genome since the last fresh start, at even weights
+_PROBE = LEADER + 1  # a spare row
+_FIXED_EXTINCTION = 0.1  # with that part off
+_PROGRESS = 0.9  # the share of the leader's fitness that may remain, to count as progress
+# Generations before a wipe. Near a singularity the swarm creeps along a narrow valley, and wiping
+# at the first pause scatters it; so a search that has gone on for long also waits longer.
+_PATIENCE = 10
+_PATIENCE_GROWTH = 0.02  # for each generation so far
+
+
+class Member(Record):
+    fitness: float  # lower is better
+    extinction: float
+    in_pool: bool
+
+
+class Tally(Record):
+    barren: int  # generations since the leader last improved at all
+    mark: float  # the leader's fitness when it last made progress
+    idle: int  # generations since then
+    answers: bool  # offer each genome as an answer
+
+
+class Swarm(NamedTuple):
+    genes: Floats  # the population by rank, then the next one, then LEADER and a spare
+    momentum: Floats  # the change that mutation, adoption or exploitation made to each genome
+    members: Table[Member]
+    tally: Table[Tally]  # one row
+    carries: NDArray[np.bool_]  # (nodes, goals): whether the node moves that tip
+
+
+def new_swarm(variables: int, carries: NDArray[np.bool_]) -> Swarm:
+    shape = (_PROBE + 1, variables)
+    return Swarm(np.zeros(shape), np.zeros(shape), Member.zeros(shape[0]), Tally.zeros(1), carries)
+
+
+@compiled
+def populate(problem: Problem, swarm: Swarm, first: Floats, fresh: bool) -> None:
+    """Start with one given individual and the rest random. A fresh start forgets the leader."""
+    swarm.tally[0].barren = 0
+    if fresh:
+        swarm.members[LEADER].fitness = swarm.tally[0].mark = math.inf
+        swarm.tally[0].idle = 0
+    for row in range(SIZE, 2 * SIZE):
+        if row == SIZE:
+            copy(first, swarm.genes[row])
+        else:
+            randomise(problem, swarm.genes[row])
+        swarm.momentum[row].fill(0.0)
+        swarm.members[row].fitness = _evaluate(problem, swarm, row)
+    _rank(swarm)
+
+
+@compiled
+def evolve(problem: Problem, swarm: Swarm) -> None:
+    """One generation."""
+    parts, tally = problem.state[0].parts, swarm.tally[0]
+    tally.barren += 1
+    elites = ELITES if parts & ELITISM else 0
+    for rank in range(elites):
+        _survive(problem, swarm, rank)
+    pool = SIZE
+    for row in range(SIZE + elites, 2 * SIZE):
+        pool = _add_child(problem, swarm, row, pool)
+    _rank(swarm)
+    if parts & WIPE:
+        _wipe_if_stuck(problem, swarm)
+
+
+@compiled
+def _survive(problem: Problem, swarm: Swarm, rank: int) -> None:
+    row = SIZE + rank
+    copy(swarm.genes[rank], swarm.genes[row])
+    copy(swarm.momentum[rank], swarm.momentum[row])
+    swarm.members[row].fitness = swarm.members[rank].fitness
+    if problem.state[0].parts & EXPLOITATION:
+        swarm.members[row].fitness = _exploit(problem, swarm, row, False)
+        _judge(problem, swarm, row)
+
+
+@compiled
+def _add_child(problem: Problem, swarm: Swarm, row: int, pool: int) -> int:
+    """Fill `row` with offspring. Gives how many parents remain in the pool."""
+    members = swarm.members
+    if pool == 0:
+        randomise(problem, swarm.genes[row])
+        swarm.momentum[row].fill(0.0)
+        members[row].fitness = _evaluate(problem, swarm, row)
+        return 0
+    a, b = _select(problem, swarm, pool), _select(problem, swarm, pool)
+    _breed(problem, swarm, a, b, row)
+    members[row].fitness = _evaluate(problem, swarm, row)
+    if problem.state[0].parts & NICHING:
+        for parent in (a, b):
+            if members[parent].in_pool and members[row].fitness < members[parent].fitness:
+                members[parent].in_pool = False
+                pool -= 1
+    return pool
+
+
+@compiled
+def _select(problem: Problem, swarm: Swarm, pool: int) -> int:
+    """In a pool of m, the i-th best has m − i tickets."""
+    by_rank = problem.state[0].parts & SELECTION
+    ticket = int(uniform(problem.dice) * (pool * (pool + 1) // 2 if by_rank else pool))
+    for rank in range(SIZE):
+        if swarm.members[rank].in_pool:
+            ticket -= pool if by_rank else 1
+            pool -= 1
+            if ticket < 0:
+                return rank
+    return 0
+
+
+@compiled
+def _breed(problem: Problem, swarm: Swarm, a: int, b: int, child: int) -> None:
+    """Recombination, mutation and adoption. The prototype is the best individual."""
+    parts, dice, genes, momentum = problem.state[0].parts, problem.dice, swarm.genes, swarm.momentum
+    count = len(problem.variables)
+    extinction = _FIXED_EXTINCTION
+    if parts & EXTINCTION:
+        extinction = 0.5 * (swarm.members[a].extinction + swarm.members[b].extinction)
+    chance = (extinction * (count - 1) + 1) / max(count, 1)
+    for i in range(count):
+        w = uniform(dice) if parts & RECOMBINATION else 1.0
+        x = w * genes[a, i] + (1 - w) * genes[b, i]
+        if parts & MOMENTUM:
+            x += uniform(dice) * momentum[a, i] + uniform(dice) * momentum[b, i]
+        inherited, variable = x, problem.variables[i]
+        if parts & MUTATION and uniform(dice) < chance:
+            span = min(variable.span, variable.upper - variable.lower)
+            x += (2 * uniform(dice) - 1) * extinction * span
+        if parts & ADOPTION:
+            w = uniform(dice)
+            to_parents, to_prototype = 0.5 * (genes[a, i] + genes[b, i]) - x, genes[0, i] - x
+            x += w * uniform(dice) * to_parents + (1 - w) * uniform(dice) * to_prototype
+        genes[child, i] = clip(variable, x)
+        momentum[child, i] = genes[child, i] - inherited
+
+
+@compiled
+def _rank(swarm: Swarm) -> None:
+    """The next generation becomes the population, best first, and all of it joins the pool."""
+    members = swarm.members
+    for row in range(SIZE, 2 * SIZE):
+        fitness, rank = members[row].fitness, 0
+        for other in range(SIZE, 2 * SIZE):
+            rival = members[other].fitness
+            rank += rival < fitness or (rival == fitness and other < row)
+        copy(swarm.genes[row], swarm.genes[rank])
+        copy(swarm.momentum[row], swarm.momentum[rank])
+        members[rank].fitness, members[rank].in_pool = fitness, True
+    least, most = members[0].fitness, members[SIZE - 1].fitness
+    for rank in range(SIZE):
+        excess = members[rank].fitness + least * (rank / (SIZE - 1) - 1)
+        members[rank].extinction = excess / most if most > 0 else 0.0
+
+
+@compiled
+def _wipe_if_stuck(problem: Problem, swarm: Swarm) -> None:
+    """Restart around a leader that neither generations nor exploitation can improve.
+
+    A leader in a local minimum would only draw the rest back, so in the end it is left out too.
+    """
+    tally, leader = swarm.tally[0], swarm.members[LEADER]
+    tally.idle += 1
+    if leader.fitness < _PROGRESS * tally.mark:
+        tally.mark, tally.idle = leader.fitness, 0
+    abandon = tally.idle > _PATIENCE + _PATIENCE_GROWTH * problem.state[0].steps
+    if abandon:
+        randomise(problem, swarm.genes[_PROBE])
+    elif tally.barren > _PATIENCE:
+        copy(swarm.genes[LEADER], swarm.genes[_PROBE])
+        _exploit(problem, swarm, _PROBE, True)
+        _judge(problem, swarm, _PROBE)
+    if abandon or tally.barren > _PATIENCE:
+        populate(problem, swarm, swarm.genes[_PROBE], abandon)
+
+
+@compiled
+def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
+    """Try each gene a little up and down. Gives the mean of the fitnesses that were kept.
+
+    Going from the tips to the base, a joint's frame is still right when its turn comes, so a try
+    swings the tips about that frame instead of placing the whole chain again.
+    """
+    genes, momentum, total = swarm.genes[row], swarm.momentum[row], 0.0
+    place(problem.nodes, problem.frames, genes)
+    for i in range(len(genes) - 1, -1, -1):
+        variable, value = problem.variables[i], genes[i]
+        w = 0.5 if evenly else _weight(problem)
+        fitness = reach = _fitness_after(problem, swarm, variable.node, 0.0, w, False)
+        kept = value
+        for direction in (1.0, -1.0):
+            genes[i] = clip(variable, value + direction * uniform(problem.dice) * reach)
+            if variable.node < 0:
+                place(problem.nodes, problem.frames, genes)
+            w = 0.5 if evenly else _weight(problem)
+            tried = _fitness_after(problem, swarm, variable.node, genes[i] - value, w, False)
+            if tried < fitness:
+                fitness, kept = tried, genes[i]
+        genes[i] = kept
+        if variable.node < 0:
+            place(problem.nodes, problem.frames, genes)
+        elif kept != value:
+            _fitness_after(problem, swarm, variable.node, kept - value, w, True)
+        if kept != value:
+            momentum[i] = uniform(problem.dice) * momentum[i] + kept - value
+        total += fitness
+    return total / max(len(genes), 1)
+
+
+@compiled
+def _fitness_after(
+    problem: Problem, swarm: Swarm, node: int, change: float, w: float, keep: bool
+) -> float:
+    """The fitness if one node's variable changed. `keep` leaves the tips' frames there."""
+    total = 0.0
+    for index in range(len(problem.goals)):
+        goal = problem.goals[index]
+        position, rotation = pose_of(problem.frames[goal.node])
+        if change != 0 and node >= 0 and swarm.carries[node, index]:
+            frame, amount = problem.frames[node], change * problem.nodes[node].multiplier
+            axis, pivot = (frame.ax, frame.ay, frame.az), pose_of(frame)[0]
+            if problem.nodes[node].slides:
+                position = plus(position, amount, axis)
+            else:
+                swing = about(axis, amount)
+                position = plus(pivot, 1.0, rotate(swing, plus(position, -1.0, pivot)))
+                rotation = multiply(swing, rotation)
+            if keep:
+                set_pose(problem.frames[goal.node], (position, rotation))
+        if not keep:
+            total += _misfit(goal, (position, rotation), w)[0]
+    return total / len(problem.goals)
+
+
+@compiled
+def _misfit(goal: Goal, pose: Pose, w: float) -> tuple[float, float, float]:
+    """One tip's fitness, its distance and its angle from the goal."""
+    wanted_position, wanted_rotation = pose_of(goal)
+    distance = norm(plus(wanted_position, -1.0, pose[0])) if goal.position else 0.0
+    angle = turn_between(pose[1], wanted_rotation)[1] if goal.orientation else 0.0
+    if not (goal.position and goal.orientation):
+        return distance + angle, distance, angle
+    extension = max(norm(pose[0]), 1e-3 * goal.length)  # the tip may be at the base
+    shift = math.pi * distance / math.sqrt(goal.length * extension)
+    return w * shift + (1 - w) * angle, distance, angle
+
+
+@compiled
+def _weight(problem: Problem) -> float:
+    return uniform(problem.dice) if problem.state[0].parts & WEIGHTING else 0.5
+
+
+@compiled
+def _evaluate(problem: Problem, swarm: Swarm, row: int) -> float:
+    place(problem.nodes, problem.frames, swarm.genes[row])
+    _judge(problem, swarm, row)
+    return _fitness_after(problem, swarm, -1, 0.0, _weight(problem), False)
+
+
+@compiled
+def _judge(problem: Problem, swarm: Swarm, row: int) -> None:
+    """Compare the genome whose tips are placed with the leader and the answer, at even weights."""
+    fitness, worst_distance, worst_angle = 0.0, 0.0, 0.0
+    for goal in problem.goals:
+        misfit, distance, angle = _misfit(goal, pose_of(problem.frames[goal.node]), 0.5)
+        fitness += misfit / len(problem.goals)
+        worst_distance, worst_angle = max(worst_distance, distance), max(worst_angle, angle)
+    genes, leader = swarm.genes[row], swarm.members[LEADER]
+    if fitness < leader.fitness * (1 - 1e-12):  # by more than rounding
+        leader.fitness, swarm.tally[0].barren = fitness, 0
+        copy(genes, swarm.genes[LEADER])
+    if swarm.tally[0].answers:
+        offer(problem.state[0], problem.best, genes, fitness, worst_distance, worst_angle)

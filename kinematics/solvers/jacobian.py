@@ -1,0 +1,197 @@
+"""Damped least squares within joint limits.
+
+Each iteration moves the joints by Jᵀ(JJᵀ + λI)⁻¹e. The damping λ shrinks with the error, so it is
+cautious far from the goal and converges like Newton's method near it. A joint that would pass a
+limit stops there, and the others are solved again to make up for it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from kinematics.solvers.problem import Problem, Variable, clip, offer, place, within
+from kinematics.solvers.spatial import ORIGIN, TURN, cross, norm, plus, pose_of, turn_between
+from storage.compiled import compiled
+from storage.records import Floats
+
+_MOST_ITERATIONS = 500
+_FIRST_CAUTION = 0.2  # λ over the squared error. It halves after a good step
+_LEAST_CAUTION = 0.01
+_LEAST_DAMPING = 1e-14
+_NEAR = 1e-6  # a squared error that is worth waiting on: the goal may be at a singularity
+_EXACT = 1e-7  # m and rad: polishing goes on past the tolerance, which costs a step or two
+
+
+class Manner(NamedTuple):
+    patience: int  # iterations without progress before giving up
+    progress: float  # the share of the squared error that may remain, to count as progress
+    firmness: float  # further damping, which gives way only while the error nears the tolerance
+    polish: int  # the most iterations once well within the tolerance
+    wraps: bool  # a joint may pass from one limit to the other, by a whole turn
+
+
+HASTY = Manner(1, 0.7, 0.0, _MOST_ITERATIONS, True)  # when another start is cheaper than waiting
+THOROUGH = Manner(12, 0.9999, 0.0, _MOST_ITERATIONS, False)
+STEADY = Manner(6, 0.7, 0.02, 2, False)  # on a path, where a singularity must not fling a joint
+
+
+class Descent(NamedTuple):
+    values: Floats  # where the descent is
+    columns: Floats  # the Jacobian, transposed: (variables, rows)
+    error: Floats  # three rows for each position and for each orientation
+    system: Floats  # JJᵀ + λI, and then its LDLᵀ factors
+    pull: Floats  # (JJᵀ + λI)⁻¹e
+
+
+def new_descent(variables: int, goals: int) -> Descent:
+    rows = 6 * goals
+    shapes = ((variables,), (variables, rows), (rows,), (rows, rows), (rows,))
+    return Descent(*(np.zeros(shape) for shape in shapes))
+
+
+@compiled
+def descend(problem: Problem, descent: Descent, manner: Manner) -> None:
+    """Go downhill from `descent.values`, and offer every pose on the way as an answer."""
+    state = problem.state[0]
+    exact_distance = min(_EXACT, state.position_tolerance)
+    exact_angle = min(_EXACT, state.angle_tolerance)
+    caution, last, record, idle = _FIRST_CAUTION, math.inf, math.inf, 0
+    firmness, polished = manner.firmness, 0
+    for _ in range(_MOST_ITERATIONS):
+        rows, cost, distance, angle = measure(problem, descent)
+        offer(state, problem.best, descent.values, cost, distance, angle)
+        well_within = within(state, 1.5 * distance, 1.5 * angle)
+        polished += well_within
+        if polished > manner.polish or (distance <= exact_distance and angle <= exact_angle):
+            return
+        if cost < manner.progress * record:
+            record, idle = cost, 0
+        else:
+            idle += 1
+            nearly_there = manner.wraps and (cost < _NEAR or within(state, distance, angle))
+            if idle > (THOROUGH.patience if nearly_there else manner.patience):
+                return
+        caution = max(0.5 * caution, _LEAST_CAUTION) if cost < last else 5 * caution
+        if cost > 0.25 * last and not well_within:
+            firmness *= 0.3
+        last = cost
+        differentiate(problem, descent.columns)
+        _step(problem, descent, rows, caution * cost + firmness + _LEAST_DAMPING, manner.wraps)
+
+
+@compiled
+def measure(problem: Problem, descent: Descent) -> tuple[int, float, float, float]:
+    """Fill in the error. Gives its rows, its square, and the worst distance and angle."""
+    place(problem.nodes, problem.frames, descent.values)
+    error, per_metre = descent.error, 1 / problem.state[0].lever
+    row, cost, worst_distance, worst_angle = 0, 0.0, 0.0, 0.0
+    for goal in problem.goals:
+        position, rotation = pose_of(problem.frames[goal.node])
+        wanted_position, wanted_rotation = pose_of(goal)
+        if goal.position:
+            gap = plus(wanted_position, -1.0, position)
+            error[row], error[row + 1], error[row + 2] = plus(ORIGIN, per_metre, gap)
+            distance = norm(gap)
+            row, cost = row + 3, cost + (per_metre * distance) ** 2
+            worst_distance = max(worst_distance, distance)
+        if goal.orientation:
+            axis, angle = turn_between(rotation, wanted_rotation)
+            error[row], error[row + 1], error[row + 2] = plus(ORIGIN, angle, axis)
+            row, cost = row + 3, cost + angle**2
+            worst_angle = max(worst_angle, angle)
+    return row, cost, worst_distance, worst_angle
+
+
+@compiled
+def differentiate(problem: Problem, columns: Floats) -> None:
+    """The Jacobian at the current frames, in the units of the error and of each variable.
+
+    A hinge with axis v at p moves a tip at s by v × (s − p), if it is among the tip's ancestors.
+    """
+    columns.fill(0.0)
+    per_metre, row = 1 / problem.state[0].lever, 0
+    for goal in problem.goals:
+        tip = pose_of(problem.frames[goal.node])[0]
+        turn_row = row + 3 * goal.position
+        index = problem.nodes[goal.node].parent
+        while index > 0:
+            node, frame = problem.nodes[index], problem.frames[index]
+            gain = node.multiplier * problem.variables[node.variable].unit
+            axis = (gain * frame.ax, gain * frame.ay, gain * frame.az)
+            shift = axis if node.slides else cross(axis, plus(tip, -1.0, pose_of(frame)[0]))
+            for k in range(3):
+                if goal.position:
+                    columns[node.variable, row + k] += per_metre * shift[k]
+                if goal.orientation and not node.slides:
+                    columns[node.variable, turn_row + k] += axis[k]
+            index = node.parent
+        row = turn_row + 3 * goal.orientation
+
+
+@compiled
+def _step(problem: Problem, descent: Descent, rows: int, damping: float, wraps: bool) -> None:
+    values, columns = descent.values, descent.columns
+    stopped = True
+    while stopped:
+        _solve(descent, rows, damping)
+        stopped = False
+        for index in range(len(values)):
+            variable = problem.variables[index]
+            wanted = _moved(variable, values[index], columns[index], descent.pull, rows, wraps)
+            allowed = clip(variable, wanted)
+            if wanted < allowed or wanted > allowed:
+                moved = (allowed - values[index]) / variable.unit
+                for row in range(rows):
+                    descent.error[row] -= moved * columns[index, row]
+                    columns[index, row] = 0.0
+                values[index], stopped = allowed, True
+    for index in range(len(values)):
+        variable = problem.variables[index]
+        values[index] = _moved(variable, values[index], columns[index], descent.pull, rows, wraps)
+
+
+@compiled
+def _moved(
+    variable: Variable, value: float, column: Floats, pull: Floats, rows: int, wraps: bool
+) -> float:
+    change = 0.0
+    for row in range(rows):
+        change += column[row] * pull[row]
+    if not math.isfinite(change):
+        return value
+    value += variable.unit * change
+    if wraps and variable.periodic:
+        if value > variable.upper and variable.lower <= value - TURN <= variable.upper:
+            return value - TURN
+        if value < variable.lower and variable.lower <= value + TURN <= variable.upper:
+            return value + TURN
+    return value
+
+
+@compiled
+def _solve(descent: Descent, rows: int, damping: float) -> None:
+    """pull = (JJᵀ + λI)⁻¹e. At this size a call into LAPACK costs more than the arithmetic.
+
+    L goes below the diagonal of `system`, 1/D on it, and DLᵀ above it.
+    """
+    columns, system, pull = descent.columns, descent.system, descent.pull
+    for i in range(rows):
+        remainder = descent.error[i]
+        for j in range(i + 1):
+            total = 0.0
+            for k in range(len(columns)):
+                total += columns[k, i] * columns[k, j]
+            for k in range(j):
+                total -= system[k, i] * system[j, k]
+            if j < i:
+                system[j, i], system[i, j] = total, total * system[j, j]
+                remainder -= system[i, j] * pull[j]
+            else:
+                system[i, i] = 1 / (max(total, 0.0) + damping)
+        pull[i] = remainder
+    for i in range(rows - 1, -1, -1):
+        total = pull[i] * system[i, i]
+        for k in range(i + 1, rows):
+            total -= system[k, i] * pull[k]
+        pull[i] = total

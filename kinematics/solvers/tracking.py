@@ -1,0 +1,122 @@
+"""Following a path: each answer starts from the last, and keeps to the joints' rates."""
+
+import math
+from typing import NamedTuple
+
+from kinematics.solvers.jacobian import STEADY, Descent, descend
+from kinematics.solvers.problem import Problem, clip, copy
+from kinematics.solvers.search import SOURCES, aim
+from storage.compiled import Entry, compiled
+from storage.records import Floats, Record, Table
+
+_DRIFT = 0.8  # the share of its gap from the guide that a pose keeps at each row
+
+
+class Limit(Record):
+    lower: float
+    upper: float
+    velocity: float
+    acceleration: float
+
+
+class Course(NamedTuple):
+    limits: Table[Limit]
+    times: Floats
+    targets: Floats
+
+
+@compiled
+def _step_to(
+    problem: Problem, descent: Descent, course: Course, row: int, last: Floats, dt: float
+) -> float:
+    """Descend to a target, no farther from `last` than `dt` allows. Gives the top joint speed."""
+    for i in range(len(course.limits)):
+        limit, variable = course.limits[i], problem.variables[i]
+        variable.lower = max(limit.lower, last[i] - limit.velocity * dt)
+        variable.upper = min(limit.upper, last[i] + limit.velocity * dt)
+        descent.values[i] = clip(variable, descent.values[i])
+    aim(problem, course.targets[row])
+    descend(problem, descent, STEADY)
+    speed = 0.0
+    for i in range(len(course.limits)):
+        speed = max(speed, abs(problem.best[i] - last[i]) / dt)
+    return speed
+
+
+def _track(
+    problem: Problem,
+    descent: Descent,
+    course: Course,
+    guide: Floats,
+    rows: Floats,
+    first: int,
+    ceiling: float,
+) -> tuple[int, float]:
+    """Solve each row from `first` on, from the row before, moving with `guide` while it lasts.
+
+    Stops at a target that it misses, or that takes a joint faster than `ceiling`, and leaves its
+    attempt in that row. Gives that row's number, and the highest speed before it.
+    """
+    peak, times = 0.0, course.times
+    for row in range(first, len(times)):
+        last = rows[row - 1]
+        for i in range(len(descent.values)):
+            descent.values[i] = last[i]
+            if row < len(guide):
+                descent.values[i] = guide[row, i] + _DRIFT * (last[i] - guide[row - 1, i])
+        speed = _step_to(problem, descent, course, row, last, times[row] - times[row - 1])
+        copy(problem.best, rows[row])
+        if not problem.state[0].solved or speed > ceiling:
+            return row, peak
+        peak = max(peak, speed)
+    return len(times), peak
+
+
+def _leap(
+    problem: Problem,
+    descent: Descent,
+    course: Course,
+    rows: tuple[int, int],
+    origins: Floats,
+    poses: Floats,
+    speeds: Floats,
+) -> None:
+    """Take many poses from one row's target to a later one's. A miss has infinite speed."""
+    dt = course.times[rows[1]] - course.times[rows[0]]
+    for index in range(len(poses)):
+        copy(poses[index], descent.values)
+        speed = _step_to(problem, descent, course, rows[1], origins[index], dt)
+        copy(problem.best, poses[index])
+        speeds[index] = speed if problem.state[0].solved else math.inf
+
+
+def _chase(limits: Table[Limit], times: Floats, plan: Floats, rows: Floats) -> None:
+    """Move each joint along the plan, or after it as fast as its limits allow."""
+    for i in range(len(limits)):
+        limit, speed = limits[i], 0.0
+        rows[0, i] = plan[0, i]
+        for row in range(1, len(times)):
+            dt, value = times[row] - times[row - 1], rows[row - 1, i]
+            lag = plan[row - 1, i] - value
+            wanted = (plan[row, i] - plan[row - 1, i]) / dt
+            wanted += math.copysign(_stoppable(abs(lag), limit.acceleration, dt), lag)
+            if row > 1:  # the path may begin in motion
+                change = limit.acceleration * 0.5 * (times[row] - times[row - 2])
+                wanted = min(max(wanted, speed - change), speed + change)
+            up = min(limit.velocity, _stoppable(limit.upper - value, limit.acceleration, dt))
+            down = min(limit.velocity, _stoppable(value - limit.lower, limit.acceleration, dt))
+            speed = min(max(wanted, -down), up)
+            rows[row, i] = min(max(value + speed * dt, limit.lower), limit.upper)
+
+
+@compiled
+def _stoppable(room: float, acceleration: float, dt: float) -> float:
+    """The highest speed for the next `dt` that still lets a joint stop within `room`."""
+    if room <= 0.5 * acceleration * dt * dt:
+        return room / dt
+    return math.sqrt(2 * acceleration * room) - 0.5 * acceleration * dt
+
+
+track = Entry(_track, "inverse kinematics", SOURCES)
+chase = Entry(_chase, "inverse kinematics", SOURCES)
+leap = Entry(_leap, "inverse kinematics", SOURCES)

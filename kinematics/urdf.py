@@ -1,0 +1,185 @@
+"""Reading the kinematics of a URDF file. Meshes, inertias and simulator settings are skipped."""
+
+import math
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from xml.parsers import expat
+
+from kinematics.rotations import quaternion_from_euler, unit_quaternion
+from kinematics.skeleton import MOVING, Joint, Mimic, Skeleton
+from kinematics.solvers.spatial import Pose, Vector
+from storage.errors import InputError, quoted, suggest
+from storage.schema import Invalid, parse_number
+from storage.text import read_text
+
+MOST_BYTES = 20_000_000
+_LARGEST = 1e9  # m or rad; as a limit, anything beyond it stands for none
+_KINDS = (*MOVING, "fixed", "floating", "planar")
+_XACRO = "this is a xacro template, not URDF; expand it first: xacro FILE > robot.urdf"
+
+
+@dataclass
+class _Element:
+    tag: str
+    attributes: dict[str, str]
+    file: Path
+    line: int
+    children: list["_Element"] = field(default_factory=list)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"<{self.tag}> {problem}", file=self.file, line=self.line)
+
+    def all(self, tag: str) -> list["_Element"]:
+        return [child for child in self.children if child.tag == tag]
+
+    def one(self, tag: str) -> "_Element":
+        """The child of this name, or an empty one, whose attributes take their defaults."""
+        return next(iter(self.all(tag)), _Element(tag, {}, self.file, self.line))
+
+    def text(self, name: str) -> str:
+        text = self.attributes.get(name, "").strip()
+        if not text:
+            raise self.error(f'is missing, or lacks {name}="…"')
+        if "${" in text or "$(" in text:
+            raise InputError(_XACRO, file=self.file, line=self.line)
+        return text
+
+    def numbers(self, name: str, *default: float, largest: float = _LARGEST) -> tuple[float, ...]:
+        if not self.attributes.get(name, "").strip():
+            return default
+        words = self.text(name).split()
+        try:
+            if len(words) != len(default):
+                raise Invalid(f"expected {len(default)}, separated by spaces")
+            numbers = tuple(_number(word) for word in words)
+            if any(abs(number) > largest for number in numbers):
+                raise Invalid(f"must be within ±{largest:g}")
+        except Invalid as error:
+            raise self.error(
+                f"has bad numbers in {name}={quoted(self.text(name))}: {error}"
+            ) from None
+        return numbers
+
+
+def _number(word: str) -> float:
+    return float(word) if word.lower() in ("inf", "+inf", "-inf") else parse_number(word)
+
+
+def read_urdf(path: Path) -> Skeleton:
+    robot = _parse(path)
+    if robot.tag != "robot":
+        raise robot.error("is not <robot>, so this is not a URDF file")
+    links: dict[str, _Element] = {}
+    for link in robot.all("link"):
+        if links.setdefault(link.text("name"), link) is not link:
+            raise link.error(f"{quoted(link.text('name'))} is given twice; rename one")
+    if not links:
+        raise robot.error("has no <link>")
+    # Only the robot's own children: <transmission> and <gazebo> hold <joint> tags too.
+    joints = tuple(_joint(element, links) for element in robot.all("joint"))
+    children = {joint.child for joint in joints}
+    roots = [name for name in links if name not in children] or list(links)[:1]
+    if len(roots) > 1:
+        problem = f"{quoted(roots[1])} is not joined to {quoted(roots[0])}; add a joint"
+        raise links[roots[1]].error(problem)
+    return Skeleton(robot.attributes.get("name") or path.stem, roots[0], joints, file=path)
+
+
+def _parse(path: Path) -> _Element:
+    """ElementTree keeps no line numbers, and refuses the undeclared prefixes of old robots."""
+    whole = read_text(path, MOST_BYTES)
+    text = whole.lstrip()
+    if not text:
+        raise InputError("the file is empty", file=path)
+    skipped = whole[: len(whole) - len(text)].count("\n")
+    parser = expat.ParserCreate()
+    open_elements = [_Element("", {}, path, 0)]
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        element = _Element(tag, attributes, path, parser.CurrentLineNumber + skipped)
+        if tag.startswith("xacro:"):
+            raise InputError(_XACRO, file=path, line=element.line)
+        if len(open_elements) <= 3:  # nothing deeper is read
+            open_elements[-1].children.append(element)
+        open_elements.append(element)
+
+    def refuse_entity(*_: object) -> None:
+        line = parser.CurrentLineNumber + skipped
+        raise InputError("XML entities are not supported; write them out", file=path, line=line)
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _: open_elements.pop()
+    parser.EntityDeclHandler = refuse_entity
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        problem = f"not valid XML: {expat.ErrorString(error.code)}"
+        raise InputError(problem, file=path, line=error.lineno + skipped) from None
+    return open_elements[0].children[0]
+
+
+def _joint(element: _Element, links: dict[str, _Element]) -> Joint:
+    name, kind = element.text("name"), element.text("type").lower()
+    if kind not in _KINDS:
+        raise element.error(f"has the unknown type {quoted(kind)}; {suggest(kind, _KINDS)}")
+    parent, child = (_link(element.one(tag), links) for tag in ("parent", "child"))
+    joint = Joint(name, kind, parent, child, _origin(element.one("origin")), line=element.line)
+    if kind not in MOVING:
+        return joint
+    limit = element.one("limit")
+    lower, upper = (-math.inf, math.inf) if kind == "continuous" else _limits(limit, name, kind)
+    return replace(
+        joint,
+        axis=_axis(element.one("axis")),
+        lower=lower,
+        upper=upper,
+        velocity=_rate(limit, "velocity"),
+        acceleration=_rate(limit, "acceleration"),
+        mimic=_mimic(element.one("mimic")) if element.all("mimic") else None,
+    )
+
+
+def _link(element: _Element, links: dict[str, _Element]) -> str:
+    name = element.text("link")
+    if name not in links:
+        raise element.error(f"names {quoted(name)}, which is no link; {suggest(name, links)}")
+    return name
+
+
+def _origin(element: _Element) -> Pose:
+    x, y, z = element.numbers("xyz", 0.0, 0.0, 0.0)
+    if "quat_xyzw" not in element.attributes:
+        return (x, y, z), quaternion_from_euler(element.numbers("rpy", 0.0, 0.0, 0.0))
+    *imaginary, w = element.numbers("quat_xyzw", 0.0, 0.0, 0.0, 1.0)
+    try:
+        return (x, y, z), unit_quaternion((w, *imaginary))
+    except InputError:
+        raise element.error("has a zero quaternion; for no rotation, write 0 0 0 1") from None
+
+
+def _axis(element: _Element) -> Vector:
+    x, y, z = element.numbers("xyz", 1.0, 0.0, 0.0)
+    size = math.hypot(x, y, z)
+    if size < 1e-9:
+        raise element.error("is zero, so the joint has no direction to move in")
+    return x / size, y / size, z / size
+
+
+def _limits(limit: _Element, name: str, kind: str) -> tuple[float, float]:
+    if not limit.attributes:
+        raise limit.error(f"is missing from {quoted(name)}; a {kind} joint needs lower and upper")
+    lower, upper = (limit.numbers(key, 0.0, largest=math.inf)[0] for key in ("lower", "upper"))
+    if lower > upper or lower > _LARGEST or upper < -_LARGEST:
+        raise limit.error(f"leaves no room between lower={lower:g} and upper={upper:g}")
+    return lower if lower > -_LARGEST else -math.inf, upper if upper < _LARGEST else math.inf
+
+
+def _rate(limit: _Element, name: str) -> float:
+    """Exporters write 0 or −1 where they know no limit."""
+    (rate,) = limit.numbers(name, 0.0, largest=math.inf)
+    return rate if rate > 0 else math.inf
+
+
+def _mimic(element: _Element) -> Mimic:
+    numbers = (*element.numbers("multiplier", 1.0), *element.numbers("offset", 0.0))
+    return Mimic(element.text("joint"), *numbers)
