@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from evolution.config import Config
     from evolution.evaluation import Evaluation
     from evolution.runner import Interrupted, Progress, Run
+    from kinematics.ik import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
     from worlds.trace import Trace
@@ -31,9 +32,11 @@ _HOMES = {
     "Evaluation": "evolution.evaluation",
     "InputError": "storage.errors",
     "Interrupted": "evolution.runner",
+    "InverseKinematics": "kinematics.ik",
     "Progress": "evolution.runner",
     "Run": "evolution.runner",
     "Scorer": "evogait.scoring",
+    "Solution": "kinematics.ik",
     "Trace": "worlds.trace",
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
@@ -53,9 +56,11 @@ __all__ = [
     "Evaluation",
     "InputError",
     "Interrupted",
+    "InverseKinematics",
     "Progress",
     "Run",
     "Scorer",
+    "Solution",
     "Trace",
     "evaluate",
     "evolve",
