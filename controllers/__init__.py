@@ -1,10 +1,12 @@
 """What drives a body: one file for each kind of controller, with its genes."""
 
 from controllers.base import ControllerSettings
+from controllers.keyframes import KeyframesSettings
 from controllers.san import SanSettings
 from controllers.sine import SineSettings
 
 CONTROLLERS: dict[str, type[ControllerSettings]] = {
+    "keyframes": KeyframesSettings,
     "san": SanSettings,
     "sine": SineSettings,
 }

@@ -1,0 +1,132 @@
+"""A loop of poses that the servos follow. The poses are the genes; a sketch can start them."""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from controllers.base import Controller, ControllerSettings, Decoded
+from controllers.foot_paths import FootPath, poses_along
+from controllers.genes import Genes, Value
+from controllers.tuning import Tuning, actuator_gene
+from creatures.creature import Creature
+from creatures.parts import Actuator, AngularActuator
+from kinematics.rotations import hermite
+from storage.compiled import Entry
+from storage.errors import quoted, suggest
+from storage.records import Floats
+from storage.schema import Coordinate, Integer, Invalid, Name, Number, Range
+
+MOST_KEYS = 64
+_USUAL_KEYS = 6
+_USUAL_PERIOD = 0.6  # s
+Pose = dict[Name, Coordinate]
+
+
+class KeyframesSettings(ControllerSettings):
+    """Poses, evenly spaced in a loop, that set the servos' targets."""
+
+    type: Literal["keyframes"] = "keyframes"
+    """Selects this kind."""
+    keys: Annotated[Integer, Field(ge=2, le=MOST_KEYS)] | None = None
+    """Poses in the loop. Default: as many as `poses` has, or 6."""
+    periods: Range = (0.2, 2.0)
+    """The shortest and the longest loop, s."""
+    feet: Annotated[tuple[FootPath, ...], Field(max_length=100)] = ()
+    """A sketch to start from, as paths of link ends. IK turns it into `poses`."""
+    poses: Annotated[tuple[Pose, ...], Field(max_length=MOST_KEYS)] = ()
+    """A sketch to start from, as ° or m by actuator. One left out stays as drawn. Default: none."""
+    period: Annotated[Number, Field(gt=0)] | None = None
+    """The sketch's loop, s. Default: 0.6, or the nearest that `periods` allows."""
+    spread: Annotated[Number, Field(ge=0, le=1)] = 0.15
+    """How far the first generation scatters about the sketch, as a share of each range."""
+
+    def complete(self, creature: Creature) -> "KeyframesSettings":
+        shortest, longest = self.periods
+        if shortest < 1e-6:
+            raise Invalid("periods must be above 0", "periods")
+        if self.period is not None and not shortest <= self.period <= longest:
+            raise Invalid(f"must be within 'periods', {shortest:g} to {longest:g} s", "period")
+        if self.feet and self.poses:
+            raise Invalid("and 'poses' are two ways to give one sketch; keep one", "feet")
+        keys = self.keys or len(self.poses) or _USUAL_KEYS
+        if self.poses and len(self.poses) != max(keys, 2):
+            raise Invalid(f"needs {max(keys, 2)}, one for each key; got {len(self.poses)}", "poses")
+        labels = [actuator.label for actuator in creature.actuators or ()]
+        for index, pose in enumerate(self.poses):
+            for label in pose:
+                if label not in labels:
+                    problem = f"no actuator goes by {quoted(label)}; {suggest(label, labels)}"
+                    raise Invalid(problem, "poses", index, label)
+        poses = poses_along(creature, self.feet, keys) if self.feet else self.poses
+        period = self.period or (min(max(_USUAL_PERIOD, shortest), longest) if poses else None)
+        return self.replace(keys=keys, feet=(), poses=poses, period=period)
+
+    def build(self, creature: Creature) -> "Keyframes":
+        return Keyframes(self.complete(creature), creature)
+
+
+def act(
+    parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """`parameters` are each actuator's keys in turn, and then the period."""
+    keys = (len(parameters) - 1) // max(len(commands), 1)
+    place = time / parameters[-1] * keys
+    passed = math.floor(place)
+    for actuator in range(len(commands)):
+        own = parameters[keys * actuator :]
+        commands[actuator] = hermite(own[passed % keys], own[(passed + 1) % keys], place - passed)
+    return True
+
+
+class SketchedGenes(Genes):
+    """Random genomes scatter about a sketch, and the first of them is the sketch itself."""
+
+    def __init__(self, values: list[Value], sketch: Floats, spread: float) -> None:
+        super().__init__(values)
+        self.sketch, self._spread = sketch, spread
+
+    def random(self, rng: np.random.Generator, count: int) -> Floats:
+        noise = rng.normal(0, self._spread, (count, self.size))
+        if count > 1:
+            noise[0] = 0
+        return np.clip(self.sketch + noise, 0, 1)
+
+
+class Keyframes(Controller):
+    """A gene is one actuator's place in its range at every key. The period is a gene of its own."""
+
+    act = Entry(act, "the keyframes controller", ("controllers", "kinematics"))
+    drive = "position"
+
+    def __init__(self, settings: KeyframesSettings, creature: Creature) -> None:
+        self._tuning = Tuning(creature)
+        actuators, keys = creature.actuators or (), range(settings.keys or _USUAL_KEYS)
+        values = [Value(actuator_gene(a), f"key {k}", -1.0, 1.0) for a in actuators for k in keys]
+        values.append(Value("all", "period", *settings.periods))
+        self.genes = Genes(values)
+        if settings.poses and settings.period:
+            sketch = [
+                _share(pose.get(a.label, _as_drawn(creature, a)), a.range)
+                for a in actuators
+                for pose in settings.poses
+            ]
+            sketch.append(_share(settings.period, settings.periods))
+            self.genes = SketchedGenes(values, np.array(sketch), settings.spread)
+
+    def decode(self, genomes: Floats) -> Decoded:
+        count, tuning = len(genomes), self._tuning
+        return Decoded(self.genes.scale(genomes), tuning.servos(count), tuning.bands(count))
+
+
+def _as_drawn(creature: Creature, actuator: Actuator) -> float:
+    if isinstance(actuator, AngularActuator):
+        return creature.joint(actuator.joint).angle
+    return math.dist(*creature.piston_ends(actuator))
+
+
+def _share(value: float, bounds: tuple[float, float] | None) -> float:
+    assert bounds is not None
+    low, high = bounds
+    return min(max((value - low) / (high - low), 0.0), 1.0) if high > low else 0.5
