@@ -2,6 +2,7 @@
 
 from controllers.base import ControllerSettings
 from controllers.keyframes import KeyframesSettings
+from controllers.mlp import MlpSettings
 from controllers.san import SanSettings
 from controllers.sine import SineSettings
 
@@ -9,4 +10,5 @@ CONTROLLERS: dict[str, type[ControllerSettings]] = {
     "keyframes": KeyframesSettings,
     "san": SanSettings,
     "sine": SineSettings,
+    "mlp": MlpSettings,
 }

@@ -1,13 +1,14 @@
 """What every controller offers the step loop and the optimisers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from numba import types
 from pydantic import Field
 
 from controllers.genes import Genes
+from controllers.observations import Observation
 from controllers.tuning import Band, Servo
 from creatures.creature import Creature
 from storage import limits
@@ -39,6 +40,8 @@ class Controller(ABC):
     """Whether a command is a place in the servo's range, or a share of the actuator's strength."""
     genes: Genes
     memory_size: int = 0
+    observations: Sequence[Observation] = ()
+    """Its inputs are the binary sensors, and then these."""
 
     @abstractmethod
     def decode(self, genomes: Floats) -> Decoded:

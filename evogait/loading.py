@@ -56,6 +56,6 @@ def warnings_about(experiment: Experiment) -> list[str]:
     creature = experiment.creature
     found = advice(creature, min(experiment.trials.rates or ()))
     sees = any(sensor.type == "eye" for sensor in creature.sensors or ())
-    if experiment.task.type == "follow" and experiment.controller.type == "san" and not sees:
+    if experiment.task.type == "follow" and experiment.controller.type != "sine" and not sees:
         found.append("the creature has no eye sensor, so it cannot see the target; add some")
     return found

@@ -1,10 +1,12 @@
 """A creature and a world, turned into the tables that the step loop reads."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from controllers.base import Controller
+from controllers.observations import Observation
 from creatures import geometry, parts
 from creatures.creature import Creature
 from creatures.geometry import Vector
@@ -19,7 +21,13 @@ _WATER = 1000.0, 1e-3  # kg/m³, Pa·s
 _AIR_DENSITY = 1.2
 
 
-def build_model(creature: Creature, world: World, control_rate: int, torque_drive: bool) -> Model:
+def build_model(
+    creature: Creature,
+    world: World,
+    control_rate: int,
+    torque_drive: bool,
+    observations: Sequence[Observation] = (),
+) -> Model:
     """`creature` has its defaults filled in."""
     frames = _Frames(creature)
     size = geometry.body_length(creature)
@@ -45,6 +53,7 @@ def build_model(creature: Creature, world: World, control_rate: int, torque_driv
         tables.Joint.table([frames.joint(joint) for joint in frames.joints]),
         tables.Actuator.table([frames.actuator(each) for each in creature.actuators or ()]),
         tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors or ()]),
+        tables.Observed.table([{"kind": each.kind, "part": each.part} for each in observations]),
     )
 
 
@@ -61,7 +70,7 @@ def new_state(model: Model, controller: Controller) -> State:
         links=tables.LinkState.zeros(links),
         ends=tables.EndState.zeros(2 * links),
         actuators=tables.ActuatorState.zeros(actuators),
-        inputs=np.zeros(len(model.sensors)),
+        inputs=np.zeros(len(model.sensors) + len(model.observed)),
         memory=np.zeros(controller.memory_size),
         commands=np.zeros(actuators),
         shapes=np.zeros(len(model.shapes) if ground.present else 0, np.int64),

@@ -6,6 +6,7 @@ from controllers.tuning import Band
 from storage.compiled import compiled
 from storage.records import Table
 from worlds.frames import bend, norm, placed, span, wrapped
+from worlds.observations import observe
 from worlds.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State
 
 
@@ -34,3 +35,5 @@ def sense(model: Model, state: State, bands: Table[Band]) -> None:
         else:
             on = bands[index].low <= _measure(model, state, sensor) <= bands[index].high
         state.inputs[index] = 1.0 if on else 0.0
+    if len(model.observed):
+        observe(model, state)

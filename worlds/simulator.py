@@ -29,7 +29,11 @@ class Simulator:
         self.controller = experiment.controller.build(experiment.creature)
         torque_drive = self.controller.drive == "torque"
         self.model = build_model(
-            experiment.creature, experiment.world, experiment.controller.rate, torque_drive
+            experiment.creature,
+            experiment.world,
+            experiment.controller.rate,
+            torque_drive,
+            self.controller.observations,
         )
         self.size = float(self.model.scene[0].size)
         self._blank_state = new_state(self.model, self.controller)
@@ -104,7 +108,8 @@ class Simulator:
         tallies, links, signals = (np.asarray(table)[rows] for table in recording)
         state, creature = self._blank_state, self.experiment.creature
         widths = np.cumsum([len(state.inputs), len(state.memory), len(state.commands)])
-        sensors, memory, commands, torques = np.split(signals, widths, axis=1)
+        inputs, memory, commands, torques = np.split(signals, widths, axis=1)
+        sensors, observations = np.split(inputs, [len(self.model.sensors)], axis=1)
         positions = _pairs(links, "x", "y")
         masses = np.asarray(self.model.links)["mass"]
         return Trace(
@@ -128,6 +133,7 @@ class Simulator:
             work=tallies["work"],
             _tallies=tallies,
             _memory=memory,
+            observations=observations if self.controller.observations else None,
         )
 
 

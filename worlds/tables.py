@@ -94,6 +94,11 @@ class Sensor(Record):
     drawn: float  # angle: what the joint reads in the rest pose; eye: where it looks
 
 
+class Observed(Record):
+    kind: int  # as `controllers.observations` numbers them
+    part: int  # a link or a joint
+
+
 class Model(NamedTuple):
     """A creature in a world. Never written to, so all workers share one."""
 
@@ -105,6 +110,7 @@ class Model(NamedTuple):
     joints: Table[Joint]  # each after the joint that carries its parent
     actuators: Table[Actuator]
     sensors: Table[Sensor]
+    observed: Table[Observed]
 
 
 class Trial(Record):
@@ -163,6 +169,8 @@ class Run(Record):
     start_y: float
     height: float
     effort: float
+    body_vx: float  # of the root link when it was last observed
+    body_vy: float
     still_ticks: int
     landed: bool
     window_leap: float

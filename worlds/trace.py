@@ -32,9 +32,9 @@ class Trace:
     end_contacts: NDArray[np.bool_]
     """Whether each link's `from` and `to` do: (rows, links, 2)."""
     sensors: Floats
-    """What the controller reads."""
+    """What the binary sensors read."""
     nodes: Floats
-    """The state of a network's hidden nodes: 0 or 1."""
+    """The state of a network's hidden nodes: 0 or 1, or from −1 to 1 in an `mlp`."""
     commands: Floats
     """What the controller asked of each actuator, from −1 to 1."""
     torques: Floats
@@ -47,6 +47,8 @@ class Trace:
     """Done on the body so far by actuators and wind, J."""
     _tallies: Any
     _memory: Floats
+    observations: Floats | None = None
+    """What an `mlp` reads, before normalisation, with angles in radians."""
 
     @property
     def speed(self) -> float:

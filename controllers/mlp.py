@@ -1,0 +1,168 @@
+"""A multilayer perceptron from observations to torques. It can be evolved, or trained by PPO.
+
+Observations are normalised and clipped, hidden layers use tanh, and the last layer is clamped.
+"""
+
+import itertools
+import math
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from controllers.base import Controller, ControllerSettings, Decoded
+from controllers.genes import Genes, Value
+from controllers.observations import Layout, observations
+from controllers.tuning import Tuning, actuator_gene
+from creatures.creature import Creature
+from creatures.geometry import tidy
+from storage import limits
+from storage.compiled import Entry
+from storage.records import Floats
+from storage.schema import Coordinate, Integer, Invalid, Number
+
+CLIP = 10.0  # the most that a normalised observation can be, each way
+_MOST_WEIGHTS = 200_000
+_GAIN = 2.5  # over the root of a layer's inputs: random weights then neither fade nor saturate
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Width = Annotated[Integer, Field(ge=1, le=limits.HIDDEN_NODES)]
+Scale = Annotated[Number, Field(ge=1e-9, le=1e9)]
+
+
+class MlpSettings(ControllerSettings):
+    """A small neural network, which gives torques."""
+
+    type: Literal["mlp"] = "mlp"
+    """Selects this kind."""
+    hidden: Annotated[tuple[Width, ...], BeforeValidator(_listed), Field(max_length=8)] = (8,)
+    """Nodes in each hidden layer. With none, the policy is linear."""
+    observation: Layout = "compact"
+    """What it reads: `compact`, or `unity`."""
+    scales: Annotated[tuple[Scale, ...], BeforeValidator(_listed)] | None = None
+    """The largest weight or bias of each layer, or of all. Default: 2.5/√(the layer's inputs)."""
+    mean: tuple[Coordinate, ...] | None = None
+    """Subtracted from each observation. Default: judged from the body."""
+    spread: tuple[Scale, ...] | None = None
+    """Each observation is then divided by this. Default: judged from the body."""
+
+    def widths(self, creature: Creature) -> list[int]:
+        """Of the input, each hidden layer and the output."""
+        inputs = len(observations(creature, self.observation))
+        return [inputs, *self.hidden, len(creature.actuators or ())]
+
+    def complete(self, creature: Creature) -> "MlpSettings":
+        seen, widths = observations(creature, self.observation), self.widths(creature)
+        weights = sum((inputs + 1) * nodes for inputs, nodes in itertools.pairwise(widths))
+        if weights > _MOST_WEIGHTS:
+            raise Invalid(f"makes {weights:,} weights; the limit is {_MOST_WEIGHTS:,}", "hidden")
+        usual = {
+            "scales": tuple(tidy(_GAIN / math.sqrt(inputs)) for inputs in widths[:-1]),
+            "mean": tuple(round(each.mean, 4) + 0.0 for each in seen),
+            "spread": tuple(max(tidy(each.spread), 1e-9) for each in seen),
+        }
+        given = {name: getattr(self, name) for name in usual if getattr(self, name) is not None}
+        if self.scales and len(self.scales) == 1:
+            given["scales"] = self.scales * (len(widths) - 1)
+        for name, values in given.items():
+            if len(values) != len(usual[name]):
+                each = "layer" if name == "scales" else "observation"
+                problem = (
+                    f"has {len(values)} values, and needs {len(usual[name])}: one for each {each}."
+                    " Set it to null for the default"
+                )
+                raise Invalid(problem, name)
+        return self.replace(**usual | given)
+
+    def build(self, creature: Creature) -> "Perceptron":
+        return Perceptron(self, creature)
+
+
+def act(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """`parameters` holds the number of layers, the widths, the normalisation, then the layers."""
+    layers, width = int(parameters[0]), int(parameters[1])
+    seen, mean = inputs[len(inputs) - width :], parameters[layers + 2 :]
+    spread, weights = mean[width:], mean[2 * width :]
+    for index in range(width):
+        memory[index] = min(max((seen[index] - mean[index]) / spread[index], -CLIP), CLIP)
+    below = memory
+    for layer in range(layers):
+        count = int(parameters[layer + 2])
+        nodes = below[width:]
+        for node in range(count):
+            nodes[node] = weights[width * count + node]
+        for source in range(width):
+            value, row = below[source], weights[source * count :]
+            for node in range(count):
+                nodes[node] += value * row[node]
+        if layer < layers - 1:
+            for node in range(count):
+                nodes[node] = math.tanh(nodes[node])
+        below, weights, width = nodes, weights[(width + 1) * count :], count
+    for actuator in range(len(commands)):
+        commands[actuator] = min(max(below[actuator], -1.0), 1.0)
+    return False
+
+
+class Perceptron(Controller):
+    """A gene is one node: its incoming weights and its bias."""
+
+    act = Entry(act, "the mlp controller")
+    drive = "torque"
+
+    def __init__(self, settings: MlpSettings, creature: Creature) -> None:
+        assert settings.scales and settings.mean and settings.spread
+        self.observations = observations(creature, settings.observation)
+        self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
+        self._widths = settings.widths(creature)
+        self._tuning = Tuning(creature)
+        self.memory_size = sum(self._widths)
+        names = [
+            [each.name for each in self.observations],
+            *(
+                [f"hidden {layer}.{index}" for index in range(width)]
+                for layer, width in enumerate(settings.hidden)
+            ),
+            [actuator_gene(actuator) for actuator in creature.actuators or ()],
+        ]
+        layers = zip(itertools.pairwise(names), settings.scales, strict=True)
+        self.genes = Genes(
+            [
+                Value(node, name, -scale, scale)
+                for (sources, nodes), scale in layers
+                for name in (*(f"weight of {source}" for source in sources), "bias")
+                for node in nodes
+            ]
+        )
+
+    def decode(self, genomes: Floats) -> Decoded:
+        count = len(genomes)
+        heading = np.r_[len(self._widths) - 1, self._widths, self.mean, self.spread]
+        parameters = np.hstack([np.tile(heading, (count, 1)), self.genes.scale(genomes)])
+        return Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))
+
+    def layers(self, genome: Floats) -> list[Floats]:
+        """A matrix for each layer: a column for each node, a row for each input, then the bias."""
+        shapes = [(inputs + 1, nodes) for inputs, nodes in itertools.pairwise(self._widths)]
+        blocks = np.split(
+            self.genes.scale(genome), np.cumsum([a * b for a, b in shapes[:-1]], 0, int)
+        )
+        return [block.reshape(shape) for block, shape in zip(blocks, shapes, strict=True)]
+
+    def genome(self, layers: list[Floats]) -> Floats:
+        """The inverse of `layers`. A weight beyond its layer's scale is clipped to it."""
+        weights = np.concatenate([layer.ravel() for layer in layers])
+        return np.clip((weights - self.genes.low) / (self.genes.high - self.genes.low), 0, 1)
+
+    def normalised(self, seen: Floats) -> Floats:
+        """What the first layer gets for these rows of observations."""
+        return np.clip((seen - self.mean) / self.spread, -CLIP, CLIP)
+
+    def node_states(self, memory: Floats) -> Floats:
+        return memory[:, self._widths[0] : self.memory_size - self._widths[-1]]

@@ -1,0 +1,106 @@
+"""The real-valued observations of a body: what an `mlp` and a Gymnasium agent read.
+
+Values are in metres, seconds and radians. The body is the root link, and a limb is any other.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from creatures import geometry
+from creatures.creature import Creature
+from storage.schema import AnyCase
+
+Layout = Annotated[Literal["compact", "unity"], AnyCase]
+
+ZERO, COS, SIN, ANGLE, HEIGHT, VX, VY, SPIN, AX, AY, TOUCH = range(11)  # of a link, in the world
+LOCAL_X, LOCAL_Y, HALF_SIN, HALF_COS = range(11, 15)  # of a link, in the body's frame
+TARGET_COS, TARGET_SIN = range(15, 17)  # of the target's bearing from a link
+BEND, BEND_SPEED = range(17, 19)  # of a joint
+
+
+class Observation(NamedTuple):
+    name: str
+    kind: int
+    part: int  # a link's place in the file, or a joint's place counted from the root
+    mean: float = 0.0  # a typical value, judged from the body
+    spread: float = 1.0  # a typical distance from that
+
+
+class _Sizes(NamedTuple):
+    length: float  # m
+    speed: float  # m/s
+    spin: float  # rad/s
+
+
+def observations(creature: Creature, layout: str) -> list[Observation]:
+    length = geometry.body_length(creature)
+    speed = math.sqrt(geometry.GRAVITY * length) / 2
+    sizes = _Sizes(length, speed, 3 * speed / length)
+    root = creature.link_index(creature.root.name)
+    posture = _unity if layout == "unity" else _compact
+    return [*posture(creature, root, sizes), *_feet(creature)]
+
+
+def _compact(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation]:
+    yield Observation("body cos", COS, root, 1.0, 0.5)
+    yield Observation("body sin", SIN, root, 0.0, 0.5)
+    if creature.habitat == "land":
+        yield Observation("body height", HEIGHT, root, _standing_height(creature), sizes.length / 6)
+    yield Observation("body vx", VX, root, 0.0, sizes.speed)
+    yield Observation("body vy", VY, root, 0.0, sizes.speed / 2)
+    yield Observation("body spin", SPIN, root, 0.0, sizes.spin / 2)
+    from_root = creature.joints_from_root()
+    for joint in creature.joints:
+        if not joint.rigid:
+            index = from_root.index(joint)
+            low, high = joint.limits or (joint.angle - 180, joint.angle + 180)
+            middle, spread = math.radians((low + high) / 2 - joint.angle), math.radians(high - low)
+            yield Observation(f"{joint.label} angle", BEND, index, middle, spread / 3)
+            yield Observation(f"{joint.label} speed", BEND_SPEED, index, 0.0, sizes.spin)
+    if any(sensor.type == "eye" for sensor in creature.sensors or ()):
+        yield Observation("target cos", TARGET_COS, root)
+        yield Observation("target sin", TARGET_SIN, root)
+
+
+def _unity(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation]:
+    """The layout of the Unity ML-Agents walker, whose third dimension is always 0."""
+    yield Observation("body euler x", ZERO, root)
+    yield Observation("body euler y", ZERO, root)
+    yield Observation("body euler z", ANGLE, root, 0.0, 0.5)
+    yield Observation("body vx", VX, root, 0.0, sizes.speed)
+    yield Observation("body vy", VY, root, 0.0, sizes.speed / 2)
+    yield Observation("body ax", AX, root, 0.0, 2 * geometry.GRAVITY)
+    yield Observation("body ay", AY, root, 0.0, 2 * geometry.GRAVITY)
+    origin = geometry.mass_properties(creature, creature.root).centre
+    for index, link in enumerate(creature.links):
+        if index == root:
+            continue
+        x, y = geometry.mass_properties(creature, link).centre
+        for name, kind, mean, spread in (
+            ("x", LOCAL_X, x - origin[0], sizes.length / 6),
+            ("y", LOCAL_Y, y - origin[1], sizes.length / 6),
+            ("z", ZERO, 0.0, 1.0),
+            ("qx", ZERO, 0.0, 1.0),
+            ("qy", ZERO, 0.0, 1.0),
+            ("qz", HALF_SIN, 0.0, 0.3),
+            ("qw", HALF_COS, 1.0, 0.3),
+            ("vx", VX, 0.0, sizes.speed),
+            ("vy", VY, 0.0, sizes.speed),
+            ("spin", SPIN, 0.0, sizes.spin),
+        ):
+            yield Observation(f"{link.name} {name}", kind, index, mean, spread)
+
+
+def _feet(creature: Creature) -> Iterator[Observation]:
+    """A foot is a link with one joint only, that may touch the ground."""
+    for index, link in enumerate(creature.links):
+        joints = sum(link.name in (joint.parent, joint.child) for joint in creature.joints)
+        if creature.habitat == "land" and joints == 1 and not link.fragile:
+            yield Observation(f"{link.name} touch", TOUCH, index, 0.5, 0.5)
+
+
+def _standing_height(creature: Creature) -> float:
+    shapes = [shape for link in creature.links for shape in geometry.capsules(creature, link)]
+    ground = min(min(a[1], b[1]) - radius for a, b, radius in shapes)
+    return geometry.mass_properties(creature, creature.root).centre[1] - ground

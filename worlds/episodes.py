@@ -1,0 +1,173 @@
+"""Many open trials whose torques come from outside, all stepped by one call of the step loop."""
+
+import weakref
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from controllers.base import Decoded
+from storage.compiled import Entry, compiled
+from storage.records import Floats, Record, Table
+from worlds.loop import advance, begin, is_over
+from worlds.model import new_recording
+from worlds.simulator import Simulator
+from worlds.space import free_space
+from worlds.tables import Brain, Model, Recording, State
+from worlds.trace import Trace
+from worlds.trials import TrialSet
+
+WAIT, STEP, BEGIN = range(3)
+ACTION_COST = 0.01  # × the sum of the squared actions
+FALL_COST = 1.0
+_ENDLESS = 2**62  # ticks
+
+
+class Turn(Record):
+    """What one copy is to do in a call, and what came of it."""
+
+    order: int
+    reward: float  # the sum of the next three
+    forward: float
+    control: float
+    fall: float
+    terminated: bool
+
+
+class _Exchange(NamedTuple):
+    turns: Table[Turn]
+    actions: Floats  # a row for each copy
+    body: Decoded  # one row, of the servos and sensors as designed
+    no_path: Floats
+
+
+@compiled
+def _obey(
+    actions: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    for index in range(len(commands)):
+        commands[index] = min(max(actions[index], -1.0), 1.0)
+    return True
+
+
+@compiled
+def _copy(states: Any, i: int) -> State:
+    return State(
+        states.run[i],
+        states.trial[i],
+        states.tally[i],
+        states.links[i],
+        states.ends[i],
+        states.actuators[i],
+        states.inputs[i],
+        states.memory[i],
+        states.commands[i],
+        states.shapes[i],
+        states.segments[i],
+        states.constraints[i],
+    )
+
+
+@compiled
+def _reward(model: Model, state: State, turn: Turn) -> None:
+    tally = state.tally[0]
+    turn.forward = 0.0 if tally.blew_up else state.links[model.scene[0].root].vx
+    for command in state.commands:
+        turn.control -= ACTION_COST * command * command
+    turn.fall = -FALL_COST if tally.fell or tally.blew_up else 0.0
+    turn.reward = turn.forward + turn.control + turn.fall
+
+
+def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Recording) -> bool:
+    """False, with nothing done, if an action is NaN."""
+    for i in range(len(exchange.turns)):
+        for action in exchange.actions[i]:
+            if exchange.turns[i].order == STEP and action != action:
+                return False
+    for i in range(len(exchange.turns)):
+        state, turn = _copy(states, i), exchange.turns[i]
+        if turn.order == WAIT:
+            continue
+        brain = Brain(exchange.actions[i], exchange.body.servos[0], exchange.body.bands[0])
+        turn.reward = turn.forward = turn.control = turn.fall = 0.0
+        if turn.order == BEGIN:
+            begin(model, state, brain, exchange.no_path, recording)
+        elif state.run[0].space and not is_over(state):
+            advance(model, state, _obey, brain, exchange.no_path, recording, 1)
+            _reward(model, state, turn)
+        turn.terminated, turn.order = is_over(state), STEP
+    return True
+
+
+take_turns = Entry(_take_turns, "the environments' step", ("worlds", "controllers"))
+
+
+def _free(states: State) -> None:
+    for index in range(len(states.run)):
+        free_space(_copy(states, index))
+
+
+class Episodes:
+    """An episode ends only in a fall. The arrays are views, which the next call overwrites.
+
+    The simulator's controller is an `mlp`, which chooses the observations and the rate.
+    """
+
+    def __init__(self, simulator: Simulator, count: int) -> None:
+        self.simulator = simulator
+        blank: Any = simulator.new_state()
+        self._states = State._make(np.zeros((count, *each.shape), each.dtype) for each in blank)
+        self.turns = Turn.zeros(count)
+        self.actions = np.zeros((count, len(blank.commands)))
+        self.observations = self._states.inputs[:, len(simulator.model.sensors) :]
+        self.tallies = np.asarray(self._states.tally)[:, 0]
+        self._orders = self.turns["order"]
+        self._trials: dict[int, TrialSet] = {}
+        body = simulator.controller.decode(np.full((1, simulator.controller.genes.size), 0.5))
+        exchange = _Exchange(self.turns, self.actions, body, np.zeros((0, 2)))
+        self._arguments = simulator.model, self._states, exchange, new_recording(blank, 0)
+        self._call: Any = _take_turns
+        if simulator.engine == "compiled":
+            # The types never change, and working them out would cost more than a step.
+            signature = tuple(map(numba.typeof, self._arguments))
+            self._call = take_turns.native(signature).get_overload(signature)
+        weakref.finalize(self, _free, self._states)
+
+    def restart(self, index: int, rng: np.random.Generator) -> None:
+        """At the next call, this copy begins a new trial and takes no step."""
+        settings = self.simulator.experiment.trials
+        rates, key = settings.rates or (), int(rng.integers(2**63))
+        rate = rates[key % len(rates) if settings.varied else 0]
+        self.start_from(index, self.simulator.trials([key], count=1, rates=(rate,)))
+
+    def start_from(self, index: int, trial: TrialSet) -> None:
+        self._trials[index] = trial
+        table = np.asarray(self._states.trial)[index]
+        table[:] = trial.table
+        table["ticks"] = _ENDLESS
+        self._orders[index] = BEGIN
+
+    def step(self) -> bool:
+        """Every copy takes its action, or restarts. False, with nothing done, if one is NaN."""
+        return self._call(*self._arguments)
+
+    def begin(self) -> None:
+        """Carry out the restarts alone."""
+        others = self._orders == STEP
+        self._orders[others] = WAIT
+        self._call(*self._arguments)
+        self._orders[others] = STEP
+
+    def trial(self, index: int) -> TrialSet:
+        return self._trials[index]
+
+    def present(self, index: int) -> Trace:
+        """A trace of one row, for drawing."""
+        state = _copy(self._states, index)
+        forces = np.asarray(state.actuators)["force"]
+        signals = np.concatenate([state.inputs, state.memory, state.commands, forces])
+        recording = Recording(state.tally, np.asarray(state.links)[None], signals[None])
+        return self.simulator.trace(recording, [0], self._trials[index])
+
+    def close(self) -> None:
+        _free(self._states)

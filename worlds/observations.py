@@ -1,0 +1,75 @@
+"""Measuring the observations that `controllers.observations` lists."""
+
+import math
+
+from controllers import observations as kinds
+from storage.compiled import compiled
+from worlds.frames import bend, wrapped
+from worlds.ground import clearance
+from worlds.tables import LinkState, Model, State
+
+
+@compiled
+def _of_joint(model: Model, state: State, kind: int, index: int) -> float:
+    joint = model.joints[index]
+    if kind == kinds.BEND_SPEED:
+        return state.links[joint.child].spin - state.links[joint.parent].spin
+    angle = bend(joint, state.links)
+    return angle if joint.high < math.inf else wrapped(angle)
+
+
+@compiled
+def _from_body(kind: int, link: LinkState, body: LinkState) -> float:
+    dx, dy = link.x - body.x, link.y - body.y
+    if kind == kinds.LOCAL_X:
+        return body.cos * dx + body.sin * dy
+    if kind == kinds.LOCAL_Y:
+        return body.cos * dy - body.sin * dx
+    half = wrapped(link.angle - body.angle) / 2
+    return math.sin(half) if kind == kinds.HALF_SIN else math.cos(half)
+
+
+@compiled
+def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
+    run, scene = state.run[0], model.scene[0]
+    if kind == kinds.COS:
+        return link.cos
+    if kind == kinds.SIN:
+        return link.sin
+    if kind == kinds.ANGLE:
+        return wrapped(link.angle)
+    if kind == kinds.VX:
+        return link.vx
+    if kind == kinds.VY:
+        return link.vy
+    if kind == kinds.SPIN:
+        return link.spin
+    if kind == kinds.TOUCH:
+        return 1.0 if link.down else 0.0
+    if kind == kinds.AX:
+        return (link.vx - run.body_vx) * scene.control_rate
+    if kind == kinds.AY:
+        return (link.vy - run.body_vy) * scene.control_rate
+    if kind == kinds.HEIGHT and model.ground[0].present:
+        shift = state.trial[0].ground_shift
+        return clearance(model.ground[0], model.profile, shift, (link.x, link.y), 0.0)
+    return 0.0
+
+
+@compiled
+def observe(model: Model, state: State) -> None:
+    """The observations follow the binary sensors in `state.inputs`."""
+    run, tally, body = state.run[0], state.tally[0], state.links[model.scene[0].root]
+    for index in range(len(model.observed)):
+        kind, part = model.observed[index].kind, model.observed[index].part
+        if kind >= kinds.BEND:
+            value = _of_joint(model, state, kind, part)
+        elif kind >= kinds.TARGET_COS:
+            bearing = math.atan2(tally.target_y - body.y, tally.target_x - body.x) - body.angle
+            value = math.cos(bearing) if kind == kinds.TARGET_COS else math.sin(bearing)
+        elif kind >= kinds.LOCAL_X:
+            value = _from_body(kind, state.links[part], body)
+        else:
+            value = _of_link(model, state, kind, state.links[part])
+        state.inputs[len(model.sensors) + index] = value
+    run.body_vx, run.body_vy = body.vx, body.vy
