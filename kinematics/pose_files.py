@@ -27,6 +27,7 @@ _LARGEST = 1e11
 _HEADER_WITHIN = 30  # lines; titles and notes may come before it
 _DELIMITERS = ",;\t| "
 _UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
+_COMMENT = re.compile(r"#($|[\s\d.+-])")  # but not a spreadsheet's #N/A, which must not lose a row
 _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 _TIMES = {"s": 1.0, "ms": 0.001}
 _FORMS = "x,y,z,qw,qx,qy,qz, or x,y,z, or qw,qx,qy,qz"
@@ -118,7 +119,7 @@ def _rows(
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
-            if any(cells) and (reader.line_num == 1 or not cells[0].startswith("#")):
+            if any(cells) and not _COMMENT.match(cells[0]):
                 yield above + reader.line_num, cells
     except csv.Error as error:
         raise InputError(

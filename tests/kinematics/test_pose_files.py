@@ -41,6 +41,7 @@ def test_several_tips_and_a_path(saved):
         ("x,y,z,X\n1,2,3,4\n", "'X' is given twice"),
         ("x,y,z\n\n1,2\n", "line 3, z: expected a number"),
         ("x,y,z\n1,two,3\n", "line 2, y: .*'two'"),
+        ("x,y,z\n#N/A,2,3\n1,2,3\n", "line 2, x: .*#N/A"),
         ("x,y,z\n1,nan,3\n", "finite"),
         ("x,y,z\n0,5,0,5,1\n", "semicolons"),
         ("x (ft),y,z\n1,2,3\n", "m, cm, mm"),
