@@ -10,6 +10,7 @@ from creatures.geometry import GRAVITY
 from evolution.champion import Champion
 from evolution.workers import Workers
 from worlds import audit as auditing
+from worlds import standards
 from worlds.audit import Audit
 from worlds.results import Results
 from worlds.simulator import Simulator
@@ -95,7 +96,7 @@ def evaluate(
     simulator, changes, selection = workers.simulator, changes or Changes(), champion.selection
     if audit:
         key = [champion.seed if changes.seed is None else changes.seed, Purpose.AUDIT]
-        duration = changes.duration or max(auditing.DURATION, selection.duration)
+        duration = changes.duration or max(standards.DURATION, selection.duration)
         trials = auditing.audit_trials(simulator, key, duration, **changes.settings())
     else:
         trials = report_trials(simulator, champion.seed, changes)

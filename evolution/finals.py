@@ -11,7 +11,7 @@ from evolution.optimisers.base import best_first
 from evolution.settings import Search
 from evolution.workers import Workers
 from storage.records import Floats
-from worlds import audit
+from worlds import standards
 from worlds.experiment import Experiment
 from worlds.results import Results
 from worlds.trials import Purpose, TrialSet
@@ -36,7 +36,7 @@ class Winner(NamedTuple):
 
 def _long_duration(experiment: Experiment) -> float:
     duration = experiment.task.duration
-    longer = max(min(_LONGER * duration, audit.DURATION), duration)
+    longer = max(min(_LONGER * duration, standards.DURATION), duration)
     return longer if experiment.trials.varied else duration
 
 

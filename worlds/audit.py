@@ -10,19 +10,19 @@ import numpy as np
 from creatures.geometry import GRAVITY
 from worlds.settings import TrialSettings
 from worlds.simulator import Simulator
+from worlds.standards import (
+    ITERATIONS,
+    KEPT,
+    MOST_FALLS,
+    MOST_JOINT_GAP,
+    MOST_OVERSHOOT,
+    MOST_SINK,
+    RATE,
+    TRIALS,
+)
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
-TRIALS = 32
-DURATION = 30.0  # s
-RATE = 960  # Hz
-ITERATIONS = 30
-
-KEPT = 0.85  # the least retention, and the least late score over early score
-MOST_FALLS = 3  # in TRIALS trials
-MOST_JOINT_GAP = 0.005  # m, for a body of up to 1 m
-MOST_SINK = 0.01  # m, likewise
-MOST_OVERSHOOT = 5.0  # °
 _STRETCH = 10.0  # s: the early and the late part of a trial
 _ENERGY_WINDOW = 0.5  # s
 _WORK_MARGIN = 0.05
@@ -125,12 +125,12 @@ def judge(inspections: Sequence[Inspection], selection_score: float, size: float
         reasons.append(f"it keeps only {retention:.0%} of the score that won it the selection")
     if falls * TRIALS > MOST_FALLS * len(inspections):
         reasons.append(f"it falls in {falls} of {len(inspections)} trials")
-    reasons += physics_faults(worst, size)
+    reasons += _physics_faults(worst, size)
     faults = worst.joint_gap, worst.sink, worst.overshoot, worst.energy_excess
     return Audit(not reasons, tuple(reasons), retention, steadiness, *faults)
 
 
-def physics_faults(worst: Inspection, size: float) -> Iterator[str]:
+def _physics_faults(worst: Inspection, size: float) -> Iterator[str]:
     scale = max(size, 1.0)
     if worst.blew_up:
         yield "the simulation blows up"

@@ -142,6 +142,7 @@ body_set_force = _bind("cpBodySetForce")
 body_set_torque = _bind("cpBodySetTorque")
 body_apply_impulse = _bind("cpBodyApplyImpulseAtWorldPoint")
 
+disc_new = _bind("cpCircleShapeNew")
 capsule_new = _bind("cpSegmentShapeNew")
 capsule_set_ends = _bind("cpSegmentShapeSetEndpoints")
 shape_free = _bind("cpShapeFree")

@@ -5,7 +5,7 @@ import math
 from storage.compiled import compiled
 from storage.records import Table
 from worlds import chipmunk
-from worlds.tables import Attachment, Link, LinkState
+from worlds.tables import Attachment, Joint, Link, LinkState
 
 Vector = tuple[float, float]
 _WILD_SPEED = 1e4  # m/s or rad/s: no sound simulation gets here
@@ -40,6 +40,13 @@ def span(part: Attachment, links: Table[LinkState]) -> Vector:
 def bend(part: Attachment, links: Table[LinkState]) -> float:
     """How far the child has turned on the parent, from the rest pose."""
     return links[part.child].angle - links[part.parent].angle
+
+
+@compiled
+def past_limit(joint: Joint, links: Table[LinkState]) -> float:
+    """Below 0 while it is within its limits."""
+    angle = bend(joint, links)
+    return max(angle - joint.high, joint.low - angle)
 
 
 @compiled

@@ -6,7 +6,7 @@ Nothing here feeds back into the simulation or the fitness.
 from storage.compiled import compiled
 from storage.records import Table
 from worlds.actuation import read_forces
-from worlds.frames import bend, norm, span, turned
+from worlds.frames import bend, norm, past_limit, span, turned
 from worlds.ground import feel_ground
 from worlds.tables import Actuator, LinkState, Model, State
 
@@ -62,6 +62,5 @@ def read_gauges(model: Model, state: State) -> None:
     tally.sink = max(tally.sink, -feel_ground(model, state))
     for joint in model.joints:
         dx, dy = span(joint, state.links)
-        angle = bend(joint, state.links)
         tally.joint_gap = max(tally.joint_gap, norm(dx, dy))
-        tally.overshoot = max(tally.overshoot, max(angle - joint.high, joint.low - angle))
+        tally.overshoot = max(tally.overshoot, past_limit(joint, state.links))

@@ -11,6 +11,7 @@ from creatures import geometry, parts
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from worlds import tables
+from worlds.colliders import colliders
 from worlds.settings import World
 from worlds.tables import Model, Recording, State
 from worlds.terrain import make_ground
@@ -45,11 +46,15 @@ def build_model(
         "root": creature.link_index(creature.root.name),
         "touch_gap": _TOUCH_GAP * (size if size > 1 else min(4 * size, 1)),
     }
+    ground, profile = make_ground(world, size)
+    solids = [] if in_water else colliders(creature, len(profile) > 0, scene["touch_gap"] / 4)
     return Model(
         tables.Scene.table([scene]),
-        *make_ground(world, size),
+        ground,
+        profile,
         tables.Link.table([frames.link(link) for link in creature.links]),
         tables.Shape.table([row for link in creature.links for row in frames.shapes(link)]),
+        tables.Shape.table([frames.shape(*solid) for solid in solids]),
         tables.Joint.table([frames.joint(joint) for joint in frames.joints]),
         tables.Actuator.table([frames.actuator(each) for each in creature.actuators or ()]),
         tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors or ()]),
@@ -73,7 +78,7 @@ def new_state(model: Model, controller: Controller) -> State:
         inputs=np.zeros(len(model.sensors) + len(model.observed)),
         memory=np.zeros(controller.memory_size),
         commands=np.zeros(actuators),
-        shapes=np.zeros(len(model.shapes) if ground.present else 0, np.int64),
+        shapes=np.zeros(len(model.colliders), np.int64),
         segments=np.zeros(segments if ground.present else 0, np.int64),
         constraints=np.zeros(3 * len(model.joints) + actuators, np.int64),
     )
@@ -110,14 +115,18 @@ class _Frames:
         return {"mass": mass, "inertia": inertia, "fragile": link.fragile} | place
 
     def shapes(self, link: parts.Link) -> list[Row]:
-        shared = {"link": self.creature.link_index(link.name), "friction": link.friction}
-        return [
-            shared
-            | {"main": index == 0, "radius": radius, "width": link.width or 2 * radius}
-            | self.local(link.name, a, "ax", "ay")
-            | self.local(link.name, b, "bx", "by")
-            for index, (a, b, radius) in enumerate(geometry.capsules(self.creature, link))
-        ]
+        capsules = enumerate(geometry.capsules(self.creature, link))
+        return [self.shape(link, capsule) | {"main": index == 0} for index, capsule in capsules]
+
+    def shape(self, link: parts.Link, capsule: geometry.Capsule) -> Row:
+        return {
+            "link": self.creature.link_index(link.name),
+            "friction": link.friction,
+            "radius": capsule.radius,
+            "width": link.width or 2 * capsule.radius,
+            **self.local(link.name, capsule.a, "ax", "ay"),
+            **self.local(link.name, capsule.b, "bx", "by"),
+        }
 
     def attachment(self, parent: str, child: str, on_parent: Vector, on_child: Vector) -> Row:
         return {

@@ -10,6 +10,8 @@ from storage.records import Floats
 from worlds.experiment import Experiment
 
 WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
+_SAFE_STRAIN = 0.6  # the audit takes the worst of far more blows than one trial sees
+_NATURAL_TEMPO = 1.0
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,16 @@ class Results:
     @cached_property
     def terms(self) -> dict[str, Floats]:
         """Each term of the fitness, before its weight."""
-        tallies = self.tallies
+        tallies, size_of_score = self.tallies, np.abs(self.score)
         return {
             "distance": self.score,
             "height": self._per_second(tallies["height_sum"]),
-            "upright": self._per_second(np.where(tallies["fell"], tallies["time"], self.duration)),
+            "upright": self._per_second(
+                np.where(tallies["fell"], tallies["time"] / 2, self.duration)
+            ),
             "effort": self._per_second(tallies["effort_sum"]),
+            "strain": size_of_score * _excess(tallies["strain"], _SAFE_STRAIN),
+            "jitter": size_of_score * _excess(tallies["tempo"], _NATURAL_TEMPO),
         }
 
     @cached_property
@@ -53,6 +59,8 @@ class Results:
                 + weights.height * terms["height"]
                 + weights.upright * terms["upright"]
                 - weights.effort * terms["effort"]
+                - weights.strain * terms["strain"]
+                - weights.jitter * terms["jitter"]
             )
         return np.where(self.tallies["blew_up"], WORST_FITNESS, np.maximum(fitness, WORST_FITNESS))
 
@@ -66,3 +74,8 @@ class Results:
     def steps(self) -> int:
         """Physics steps run, in all."""
         return int(self.tallies["steps"].sum())
+
+
+def _excess(values: Floats, allowed: float) -> Floats:
+    """0 up to what is allowed, a half at twice that, and never 1."""
+    return 1 - allowed / np.fmax(values, allowed)

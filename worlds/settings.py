@@ -59,9 +59,13 @@ class Fitness(Section):
     height: Weight = 0.0
     """The centre of mass's mean height over the ground, m. It counts as 0 after a fall."""
     upright: Weight = 0.0
-    """The share of the trial before a fall, 0 to 1."""
+    """1 with no fall; otherwise half the share of the trial before it."""
     effort: Weight = 0.0
     """Subtracted: the mean of (torque / max_torque)², 0 to 1."""
+    strain: Weight = 1.0
+    """Subtracted: a share of the score, for blows on the ground or a limit that risk the audit."""
+    jitter: Weight = 0.0
+    """Subtracted: a share of the score, for joints that swing too fast to look natural."""
 
 
 class TrialSettings(Section):

@@ -86,9 +86,12 @@ def _add_links(model: Model, state: State) -> None:
         chipmunk.body_set_position(link.body, (link.x, link.y))
         chipmunk.space_add_body(space, link.body)
     for index in range(len(state.shapes)):
-        spec = model.shapes[index]
-        body = state.links[spec.link].body
-        shape = chipmunk.capsule_new(body, (spec.ax, spec.ay), (spec.bx, spec.by), spec.radius)
+        spec = model.colliders[index]
+        body, a, b = state.links[spec.link].body, (spec.ax, spec.ay), (spec.bx, spec.by)
+        if a == b:
+            shape = chipmunk.disc_new(body, spec.radius, a)
+        else:
+            shape = chipmunk.capsule_new(body, a, b, spec.radius)
         chipmunk.shape_set_friction(shape, spec.friction)
         chipmunk.shape_set_filter(shape, _CREATURE)
         state.shapes[index] = chipmunk.space_add_shape(space, shape)

@@ -107,6 +107,7 @@ class Model(NamedTuple):
     profile: Floats  # heights of the ground's vertices, repeating; empty for even ground
     links: Table[Link]
     shapes: Table[Shape]
+    colliders: Table[Shape]  # what the space holds in their place
     joints: Table[Joint]  # each after the joint that carries its parent
     actuators: Table[Actuator]
     sensors: Table[Sensor]
@@ -143,6 +144,10 @@ class Tally(Record):
     closeness_sum: float  # to the target, less that of a creature that stays put
     target_distance_sum: float
     farthest: float  # from the start
+    deepest: float  # m into the ground, at the end of any tick
+    furthest_past: float  # a joint's limit, likewise
+    strain: float  # the worse of those two, as a share of what the audit would allow
+    tempo: float  # how fast the actuated joints swing, in units of √(g / body length) Hz
     target_x: float
     target_y: float
     # The gait's signature.
@@ -209,6 +214,9 @@ class ActuatorState(Record):
     spring: int
     force: float  # N·m or N, in the last step
     speed: float  # rad/s or m/s; kept only while recording
+    angle_sum: float  # over ticks, of the angle between its links
+    angle_squares: float
+    spin_squares: float
 
 
 class Brain(NamedTuple):

@@ -1,9 +1,13 @@
 """Keeping score after each tick, and noticing that a trial is over."""
 
+import math
+
+from creatures.geometry import GRAVITY
 from storage.compiled import compiled
 from storage.records import Floats
+from worlds import standards
 from worlds.actuation import read_forces
-from worlds.frames import centre_of_mass, norm
+from worlds.frames import bend, centre_of_mass, norm, past_limit
 from worlds.ground import clearance, feel_ground, lay_ground
 from worlds.tables import Model, State
 
@@ -57,12 +61,39 @@ def _count_contacts(model: Model, state: State, least_gap: float) -> None:
             tally.fell = True
     if (tally.ticks - 1) % max(int(JUMP_WINDOW * scene.control_rate), 1) == 0:
         run.window_leap = 0.0
+    tally.deepest = max(tally.deepest, -least_gap)
     if least_gap < scene.touch_gap:
         run.landed = True
     elif run.landed:
         tally.air_time += 1 / scene.control_rate
         tally.jump_sum += max(least_gap - run.window_leap, 0.0)
         run.window_leap = max(run.window_leap, least_gap)
+
+
+@compiled
+def _count_swings(model: Model, state: State) -> None:
+    tally = state.tally[0]
+    for joint in model.joints:
+        tally.furthest_past = max(tally.furthest_past, past_limit(joint, state.links))
+    for index in range(len(model.actuators)):
+        actuator, sums = model.actuators[index], state.actuators[index]
+        angle = bend(actuator, state.links)
+        spin = state.links[actuator.child].spin - state.links[actuator.parent].spin
+        sums.angle_sum += angle
+        sums.angle_squares += angle * angle
+        sums.spin_squares += spin * spin
+
+
+@compiled
+def _tempo(state: State) -> float:
+    """For a sine wave, the root mean square speed over the spread of the angle is 2π × its Hz."""
+    ticks = max(state.tally[0].ticks, 1)
+    spin_squares, variance = 0.0, 1e-9
+    for sums in state.actuators:
+        mean = sums.angle_sum / ticks
+        variance += max(sums.angle_squares / ticks - mean * mean, 0.0)
+        spin_squares += sums.spin_squares / ticks
+    return math.sqrt(spin_squares / variance) / (2 * math.pi)
 
 
 @compiled
@@ -88,6 +119,7 @@ def count_tick(model: Model, state: State, path: Floats, thinking: bool) -> None
         run.height = clearance(model.ground[0], model.profile, shift, (x, y), 0.0)
         _count_contacts(model, state, feel_ground(model, state))
         lay_ground(model, state, x)
+    _count_swings(model, state)
     run.effort = read_forces(model, state)
     tally.height_sum += run.height * tick
     tally.effort_sum += run.effort * tick
@@ -109,6 +141,11 @@ def close_tally(model: Model, state: State) -> None:
         left = (state.trial[0].ticks - tally.ticks) / scene.control_rate
         tally.height_sum += run.height * left
         tally.effort_sum += run.effort * left
+    tally.tempo = _tempo(state) / math.sqrt(GRAVITY / scene.size)
+    sink = tally.deepest / (standards.MOST_SINK * max(scene.size, 1.0))
+    overshoot = tally.furthest_past * (180 / math.pi / standards.MOST_OVERSHOOT)
+    # Both happen within one step, so they shrink with it.
+    tally.strain = max(sink, overshoot) / max(run.dt * standards.RATE, 1.0)
     tally.turn = state.links[scene.root].angle
     for index in range(len(state.ends)):
         end = state.ends[index]
