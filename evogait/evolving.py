@@ -10,10 +10,13 @@ from creatures.creature import Creature
 from evogait.arguments import check_arguments
 from evogait.loading import Overrides, as_settings, warnings_about
 from evolution.champion import Champion
+from evolution.checkpoint import Checkpoint
+from evolution.cluster import ClusterWorkers
 from evolution.config import Config
+from evolution.connection import cluster_address
 from evolution.files import Source, read_champion, read_config
 from evolution.optimisers import STAGES
-from evolution.run_folder import RunFolder, read_history, read_report, require_unused
+from evolution.run_folder import RunFolder, read_history, require_unused
 from evolution.runner import Progress, Run, Runner
 from evolution.search import Generation, SearchState
 from evolution.workers import FitnessFunction, Workers, function_name
@@ -38,6 +41,7 @@ def evolve(
     start: Sequence[Source | Champion] = (),
     fitness: FitnessFunction | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     engine: str = "compiled",
     audit: bool = True,
     progress: OnProgress | None = None,
@@ -46,6 +50,7 @@ def evolve(
 
     Nothing is written unless `out` names a new or empty folder. `start` lists earlier champions to
     begin from. `fitness` is a function of a `Trace` that takes the place of the weighted terms.
+    `cluster` is "local", or the address of a Dask scheduler.
     """
     check_arguments(seed=seed, generations=generations, time=time, workers=workers)
     start = [start] if isinstance(start, str | Path | Champion) else start
@@ -57,10 +62,10 @@ def evolve(
         require_unused(path)
     for warning in warnings_about(settled):
         log.warning("%s.", warning)
-    with _open_workers(settled, engine, workers, fitness) as pool:
+    with open_workers(settled, engine, workers, fitness, cluster) as pool:
         folder = RunFolder.create(path, settled) if path else None
         with folder or contextlib.nullcontext():
-            return Runner(SearchState.new(settled), pool, folder, progress).run(audit)
+            return Runner(Checkpoint(SearchState.new(settled)), pool, folder, progress).run(audit)
 
 
 def resume(
@@ -70,6 +75,7 @@ def resume(
     time: float | None = None,
     fitness: FitnessFunction | None = None,
     workers: int | None = None,
+    cluster: str | None = None,
     engine: str = "compiled",
     audit: bool = True,
     progress: OnProgress | None = None,
@@ -77,15 +83,11 @@ def resume(
     """Finish a run. With `generations` or `time`, go on for that much more, even if it finished."""
     check_arguments(generations=generations, time=time, workers=workers)
     with RunFolder.reopen(Path(folder)) as run_folder:
-        report = read_report(run_folder.path)
-        _require_same_fitness(report, fitness, run_folder.path)
-        state = run_folder.last_good_state()
-        with _open_workers(state.config, engine, workers, fitness) as pool:
-            if generations or time:
-                if report.get("status") == "finished":
-                    run_folder.set_champions_aside(state.schedule.generation)
-                state.extend(generations, time)
-            return Runner(state, pool, run_folder, progress).run(audit)
+        saved = run_folder.last_good_checkpoint()
+        _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
+        with open_workers(saved.state.config, engine, workers, fitness, cluster) as pool:
+            runner = Runner(saved, pool, run_folder, progress)
+            return runner.run(audit, generations and int(generations), time and float(time))
 
 
 def refine(
@@ -147,17 +149,22 @@ def _with_flags(
     return config.replace(search=search)
 
 
-def _open_workers(
-    config: Config, engine: str, count: int | None, fitness: FitnessFunction | None
+def open_workers(
+    config: Config,
+    engine: str,
+    count: int | None,
+    fitness: FitnessFunction | None,
+    cluster: str | None,
 ) -> Workers:
-    return Workers(open_simulator(config, engine), count, fitness)
+    address = None if cluster is None else cluster_address(cluster)
+    simulator, count = open_simulator(config, engine), count and int(count)
+    if address:
+        return ClusterWorkers(simulator, address, count, fitness)
+    return Workers(simulator, count, fitness)
 
 
-def _require_same_fitness(
-    report: dict[str, object], fitness: FitnessFunction | None, path: Path
-) -> None:
-    used = report.get("custom_fitness")
-    if report and used != (fitness and function_name(fitness)):
+def _require_same_fitness(used: str | None, fitness: FitnessFunction | None, path: Path) -> None:
+    if used != (fitness and function_name(fitness)):
         what = f"the Python function {quoted(used)}" if used else "the built-in terms"
         how = "evogait.resume(folder, fitness=...)" if used else "no fitness function"
         raise InputError(f"this run's fitness is {what}; resume it with {how}", file=path)

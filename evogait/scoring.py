@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from creatures.creature import Creature
 from evogait.arguments import check_arguments
+from evogait.evolving import open_workers
 from evogait.loading import Overrides, load_champion, load_config
 from evolution import evaluation
 from evolution.champion import Champion, Selection
@@ -75,18 +76,23 @@ class Scorer:
         overrides: Overrides = (),
         fitness: FitnessFunction | None = None,
         workers: int | None = None,
+        cluster: str | None = None,
         engine: str = "compiled",
     ) -> None:
         check_arguments(workers=workers)
         self.config = load_config(config, creature=creature, overrides=overrides)
-        self._simulator = open_simulator(self.config, engine)
-        self._workers = Workers(self._simulator, workers, fitness)
+        self._workers = open_workers(self.config, engine, workers, fitness, cluster)
+        self._simulator = self._workers.simulator
         self._genes = self._simulator.controller.genes
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End its threads, and leave its cluster."""
         self._workers.close()
 
     @property
@@ -106,7 +112,7 @@ class Scorer:
     def score(self, genomes: ArrayLike, *, seed: int = 0) -> Floats:
         """A fitness for each row. All rows get the same trials; give each generation a new seed."""
         check_arguments(seed=seed)
-        trials = self._simulator.trials([seed, Purpose.TRAINING])
+        trials = self._simulator.trials([int(seed), Purpose.TRAINING])
         return self._workers.run(self._checked(genomes), trials).fitness
 
     def champion(self, genomes: ArrayLike) -> Champion:
@@ -126,7 +132,10 @@ class Scorer:
         )
 
     def _checked(self, genomes: ArrayLike) -> Floats:
-        rows = np.atleast_2d(np.asarray(genomes, float))
+        try:
+            rows = np.atleast_2d(np.ascontiguousarray(genomes, float))
+        except (TypeError, ValueError):
+            raise InputError(f"expected rows of {self.size} numbers each") from None
         if rows.ndim != 2 or rows.shape[1] != self.size:
             raise InputError(f"expected rows of {self.size} values, got the shape {rows.shape}")
         outside = np.argwhere(~((rows >= 0) & (rows <= 1)))

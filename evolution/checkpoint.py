@@ -2,12 +2,13 @@
 
 import json
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from evolution.champion import this_platform
 from evolution.config import Config
 from evolution.schedule import Schedule
 from evolution.search import SearchState
@@ -23,38 +24,60 @@ class Damaged(Exception):
     """The checkpoint is missing, cut short or corrupt."""
 
 
-def write_checkpoint(path: Path, state: SearchState, log_sizes: dict[str, int]) -> None:
-    """`log_sizes` says how many bytes of each growing file belong to this state."""
-    heading = {
-        "format": CURRENT["checkpoint"],
-        "config": state.config.plain(),
-        "schedule": asdict(state.schedule),
-        "totals": state.totals,
-        "log_sizes": log_sizes,
-    }
+@dataclass
+class Checkpoint:
+    state: SearchState
+    custom_fitness: str | None = None  # the function's name
+    notes: dict[str, bytes] = field(default_factory=dict)  # of a generation or finals under way
+    platform: dict[str, str] = field(default_factory=this_platform)
+
+
+def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
+    state = checkpoint.state
     arrays: dict[str, Any] = {
         f"{group}.{name}": values
         for group in _GROUPS
         for name, values in getattr(state, group).items()
     }
+    arrays |= {f"notes.{k}": np.frombuffer(v, np.uint8) for k, v in checkpoint.notes.items()}
+    heading = {
+        "format": CURRENT["checkpoint"],
+        "config": state.config.plain(),
+        "schedule": asdict(state.schedule),
+        "totals": state.totals,
+        "custom_fitness": checkpoint.custom_fitness,
+        "platform": this_platform(),
+        "arrays": list(arrays),  # an archive's index has no checksum of its own
+    }
     with atomic_file(path) as file:
         np.savez(file, heading=np.frombuffer(json.dumps(heading).encode(), np.uint8), **arrays)
 
 
-def read_checkpoint(path: Path) -> tuple[SearchState, dict[str, int]]:
+def read_checkpoint(path: Path) -> Checkpoint:
     try:
         with path.open("rb") as file:
             if zipfile.ZipFile(file).testzip():
                 raise zipfile.BadZipFile("a checksum is wrong")
             file.seek(0)
             arrays = dict(np.load(file, allow_pickle=False))
-        heading = json.loads(arrays.pop("heading").tobytes())
+        heading = dict(json.loads(arrays["heading"].tobytes()))
     except Exception as error:  # a broken archive fails in many ways
-        raise Damaged(getattr(error, "strerror", None) or str(error)) from None
+        raise Damaged(getattr(error, "strerror", None) or str(error)[:80] or "cut short") from None
     check_version(Document(heading, path), "checkpoint")
-    config = validate(Config, Document(heading["config"], path))
+    try:
+        return _restored(heading, arrays)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise Damaged(f"a part is missing or wrong: {error}") from None
+
+
+def _restored(heading: dict[str, Any], arrays: dict[str, Any]) -> Checkpoint:
+    config = validate(Config, Document(heading["config"]))
     state = SearchState(config, Schedule(**heading["schedule"]), totals=heading["totals"])
-    for key, values in arrays.items():
+    checkpoint = Checkpoint(state, heading["custom_fitness"], platform=heading["platform"])
+    for key in heading["arrays"]:
         group, _, name = key.partition(".")
-        getattr(state, group)[name] = values
-    return state, heading["log_sizes"]
+        if group == "notes":
+            checkpoint.notes[name] = arrays[key].tobytes()
+        else:
+            getattr(state, group)[name] = arrays[key]
+    return checkpoint

@@ -12,16 +12,16 @@ from typing import Any, Self, get_type_hints
 import filelock
 import numpy as np
 
-from evolution.champion import Champion
-from evolution.checkpoint import Damaged, read_checkpoint, write_checkpoint
+from evolution.champion import Champion, platform_differences
+from evolution.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
 from evolution.config import Config
-from evolution.files import read_config
+from evolution.files import read_champion, read_config
 from evolution.search import Generation, SearchState
 from storage.documents import read_document
 from storage.errors import InputError
 from storage.records import Floats
 from storage.versions import CURRENT, check_version
-from storage.writing import file_stem, json_text, write_error, write_text
+from storage.writing import WriteError, file_stem, json_text, write_error, write_text
 
 log = logging.getLogger("evogait")
 
@@ -35,7 +35,26 @@ def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
     """runs/NAME, or runs/NAME-2 and so on."""
     stem = file_stem(name)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    return next(parent / each for each in names if not (parent / each).exists())
+    return next(parent / each for each in names if not os.path.lexists(parent / each))
+
+
+@contextlib.contextmanager
+def claimed_folder(name: str, parent: Path = Path("runs")) -> Iterator[Path]:
+    """An unused folder that no run starting at the same moment gets. It stays only if used."""
+    made = [] if os.path.lexists(parent) else [parent]
+    try:
+        with _writing(parent):
+            while True:
+                parent.mkdir(exist_ok=True)
+                with contextlib.suppress(FileExistsError, FileNotFoundError):
+                    (path := unused_folder(name, parent)).mkdir()
+                    break
+        made.insert(0, path)
+        yield path
+    finally:
+        with contextlib.suppress(OSError):
+            for folder in made:
+                folder.rmdir()
 
 
 def require_unused(path: Path) -> None:
@@ -44,12 +63,14 @@ def require_unused(path: Path) -> None:
     with _writing(path):
         used = path.exists() and any(not _is_leftover(each) for each in path.iterdir())
     if used:
-        hint = ", or go on with `evogait resume`" if (path / CONFIG).exists() else ""
+        hint = ", or go on with `evogait resume`" if _is_run(path) else ""
         raise InputError(f"this folder is not empty; choose another --out{hint}", file=path)
 
 
 def _is_leftover(path: Path) -> bool:
-    return path.name == _LOCK or path.match(".*.partial")
+    """Of a run that died before it had written its config."""
+    blank_history = path.name == HISTORY and not path.stat().st_size
+    return blank_history or path.name in (_LOCK, ".DS_Store") or path.match(".*.partial")
 
 
 @contextlib.contextmanager
@@ -76,6 +97,7 @@ class RunFolder:
         self._lock = filelock.FileLock(path / _LOCK, blocking=False, thread_local=False)
         self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: []}
         self._log_sizes = {HISTORY: 0, BEST_GENOMES: 0}
+        self._damaged: list[Path] = []
         with _writing(path):
             try:
                 self._lock.acquire()
@@ -96,6 +118,8 @@ class RunFolder:
         with contextlib.ExitStack() as on_failure:
             on_failure.push(folder := cls(path))
             require_unused(path)  # another process may have been quicker
+            with _writing(path / HISTORY):  # it tells a run from any folder with a config.yaml
+                (path / HISTORY).touch()
             folder.write_config(config)
             on_failure.pop_all()
         return folder
@@ -105,44 +129,73 @@ class RunFolder:
         require_run(path)
         return cls(path)
 
-    def last_good_state(self) -> SearchState:
-        """From the newest checkpoint that is whole, or else from the run's beginning."""
-        for name in CHECKPOINTS:
+    def last_good_checkpoint(self) -> Checkpoint:
+        """The newest that is whole, or else the run's beginning. This changes no file."""
+        for path in (self.path / name for name in CHECKPOINTS):
             try:
-                state, sizes = read_checkpoint(self.path / name)
-                for each, size in sizes.items():
-                    if not (self.path / each).is_file() or (self.path / each).stat().st_size < size:
-                        log.warning(
-                            "%s is missing or cut short; it will have a gap.", self.path / each
-                        )
-                        sizes[each] = _whole_lines(self.path / each)
+                checkpoint = read_checkpoint(path)
             except Damaged as error:
-                if (self.path / name).exists():
-                    log.warning(
-                        "%s is damaged (%s); going back to an earlier state.",
-                        self.path / name,
-                        error,
-                    )
-                    with _writing(self.path / name):  # or it would replace the good one
-                        (self.path / name).replace(self.path / f"{name}.damaged")
-                continue
-            self._log_sizes = sizes
-            return state
-        return SearchState.new(read_config(self.path / CONFIG))
+                if path.exists():
+                    log.warning("%s is damaged (%s); going back to an earlier state.", path, error)
+                    self._damaged.append(path)
+            else:
+                self._compare_with(checkpoint)
+                return checkpoint
+        report = read_report(self.path)
+        if report.get("generations"):
+            log.warning("No checkpoint is left, so the run is made again from its beginning.")
+        state = SearchState.new(read_config(self.path / CONFIG))
+        return Checkpoint(state, report.get("custom_fitness"))
+
+    def _compare_with(self, checkpoint: Checkpoint) -> None:
+        state = checkpoint.state
+        for name in self._log_sizes:
+            self._log_sizes[name], last = _rows_up_to(self.path / name, state.schedule.generation)
+            if last < state.schedule.generation:
+                log.warning("%s is missing or cut short; it will have a gap.", self.path / name)
+        if differences := platform_differences(checkpoint.platform):
+            log.warning(
+                "This run began elsewhere (%s), so no one platform can repeat it bit for bit.",
+                "; ".join(differences),
+            )
+        if not _same_settings(self.path / CONFIG, state.config):
+            log.warning(
+                "%s has been changed, and a run keeps the settings that it began with. To change"
+                " them, evolve a new run with --start.",
+                self.path / CONFIG,
+            )
+
+    def finished_champions(self) -> tuple[Champion, ...]:
+        """None if the run is unfinished, or if they must be made again."""
+        if read_report(self.path).get("status") != "finished":
+            return ()
+        paths = (self.path / f"gait-{number}.json" for number in itertools.count(2))
+        try:
+            others = itertools.takewhile(Path.exists, paths)
+            return tuple(map(read_champion, [self.path / CHAMPION, *others]))
+        except InputError as error:
+            log.warning("%s. It will be made again.", error)
+            return ()
 
     def add_generation(self, generation: Generation, best: Floats) -> None:
         """It reaches the disk with the next checkpoint."""
         self._unsaved[HISTORY].append(_row(generation))
         self._unsaved[BEST_GENOMES].append(_row([generation.generation, *best.tolist()]))
 
-    def checkpoint(self, state: SearchState) -> None:
-        size = state.memory["pool"].shape[1]
+    def checkpoint(self, checkpoint: Checkpoint) -> None:
+        size = checkpoint.state.memory["pool"].shape[1]
         self._save_log(HISTORY, Generation._fields)
         self._save_log(BEST_GENOMES, ["generation", *_genome_columns(size)])
         newest, previous = (self.path / name for name in CHECKPOINTS)
         fresh = self.path / ".checkpoint.partial"
-        write_checkpoint(fresh, state, self._log_sizes)
+        try:
+            write_checkpoint(fresh, checkpoint)
+        except WriteError as error:
+            raise WriteError(error.problem, file=newest) from None
         with _writing(newest):
+            while self._damaged:  # or it would take the place of the good one
+                damaged = self._damaged.pop()
+                damaged.replace(f"{damaged}.damaged")
             if newest.exists():
                 newest.replace(previous)
             fresh.replace(newest)
@@ -185,15 +238,53 @@ class RunFolder:
         write_text(self.path / REPORT, json_text({"format": CURRENT["run"]} | report) + "\n")
 
 
-def _whole_lines(path: Path) -> int:
-    return path.read_bytes().rfind(b"\n") + 1 if path.is_file() else 0
+def _rows_up_to(path: Path, generation: int) -> tuple[int, int]:
+    """The bytes of a log as far as this generation's row, and the last generation in them."""
+    size = last = 0
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        for line in file:
+            cell = line[:20].partition(b",")[0]
+            number = int(cell) if cell.isdigit() else last
+            if number > generation or not line.endswith(b"\n"):
+                break
+            size, last = size + len(line), number
+    return size, last
+
+
+def _same_settings(path: Path, config: Config) -> bool:
+    """Stages and their bounds are left out: the run itself changes those."""
+    try:
+        written = read_config(path)
+    except InputError:
+        return False
+    own = {name: getattr(config.search, name) for name in ("stages", "time", "generations")}
+    return written.replace(search=written.search.replace(**own)).plain() == config.plain()
+
+
+def _is_run(path: Path) -> bool:
+    def has(*names: str) -> bool:
+        return any(os.path.isfile(path / name) for name in names)  # noqa: PTH113 (never raises)
+
+    return has(*CHECKPOINTS) or (has(CONFIG) and has(HISTORY, REPORT))
 
 
 def require_run(path: Path) -> None:
-    if not os.path.isfile(path / CONFIG):  # noqa: PTH113 (never raises)
-        cause = f"it has no {CONFIG}" if os.path.isdir(path) else "there is no such folder"  # noqa: PTH112
+    if not _is_run(path):
+        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+            cause = f"it has no checkpoint, and no {CONFIG} with a {HISTORY}"
+        else:
+            cause = "it is a file" if os.path.lexists(path) else "there is no such folder"
         raise InputError(f"not a run folder: {cause}", file=path)
     read_report(path)
+
+
+def stored_config(path: Path) -> Config:
+    """A run's settings, even if its config.yaml is damaged."""
+    require_run(path)
+    for name in CHECKPOINTS:
+        with contextlib.suppress(Damaged):
+            return read_checkpoint(path / name).state.config
+    return read_config(path / CONFIG)
 
 
 def read_report(path: Path) -> dict[str, Any]:

@@ -14,22 +14,23 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from evolution.champion import Champion, Selection, this_platform
+from evolution.checkpoint import Checkpoint
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
 from evolution.finals import finals_steps
 from evolution.gaits import Gait
+from evolution.provisional import best_so_far
 from evolution.run_folder import RunFolder
-from evolution.search import Generation, SearchState, StagedSearch
+from evolution.search import Generation, StagedSearch
 from evolution.workers import Stopped, Workers, function_name
 from storage.records import Floats
 from storage.versions import CURRENT
 from worlds.experiment import Experiment
 from worlds.results import Results
-from worlds.simulator import Simulator
 
 CHECKPOINT_SECONDS = 2.0
-_PROVISIONAL_TRIALS = 3
-_PROVISIONAL_DURATION = 10.0  # s at most, so that stopping is quick
+_PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
+_SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
 
 @dataclass(frozen=True)
@@ -77,57 +78,81 @@ class Interrupted(KeyboardInterrupt):
 class Runner:
     def __init__(
         self,
-        state: SearchState,
+        start: Checkpoint,
         workers: Workers,
         folder: RunFolder | None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
-        self._state, self._workers, self._folder = state, workers, folder
-        self._search = StagedSearch(state, workers)
+        self._now, self._state, self._workers, self._folder = start, start.state, workers, folder
+        self._search = StagedSearch(start.state, workers)
         self._progress = progress
-        self._champions: tuple[Champion, ...] = ()
-        self._clock = self._saved_at = time.monotonic()
+        self._champions = folder.finished_champions() if folder else ()
+        self._clock = self._save_at = self._crown_at = time.monotonic()
+        start.custom_fitness = workers.fitness and function_name(workers.fitness)
+        if folder:
+            workers.notes, workers.after_piece = start.notes, self._save_if_due
 
-    def run(self, audit: bool = True) -> Run:
+    def run(
+        self, audit: bool = True, generations: int | None = None, seconds: float | None = None
+    ) -> Run:
+        """Given `generations` or `seconds`, the search goes on for that much more."""
+        path = self._folder.path if self._folder else None
         # With more threads, BLAS would round by their number and take cores from the trials.
         with threadpool_limits(1, "blas"), _stopping_on_signals(self._workers):
             try:
-                return self._run(audit)
+                if generations or seconds:
+                    self._extend(generations, seconds)
+                self._stages()
+                self._champions = self._champions or self._finals()
+                verdict = self._audit() if audit else None
             except Stopped:
-                self._workers.stop_requested = False
-                best = self._save_unfinished() if not self._champions else self._champions[0]
-                raise Interrupted(self._folder.path if self._folder else None, best) from None
+                self._checkpoint()
+                raise Interrupted(path, self._keep_best()) from None
+        best, *others = self._champions
+        totals: dict[str, Any] = self._state.totals
+        return Run(best, tuple(others), verdict, path, self._state.schedule.generation, **totals)
 
-    def _run(self, audit: bool) -> Run:
-        state, schedule = self._state, self._state.schedule
-        if not schedule.finished:
-            self._report("unfinished")
+    def _extend(self, generations: int | None, seconds: float | None) -> None:
+        if self._champions and self._folder:
+            self._stages()  # there is work only if the finished run has lost its checkpoints
+            self._folder.set_champions_aside(self._state.schedule.generation)
+            self._champions = ()
+        self._state.extend(generations, seconds)
+
+    def _stages(self) -> None:
+        schedule = self._state.schedule
         self._checkpoint()
         while not schedule.finished:
             if schedule.stage_is_over(self._finals_seconds()) or not self._generation():
                 self._search.end_stage()
-            if self._folder and self._clock - self._saved_at > CHECKPOINT_SECONDS:
-                self._save_unfinished()
-        self._checkpoint()
+                self._save_at = 0.0
+            self._now.notes.clear()
+            self._save_if_due()
+
+    def _finals(self) -> tuple[Champion, ...]:
         self._tell("finals")
-        config = state.counted_config()
-        winners = self._search.finals()
-        champions = [self._crown(config, w.genome, w.score, w.duration) for w in winners]
+        config, memory, champions = self._state.counted_config(), self._state.memory, []
+        trials = report_trials(self._workers.simulator, config.search.seed)
+        for winner in self._search.finals():
+            tallies = self._workers.tallies(winner.genome[None], trials)
+            selection = Selection(score=winner.score, duration=winner.duration)
+            results = Results(config, tallies, trials.duration)
+            champion = self._crown(config, winner.genome, results, selection)
+            champions.append(champion.replace(search=config.search))
         self._tick()
+        self._checkpoint()
         if self._folder:
-            self._folder.write_population(state.memory["population"], state.memory["fitness"])
+            self._folder.write_population(memory["population"], memory["fitness"])
             self._folder.write_champions(champions)
             self._folder.write_config(config)
-        self._champions = tuple(champions)
         self._report("finished")
-        verdict = None
-        if audit:
-            self._tell("audit")
-            verdict = evaluate(self._workers, champions[0], audit=True)
-            self._report("finished", audit=verdict.as_json())
-        path = self._folder.path if self._folder else None
-        totals: dict[str, Any] = state.totals
-        return Run(champions[0], self._champions[1:], verdict, path, schedule.generation, **totals)
+        return tuple(champions)
+
+    def _audit(self) -> Evaluation:
+        self._tell("audit")
+        verdict = evaluate(self._workers, self._champions[0], audit=True)
+        self._report("finished", audit=verdict.as_json())
+        return verdict
 
     def _generation(self) -> bool:
         """False if time ran out before it was done. The first generation always finishes."""
@@ -166,43 +191,44 @@ class Runner:
             genomes = state.memory["population"]
             self._progress(Progress(activity, generation, state.schedule.fraction(), pace, genomes))
 
+    def _save_if_due(self) -> None:
+        """Also called within a generation or the finals, which change no state until they end."""
+        self._tick()
+        if self._folder and self._clock >= self._save_at:
+            self._checkpoint()
+        if self._folder and self._clock >= self._crown_at and self._keep_best():
+            self._crown_at = self._clock + _PROVISIONAL_SECONDS
+
     def _checkpoint(self) -> None:
+        began = time.monotonic()
+        if not self._champions:
+            self._report("unfinished")
         if self._folder:
-            self._folder.checkpoint(self._state)
-        self._saved_at = time.monotonic()
+            self._folder.checkpoint(self._now)
+        self._save_at = began + max(CHECKPOINT_SECONDS, (time.monotonic() - began) / _SAVING_SHARE)
 
     def _report(self, status: str, **more: Any) -> None:
         if self._folder:
-            custom = self._workers.fitness and function_name(self._workers.fitness)
+            heading = {"status": status, "custom_fitness": self._now.custom_fitness}
             counts = {"generations": self._state.schedule.generation, **self._state.totals}
-            self._folder.write_report({"status": status, "custom_fitness": custom} | counts | more)
+            self._folder.write_report(heading | counts | more)
 
-    def _save_unfinished(self) -> Champion | None:
-        """Checkpoint, and keep the best so far as a champion, scored on a few short trials."""
-        self._report("unfinished")
-        self._checkpoint()
-        memory, config = self._state.memory, self._state.counted_config()
-        if "population" not in memory:
+    def _keep_best(self) -> Champion | None:
+        """The champion, or else the best so far, which stands in for it in the folder."""
+        if self._champions:
+            return self._champions[0]
+        if "population" not in self._state.memory:
             return None
-        duration = config.task.duration
-        brief = config.replace(
-            task=config.task.replace(duration=min(duration, _PROVISIONAL_DURATION)),
-            trials=config.trials.replace(report=min(config.trials.report, _PROVISIONAL_TRIALS)),
-        )
-        best = self._crown(brief, memory["population"][0], float(memory["best_score"]), duration)
-        best = best.replace(search=None)
+        best = self._crown(*best_so_far(self._state, self._workers))
         if self._folder:
             self._folder.write_champions([best])
         return best
 
-    def _crown(self, config: Config, genome: Floats, score: float, duration: float) -> Champion:
-        trials = report_trials(Simulator(config), config.search.seed)
-        results = Results(config, self._workers.tallies(genome[None], trials), trials.duration)
-        custom = self._workers.fitness and function_name(self._workers.fitness)
-        champion = crown(
-            config, config.search.seed, genome, results, Selection(score=score, duration=duration)
-        )
-        return champion.replace(search=config.search, custom_fitness=custom)
+    def _crown(
+        self, config: Config, genome: Floats, report: Results, selection: Selection
+    ) -> Champion:
+        champion = crown(config, config.search.seed, genome, report, selection)
+        return champion.replace(custom_fitness=self._now.custom_fitness)
 
 
 def crown(

@@ -1,7 +1,7 @@
 """Sharing a search's generations or time among its stages."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from evolution.optimisers.base import Stage
@@ -31,12 +31,7 @@ class Schedule:
         left = stages[self.stage :]
         counts = [stage.generations for stage in left]
         if generations is not None:
-            flexible = [index for index, count in enumerate(counts) if count is None]
-            spare = max(generations - sum(count or 0 for count in counts), 0)
-            for index, count in zip(
-                flexible, _split(spare, [left[i].share for i in flexible]), strict=True
-            ):
-                counts[index] = count
+            counts = list(_share_out(generations, left))
         done = self.done[self.stage :]
         caps = [None if c is None else d + c for d, c in zip(done, counts, strict=True)]
         self.caps = [*self.done[: self.stage], *caps]
@@ -71,18 +66,18 @@ class Schedule:
         return min(max(by_time, self.generation / total if total else 0.0), 1.0)
 
 
+def _share_out(total: int, stages: Sequence[Stage]) -> Iterator[int]:
+    """Stages with a count of their own get it, as far as the total goes. The others share."""
+    spare = max(total - sum(stage.generations or 0 for stage in stages), 0)
+    shares = iter(_split(spare, [stage.share for stage in stages if stage.generations is None]))
+    for stage in stages:
+        count = min(next(shares) if stage.generations is None else stage.generations, total)
+        total -= count
+        yield count
+
+
 def _split(total: int, shares: list[float]) -> list[int]:
     """Whole numbers in about these proportions. Each gets one, as far as they go round."""
-    floor = [int(index < total) for index in range(len(shares))]
-    marks = (
-        [
-            round((total - sum(floor)) * part / sum(shares))
-            for part in itertools.accumulate([0.0, *shares])
-        ]
-        if shares
-        else []
-    )
-    return [
-        one + after - before
-        for one, (before, after) in zip(floor, itertools.pairwise(marks), strict=True)
-    ]
+    rest, sums = max(total - len(shares), 0), list(itertools.accumulate(shares))
+    marks = [0, *(round(rest * (part / sums[-1])) for part in sums)]
+    return [(index < total) + marks[index + 1] - marks[index] for index in range(len(shares))]

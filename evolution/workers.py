@@ -1,12 +1,13 @@
 """Running trials on all cores. No result depends on how many there are."""
 
+import hashlib
 import math
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,12 +21,62 @@ from worlds.trace import Trace
 from worlds.trials import TrialSet
 
 FitnessFunction = Callable[[Trace], float]
-_POLL = 0.05  # s between looks at the deadline
-_GENOMES_AT_ONCE = 4096  # bounds the memory that decoding takes
+POLL = 0.05  # s between looks at the deadline
+PIECE_SECONDS = 2.0  # the most work between two chances to checkpoint
+_LEAST_PIECE = 4  # trials for each core, so that few cores idle at its end
+_VALUES_AT_ONCE = 2_000_000  # bounds the memory and the time that decoding takes
+_GUESSED_STEP = {"compiled": 1e-6, "reference": 1e-4}  # s for each link, until it is measured
 
 
 class Stopped(Exception):
     """The work was given up, on request or at the deadline."""
+
+
+class Scored(NamedTuple):
+    """A row for each genome, and a column for each trial."""
+
+    tallies: Any  # of Tally
+    custom: Floats  # what the fitness function gave, if there is one
+
+    @classmethod
+    def zeros(cls, genomes: int, trials: int) -> "Scored":
+        return cls(Tally.zeros(genomes, trials), np.zeros((genomes, trials)))
+
+    def put(self, place: Any, part: "Scored") -> None:
+        self.tallies[place], self.custom[place] = part
+
+    def pack(self) -> bytes:
+        return self.tallies.tobytes() + self.custom.tobytes()
+
+    @classmethod
+    def unpack(cls, packed: bytes, trials: int) -> "Scored":
+        count = len(packed) // (Tally.layout.itemsize + 8)
+        tallies = np.frombuffer(packed, Tally.layout, count)
+        custom = np.frombuffer(packed, float, offset=tallies.nbytes)
+        return cls(tallies.reshape(-1, trials), custom.reshape(-1, trials))
+
+
+class Pace:
+    """How long one core takes for a physics step, on recent work."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self._steps = 100.0
+        self._seconds = self._steps * len(simulator.model.links) * _GUESSED_STEP[simulator.engine]
+
+    def note(self, core_seconds: float, scored: Scored) -> None:
+        self._seconds = 0.9 * self._seconds + core_seconds
+        self._steps = 0.9 * self._steps + max(int(scored.tallies["steps"].sum()), 1)
+
+    def seconds(self, trials: TrialSet) -> float:
+        """For one genome that never falls."""
+        steps = int((trials.table["ticks"] * trials.table["substeps"]).sum())
+        return steps * self._seconds / self._steps
+
+    def piece(self, genomes: Floats, trials: TrialSet, cores: int) -> Floats:
+        """As many of the first genomes as these cores can score before the next checkpoint."""
+        in_time = PIECE_SECONDS * cores / self.seconds(trials)
+        rows = max(in_time, _LEAST_PIECE * cores / trials.size)
+        return genomes[: math.ceil(min(rows, _VALUES_AT_ONCE / max(genomes.shape[1], 1)))]
 
 
 def all_cores() -> int:
@@ -43,6 +94,10 @@ class Workers:
         self.simulator, self.fitness, self.count = simulator, fitness, count or all_cores()
         self.deadline = math.inf  # on time.monotonic()
         self.stop_requested = False
+        self.pace = Pace(simulator)
+        # If not None, results are noted here piece by piece, and are never worked out twice.
+        self.notes: dict[str, bytes] | None = None
+        self.after_piece: Callable[[], None] = lambda: None
         self._threads = ThreadPoolExecutor(self.count, "evogait")
 
     def __enter__(self) -> Self:
@@ -56,28 +111,46 @@ class Workers:
 
     def run(self, genomes: Floats, trials: TrialSet) -> Results:
         """Every genome on every trial."""
+        tallies, custom = self._score(genomes, trials, self.fitness)
         experiment = self.simulator.experiment
-        if self.fitness is None:
-            return Results(experiment, self.tallies(genomes, trials), trials.duration)
-        tallies = Tally.zeros(len(genomes), trials.size)
-        fitness = np.zeros(tallies.shape)
-        for place, (trace, tally) in zip(
-            np.ndindex(tallies.shape), self.record(genomes, trials), strict=True
-        ):
-            tallies[place] = tally
-            fitness[place] = 0.0 if tally.blew_up else _checked(self.fitness, trace)
-        return Results(experiment, tallies, trials.duration, fitness)
+        return Results(experiment, tallies, trials.duration, custom if self.fitness else None)
 
     def tallies(self, genomes: Floats, trials: TrialSet) -> Any:
-        tallies = Tally.zeros(len(genomes), trials.size)
-        for first in range(0, len(genomes), _GENOMES_AT_ONCE):
-            rows = slice(first, first + _GENOMES_AT_ONCE)
-            batch = self.simulator.new_batch(genomes[rows], trials)
-            threads = min(self.count, len(genomes[rows]) * trials.size)
+        """The same, with no call of the fitness function."""
+        return self._score(genomes, trials, None).tallies
+
+    def _score(self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None) -> Scored:
+        scored = Scored.zeros(len(genomes), trials.size)
+        key = "" if self.notes is None else _fingerprint(genomes, trials, fitness is not None)
+        done = 0
+        while done < len(genomes):
+            name = f"{key}-{done}"
+            if self.notes and name in self.notes:
+                piece = Scored.unpack(self.notes[name], trials.size)
+            else:
+                piece = self._next_piece(genomes[done:], trials, fitness)
+                if self.notes is not None:
+                    self.notes[name] = piece.pack()
+                self.after_piece()
+            scored.put(slice(done, done + len(piece.tallies)), piece)
+            done += len(piece.tallies)
+        return scored
+
+    def _next_piece(
+        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+    ) -> Scored:
+        """The results of the first few genomes: one at least."""
+        genomes, began = self.pace.piece(genomes, trials, self.count), time.perf_counter()
+        threads = min(self.count, len(genomes) * trials.size)
+        if fitness:
+            scored = _judged(self.record(genomes, trials), len(genomes), trials.size, fitness)
+        else:
+            batch = self.simulator.new_batch(genomes, trials)
             jobs = [self._threads.submit(self.simulator.work, batch) for _ in range(threads)]
             self._finish(jobs, jobs)
-            tallies[rows] = batch.tallies
-        return tallies
+            scored = Scored(batch.tallies, np.zeros((len(genomes), trials.size)))
+        self.pace.note(threads * (time.perf_counter() - began), scored)
+        return scored
 
     def record(self, genomes: Floats, trials: TrialSet) -> Iterator[tuple[Trace, Any]]:
         """The trace and closing tally of every genome on every trial, a few at a time."""
@@ -105,7 +178,7 @@ class Workers:
     def _finish(self, wanted: list[Future[Any]], running: list[Future[Any]]) -> None:
         try:
             self.check()
-            while wait(wanted, _POLL).not_done:
+            while wait(wanted, POLL).not_done:
                 self.check()
             for job in wanted:
                 job.result()
@@ -116,13 +189,43 @@ class Workers:
             raise
 
 
+def score_here(
+    simulator: Simulator, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+) -> Scored:
+    """Every genome on every trial, on this thread."""
+    if fitness is None:
+        tallies = simulator.run(genomes, trials).tallies
+        return Scored(tallies, np.zeros(tallies.shape))
+    records = (simulator.record(g, trials.only(i)) for g in genomes for i in range(trials.size))
+    return _judged(records, len(genomes), trials.size, fitness)
+
+
 def function_name(function: FitnessFunction) -> str:
+    function = getattr(function, "func", function)  # within a functools.partial
     return getattr(function, "__name__", type(function).__name__)[: limits.NAME_LENGTH]
+
+
+def _judged(
+    records: Iterator[tuple[Trace, Any]], genomes: int, trials: int, fitness: FitnessFunction
+) -> Scored:
+    scored = Scored.zeros(genomes, trials)
+    for place, (trace, tally) in zip(np.ndindex(genomes, trials), records, strict=True):
+        scored.tallies[place] = tally
+        scored.custom[place] = 0.0 if tally.blew_up else _checked(fitness, trace)
+    return scored
 
 
 def _checked(function: FitnessFunction, trace: Trace) -> float:
     value = function(trace)
-    if not isinstance(value, int | float | np.number | np.bool_) or not math.isfinite(value):
+    real = isinstance(value, int | float | np.integer | np.floating | np.bool_)
+    if not real or not math.isfinite(value):
         name = function_name(function)
-        raise InputError(f"the fitness function {name} returned {value!r}, not a finite number")
+        raise InputError(f"the fitness function {name} returned {value!r:.60}, not a finite number")
     return float(value)
+
+
+def _fingerprint(genomes: Floats, trials: TrialSet, custom: bool) -> str:
+    digest = hashlib.sha256(f"{Tally.layout.fields} {genomes.shape} {custom}".encode())
+    for values in (genomes, trials.table, trials.paths):
+        digest.update(values.tobytes())
+    return digest.hexdigest()[:32]

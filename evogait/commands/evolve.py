@@ -1,5 +1,6 @@
 """`evogait evolve`, `resume` and `refine`."""
 
+import contextlib
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -37,27 +38,19 @@ def evolve(
     start: Annotated[
         list[str] | None, Option(metavar="CHAMPION", help="Start from it. May be given many times.")
     ] = None,
+    cluster: options.Cluster = None,
     engine: options.Engine = "compiled",
     no_audit: NoAudit = False,
 ) -> None:
     """Evolve a gait from a config."""
     from evogait import evolving
     from evolution.files import read_config
-    from evolution.run_folder import unused_folder
 
     loaded = read_config(config, settings or (), creature, start or ())
-    folder = out or unused_folder(loaded.creature.name)
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
-    _run(
-        evolving.evolve,
-        loaded,
-        loaded,
-        folder,
-        out=folder,
-        engine=engine,
-        audit=not no_audit,
-        **flags,
-    )
+    more = {"cluster": cluster, "engine": engine, "audit": not no_audit}
+    with _new_folder(out, loaded.creature.name) as folder:
+        _run(evolving.evolve, loaded, loaded, folder, out=folder, **flags, **more)
 
 
 def resume(
@@ -65,17 +58,17 @@ def resume(
     generations: Annotated[int | None, Option(metavar="N", help="Run this many more.")] = None,
     time: Annotated[float | None, Option(metavar="SECONDS", help="Run this much longer.")] = None,
     workers: options.Workers = None,
+    cluster: options.Cluster = None,
     engine: options.Engine = "compiled",
     no_audit: NoAudit = False,
 ) -> None:
     """Finish a run that was stopped, or extend a finished one."""
     from evogait import evolving
-    from evolution.files import read_config
-    from evolution.run_folder import require_run
+    from evolution.run_folder import stored_config
 
-    require_run(folder)
     flags = {"generations": generations, "time": time, "workers": workers, "engine": engine}
-    _run(evolving.resume, folder, read_config(folder), folder, audit=not no_audit, **flags)
+    config = stored_config(folder)
+    _run(evolving.resume, folder, config, folder, audit=not no_audit, cluster=cluster, **flags)
 
 
 def refine(
@@ -92,12 +85,17 @@ def refine(
     """Fine-tune a champion. The result is never worse."""
     from evogait import evolving
     from evolution.files import read_champion
-    from evolution.run_folder import unused_folder
 
     given = read_champion(champion, settings or ())
-    folder = out or unused_folder(f"{given.creature.name}-refined")
     flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
-    _run(evolving.refine, given, given, folder, out=folder, audit=not no_audit, **flags)
+    with _new_folder(out, f"{given.creature.name}-refined") as folder:
+        _run(evolving.refine, given, given, folder, out=folder, audit=not no_audit, **flags)
+
+
+def _new_folder(out: Path | None, name: str) -> contextlib.AbstractContextManager[Path]:
+    from evolution.run_folder import claimed_folder
+
+    return contextlib.nullcontext(out) if out else claimed_folder(name)
 
 
 def _run(
@@ -108,19 +106,21 @@ def _run(
     from evolution.runner import Interrupted
     from storage.writing import WriteError
 
+    cluster = flags.get("cluster")
+    go_on = command("resume", folder, *(("--cluster", cluster) if cluster else ()))
     try:
         with ProgressBar(experiment.task) as bar:
             run = job(subject, progress=bar, **flags)
     except Interrupted as stop:
         kept = f" The best so far is {folder / 'champion.json'}." if stop.champion else ""
         print(printable(f"Stopped.{kept} To go on:"), file=sys.stderr)
-        say(f"  {command('resume', folder)}")
+        say(f"  {go_on}")
         raise Exit(130) from None
     except WriteError as error:
         if not (folder / CONFIG).exists():
             raise
         advice = "The run is safe up to its last checkpoint. Mend that, then:"
-        raise InputError(f"{error}. {advice} {command('resume', folder)}") from None
+        raise InputError(f"{error}. {advice} {go_on}") from None
     _say_result(run, folder)
 
 

@@ -1,0 +1,262 @@
+"""Running trials on a Dask cluster. Dask schedules them, and replaces what a dead worker held.
+
+All talk with the scheduler happens on Dask's own event loop, so that a silent scheduler can
+never keep the main thread from stopping.
+"""
+
+import asyncio
+import contextlib
+import json
+import logging
+import math
+import time
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, wait
+from typing import Any
+
+import numpy as np
+
+from evolution.champion import platform_differences
+from evolution.connection import connect
+from evolution.remote import first_line, source_digest
+from evolution.workers import (
+    POLL,
+    FitnessFunction,
+    Pace,
+    Scored,
+    Workers,
+    function_name,
+    score_here,
+)
+from storage.errors import InputError, quoted
+from storage.records import Floats
+from worlds.experiment import Experiment
+from worlds.simulator import Simulator
+from worlds.trials import TrialSet
+
+log = logging.getLogger("evogait")
+
+TASK_SECONDS = 0.001  # what a task costs the scheduler and the client, however many cores work
+SILENCE_SECONDS = 30.0  # after which a scheduler counts as gone, until it answers again
+_ROLL_CALL_SECONDS = 0.5
+_FIRST_TEST_SECONDS = 90.0  # the longest wait for a first worker, which may have to compile
+_BATCH_SECONDS = 0.2  # longer batches are split, so that slow workers hold up no fast ones
+_TEST_GENOMES, _TEST_TRIALS, _TEST_DURATION = 4, 3, 2.0
+
+
+def batch_count(core_seconds: float, cores: int) -> int:
+    """One for each core: more if they would be long, fewer if sending would cost too much."""
+    rounds = min(math.ceil(core_seconds / cores / _BATCH_SECONDS), 4)
+    return max(min(cores * rounds, math.ceil(math.sqrt(core_seconds / TASK_SECONDS))), 1)
+
+
+def _on_worker(name: str) -> Callable[..., Any]:
+    """A closure travels by value, so the scheduler needs no evogait of its own."""
+
+    def evogait(*arguments: Any) -> Any:
+        import importlib
+
+        return getattr(importlib.import_module("evolution.remote"), name)(*arguments)
+
+    return evogait
+
+
+class ClusterWorkers(Workers):
+    """While the cluster has no worker to offer, this machine's threads do the work."""
+
+    def __init__(
+        self,
+        simulator: Simulator,
+        address: str,
+        count: int | None = None,
+        fitness: FitnessFunction | None = None,
+    ) -> None:
+        super().__init__(simulator, count, fitness)
+        sections = {name: getattr(simulator.experiment, name) for name in Experiment.model_fields}
+        self._setting = json.dumps(Experiment.model_construct(**sections).plain()), simulator.engine
+        self._cluster_pace = Pace(simulator)
+        self._team: dict[str, int] = {}  # threads, by the address of each worker that passed
+        self._tests: dict[str, asyncio.Task[None]] = {}  # of every worker present
+        self._names: dict[str, str] = {}
+        self._answering: bool | None = None  # the scheduler; None until the first roll call
+        self._started = self._alone = False
+        self._spent: list[Any] = []
+        with contextlib.ExitStack() as self._exits:
+            self._exits.callback(super().close)
+            self._client = self._exits.enter_context(connect(address, self.count))
+            self._pickled = _pickled(fitness) if fitness else None
+            self._prepare_test()
+            self._exits.callback(self._start(self._keep_roll()).cancel)
+            self._await_first_tests()
+            self._exits = self._exits.pop_all()
+
+    def close(self) -> None:
+        self._exits.close()
+
+    def _start(self, job: Coroutine[Any, Any, Any]) -> Future[Any]:
+        return asyncio.run_coroutine_threadsafe(job, self._client.loop.asyncio_loop)
+
+    def _next_piece(
+        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+    ) -> Scored:
+        while team := dict(self._team):
+            if self._alone:
+                log.info("The cluster has a usable worker now, and takes over.")
+            self._alone = False
+            piece = self._cluster_pace.piece(genomes, trials, sum(team.values()))
+            job = self._start(self._share_out(piece, trials, fitness is not None, team))
+            try:
+                self.check()
+                while wait([job], POLL).not_done and any(each in self._team for each in team):
+                    self.check()
+                if job.done() and not job.cancelled() and not job.exception():
+                    return job.result()
+            finally:
+                failed = not job.cancel()
+            if failed:
+                # Dask gave up on it. If the fault is in the fitness function, it shows here too.
+                log.debug("A batch failed on the cluster, so it runs here.")
+                return super()._next_piece(piece, trials, fitness)
+        if not self._alone:
+            cause = "has no usable worker" if self._answering else "does not answer"
+            log.warning("The Dask scheduler %s; until that changes, trials run here.", cause)
+        self._alone = True
+        return super()._next_piece(genomes, trials, fitness)
+
+    async def _share_out(
+        self, genomes: Floats, trials: TrialSet, custom: bool, team: dict[str, int]
+    ) -> Scored:
+        work = len(genomes) * self._cluster_pace.seconds(trials)
+        places = _places(len(genomes), trials.size, batch_count(work, sum(team.values())))
+        batches = [self._batch(genomes[rows], trials, columns, custom) for rows, columns in places]
+        futures = self._client.map(
+            _on_worker("score"), *zip(*batches, strict=True), workers=list(team), pure=False
+        )
+        # Dask spaces its messages 10 ms apart, so freeing these sooner would hold up the new ones.
+        self._spent.clear()
+        replies = await self._client.gather(futures, asynchronous=True)
+        self._spent = futures
+        scored = Scored.zeros(len(genomes), trials.size)
+        for (rows, columns), (packed, _) in zip(places, replies, strict=True):
+            scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
+        self._cluster_pace.note(sum(seconds for _, seconds in replies), scored)
+        return scored
+
+    def _batch(
+        self, genomes: Floats, trials: TrialSet, columns: slice, custom: bool
+    ) -> tuple[Any, ...]:
+        """The arguments of `remote.score`."""
+        fitness = self._pickled if custom else None
+        table, paths = trials.table[columns].tobytes(), trials.paths[columns]
+        return *self._setting, fitness, genomes, table, paths, trials.duration
+
+    def _prepare_test(self) -> None:
+        simulator = self.simulator
+        genomes = simulator.controller.genes.random(np.random.default_rng(0), _TEST_GENOMES)
+        duration = min(simulator.experiment.task.duration, _TEST_DURATION)
+        trials = simulator.trials([0], duration, count=_TEST_TRIALS)
+        self._test = self._batch(genomes, trials, slice(None), True)
+        self._expected = score_here(simulator, genomes, trials, self.fitness)
+
+    def _await_first_tests(self) -> None:
+        """So that a timed run does not spend its time on the workers' start."""
+        give_up = time.monotonic() + _FIRST_TEST_SECONDS
+        while time.monotonic() < give_up and (
+            self._answering is None or not all(test.done() for test in list(self._tests.values()))
+        ):
+            time.sleep(POLL)
+            if self._team:  # stragglers can join later
+                give_up = min(give_up, time.monotonic() + 5)
+        self._started = True
+        if self._team:
+            log.info("%s", self._size())
+
+    async def _keep_roll(self) -> None:
+        """Test each worker that joins, and forget each that leaves."""
+        while True:
+            try:
+                present = await asyncio.wait_for(self._roll_call(), SILENCE_SECONDS)
+            except Exception:
+                present = None
+            answering, present = present is not None, present or {}
+            for address in self._tests.keys() - present.keys():
+                self._tests.pop(address).cancel()
+                name = self._names.pop(address)
+                if self._team.pop(address, None) and answering:
+                    log.info("Worker %s has left; its trials are run again.", name)
+            for address in present.keys() - self._tests.keys():
+                self._tests[address] = asyncio.create_task(self._admit(address, present[address]))
+            self._answering = answering
+            await asyncio.sleep(_ROLL_CALL_SECONDS)
+
+    async def _roll_call(self) -> dict[str, int]:
+        if self._client.status != "running":
+            raise ConnectionError
+        present = await self._client.scheduler.ncores()
+        if present.keys() - self._names.keys():
+            described = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+            for address in present:
+                name = described.get(address, {}).get("name", address)
+                self._names[address] = address if name == address else f"{quoted(name)} ({address})"
+        return present
+
+    async def _admit(self, address: str, threads: int) -> None:
+        test = self._client.submit(
+            _on_worker("introduce"), *self._test, workers=[address], pure=False
+        )
+        try:
+            reason = self._objection(await test)
+        except ImportError as error:
+            reason = f"it cannot import evogait ({error}); install the same version there"
+        except Exception as error:
+            reason = f"its test trial failed with {first_line(error)}"
+        if reason:
+            log.warning("Worker %s is left out: %s.", self._names[address], reason)
+        else:
+            self._team[address] = threads
+            if self._started:
+                log.info("Worker %s joins. %s", self._names[address], self._size())
+
+    def _size(self) -> str:
+        threads = list(self._team.values())
+        return f"Workers in use: {len(threads)}. Their threads: {sum(threads)}."
+
+    def _objection(self, about: dict[str, Any]) -> str | None:
+        causes = platform_differences(about["platform"])
+        if about["source"] != source_digest():
+            causes.append("its evogait code is not the same as here")
+        if "fault" in about:
+            return "; ".join([f"its test trial failed with {about['fault']}", *causes])
+        # The fitness function's values are not compared: it is free to be random.
+        expected = self._expected.tallies
+        if len(about["results"]) == len(self._expected.pack()):
+            tallies = Scored.unpack(about["results"], expected.shape[1]).tallies
+            names = expected.dtype.names
+            if all(np.array_equal(tallies[n], expected[n], equal_nan=True) for n in names):
+                slow = about["engine"] != self.simulator.engine
+                return "its compiled engine failed the self-check" if slow else None
+        likely = "; ".join(causes) or "another processor or maths library, as the versions match"
+        return f"it does not reproduce a test trial bit for bit. The likely reason: {likely}"
+
+
+def _places(genomes: int, trials: int, batches: int) -> list[tuple[slice, slice]]:
+    """Rows are dealt in turn, since the costly genomes, those that never fall, come first."""
+    across = min(genomes, batches)
+    down = min(trials, batches // across)
+    return [
+        (slice(row, None, across), slice(trials * part // down, trials * (part + 1) // down))
+        for row in range(across)
+        for part in range(down)
+    ]
+
+
+def _pickled(fitness: FitnessFunction) -> bytes:
+    import cloudpickle
+
+    try:
+        return cloudpickle.dumps(fitness)
+    except Exception as error:
+        name = function_name(fitness)
+        raise InputError(
+            f"the fitness function {name} cannot be sent to a cluster: {first_line(error)}"
+        ) from None

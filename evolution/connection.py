@@ -1,0 +1,115 @@
+"""Reaching a Dask scheduler, or starting one on this machine."""
+
+import contextlib
+import logging
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from storage.errors import InputError, missing_extra, quoted
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+LOCAL = "local"
+CONNECT_SECONDS = 8.0
+_ADDRESS = re.compile(r"(?:(tcp|tls)://)?(\[[0-9a-f:.]+\]|[\w.-]+):([0-9]{1,5})/?", re.IGNORECASE)
+_LOOPBACK = "127.0.0.1"
+# Monitoring feeds a dashboard that nobody sees, and it shares the cores with the trials.
+_LOCAL_SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.scheduler.active-memory-manager.start": False,
+}
+_IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
+
+
+def cluster_address(given: object) -> str:
+    """`local`, or a scheduler's address in full. A Dask cluster object stands for its own."""
+    text = str(getattr(given, "scheduler_address", given)).strip()
+    if text.casefold() == LOCAL:
+        return LOCAL
+    match = _ADDRESS.fullmatch(text)
+    if not match or not 0 < int(match[3]) < 2**16:
+        raise InputError(f"--cluster takes 'local' or tcp://HOST:PORT, got {quoted(text)}")
+    return f"{(match[1] or 'tcp').lower()}://{match[2]}:{match[3]}"
+
+
+@contextlib.contextmanager
+def connect(address: str, cores: int) -> Iterator["Client"]:
+    """`cores` is the size of a local cluster."""
+    try:
+        import distributed
+    except ImportError:
+        raise missing_extra("--cluster", "cluster") from None
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(_quietly())
+        if address == LOCAL:
+            address = stack.enter_context(_local_scheduler(cores))
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:  # whatever answers on the port decides what is raised
+            cause = error.__cause__ or error
+            timed_out = isinstance(cause, TimeoutError)
+            said = f"no answer in {CONNECT_SECONDS:g} s" if timed_out else _last_words(cause)
+            raise InputError(
+                f"cannot reach a Dask scheduler at {address} ({said}); check that"
+                " `dask scheduler` runs there, and printed this address"
+            ) from None
+        stack.callback(_hang_up, client)
+        yield client
+
+
+def _last_words(error: BaseException) -> str:
+    return str(error).rpartition(": ")[2][:100] or type(error).__name__
+
+
+def _hang_up(client: "Client") -> None:
+    with contextlib.suppress(Exception):  # a scheduler that is gone must not delay the exit
+        client.close(timeout=0.5)
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs a traceback for each lost connection. We report those in a line."""
+    log = logging.getLogger("distributed")
+    usual = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        log.setLevel(usual)
+
+
+@contextlib.contextmanager
+def _local_scheduler(cores: int) -> Iterator[str]:
+    import dask
+    from distributed import LocalCluster
+    from distributed.deploy.utils import nprocesses_nthreads
+
+    processes, threads = nprocesses_nthreads(cores)
+    with dask.config.set(_LOCAL_SETTINGS):
+        cluster = LocalCluster(
+            n_workers=processes,
+            threads_per_worker=threads,
+            host=_LOOPBACK,
+            protocol="tcp://",
+            # Even with no dashboard, Dask opens a port for health checks. Keep it on loopback.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
+            dashboard_address=None,
+            worker_dashboard_address=None,
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+            preload=[_IGNORE_CTRL_C],  # a terminal sends it to them too, and the run stops them
+        )
+        try:
+            yield cluster.scheduler_address
+        finally:
+            # They hold nothing of value, and a polite close would wait for their trials.
+            for nanny in cluster.workers.values():
+                nanny.status = type(nanny.status).closing_gracefully  # so that it is not restarted
+                with contextlib.suppress(Exception):
+                    cluster.sync(nanny.process.process.kill)
+            cluster.close()
