@@ -1,4 +1,8 @@
 format: 1
-description: The lamp, driven by a network
+description: The hopping lamp (network)
 creature: luxo
-controller: {type: san, hidden: 6}
+controller: {type: san, hidden: 6}  # the published number of hidden nodes
+task:
+  type: run
+  fitness: {distance: 1, upright: 0.3, jitter: 1.5}  # upright: a fall costs more than lost time
+search: {time: 60}  # seconds

@@ -1,4 +1,9 @@
+# For any body: evogait evolve san --creature FILE
 format: 1
-description: A network for any body
-creature: bounder
-controller: san
+description: A Sensor-Actuator Network for any body
+creature: bounder  # unless --creature names another
+controller: san  # hidden nodes follow from the number of sensors
+task:
+  type: run  # in water this is `swim`
+  fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
+search: {time: 60}  # seconds

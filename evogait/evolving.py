@@ -109,7 +109,7 @@ def refine(
     if method.casefold() not in REFINEMENTS:
         raise InputError(f"unknown method {quoted(method)}; {suggest(method, REFINEMENTS)}")
     given = read_champion(champion, as_settings(overrides))
-    stage = STAGES[method.casefold()].model_validate({})
+    stage = STAGES[method.casefold()].model_validate({"fine": True})
     stage = stage.replace(generations=1 + math.ceil(steps / stage.population))
     config = given.config()
     search = config.search.replace(

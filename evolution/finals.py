@@ -17,6 +17,7 @@ from worlds.results import Results
 from worlds.trials import Purpose, TrialSet
 
 _LAST_ROUND = 4  # genomes
+_RIVALS = 4  # genomes tried for each further gait
 _LONGER = 3  # times the training duration, up to the audit's
 _SURE = 2.0  # standard errors by which a result must beat the champion that it started from
 _OTHER_GAIT_SHARE = 0.25  # of the champion's score, at least
@@ -41,16 +42,17 @@ def _long_duration(experiment: Experiment) -> float:
 
 
 def _heat_trials(search: Search) -> int:
-    return math.ceil(search.final_trials / 3)
+    return math.ceil(search.final_trials / 4)
 
 
 def finals_steps(experiment: Experiment, search: Search) -> float:
     """About how many physics steps the finals take, if nobody falls."""
-    rates, duration = experiment.trials.rates or (), experiment.task.duration
-    heats = (search.finalists + 4 * (search.gaits - 1)) * _heat_trials(search)
-    rounds = _LAST_ROUND + 2 * bool(search.start) + search.gaits - 1
+    rates, duration = experiment.fine_rates(), experiment.task.duration
+    heats = (search.finalists + _RIVALS * (search.gaits - 1)) * _heat_trials(search)
+    rounds = _LAST_ROUND + 4 * bool(search.start) + (search.gaits - 1) / 2
     seconds = (heats + rounds * search.final_trials) * _long_duration(experiment)
-    steps = (seconds + search.gaits * experiment.trials.report * duration) * float(np.mean(rates))
+    reports = search.gaits * experiment.trials.report * duration
+    steps = float(seconds * np.mean(rates) + reports * np.mean(experiment.trials.rates or ()))
     return steps if experiment.trials.varied else steps / search.final_trials
 
 
@@ -61,7 +63,8 @@ class Finals:
     def _trials(self, round_number: int, count: int) -> TrialSet:
         simulator = self._workers.simulator
         key = [*self._key, Purpose.FINALS, round_number]
-        return simulator.trials(key, _long_duration(simulator.experiment), count=count)
+        duration, rates = _long_duration(simulator.experiment), simulator.experiment.fine_rates()
+        return simulator.trials(key, duration, count=count, rates=rates)
 
     def champion(self, candidates: Floats) -> Winner:
         search, run = self._search, self._workers.run
@@ -84,7 +87,7 @@ class Finals:
     def other_gaits(self, champion: Winner, archive: Floats) -> list[Winner]:
         """The best genomes that move unlike the champion, and unlike each other."""
         search, run, chosen = self._search, self._workers.run, [champion]
-        candidates = archive[: 4 * (search.gaits - 1)]
+        candidates = archive[: _RIVALS * (search.gaits - 1)]
         if not len(candidates):
             return []
         heat = run(candidates, self._trials(3, _heat_trials(search)))
@@ -97,6 +100,8 @@ class Finals:
         for index in best_first(heat.fitness):
             if len(chosen) < search.gaits and is_new(gaits[index], heat.score[index].min()):
                 entrant = candidates[[index]]
-                winner = Winner.of(entrant, run(entrant, self._trials(4, search.final_trials)), 0)
+                winner = Winner.of(
+                    entrant, run(entrant, self._trials(4, 2 * _heat_trials(search))), 0
+                )
                 chosen += [winner] * is_new(winner.gait, winner.score)
         return chosen[1:]

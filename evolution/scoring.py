@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.optimisers.base import Proposal, best_first
+from evolution.optimisers.base import Proposal, Stage, best_first
 from evolution.workers import Workers
 from storage.records import Floats
 from worlds.results import Results
@@ -24,13 +24,13 @@ class Scores(NamedTuple):
 
 
 def score_generation(
-    workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, length: float
+    workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, stage: Stage
 ) -> Scores:
     """`turn` rotates the physics rates, so that all are used even with fewer trials."""
     simulator, genomes = workers.simulator, proposal.genomes
     settings = simulator.experiment.trials
     # One fixed episode is the same episode in every stage.
-    duration = simulator.experiment.task.duration * (length if settings.varied else 1)
+    duration = simulator.experiment.task.duration * (stage.length if settings.varied else 1)
     proven = min(proposal.proven, len(genomes))
     unproven = len(genomes) - proven
     passing = math.ceil(settings.keep * unproven)
@@ -41,7 +41,7 @@ def score_generation(
         fitness[proven:] = runs[0].fitness
         passed = proven + np.sort(best_first(runs[0].fitness)[:passing])
         tested = np.concatenate([np.arange(proven), passed])
-    rates = settings.rates or ()
+    rates = simulator.experiment.fine_rates() if stage.fine else settings.rates or ()
     first = turn * settings.count % len(rates) if settings.varied else 0
     trials = simulator.trials(
         [*key, Purpose.TRAINING], duration, rates=rates[first:] + rates[:first]

@@ -100,7 +100,7 @@ class StagedSearch:
         key = [*self._key, schedule.generation]
         rng = np.random.default_rng([*key, Purpose.SEARCH])
         stage, proposal = state.config.search.stages[schedule.stage], self.optimiser.ask(rng)
-        scores = score_generation(self._workers, proposal, key, schedule.generation, stage.length)
+        scores = score_generation(self._workers, proposal, key, schedule.generation, stage)
         genomes, results = proposal.genomes, scores.results
         self.optimiser.tell(genomes, scores.fitness, rng)
         state.optimiser = self.optimiser.state

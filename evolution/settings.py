@@ -5,7 +5,6 @@ from typing import Annotated
 from pydantic import Field, SerializeAsAny
 
 from evolution.optimisers import STAGES
-from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
@@ -29,15 +28,15 @@ class Search(Section):
     generations: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
     """For all stages together."""
     stages: Annotated[tuple[AnyStage, ...], Field(min_length=1, max_length=10_000)] = (
-        RandomStage(share=1),
-        GaStage(share=5),
-        CmaStage(share=3),
-        AscentStage(share=1),
+        RandomStage(share=1, length=0.4),
+        GaStage(share=4, length=0.4),
+        CmaStage(share=4, length=0.6, sigma=0.07),
+        CmaStage(share=3, length=1.2, sigma=0.03, fine=True),
     )
     """Each starts from the best of those before it."""
     start: Annotated[tuple[Genome, ...], Field(max_length=1000)] = ()
     """Champions to start from, by name or path. The result is no worse than the first of them."""
-    finalists: Annotated[Integer, Field(ge=1, le=1000)] = 16
+    finalists: Annotated[Integer, Field(ge=1, le=1000)] = 10
     """How many genomes are tested again, on more and longer trials, to pick the champion."""
     final_trials: TrialCount = 12
     """Trials for each genome in the last round of that."""

@@ -13,6 +13,7 @@ from controllers.san import SanSettings
 from creatures.creature import Creature
 from creatures.defaults import complete
 from storage.schema import Invalid, Section, one_of
+from worlds import standards
 from worlds.settings import TrialSettings, World
 from worlds.tasks import TASKS
 from worlds.tasks.base import Task
@@ -63,6 +64,13 @@ class Experiment(Section):
     def rate_at_least(self, rate: int) -> int:
         """The lowest physics rate from `rate` up that suits the controller."""
         return self.controller.rate * math.ceil(rate / self.controller.rate)
+
+    def fine_rates(self) -> tuple[int, ...]:
+        """A gait that holds at 240 and at 480 Hz may still fall at the audit's rate."""
+        rates = self.trials.rates or ()
+        if not self.trials.varied:
+            return rates
+        return tuple(sorted({min(rates), max(rates), self.rate_at_least(standards.RATE)}))
 
     def check_rate(self, rate: int) -> None:
         if rate % self.controller.rate:

@@ -65,6 +65,8 @@ class Stage(Section):
     """Genomes in a generation."""
     length: Annotated[Number, Field(gt=0, le=10)] = 1.0
     """Its trials last this many times the task's duration."""
+    fine: bool = False
+    """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
 
     @abstractmethod
     def build(self, genes: Genes, pool: Floats) -> Optimiser: ...

@@ -1,0 +1,112 @@
+"""The step loop beside its peers, on two workers, and the cost of starting. Needs the bench extra.
+
+python benchmarks/engine.py
+"""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+from engine_peers import box2d, mujoco_rollout, ordinary_pymunk
+
+import evogait
+from evolution.workers import Workers
+from worlds.engines import open_simulator
+from worlds.simulator import Simulator
+
+RATE = 240  # Hz
+ROUNDS = 9
+PROGRAM = [sys.executable, str(Path(__file__).resolve().parent.parent / "main.py")]
+
+
+def seconds(job):
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def medians(jobs):
+    """Jobs take turns, so that a change in the machine's pace touches all alike."""
+    rounds = [[seconds(job) for job in jobs] for _ in range(ROUNDS)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def peers(simulator, genome):
+    trials = simulator.trials([0], 10.0, varied=False, rates=(RATE,))
+    trace, tally = simulator.record(genome, trials)
+    if tally.steps != 10 * RATE:
+        raise SystemExit("The trial ended early, so the comparison would be unfair.")
+    jobs = {"evogait": lambda: simulator.run(genome[None], trials).tallies["x"][0, 0]}
+    for name, peer in (
+        ("pymunk and numpy", ordinary_pymunk),
+        ("MuJoCo rollout", mujoco_rollout),
+        ("Box2D", box2d),
+    ):
+        jobs[name] = peer(simulator, genome, trace, RATE)
+    times = medians(jobs.values())
+    print(f"One core, 10 s of the bounder at {RATE} Hz:")
+    for (name, job), taken in zip(jobs.items(), times, strict=True):
+        print(
+            f"  {name:<17}{taken / tally.steps * 1e6:6.2f} µs a step"
+            f" {taken / times[0]:6.1f}×   ({job():.1f} m)"
+        )
+
+
+def two_workers(simulator, genome):
+    genomes, trials = np.tile(genome, (24, 1)), simulator.trials([0], 10.0)
+    with Workers(simulator, 1) as one, Workers(simulator, 2) as two:
+        alone, together = medians(
+            [lambda: one.run(genomes, trials), lambda: two.run(genomes, trials)]
+        )
+    print(f"Two workers: {alone / together:.2f}× one")
+
+
+def share_in_the_loop():
+    """Time within the compiled entry, over the run's time on both workers."""
+    inside, lock, usual = [0.0], threading.Lock(), Simulator.work
+
+    def timed(*arguments, **options):
+        taken = seconds(lambda: usual(*arguments, **options))
+        with lock:
+            inside[0] += taken
+
+    Simulator.work = timed
+    with tempfile.TemporaryDirectory() as folder:
+        taken = seconds(lambda: evogait.evolve("bounder", out=folder, time=15, workers=2))
+    Simulator.work = usual
+    print(f"Inside the step loop: {inside[0] / (2 * taken):.0%} of a {taken:.0f} s evolve run")
+
+
+def starting():
+    def run(*words, **options):
+        start = time.perf_counter()
+        done = subprocess.run(
+            [*PROGRAM, *words], capture_output=True, text=True, check=True, **options
+        )
+        return time.perf_counter() - start, "Compiling" in done.stderr
+
+    print(f"evogait --help: {statistics.median(run('--help')[0] for _ in range(5)):.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"cwd": folder, "env": os.environ | {"EVOGAIT_CACHE": folder}}
+        runs = [run("evolve", "bounder", "--generations", "4", **options) for _ in range(2)]
+    (first, announced), (second, again) = runs
+    print(f"Compiling: {first - second:.1f} s; announced: {announced}; on the second run: {again}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6
+    print(f"Peak memory of evolve, with compiling and the audit: {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    starting()  # first: a child's peak memory counts this process's at the time of the fork
+    champion = evogait.load_champion("bounder")
+    simulator = open_simulator(champion)
+    peers(simulator, champion.values)
+    two_workers(simulator, champion.values)
+    share_in_the_loop()

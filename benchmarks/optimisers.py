@@ -1,0 +1,65 @@
+"""Compare the optimisers at equal simulated steps, by the median speed on unseen starts.
+
+python benchmarks/optimisers.py [--steps 3e6] [--seeds 5] [--workers N]
+"""
+
+import argparse
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import evogait
+from evolution.evaluation import report_trials
+from evolution.search import SearchState, StagedSearch
+from evolution.workers import Workers
+from worlds.engines import open_simulator
+
+CREATURES = ("luxo", "threelink", "bounder")
+# Every plan but the first spends a tenth of its steps on a random start.
+PLANS = {
+    "random": {"random": 1},
+    "ga": {"random": 1, "ga": 9},
+    "ascent": {"random": 1, "ascent": 9},
+    "anneal": {"random": 1, "anneal": 9},
+    "cma": {"random": 1, "cma": 9},
+    "ga, then ascent": {"random": 1, "ga": 4.5, "ascent": 4.5},
+    "ga, then cma": {"random": 1, "ga": 4.5, "cma": 4.5},
+}
+
+
+def speed(creature, plan, seed, arguments):
+    stages = [{"method": method, "share": share, "length": 0.4} for method, share in plan.items()]
+    settings = {"seed": seed, "stages": stages, "gaits": 1, "finalists": 4, "final_trials": 1}
+    config = evogait.load_config(creature, overrides={"search": settings})
+    state = SearchState.new(config)
+    with Workers(open_simulator(config), arguments.workers) as workers:
+        search = StagedSearch(state, workers)
+        for end in state.schedule.ends:
+            while state.totals["steps"] < end * arguments.steps:
+                search.step()
+            search.end_stage()
+        genome = search.finals()[0].genome
+        return np.median(workers.run(genome[None], report_trials(workers.simulator, seed)).speed)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=float, default=3e6, help="physics steps for each run")
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--workers", type=int)
+    arguments = parser.parse_args()
+    print(f"Median (range) of {arguments.seeds} seeds, m/s, at {arguments.steps:,.0f} steps\n")
+    print(f"| Optimiser | {' | '.join(CREATURES)} |\n|{' --- |' * (1 + len(CREATURES))}")
+    for name, plan in PLANS.items():
+        cells = []
+        for creature in CREATURES:
+            speeds = [
+                speed(creature, plan, seed, arguments) for seed in range(1, arguments.seeds + 1)
+            ]
+            cells.append(f"{np.median(speeds):.2f} ({min(speeds):.2f} to {max(speeds):.2f})")
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1, "blas"):
+        main()
