@@ -2,9 +2,10 @@
 
 from ik_robots import arguments, ball_chain, random_poses, row, score, solver_for
 
+from kinematics import searcher
 from kinematics.solvers.hgsa import PARTS
 
-BUDGET = 0.05  # s for each pose, when a part is off
+GENERATIONS = 2_000  # for each pose, when comparing parts
 
 if __name__ == "__main__":
     options = arguments(__doc__, 200)
@@ -14,10 +15,11 @@ if __name__ == "__main__":
         poses = random_poses(hgsa, options.count)
         row(f"{freedoms} DoF", score(hgsa, poses), score(hybrid, poses))
     print()
+    searcher.STEPS["hgsa"] = GENERATIONS
     row("Without", "UR5", "Panda")
     for without in [(), *((part,) for part in PARTS)]:
         arms = [
-            solver_for(name, options.robots, solver="hgsa", without=without, time=BUDGET)
+            solver_for(name, options.robots, solver="hgsa", without=without)
             for name in ("ur5", "panda")
         ]
         row(*without or ["nothing"], *(score(ik, random_poses(ik, options.count)) for ik in arms))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from kinematics.scouting import scout
 from kinematics.searcher import Searcher
@@ -12,8 +13,10 @@ from kinematics.solvers.queries import measure_rows
 from kinematics.solvers.tracking import Course, Limit, chase, track
 from storage.records import Floats
 
-_FIRST_POSES = 48  # tried when no start is given
-_SCOUTS = 4  # at most, while no route gets to the end
+_BEAMS = (24, 48, 128)  # poses that a scout keeps; wider while no route gets to the end
+_SPIKE = 2.0  # × a route's usual speed
+_STILL = 1e-3  # per second
+_EASING_ROWS = 9
 _NO_GUIDE = np.zeros((0, 0))
 _SMOOTHER = 0.9  # a route must bring the peak joint speed down to this share, to be preferred
 
@@ -65,9 +68,10 @@ class PathSolver:
         reached, peak = self._track(plan, 1)
         first = plan[0, :-2].copy()
         free = free and self.searcher.within_tolerance(plan[:1])[0]
-        for _ in range(_SCOUTS):
-            poses = np.array([first, *(self._first_poses() if free else ())])
-            for guide in scout(self.searcher, self.course, poses, self.dice):
+        for beam in _BEAMS:
+            others = min(2 * beam, beam * (20 + len(plan)) // 100)  # a short path needs few
+            poses = np.array([first, *self._first_poses(others if free else 0)])
+            for guide in scout(self.searcher, self.course, poses, beam, self.dice):
                 route = np.zeros_like(plan)
                 route[0, :-2] = guide[0]
                 ceiling = _SMOOTHER * peak if reached == len(plan) else math.inf
@@ -75,12 +79,32 @@ class PathSolver:
                 if row > reached or row == len(plan):
                     plan[:], reached, peak = route, row, speed
             if reached == len(plan):
+                self._ease_spikes(plan)
                 break
         return reached
 
-    def _first_poses(self) -> Iterator[Floats]:
+    def _ease_spikes(self, plan: Floats) -> None:
+        """Near a singularity a joint may dart. Spread that out, as far as the tolerance allows."""
+        while len(plan) > _EASING_ROWS:
+            values = plan[:, :-2]
+            speeds = np.abs(np.diff(values, axis=0)).max(axis=1) / np.diff(self.times)
+            if speeds.max() <= max(_SPIKE * np.quantile(speeds, 0.9), _STILL):
+                return
+            limits = self.limits.copy()
+            limits["velocity"] = np.minimum(limits["velocity"], 0.75 * speeds.max())
+            padded = np.pad(
+                values, ((_EASING_ROWS // 2,) * 2, (0, 0)), "reflect", reflect_type="odd"
+            )
+            guide = np.ascontiguousarray(sliding_window_view(padded, _EASING_ROWS, 0).mean(axis=-1))
+            route, course = plan.copy(), self.course._replace(limits=limits)
+            problem, descent = self.searcher.problem, self.searcher.descent
+            if track(problem, descent, course, guide, route, 1, math.inf)[0] < len(plan):
+                return
+            plan[:] = route
+
+    def _first_poses(self, count: int) -> Iterator[Floats]:
         chain, trial = self.chain, np.zeros((1, len(self.chain.names) + 2))
-        for offset in self.dice.uniform(-0.5, 0.5, (_FIRST_POSES, len(chain.names))):
+        for offset in self.dice.uniform(-0.5, 0.5, (count, len(chain.names))):
             if self._search(trial, 0, chain.guess + offset * chain.variables["span"], brief=True):
                 yield trial[0, :-2].copy()
 

@@ -10,7 +10,6 @@ from kinematics.searcher import Searcher
 from kinematics.solvers.tracking import Course, leap
 from storage.records import Floats
 
-_BEAM = 24  # poses kept at each station
 _STATIONS = 50  # at most
 _LEAST_STRIDE = 16  # rows between stations, which bounds the cost for each row
 _GUIDES = 8
@@ -18,7 +17,7 @@ _SPEED_POWER = 4  # a route costs ∫ speed⁴ dt, so its fastest moments decide
 
 
 def scout(
-    searcher: Searcher, course: Course, first_poses: Floats, dice: np.random.Generator
+    searcher: Searcher, course: Course, first_poses: Floats, beam: int, dice: np.random.Generator
 ) -> Iterator[Floats]:
     """Rough routes with a pose for each row, gentlest first. They end where no pose gets on."""
     times = course.times
@@ -37,7 +36,7 @@ def scout(
         totals = costs[parents] + speeds**_SPEED_POWER * (times[rows[1]] - times[rows[0]])
         if np.isinf(totals).all():
             break
-        kept = _cheap_and_varied(tries, totals)
+        kept = _cheap_and_varied(tries, totals)[:beam]
         poses, moves, costs = tries[kept], (tries - origins)[kept], totals[kept]
         history.append((poses, parents[kept]))
     stations = stations[: len(history)]
@@ -52,10 +51,10 @@ def scout(
 
 
 def _cheap_and_varied(poses: Floats, costs: Floats) -> NDArray[np.intp]:
-    """Those farthest from any cheaper pose: a dear one may be the only way on, later."""
+    """Farthest from any cheaper pose first: a dear one may be the only way on, later."""
     order = np.argsort(costs)[: np.isfinite(costs).sum()]
     ranked = poses[order]
     squares = (ranked**2).sum(axis=1)
     gaps = squares[:, None] + squares - 2 * np.einsum("ik,jk", ranked, ranked)
     nearest_cheaper = np.where(np.tri(len(order), k=-1, dtype=bool), gaps, np.inf).min(axis=1)
-    return order[np.argsort(-nearest_cheaper)[:_BEAM]]
+    return order[np.argsort(-nearest_cheaper)]

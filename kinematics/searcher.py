@@ -18,7 +18,7 @@ from storage.errors import InputError
 from storage.records import Floats
 
 # Steps are restarts or generations. Counting them, not seconds, makes every answer repeatable.
-_STEPS = {"hybrid": 4_096, "jacobian": 1, "hgsa": 200_000}
+STEPS = {"hybrid": 4_096, "jacobian": 1, "hgsa": 200_000}
 _BRIEF_STEPS = {"hybrid": 64, "jacobian": 1, "hgsa": 2_000}  # when success is not to be expected
 _SLICE = 256  # steps between looks at the keyboard
 _BAD_NUMBERS = "a target or a start holds a number that is not finite, or a zero quaternion"
@@ -71,7 +71,7 @@ class Searcher:
         if unsolved < 0:
             raise InputError(_BAD_NUMBERS)
         method = self.settings.method
-        steps: float = (_BRIEF_STEPS if brief or self.state.beyond_reach else _STEPS)[method]
+        steps: float = (_BRIEF_STEPS if brief or self.state.beyond_reach else STEPS)[method]
         if seconds and method != "jacobian" and not self.state.beyond_reach:
             steps = math.inf
         deadline = began + seconds if seconds else math.inf
