@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from evogait.evolving import evolve, history, refine, resume
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.scoring import Scorer, evaluate, trace
+    from evogait.viewing import replay
     from evolution.champion import Champion
     from evolution.config import Config
     from evolution.evaluation import Evaluation
@@ -45,6 +46,7 @@ _HOMES = {
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
     "refine": "evogait.evolving",
+    "replay": "evogait.viewing",
     "resume": "evogait.evolving",
     "trace": "evogait.scoring",
 }
@@ -69,6 +71,7 @@ __all__ = [
     "load_config",
     "load_creature",
     "refine",
+    "replay",
     "resume",
     "trace",
 ]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from evogait.commands import check, evaluate, evolve, ik, listing, new
+from evogait.commands import check, evaluate, evolve, ik, listing, new, replay
 from storage.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -25,6 +25,7 @@ app.command()(evolve.evolve)
 app.command()(evolve.resume)
 app.command()(evolve.refine)
 app.command()(evaluate.evaluate)
+app.command()(replay.replay)
 app.command()(ik.ik)
 
 

@@ -140,8 +140,15 @@ def _summary(
     )
 
 
-def typical_trial(simulator: Simulator, champion: Champion) -> tuple[TrialSet, Results]:
-    """The reported trial with the median score, and the results of them all."""
+def typical_trial(
+    simulator: Simulator, champion: Champion, duration: float | None = None
+) -> tuple[TrialSet, Results]:
+    """The reported trial with the median score, and the results of them all.
+
+    `duration` cuts that one trial short, or lets it go on.
+    """
     trials = report_trials(simulator, champion.seed)
     results = simulator.run(champion.values[None], trials)
+    if duration:
+        trials = report_trials(simulator, champion.seed, Changes(duration=duration))
     return trials.only(int(np.argsort(results.score[0], kind="stable")[trials.size // 2])), results

@@ -23,9 +23,7 @@ def command(*words: object) -> str:
 
 
 def figures(champion: "Champion", speed: float, fitness: float, score: float) -> str:
-    task = champion.task
-    own = "" if task.measure == "speed" else f"{task.measure} {task.show(score)}, "
-    return f"{own}speed {speed:.3f} m/s, fitness {fitness:.3f}"
+    return champion.task.figures(speed, fitness, score)
 
 
 def say_verdict(champion: "Champion", evaluation: "Evaluation") -> None:

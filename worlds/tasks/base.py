@@ -41,3 +41,7 @@ class Task(Section):
 
     def show(self, score: float) -> str:
         return f"{score:.3f} {self.unit}".rstrip()
+
+    def figures(self, speed: float, fitness: float, score: float) -> str:
+        own = "" if self.measure == "speed" else f"{self.measure} {self.show(score)}, "
+        return f"{own}speed {speed:.3f} m/s, fitness {fitness:.3f}"

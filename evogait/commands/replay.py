@@ -1,0 +1,47 @@
+"""`evogait replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evogait.commands import options
+from evogait.commands.output import say
+
+
+def replay(
+    champions: Annotated[
+        list[str], Argument(metavar="CHAMPION...", help="Or a run's folder, for its generations.")
+    ],
+    export: Annotated[
+        Path | None,
+        Option(metavar="FILE.gif|.mp4|.png", help="Write a file, with no window. PNG is a strobe."),
+    ] = None,
+    settings: options.Set = None,
+    duration: Annotated[
+        float | None, Option(metavar="SECONDS", help="How much to show. Default: one trial.")
+    ] = None,
+    size: Annotated[str | None, Option(metavar="WIDTHxHEIGHT", help="In pixels.")] = None,
+    panels: Annotated[
+        bool, Option("--panels", help="Export the brain and the footfalls too.")
+    ] = False,
+) -> None:
+    """Watch a champion, or race several. In the window, ? lists the keys."""
+    from evogait import viewing
+
+    def report(line: str) -> None:
+        say(line)
+        sys.stdout.flush()
+
+    viewing.replay(
+        *champions,
+        export=export,
+        overrides=settings or (),
+        duration=duration,
+        size=size,
+        panels=panels,
+        report=report,
+    )
+    if export:
+        say(f"Wrote {export}.")

@@ -1,0 +1,151 @@
+"""The controller at work: a network lighting up, or waves under a moving cursor."""
+
+import numpy as np
+
+from controllers.san import Network
+from controllers.sine import SineWaves
+from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
+from storage.records import Floats
+from viewer import theme
+from viewer.actor import Actor
+from viewer.canvas import Box, Canvas
+from viewer.view import heading
+
+_LEAST_LINE = 13.5  # canvas units for a row that has a label
+_MOST_WIRES = 400  # the strongest are drawn
+_WINDOW = 3.0  # s of a signal
+_LIT = theme.rgb("#f2b233")
+
+
+def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
+    controller = actor.simulator.controller
+    if isinstance(controller, Network):
+        inner = heading(canvas, box, "Brain", "sensor-actuator network")
+        _draw_network(canvas, inner, actor, controller, actor.row(time))
+    elif isinstance(controller, SineWaves):
+        _draw_commands(canvas, heading(canvas, box, "Brain", "torque waves"), actor, time)
+    else:
+        inner = heading(canvas, box, "Brain", actor.experiment.controller.type)
+        inputs = actor.trace.sensors[actor.row(time)]
+        if len(inputs):
+            top, inner = inner.split_y(min(84, inner.height / 3))
+            _draw_inputs(canvas, top, inputs)
+        _draw_commands(canvas, inner, actor, time)
+
+
+def sensor_name(sensor: Sensor) -> str:
+    """Shorter than its label."""
+    if isinstance(sensor, TouchSensor):
+        return f"{sensor.link} {'tip' if sensor.end == 'to' else 'base'}"
+    low, high = sensor.range
+    if isinstance(sensor, AngleSensor | EyeSensor):
+        name = sensor.joint if isinstance(sensor, AngleSensor) else "eye"
+        band = f"<{high:g}" if low <= -180 else f">{low:g}" if high >= 180 else f"{low:g}…{high:g}"
+        return f"{name} {band.replace('-', '−')}°"
+    return f"{sensor.actuator} {low:g}…{high:g}"
+
+
+def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
+    line = min(box.height / max(count, 1), 52)
+    ys = box.centre[1] + line * (np.arange(count) - (count - 1) / 2)
+    return np.column_stack([np.full(count, x), ys]), line
+
+
+def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row: int) -> None:
+    trace, small = actor.trace, theme.SMALL - 1
+    titles, box = box.split_y(18)
+    box, legend = box.split_y(-18)
+    left, right = box.x + 0.36 * box.width, box.right - 0.23 * box.width
+    sensors, sensor_line = _column(box, left, trace.sensors.shape[1])
+    hidden, hidden_line = _column(box, (left + right) / 2, network.hidden)
+    motors, motor_line = _column(box, right, len(trace.actuators))
+    active = np.concatenate([trace.sensors[row], trace.nodes[row]]) > 0
+    sources, sinks = np.vstack([sensors, hidden]), np.vstack([hidden, motors])
+    _draw_wires(canvas, sources, sinks, network.weights(actor.genome), active)
+    for places, line, on in (
+        (sensors, sensor_line, active[: len(sensors)]),
+        (hidden, hidden_line, active[len(sensors) :]),
+    ):
+        radius = min(0.36 * line, 7.5)
+        canvas.discs(places[on], 1.7 * radius, theme.fade(_LIT, 0.28))
+        canvas.discs(places[~on], radius, theme.PAPER, theme.FAINT, min(1.4, radius / 2))
+        canvas.discs(places[on], radius, _LIT, theme.mix(_LIT, theme.INK, 0.5), radius / 5)
+    if sensor_line >= _LEAST_LINE:
+        parts = actor.experiment.creature.sensors or ()
+        for sensor, (x, y), on in zip(parts, sensors, active, strict=False):
+            ink, room = theme.INK if on else theme.MUTED, x - 13 - box.x + 8
+            canvas.text(sensor_name(sensor), (x - 13, y), small, ink, "right", most=room)
+    for name, (x, y), command in zip(trace.actuators, motors, trace.commands[row], strict=True):
+        colour, radius = theme.ACCENT if command >= 0 else theme.WARM, min(0.36 * motor_line, 8)
+        canvas.discs((x, y), radius, theme.mix(theme.PAPER, colour, abs(command)), theme.MUTED, 1.2)
+        room, lift = box.right - x - 14, 6 if motor_line >= 28 else 0
+        if motor_line >= _LEAST_LINE:
+            canvas.text(name, (x + 14, y - lift), small, most=room + 12)
+        if lift:
+            middle = x + 14 + room / 2
+            canvas.line([(x + 16, y + 8), (box.right - 2, y + 8)], theme.RULE, 4)
+            canvas.line([(middle, y + 8), (middle + command * (room / 2 - 2), y + 8)], colour, 4)
+    y = titles.y + 5
+    canvas.text("sensors", (left + 7, y), small, theme.MUTED, "right")
+    canvas.text("hidden", ((left + right) / 2, y), small, theme.MUTED, "centre")
+    canvas.text("actuators", (right - 7, y), small, theme.MUTED)
+    for place, colour, words in ((-84, theme.ACCENT, "excites"), (8, theme.WARM, "inhibits")):
+        x, y = legend.centre[0] + place, legend.bottom - 4
+        canvas.line([(x, y), (x + 16, y)], colour, 2)
+        canvas.text(words, (x + 22, y), small, theme.MUTED)
+
+
+def _draw_wires(
+    canvas: Canvas, sources: Floats, sinks: Floats, weights: Floats, active: np.ndarray
+) -> None:
+    """Wires from a source that is on take colour. Those between hidden nodes bow outwards."""
+    strength = np.abs(weights)
+    least = max(0.5, np.sort(strength, axis=None)[-_MOST_WIRES:][0])
+    rows, columns = np.nonzero(strength >= least)
+    a, b, values = sources[rows], sinks[columns], weights[rows, columns]
+    sideways = a[:, 0] == b[:, 0]
+    bow = np.sign(b[:, 1] - a[:, 1]) * np.minimum(6 + 0.12 * np.abs(b[:, 1] - a[:, 1]), 34)
+    reach = np.where(sideways, bow, (b[:, 0] - a[:, 0]) * 0.4)[:, None] * (1, 0)
+    wires = np.stack([a, a + reach, b + np.where(sideways[:, None], reach, -reach), b], axis=1)
+    strong, on = np.abs(values) > 1.4, active[rows]
+    canvas.curves(wires[~on & strong], theme.fade(theme.FAINT, 0.3), 0.8)
+    for sign, colour in ((values > 0, theme.ACCENT), (values < 0, theme.WARM)):
+        canvas.curves(wires[on & sign & ~strong], theme.fade(colour, 0.25), 0.9)
+        canvas.curves(wires[on & sign & strong], theme.fade(colour, 0.7), 1.4)
+
+
+def _draw_inputs(canvas: Canvas, box: Box, inputs: Floats) -> None:
+    canvas.text("inputs", (box.x, box.y + 6), theme.SMALL, theme.MUTED)
+    plot = box.inset(0, 18, 0, 10)
+    canvas.rect(plot, theme.WELL, 5)
+    step, middle = plot.width / len(inputs), plot.centre[1]
+    for sign, colour in ((inputs >= 0, theme.ACCENT), (inputs < 0, theme.WARM)):
+        x = plot.x + step * (np.flatnonzero(sign) + 0.5)
+        y = middle - np.tanh(inputs[sign]) * (plot.height / 2 - 5)
+        bars = np.stack([x, np.full(len(x), middle), x, y], axis=1)
+        canvas.segments(bars, colour, min(0.55 * step, 6))
+
+
+def _draw_commands(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
+    """The cursor sweeps a page of each actuator's commands, and then the page turns."""
+    trace, begin = actor.trace, time // _WINDOW * _WINDOW
+    if actor.live is None and begin + _WINDOW > trace.time[-1]:
+        begin = max(trace.time[-1] - _WINDOW, 0)
+    rows, now = slice(max(actor.row(begin), 1), actor.row(begin + _WINDOW) + 1), actor.row(time)
+    x = box.x + (trace.time[rows] - begin) / _WINDOW * box.width
+    cursor = box.x + (trace.time[now] - begin) / _WINDOW * box.width
+    line = min(box.height / max(len(trace.actuators), 1), 104)
+    for index, name in enumerate(trace.actuators):
+        lane = Box(box.x, box.y + index * line, box.width, line)
+        if line >= 34:
+            canvas.text(name, (lane.x, lane.y + 7), theme.SMALL, theme.MUTED, most=lane.width)
+        plot = lane.inset(0, 17 if line >= 34 else 0, 0, min(8, 0.12 * line))
+        middle, half = plot.centre[1], 0.42 * plot.height
+        canvas.rect(plot, theme.WELL, 5)
+        canvas.line([(plot.x + 2, middle), (plot.right - 2, middle)], theme.RULE)
+        wave = np.column_stack([x, middle - half * trace.commands[rows, index]])
+        canvas.line(wave[x >= cursor], theme.fade(theme.ACCENT, 0.35), 1.6)
+        canvas.line(wave[x <= cursor], theme.ACCENT, 1.8)
+        canvas.line([(cursor, plot.y), (cursor, plot.bottom)], theme.fade(theme.INK, 0.5))
+        at = cursor, middle - half * trace.commands[max(now, min(1, len(x))), index]
+        canvas.discs(at, min(4, line / 4), theme.WARM, theme.PAPER, 1.2)

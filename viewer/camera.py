@@ -1,0 +1,67 @@
+"""From metres in the world to the canvas, and a camera that follows what moves."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from storage.records import Floats
+from viewer.canvas import Box, Point
+
+LAG = 0.4  # s
+_UP = np.array([1.0, -1.0])
+
+
+class Camera(NamedTuple):
+    box: Box
+    centre: Point  # m: what is in the middle of the box
+    scale: float  # canvas units in a metre
+
+    @classmethod
+    def fitting(cls, box: Box, inner: Box, points: Floats) -> "Camera":
+        """The closest view of `box` that has all the points within `inner`."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        scale = fitting_scale(inner, points)
+        x, y = (low + high) / 2 + np.subtract(box.centre, inner.centre) * _UP / scale
+        return cls(box, (x, y), scale)
+
+    def place(self, points: ArrayLike) -> Floats:
+        return (np.asarray(points, float) - self.centre) * (_UP * self.scale) + self.box.centre
+
+    def spot(self, point: ArrayLike) -> Point:
+        x, y = self.place(point)
+        return float(x), float(y)
+
+    def world(self, point: Point) -> Point:
+        x, y = np.subtract(point, self.box.centre) * _UP / self.scale + self.centre
+        return float(x), float(y)
+
+    def span(self, axis: int) -> tuple[float, float]:
+        """The least and the greatest x (0) or y (1) in view."""
+        half = self.box[2 + axis] / 2 / self.scale
+        return self.centre[axis] - half, self.centre[axis] + half
+
+    def zoomed(self, factor: float, about: ArrayLike) -> "Camera":
+        """The point `about` keeps its place on the canvas."""
+        x, y = np.asarray(about) + np.subtract(self.centre, about) / factor
+        return Camera(self.box, (x, y), self.scale * factor)
+
+    def keeping(self, inner: Box, points: Floats) -> "Camera":
+        """Changed as little as will bring the points within `inner`."""
+        camera = self._replace(scale=min(self.scale, fitting_scale(inner, points)))
+        placed = camera.place(points)
+        short = np.maximum(np.array(inner[:2]) - placed.min(axis=0), 0)
+        over = np.maximum(placed.max(axis=0) - (inner.right, inner.bottom), 0)
+        x, y = camera.centre + (over - short) * _UP / camera.scale
+        return camera._replace(centre=(x, y))
+
+    def towards(self, wanted: "Camera", seconds: float) -> "Camera":
+        """Where an eased move has got to after this long."""
+        share = 1 - math.exp(-seconds / LAG)
+        x, y = self.centre + share * np.subtract(wanted.centre, self.centre)
+        return Camera(wanted.box, (x, y), self.scale * (wanted.scale / self.scale) ** share)
+
+
+def fitting_scale(box: Box, points: Floats) -> float:
+    return float(np.min(np.array(box[2:]) / np.maximum(np.ptp(points, axis=0), 1e-9)))

@@ -1,0 +1,137 @@
+"""The footfall diagram, the leaderboard and the fitness curve."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from evolution.search import Generation
+from viewer import theme
+from viewer.actor import Actor
+from viewer.canvas import Box, Canvas
+from viewer.stage import signed
+from viewer.view import heading
+from worlds.results import WORST_FITNESS
+
+_FOOTFALL_WINDOW = 4.0  # s
+_MOST_FEET, _FOOT_LINE = 6, 17
+RACER_LINE, PANEL_FRAME = 38, 52  # a row of the leaderboard; a panel's heading and margins
+
+
+def feet(actor: Actor) -> list[int]:
+    """The links that spend most time on the ground in the recorded run, in the body's order."""
+    ticks = actor.recorded.contacts.sum(axis=0)
+    busiest = np.argsort(-ticks, kind="stable")[:_MOST_FEET]
+    return sorted(int(link) for link in busiest if ticks[link])
+
+
+def footfalls_height(actors: Sequence[Actor]) -> float:
+    return PANEL_FRAME + _FOOT_LINE * max(len(feet(actor)) for actor in actors)
+
+
+def draw_footfalls(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
+    """A bar while each link is on the ground. The present is at the right."""
+    trace, begin = actor.trace, time - _FOOTFALL_WINDOW
+    rows = slice(actor.row(begin), actor.row(time) + 1)
+    times, contacts = trace.time[rows], trace.contacts[rows]
+    airborne = 1 - contacts.any(axis=1).mean()
+    note = f"the last {_FOOTFALL_WINDOW:g} s, {airborne:.0%} in the air"
+    names, plot = heading(canvas, box, "Footfalls", note).split_x(100)
+    x = np.clip(plot.x + (times - begin) / _FOOTFALL_WINDOW * plot.width, plot.x, plot.right)
+    links = feet(actor)
+    line = min(plot.height / max(len(links), 1), 1.5 * _FOOT_LINE)
+    for index, link in enumerate(links):
+        y, ink = plot.y + (index + 0.5) * line, theme.INK if contacts[-1, link] else theme.MUTED
+        if line >= 14:
+            canvas.text(trace.links[link], (names.x, y), theme.SMALL, ink, most=names.width - 8)
+        lane = Box(plot.x, y - 0.33 * line, plot.width, 0.66 * line)
+        canvas.fill(lane, theme.WELL)
+        changes = np.flatnonzero(np.diff(contacts[:, link], prepend=False, append=False))
+        for left, right in x[np.minimum(changes, len(x) - 1)].reshape(-1, 2):
+            canvas.fill(lane._replace(x=left, width=max(right - left, 1.5)), theme.ACCENT)
+
+
+def draw_leaderboard(
+    canvas: Canvas, box: Box, ranking: Sequence[Actor], star: Actor, time: float
+) -> list[tuple[Actor, Box]]:
+    """Returns each racer's row."""
+    task = star.experiment.task
+    by_distance = task.measure == "speed"
+    inner = heading(canvas, box, "Leaderboard", "distance" if by_distance else task.measure)
+    line = float(np.clip(inner.height / len(ranking), 22, RACER_LINE))
+    most, rows = max(ranking[0].score(time), 1e-9), []
+    for place, actor in enumerate(ranking[: int(inner.height / line + 1e-6)]):
+        row = Box(inner.x, inner.y + place * line, inner.width, line)
+        y, bar, left = row.y + 0.3 * line, row.y + 0.3 * line + min(15, 0.45 * line), row.x + 24
+        value = signed(actor.distance(time), "m") if by_distance else task.show(actor.score(time))
+        canvas.text(str(place + 1), (row.x, y), theme.SMALL + 1, theme.MUTED)
+        number = canvas.text(value, (row.right, y), theme.SMALL + 1, align="right")
+        words = actor.name + (" (fell)" if actor.has_fallen(time) else "")
+        canvas.text(words, (left, y), theme.SMALL + 1, bold=actor is star, most=number.x - left - 8)
+        reach = left + 2 + (row.right - left - 4) * max(actor.score(time), 0) / most
+        canvas.line([(left + 2, bar), (row.right - 2, bar)], theme.WELL, line / 7)
+        canvas.line([(left + 2, bar), (reach + 0.01, bar)], actor.colour, line / 7)
+        rows.append((actor, row))
+    return rows
+
+
+def stages(history: Sequence[Generation]) -> list[tuple[str, int, int]]:
+    """Each stage's method, and its first and last generation."""
+    groups = (list(rows) for _, rows in itertools.groupby(history, lambda row: row.stage))
+    return [(rows[0].method, rows[0].generation, rows[-1].generation) for rows in groups]
+
+
+def fitness_columns(history: Sequence[Generation]) -> np.ndarray:
+    """Best and median, with NaN where trials blew up: their fitness would flatten the curve."""
+    values = np.array([(row.best_fitness, row.median_fitness) for row in history]).reshape(-1, 2)
+    return np.where(values > 1e-6 * WORST_FITNESS, values, np.nan).T
+
+
+def draw_fitness(
+    canvas: Canvas, box: Box, history: Sequence[Generation], marked: int | None = None
+) -> Box:
+    """Best and median fitness, with a cursor at the row `marked`. Returns the plot's area."""
+    inner, small = heading(canvas, box, "Fitness"), theme.SMALL - 1
+    right = inner.right
+    for words, colour in (("median", theme.ACCENT), ("best", theme.WARM)):
+        label = canvas.text(words, (right, box.y + 22), theme.SMALL, theme.MUTED, "right")
+        canvas.line([(label.x - 20, box.y + 22), (label.x - 6, box.y + 22)], colour, 2.4)
+        right = label.x - 34
+    plot = inner.inset(42, 16, 4, 16)
+    if not history:
+        return plot
+    columns = fitness_columns(history)
+    known = np.append(columns[np.isfinite(columns)], 0.0)
+    step = theme.round_step(max(np.ptp(known), 1e-3) / max(plot.height // 34, 1))
+    low = step * np.floor(known.min() / step + 0.25)  # a slight dip below 0 is not worth a band
+    high = max(step * np.ceil(known.max() / step), low + step)
+    first, last = history[0].generation, max(history[-1].generation, history[0].generation + 1)
+
+    def across(generation: np.ndarray | float) -> np.ndarray:
+        return np.asarray(np.interp(generation, (first, last), (plot.x, plot.right)))
+
+    def up(fitness: np.ndarray) -> np.ndarray:
+        return np.interp(fitness, (low, high), (plot.bottom, plot.y))
+
+    for index, (method, begin, end) in enumerate(stages(history)):
+        left, right = float(across(begin - 0.5)), float(across(end + 0.5))
+        if index % 2:
+            canvas.fill(Box(left, plot.y, right - left, plot.height), theme.WELL)
+        if canvas.measure(method, small) + 6 < right - left:
+            canvas.text(method, ((left + right) / 2, plot.y - 9), small, theme.MUTED, "centre")
+    for level in np.arange(low, high + step / 2, step):
+        y, words = float(up(level)), f"{round(level, 9) + 0.0:g}".replace("-", "−")
+        canvas.line([(plot.x, y), (plot.right, y)], theme.RULE)
+        canvas.text(words, (plot.x - 7, y), small, theme.MUTED, "right", most=50)
+    y = plot.bottom + 13
+    canvas.text(str(first), (plot.x, y), small, theme.MUTED)
+    canvas.text("generation", (plot.centre[0], y), small, theme.MUTED, "centre")
+    canvas.text(str(last), (plot.right, y), small, theme.MUTED, "right")
+    x = across(np.array([row.generation for row in history]))
+    canvas.line(np.column_stack([x, up(columns[1])]), theme.ACCENT, 1.5)
+    canvas.line(np.column_stack([x, up(columns[0])]), theme.WARM, 2)
+    row = len(history) - 1 if marked is None else min(marked, len(history) - 1)
+    if marked is not None:
+        canvas.line([(x[row], plot.y), (x[row], plot.bottom)], theme.fade(theme.INK, 0.55), 1.2)
+    canvas.discs((x[row], up(np.nan_to_num(columns[0, row]))), 4.5, theme.WARM, theme.PAPER, 1.5)
+    return plot

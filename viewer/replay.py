@@ -1,0 +1,295 @@
+"""The replay: a stage, its panels, and the controls for time and for touching the creature."""
+
+import functools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from storage.records import Floats
+from viewer import panels, theme
+from viewer.actor import Actor
+from viewer.brain import draw_brain
+from viewer.canvas import Box, Canvas, Point
+from viewer.figure import Pose
+from viewer.programme import Programme
+from viewer.stage import HEADER, Stage, draw_header, readings
+from viewer.view import View, badge, rule
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_BAR, _SIDE = 52, 350  # canvas units
+_GRASP = 22  # canvas units around a creature or the target
+_FULL_PUSH = 220  # canvas units of drag
+_NOWHERE = Box(-9, -9, 1, 1)
+
+
+class _Grip(NamedTuple):
+    actor: Actor
+    link: int
+    point: Point  # on the link, as drawn
+    pressed: Point  # on the canvas
+
+
+class ReplayView(View):
+    keys = (
+        ("Space", "Pause or play"),
+        ("← →", "One tick back or on; with Shift, one second"),
+        ("↑ ↓", "Faster or slower, from 0.1× to 8×"),
+        ("R", "Back to the start of the recorded run"),
+        ("+ − 0, wheel", "Zoom in, out, or back"),
+        ("B  F  T", "Show or hide the brain, footfalls, trail"),
+        ("Drag a creature", "Push it, as you let go"),
+        ("Drag the target", "Lead it somewhere else"),
+        ("Tab", "In a race: follow the next champion"),
+        ("[ ]", "In a run: the generation before or after"),
+        ("Home, End", "In a run: the first generation, or the champion"),
+        ("F11", "Full screen"),
+        ("Esc, Q", "Close"),
+    )
+
+    def __init__(self, programme: Programme, controls: bool = True, details: bool = True) -> None:
+        super().__init__()
+        self.programme, self._controls = programme, controls
+        self.show_brain = self.show_footfalls = details
+        self.paused, self.speed, self.time, self.live = False, 1.0, 0.0, False
+        self._tour = programme.tour()
+        self.touring, self.number = len(self._tour) > 1, min(self._tour)
+        self.stage = Stage(programme.scene(self.number))
+        self.timeline = self.curve = _NOWHERE
+        self._dragging = ""
+        self._grip: _Grip | None = None
+
+    @property
+    def title(self) -> str:
+        return f"evogait replay: {self.stage.scene.title}"
+
+    def go_to(self, number: int) -> None:
+        """Show another of the programme's scenes."""
+        number = min(max(number, 0), self.programme.last)
+        if number != self.number:
+            before, self.number = self.stage, number
+            self.stage = Stage(self.programme.scene(number))
+            self.stage.zoom, self.stage.trails = before.zoom, before.trails
+        self.seek(0.0)
+
+    def seek(self, time: float) -> None:
+        """To a time in the recorded run."""
+        if self.live:
+            self.live, self._grip, self.stage.target_in_hand = False, None, False
+            for actor in self.stage.scene.actors:
+                actor.rewind()
+        self.time = min(max(time, 0.0), self.stage.scene.duration)
+
+    def advance(self, seconds: float) -> None:
+        if self.stage.target_in_hand:
+            self._lead_target()
+        if self.paused or self.helping or self._dragging == "time":
+            return
+        self._run_on(seconds * self.speed * (0.15 if self._grip else 1))  # slowly, while aiming
+        if self.live or self._grip:
+            return
+        if self.touring and self.time >= self._tour[self.number]:
+            self.go_to(min((n for n in self._tour if n > self.number), default=self.number))
+        elif self.time >= self.stage.scene.duration:
+            self.seek(0.0)
+
+    def _run_on(self, seconds: float) -> None:
+        if not self.live or seconds < 0:
+            self.seek(self.time + seconds)
+            return
+        self.time += seconds
+        for actor in self.stage.scene.actors:
+            actor.catch_up(self.time)
+
+    def on_key(self, key: str) -> None:
+        stage, plain = self.stage, key.removeprefix("shift+")
+        if key in ("escape", "q"):
+            self.on_close()
+        elif key == "space":
+            self._toggle("paused")
+        elif plain in ("left", "right", ",", "."):
+            rate, way = stage.star(self.time).rate, 1 if plain in ("right", ".") else -1
+            tick = round(self.time * rate) + way * (rate if key != plain else 1)
+            self.paused = self.paused or key == plain
+            self._run_on(tick / rate - self.time)
+        elif key in ("up", "down"):
+            self._change_speed(1 if key == "up" else -1)
+        elif key in ("+", "=", "-"):
+            self.on_wheel(-2 if key == "-" else 2)
+        elif key == "0":
+            stage.zoom = 1.0
+        elif key == "r":
+            self.seek(0.0)
+        elif key in ("b", "f"):
+            self._toggle("show_brain" if key == "b" else "show_footfalls")
+        elif key == "t":
+            stage.trails = not stage.trails
+        elif key == "tab":
+            actors = stage.scene.actors
+            stage.chosen = (actors.index(stage.star(self.time)) + 1) % len(actors)
+        elif key in ("[", "]", "page up", "page down"):
+            self._choose(self.number + (1 if key in ("]", "page down") else -1))
+        elif key in ("home", "end"):
+            self._choose(0 if key == "home" else self.programme.last)
+
+    def on_wheel(self, steps: float) -> None:
+        self.stage.zoom = min(max(self.stage.zoom * 1.12**steps, 0.1), 8.0)
+
+    def on_press(self, point: Point, button: int) -> None:
+        camera = self.stage.camera
+        if self.timeline.padded(-12).holds(point):
+            self._dragging = "time"
+        elif self.curve.padded(-6).holds(point):
+            self._dragging = "generation"
+        elif camera.box.holds(point):
+            target = self.stage.star(self.time).target(self.time)
+            if target is not None and math.dist(camera.spot(target), point) < _GRASP:
+                self._go_live()
+                self.stage.target_in_hand = True
+            else:
+                self._grip = self._grasp(point)
+        self.on_move(point)
+
+    def on_move(self, point: Point) -> None:
+        if self._dragging == "time":
+            share = (point[0] - self.timeline.x) / self.timeline.width
+            self.touring = False
+            self.seek(share * self.stage.scene.duration)
+        elif self._dragging == "generation":
+            share = (point[0] - self.curve.x) / self.curve.width
+            self._choose(round(share * (self.programme.last - 1)))
+
+    def on_release(self, point: Point) -> None:
+        if self.stage.target_in_hand:
+            self._lead_target()
+        grip, self._grip, self._dragging, self.stage.target_in_hand = self._grip, None, "", False
+        if grip and math.dist(point, grip.pressed) > 6:
+            self._go_live()
+            # At full strength, the speed that it would reach by falling a body length.
+            full = math.sqrt(2 * 9.81 * grip.actor.size)
+            change = self._drag(grip, point) * (1, -1) / _FULL_PUSH * full
+            grip.actor.push(self.time, grip.link, grip.point, change)
+            self.paused = False
+
+    def _toggle(self, name: str) -> None:
+        setattr(self, name, not getattr(self, name))
+
+    def _change_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+
+    def _choose(self, number: int) -> None:
+        self.touring = False
+        self.go_to(number)
+
+    def _follow(self, actor: Actor) -> None:
+        self.stage.chosen = self.stage.scene.actors.index(actor)
+
+    def _go_live(self) -> None:
+        self.live, self.touring = True, False
+        for actor in self.stage.scene.actors:
+            actor.go_live(self.time)
+
+    def _lead_target(self) -> None:
+        box = self.stage.camera.box.padded(12)
+        x, y = np.clip(self.mouse, box[:2], (box.right, box.bottom))
+        for actor in self.stage.scene.actors:
+            actor.go_live(self.time).hold_target(*self.stage.camera.world((x, y)))
+        self.paused = False
+
+    def _grasp(self, point: Point) -> _Grip | None:
+        camera, found = self.stage.camera, []
+        at = camera.world(point)
+        for actor in self.stage.scene.actors:
+            pose = actor.pose(self.time)
+            link, gap = actor.figure.nearest(pose, at)
+            undone = Pose(actor.figure.centres, -pose.angles)
+            arm = at - pose.positions[link] + actor.figure.centres[link]
+            x, y = actor.figure.carry(undone, link, arm)
+            found.append((gap, _Grip(actor, link, (x, y), point)))
+        gap, grip = min(found, key=lambda pair: pair[0])
+        return grip if gap * camera.scale < _GRASP else None
+
+    def _drag(self, grip: _Grip, point: Point) -> Floats:
+        drag = np.subtract(point, grip.pressed)
+        return drag * min(1, _FULL_PUSH / max(np.hypot(*drag), 1e-9))
+
+    def paint(self, canvas: Canvas) -> None:
+        box, scene, star = canvas.box, self.stage.scene, self.stage.star(self.time)
+        if self._controls:
+            box, bar = box.split_y(-_BAR)
+            self._paint_bar(canvas, bar)
+        if self.show_brain or scene.is_race or self.programme.history:
+            box, side = box.split_x(-min(_SIDE if self.show_brain else 270, 0.36 * box.width))
+            self._paint_side(canvas, side, star)
+        if self.show_footfalls and star.surface:
+            box, below = box.split_y(-min(panels.footfalls_height(scene.actors), box.height / 3))
+            panels.draw_footfalls(canvas, below, star, self.time)
+        self.stage.draw(canvas, box, self.time)
+        numbers = readings(star, self.time)
+        narrow = box.width < 760  # the caption needs the room more than the clock does
+        draw_header(canvas, box, scene.title, scene.caption, numbers[narrow:])
+        notes = ["Live: this has left the recorded run. R goes back."] if self.live else []
+        if mishap := star.mishap(self.time):
+            notes.insert(0, f"{star.name} {mishap}.")
+        if notes:
+            at, colour = (box.centre[0], box.y + HEADER + 8), theme.ALERT if mishap else theme.INK
+            badge(canvas, at, " ".join(notes), theme.fade(colour, 0.88), box.width - 60)
+        if self._grip:
+            self._paint_arrow(canvas, self._grip)
+
+    def _paint_side(self, canvas: Canvas, side: Box, star: Actor) -> None:
+        whole, stage = side, self.stage
+        if stage.scene.is_race:
+            wanted = panels.PANEL_FRAME + panels.RACER_LINE * len(stage.scene.actors)
+            top, side = side.split_y(min(wanted, side.height * (0.45 if self.show_brain else 1)))
+            ranking = stage.ranking(self.time)
+            for actor, row in panels.draw_leaderboard(canvas, top, ranking, star, self.time):
+                self.buttons[f"follow {actor.name}"] = row, functools.partial(self._follow, actor)
+        elif self.programme.history:
+            top, side = side.split_y(0.34 * side.height if self.show_brain else side.height)
+            self.curve = panels.draw_fitness(canvas, top, self.programme.history, self.number)
+        if self.show_brain:
+            draw_brain(canvas, side, star, self.time)
+            if side != whole:
+                rule(canvas, side, "top")
+        rule(canvas, whole, "left")
+
+    def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
+        rule(canvas, bar, "top")
+        y, left, right = bar.centre[1], bar.x + 12, bar.right - 12
+        pause = functools.partial(self._toggle, "paused")
+        self.button(canvas, Box(left, y - 15, 40, 30), "", pause, True, "pause")
+        x = left + 20
+        if self.paused:
+            canvas.polygon([(x - 5, y - 7), (x + 7, y), (x - 5, y + 7)], theme.PAPER)
+        else:
+            canvas.segments([((x + d, y - 5), (x + d, y + 5)) for d in (-4, 4)], theme.PAPER, 3.5)
+        for offset, label, steps in ((52, "−", -1), (126, "+", 1)):
+            change = functools.partial(self._change_speed, steps)
+            self.button(canvas, Box(left + offset, y - 15, 28, 30), label, change)
+        canvas.text(f"{self.speed:g}×", (left + 103, y), theme.SMALL + 1, align="centre")
+        buttons = [("? Keys", self.toggle_help), ("Brain", lambda: self._toggle("show_brain"))]
+        if self.stage.scene.actors[0].surface:
+            buttons.insert(1, ("Footfalls", lambda: self._toggle("show_footfalls")))
+        for label, action in buttons:
+            right -= (width := canvas.measure(label) + 20) + 6
+            self.button(canvas, Box(right + 6, y - 15, width, 30), label, action)
+        duration = self.stage.scene.duration
+        clock = f"{self.time:.2f} s, live" if self.live else f"{self.time:.2f} / {duration:g} s"
+        canvas.text(clock, (right - 10, y), theme.SMALL + 1, theme.MUTED, "right", most=120)
+        self.timeline = line = Box(left + 178, y - 2, right - 146 - left - 178, 4)
+        now = line.x + line.width * min(self.time / duration, 1)
+        colour = theme.FAINT if self.live else theme.ACCENT
+        canvas.line([(line.x, y), (line.right, y)], theme.RULE, 5)
+        canvas.line([(line.x, y), (now, y)], colour, 5)
+        canvas.discs((now, y), 7.5, theme.PAPER, colour, 2.5)
+
+    def _paint_arrow(self, canvas: Canvas, grip: _Grip) -> None:
+        held = grip.actor.figure.carry(grip.actor.pose(self.time), grip.link, grip.point)
+        tail, drag = self.stage.camera.place(held), self._drag(grip, self.mouse)
+        canvas.discs(tail, 5, theme.INK, theme.PAPER, 1.5)
+        if (length := np.hypot(*drag)) > 14:
+            along, tip = drag / length, tail + drag
+            neck, across = tip - 14 * along, 7 * along[::-1] * (1, -1)
+            canvas.line([tail, neck], theme.INK, 3)
+            canvas.polygon([tip, neck + across, neck - across], theme.INK)

@@ -1,0 +1,117 @@
+"""What is around the creatures: sky and ground, or water, with distance marks and the target."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from storage.records import Floats
+from viewer import theme
+from viewer.camera import Camera
+from viewer.canvas import Canvas, Point
+
+Height = Callable[[Floats], Floats]
+"""The ground's y at each x, m."""
+
+_MARK_GAP = 110  # canvas units, at least
+_DOWN = np.array([0.0, 1.0])
+
+
+def level(x: Floats) -> Floats:
+    return np.zeros_like(x)
+
+
+def marks(camera: Camera, axis: int, origin: float = 0.0) -> tuple[Floats, float]:
+    """Round distances from the origin that cover the view, and the step between them."""
+    step = theme.round_step(_MARK_GAP / camera.scale)
+    low, high = ((end - origin) / step for end in camera.span(axis))
+    return np.arange(math.floor(low), math.ceil(high) + 1, dtype=float) * step, step
+
+
+def label_marks(
+    canvas: Canvas, camera: Camera, distances: Floats, places: Floats, colour: theme.Colour
+) -> None:
+    for distance, (x, y) in zip(distances, places, strict=True):
+        words = f"{round(distance, 9) + 0.0:g} m".replace("-", "−")
+        half = canvas.measure(words, theme.SMALL) / 2 + 2
+        if camera.box.inset(half, 90, half, 8).holds((x, y)):
+            canvas.text(words, (x, y), theme.SMALL, colour, "centre")
+
+
+def draw_sky(canvas: Canvas, camera: Camera, horizon: float) -> None:
+    """`horizon` is on the canvas. Far hills drift by, so that speed shows even in a leap."""
+    box = camera.box
+    high, low = box.split_y(0.62 * box.height)
+    canvas.gradient(high, *theme.SKY)
+    canvas.fill(low, theme.SKY[1])
+    x = np.linspace(box.x, box.right, 97)
+    tall = min(box.height, 480)
+    for depth, colour in enumerate(theme.HILLS):
+        along = (x - box.centre[0] + camera.centre[0] * camera.scale * (0.06 + 0.1 * depth)) / tall
+        wave = np.sin(along * (3.1 + depth) + 4 * depth) + 0.45 * np.sin(along * 7.3 + 1 + depth)
+        y = horizon - tall * (0.19 - 0.1 * depth + (0.045 - 0.015 * depth) * wave)
+        corners = [(box.right, box.bottom), (box.x, box.bottom)]
+        canvas.polygon(np.vstack([np.column_stack([x, y]), corners]), colour)
+
+
+def draw_ground(
+    canvas: Canvas, camera: Camera, height: Height = level, origin: float | None = 0.0
+) -> None:
+    """With marks for the distance from `origin`, unless that is None."""
+    box = camera.box
+    distances, step = marks(camera, 0, origin or 0.0)
+    posts = distances + (origin or 0.0)
+    pieces = 40  # between two marks
+    x = np.linspace(posts[0], posts[-1], pieces * (len(posts) - 1) + 1)
+    top = camera.place(np.column_stack([x, height(x)]))
+    floor = max(box.bottom, top[:, 1].max()) + 2
+
+    def fill(edge: Floats, colour: theme.Colour) -> None:
+        canvas.polygon(np.vstack([edge, [(edge[-1, 0], floor), (edge[0, 0], floor)]]), colour)
+
+    fill(top, theme.GROUND)
+    if origin is not None:
+        for index, distance in enumerate(distances[:-1]):
+            if round(distance / step) % 2:
+                fill(top[index * pieces : (index + 1) * pieces + 1], theme.GROUND_BAND)
+        for every, length, opacity in ((pieces // 5, 5, 0.5), (pieces, 12, 1.0)):
+            ticks = np.stack([top[::every], top[::every] + length * _DOWN], axis=1)
+            canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), 1.2)
+        ink = theme.mix(theme.GROUND_LINE, theme.INK, 0.3)
+        label_marks(canvas, camera, distances, top[::pieces] + 25 * _DOWN, ink)
+    canvas.line(top + _DOWN, theme.GROUND_LINE, 2)
+
+
+def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: float = 0.0) -> None:
+    """A still grid, and specks that the current has carried `drift` metres."""
+    box, start = camera.box, origin or (0.0, 0.0)
+    canvas.gradient(box, *theme.WATER)
+    (across, step), (up, _) = marks(camera, 0, start[0]), marks(camera, 1, start[1])
+    xs = camera.place(np.column_stack([across + start[0], 0 * across]))[:, 0]
+    ys = camera.place(np.column_stack([0 * up, up + start[1]]))[:, 1]
+    lines = [((x, box.y), (x, box.bottom)) for x in xs] + [((box.x, y), (box.right, y)) for y in ys]
+    canvas.segments(lines, theme.fade(theme.PAPER, 0.4))
+    columns, rows = np.meshgrid(np.round(marks(camera, 0, drift)[0] / step), np.round(up / step))
+    for seed, radius in ((1.0, 1.6), (2.0, 2.8)):
+        scatter = np.sin(np.stack([columns * 12.9 + rows * 78.2, columns * 39.3 + rows * 11.1], -1))
+        cells = np.stack([columns, rows], -1) + (scatter * 437.5 * seed) % 1
+        specks = camera.place(cells.reshape(-1, 2) * step + (drift, start[1]))
+        canvas.discs(specks, radius, theme.fade(theme.PAPER, 0.55))
+    if origin is not None:
+        places = np.column_stack([xs, np.full(len(xs), box.bottom - 16)])
+        label_marks(canvas, camera, across, places, theme.mix(theme.ACCENT, theme.INK, 0.6))
+
+
+def draw_target(canvas: Canvas, at: Point, lit: bool = False) -> None:
+    canvas.discs(at, 19 if lit else 15, theme.fade(theme.ALERT, 0.16))
+    canvas.discs(at, 9, theme.PAPER, theme.ALERT, 2.2)
+    canvas.discs(at, 3.6, theme.ALERT)
+
+
+def draw_trail(canvas: Canvas, points: Floats, colour: theme.Colour, width: float = 2.0) -> None:
+    """A path on the canvas that fades towards its beginning."""
+    edges = np.linspace(0, len(points) - 1, 9).astype(int)
+    for piece in range(8):
+        part = points[edges[piece] : edges[piece + 1] + 1]
+        if len(part) > 1:
+            canvas.line(part, theme.fade(colour, (piece + 1) / 8), width)

@@ -1,0 +1,187 @@
+"""The world with its creatures in it, seen through a camera that keeps them in view."""
+
+import numpy as np
+
+from storage.records import Floats
+from viewer import scenery, theme
+from viewer.actor import Actor
+from viewer.camera import LAG, Camera, fitting_scale
+from viewer.canvas import Box, Canvas
+from viewer.programme import Scene
+
+HEADER = 72  # canvas units at the top that the creatures leave free
+_LENGTHS_ACROSS = 3.6  # body lengths in the view's width, at least
+_WIDEST = 2.8  # how far the camera backs off to show a whole field
+_TRAIL = 3.0  # s
+
+
+class Stage:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.chosen: int | None = None  # the actor to follow; by default, the leader
+        self.zoom, self.trails, self.target_in_hand = 1.0, True, False
+        self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
+        self._eased: Camera | None = None
+        self._time = 0.0
+        cast = scene.actors[:1] if scene.ghosts else scene.actors
+        self._size = max(actor.size for actor in cast)
+        self._headroom = max(map(_headroom, cast))
+
+    def ranking(self, time: float) -> list[Actor]:
+        return sorted(self.scene.actors, key=lambda actor: -actor.score(time))
+
+    def star(self, time: float) -> Actor:
+        """The one that the camera and the panels follow."""
+        if self.chosen is None and self.scene.is_race:
+            return self.ranking(max(time, min(2.0, self.scene.duration)))[0]
+        return self.scene.actors[self.chosen or 0]
+
+    def draw(self, canvas: Canvas, box: Box, time: float) -> None:
+        star, first = self.star(time), self.scene.actors[0]
+        camera = self.camera = self._aim(box, time, star)
+        with canvas.clipped(box):
+            if first.surface:
+                ground = _ground_level(first, camera.centre[0], self._size)
+                scenery.draw_sky(canvas, camera, camera.spot((0, ground))[1])
+                scenery.draw_ground(canvas, camera, first.surface.height, first.start[0])
+            else:
+                drift = first.experiment.world.wind * time
+                scenery.draw_water(canvas, camera, (first.start[0], first.start[1]), drift)
+            for actor in reversed(self.scene.actors):
+                if actor is not star and self.scene.ghosts:
+                    colour = theme.fade(actor.colour, 0.2)
+                    actor.figure.draw_ghost(canvas, camera, actor.pose(time), colour)
+                elif actor is not star:
+                    self._draw_actor(canvas, actor, time)
+            self._draw_actor(canvas, star, time)
+            if (target := star.target(time)) is not None:
+                scenery.draw_target(canvas, camera.spot(target), self.target_in_hand)
+            if self.scene.is_race:
+                self._point_at_absent(canvas, time)
+
+    def _draw_actor(self, canvas: Canvas, actor: Actor, time: float) -> None:
+        camera, pose, trace, row = self.camera, actor.pose(time), actor.trace, actor.row(time)
+        if actor.surface:
+            self._draw_footing(canvas, actor, time)
+        if self.trails:
+            seconds = _TRAIL if actor.surface else 2 * _TRAIL
+            rows = slice(actor.row(time - seconds), row + 1)
+            if trace.target is not None and actor is self.scene.actors[0]:
+                faint = theme.fade(theme.ALERT, 0.35)
+                scenery.draw_trail(canvas, camera.place(trace.target[rows]), faint, 1.5)
+            ink = theme.fade(theme.mix(actor.colour, theme.INK, 0.15), 0.75)
+            scenery.draw_trail(canvas, camera.place(trace.centre[rows]), ink)
+        actor.figure.draw(canvas, camera, pose, actor.colour, actor.target(time))
+        if self.trails:
+            canvas.discs(camera.place(actor.centre(time)), 2.8, theme.INK, theme.PAPER, 1.2)
+
+    def _draw_footing(self, canvas: Canvas, actor: Actor, time: float) -> None:
+        """A shadow, and a mark where each link touches the ground."""
+        assert actor.surface
+        camera, (points, owners) = self.camera, actor.figure.lowest_points(actor.pose(time))
+        across = np.linspace(points[:, 0].min(), points[:, 0].max(), 24)
+        across += np.linspace(-0.06, 0.06, 24) * actor.size
+        ground = actor.surface.height(np.concatenate([points[:, 0], across]))
+        under, gaps = ground[: len(points)], points[:, 1] - ground[: len(points)]
+        edge = camera.place(np.column_stack([across, ground[len(points) :]]))
+        belly = np.sqrt(1 - np.linspace(-1, 1, 24) ** 2)[:, None] * (0, 9)
+        opacity = 0.14 / (1 + 4 * max(gaps.min(), 0) / actor.size)
+        canvas.polygon(np.vstack([edge, (edge + belly)[::-1]]), theme.fade(theme.INK, opacity))
+        touching = np.zeros(len(points), bool)
+        for link in np.flatnonzero(actor.trace.contacts[actor.row(time)]):
+            touching |= (owners == link) & (gaps < gaps[owners == link].min() + 0.004 * actor.size)
+        places = camera.place(np.column_stack([points[:, 0], under])[touching])
+        wide = float(np.clip(0.035 * actor.size * camera.scale, 5, 13))
+        canvas.discs(places, (1.7 * wide, 0.65 * wide), theme.fade(theme.ACCENT, 0.22))
+        canvas.discs(places, (wide, 0.3 * wide), theme.ACCENT)
+
+    def _point_at_absent(self, canvas: Canvas, time: float) -> None:
+        """An arrowhead at the edge for each racer that is out of view."""
+        box, counts = self.camera.box, {-1: 0, 1: 0}
+        for actor in self.ranking(time):
+            x, _ = self.camera.spot(actor.centre(time))
+            if not box.x < x < box.right:
+                side = 1 if x > box.x else -1
+                tip = box.centre[0] + side * (box.width / 2 - 8)
+                y, back = box.y + HEADER + 24 + 18 * counts[side], tip - side * 11
+                canvas.polygon([(tip, y), (back, y - 7), (back, y + 7)], actor.colour)
+                counts[side] += 1
+
+    def _aim(self, box: Box, time: float, star: Actor) -> Camera:
+        inner = box.inset(28, HEADER + 8, 28, 40)
+        usual = self._usual_scale(inner, star)
+        body = star.figure.bounds(star.pose(time))
+        target = None if self.target_in_hand else star.target(time)
+        kept = body if target is None else np.vstack([body, target])
+        if fitting_scale(inner, kept) < usual / (3 * _WIDEST):
+            kept = body
+        wanted, anchor = kept, star.centre(time)
+        others = [actor for actor in self.scene.actors if actor is not star]
+        for actor in sorted(others, key=lambda other: abs(other.centre(time)[0] - anchor[0])):
+            more = np.vstack([wanted, actor.centre(time) + actor.size / 2 * np.array([[-1], [1]])])
+            level = more * (1, 0) if star.surface else more
+            if fitting_scale(inner, level) < usual / (1.3 if self.scene.ghosts else _WIDEST):
+                break
+            wanted = more
+        scale = usual
+        if wanted is not body:
+            anchor = (wanted.min(axis=0) + wanted.max(axis=0)) / 2
+            scale = min(usual, 0.8 * fitting_scale(inner, wanted * (1, star.surface is None)))
+        if self.target_in_hand and self._eased:
+            scale = self._eased.scale
+        x, y = anchor + LAG * star.velocity(time) * (1, star.surface is None)
+        y += (inner.centre[1] - box.centre[1]) / scale
+        if star.surface:
+            depth = max(0.19 * box.height, 46) + 0.5 * box.height * abs(star.surface.ground.sin)
+            y = _ground_level(star, x, self._size) + (box.height / 2 - depth) / scale
+        ideal = Camera(box, (x, y), scale)
+        if self._eased and self._eased.box == box:
+            ideal = self._eased.towards(ideal, abs(time - self._time))
+        self._eased, self._time = ideal.keeping(inner, kept), time
+        return self._eased.zoomed(self.zoom, star.centre(time))
+
+    def _usual_scale(self, inner: Box, star: Actor) -> float:
+        tall = self._headroom * 1.35 if star.surface else 1.3 * self._size
+        return min(inner.width / (_LENGTHS_ACROSS * self._size), inner.height / tall)
+
+
+def _ground_level(actor: Actor, x: float, size: float) -> float:
+    """Averaged over a few body lengths, so that bumps do not shake the camera."""
+    assert actor.surface
+    return float(actor.surface.height(x + size * np.linspace(-1, 1, 17)).mean())
+
+
+def _headroom(actor: Actor) -> float:
+    """How high over the ground it gets, m. A rare great leap moves the camera instead."""
+    if actor.surface is None:
+        return actor.size
+    times = np.linspace(0, actor.ends_at, 40)
+    tops: Floats = np.array([actor.figure.bounds(actor.pose(time))[1] for time in times])
+    ground = [actor.surface.height(actor.centre(time)[:1])[0] for time in times]
+    return float(np.clip((tops[:, 1] - ground).max(), 0.3 * actor.size, 3 * actor.size))
+
+
+def draw_header(
+    canvas: Canvas, box: Box, title: str, caption: str, readings: list[tuple[str, str]]
+) -> None:
+    """A title and a caption on the left, and named readings on the right."""
+    left, right = box.x + theme.MARGIN + 2, box.right - theme.MARGIN - 2
+    for name, value in reversed(readings):
+        canvas.text(value, (right, box.y + 29), theme.LARGE - 4, align="right")
+        canvas.text(name, (right, box.y + 52), theme.SMALL, theme.MUTED, "right")
+        right -= max(canvas.measure("0" * len(value), theme.LARGE - 4), 70) + 14
+    canvas.text(title, (left, box.y + 28), theme.LARGE, bold=True, most=right - left)
+    canvas.text(caption, (left, box.y + 53), theme.SMALL + 1, theme.MUTED, most=right - left)
+
+
+def signed(value: float, unit: str) -> str:
+    return f"{round(value, 2) + 0.0:.2f} {unit}".replace("-", "−").rstrip()
+
+
+def readings(actor: Actor, time: float) -> list[tuple[str, str]]:
+    velocity, target = actor.velocity(time), actor.target(time)
+    speed, progress = velocity[0], ("distance", signed(actor.distance(time), "m"))
+    if target is not None:
+        gap = np.hypot(*(target - actor.centre(time)))
+        speed, progress = np.hypot(*velocity), ("to target", signed(gap, "m"))
+    return [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s"))]

@@ -1,0 +1,105 @@
+"""A still figure of a gait: poses along the ground, at even times."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from storage.records import Floats
+from viewer import scenery, theme
+from viewer.actor import Actor
+from viewer.camera import Camera
+from viewer.canvas import Box, Canvas
+
+ROW = 1000, 250  # canvas units for each creature
+_POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
+_TITLE, _FOOT = 62, 44
+
+
+def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Actor, str, str]]) -> None:
+    """A row for each actor, with its title and caption."""
+    height = canvas.box.height / len(rows)
+    for index, (actor, title, caption) in enumerate(rows):
+        box = Box(0, index * height, canvas.box.width, height)
+        with canvas.clipped(box):
+            times = _stretch(actor)
+            if times is None:
+                caption += "; it moves little, so each pose has its own frame"
+                _draw_apart(canvas, box, actor)
+            else:
+                _draw_along(canvas, box, actor, times)
+        at = box.x + theme.MARGIN, box.y + 22
+        name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
+        room = box.right - name.right - 14 - theme.MARGIN
+        canvas.text(caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, most=room)
+
+
+def _stretch(actor: Actor) -> Floats | None:
+    """Times over the last stretch of the run that is long enough to keep the poses apart."""
+    rows = actor.row(actor.ends_at) + 1
+    wide = np.ptp(actor.figure.bounds(actor.pose(actor.ends_at))[:, 0])
+    wanted = (_POSES - 1) * max(wide, 0.8 * actor.size) * 1.05
+    left = np.abs(actor.trace.centre[:rows, 0] - actor.trace.centre[rows - 1, 0])
+    if left.max() < 0.5 * wanted:
+        return None
+    begin = actor.trace.time[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
+    poses = max(round((_POSES - 1) * min(left.max() / wanted, 1)), 3)
+    return np.linspace(begin, actor.ends_at, poses * _BETWEEN + 1)
+
+
+def _backdrop(canvas: Canvas, camera: Camera, actor: Actor, marked: bool) -> None:
+    if actor.surface:
+        origin = actor.start[0] if marked else None
+        scenery.draw_ground(canvas, camera, actor.surface.height, origin)
+    else:
+        scenery.draw_water(canvas, camera, (actor.start[0], actor.start[1]) if marked else None)
+
+
+def _extent(actor: Actor, time: float) -> Floats:
+    """The body's corners, and the ground under it."""
+    corners = actor.figure.bounds(actor.pose(time))
+    if actor.surface is None:
+        return corners
+    return np.vstack([corners, np.c_[corners[:, 0], actor.surface.height(corners[:, 0])]])
+
+
+def _draw_along(canvas: Canvas, box: Box, actor: Actor, times: Floats) -> None:
+    inner = box.inset(30, _TITLE + 6, 30, _FOOT)
+    points = np.vstack([_extent(actor, time) for time in times])
+    camera = Camera.fitting(box, inner, points)
+    if actor.surface:  # stand on the bottom of the row
+        spare = inner.bottom - camera.place(points)[:, 1].max()
+        camera = camera._replace(centre=(camera.centre[0], camera.centre[1] + spare / camera.scale))
+    _backdrop(canvas, camera, actor, True)
+    for time in times:
+        actor.figure.draw_ghost(canvas, camera, actor.pose(time), theme.fade(actor.colour, 0.13))
+    rows = slice(actor.row(times[0]), actor.row(times[-1]) + 1)
+    if actor.trace.target is not None:
+        with canvas.clipped(box.inset(0, 40, 0, 28)):
+            path = camera.place(actor.trace.target[rows])
+            canvas.line(path, theme.fade(theme.ALERT, 0.6), 1.3, dashed=True)
+    canvas.line(camera.place(actor.trace.centre[rows]), theme.fade(theme.INK, 0.45), 1.1)
+    top = camera.place(points)[:, 1].min() - 14
+    taken: list[float] = []
+    for time in times[::_BETWEEN]:
+        actor.figure.draw(canvas, camera, actor.pose(time), actor.colour, actor.target(time))
+        x = camera.spot(actor.centre(time))[0]
+        if all(abs(x - other) > 56 for other in taken):
+            canvas.text(f"{time:.2f} s", (x, top), theme.SMALL - 1, theme.MUTED, "centre")
+            taken.append(x)
+
+
+def _draw_apart(canvas: Canvas, box: Box, actor: Actor) -> None:
+    times, width = np.linspace(0, actor.ends_at, _POSES), box.width / _POSES
+    extents = [_extent(actor, time) for time in times]
+    wide, tall = np.max([np.ptp(extent, axis=0) for extent in extents], axis=0)
+    for index, (time, extent) in enumerate(zip(times, extents, strict=True)):
+        cell = Box(box.x + index * width, box.y, width, box.height).inset(1, 40, 1, 0)
+        low, high = extent.min(axis=0), extent.max(axis=0)
+        x, y = (low[0] + high[0]) / 2, low[1] if actor.surface else (low[1] + high[1] - tall) / 2
+        frame = np.array([(x - wide / 2, y), (x + wide / 2, y + tall)])
+        camera = Camera.fitting(cell, cell.inset(8, 28, 8, 24), frame)
+        with canvas.clipped(cell):
+            _backdrop(canvas, camera, actor, False)
+            actor.figure.draw(canvas, camera, actor.pose(time), actor.colour, actor.target(time))
+        at = cell.centre[0], cell.y + 13
+        canvas.text(f"{time:.2f} s", at, theme.SMALL - 1, theme.MUTED, "centre")

@@ -1,0 +1,44 @@
+"""The colours and sizes that every view and figure shares."""
+
+import math
+
+Colour = tuple[float, float, float, float]  # red, green, blue and opacity, from 0 to 1
+
+
+def rgb(code: str) -> Colour:
+    red, green, blue = (int(code[at : at + 2], 16) / 255 for at in (1, 3, 5))
+    return red, green, blue, 1.0
+
+
+def fade(colour: Colour, opacity: float) -> Colour:
+    return colour[0], colour[1], colour[2], colour[3] * opacity
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    """`first`, with this share of `second`."""
+    red, green, blue, opacity = (a + (b - a) * share for a, b in zip(first, second, strict=True))
+    return red, green, blue, opacity
+
+
+INK, MUTED, FAINT = rgb("#22303c"), rgb("#5f6e7b"), rgb("#aab5be")
+PAPER, WELL, RULE = rgb("#ffffff"), rgb("#f1f4f6"), rgb("#dde3e8")
+ACCENT, WARM, ALERT = rgb("#12889b"), rgb("#e8714a"), rgb("#c8383d")
+SKY, HILLS = (rgb("#d5e9f7"), rgb("#fdfbf4")), (rgb("#e4eef0"), rgb("#d9e8e4"))
+WATER = rgb("#dcf1f5"), rgb("#a5d2e2")
+GROUND, GROUND_BAND, GROUND_LINE = rgb("#eadfc8"), rgb("#e3d6bb"), rgb("#7d6d55")
+_SERIES = ("#e8714a", "#1f97a9", "#6673cc", "#e2a72e", "#5ba35a", "#b060a6", "#6b7f90", "#a5744e")
+
+SMALL, BODY, LARGE = 12, 14, 22  # sizes of text
+MARGIN = 18
+
+
+def series(index: int) -> Colour:
+    """The colour of a creature or a curve among several."""
+    lap, place = divmod(index, len(_SERIES))
+    return mix(rgb(_SERIES[place]), INK, 0.25 * (lap % 3))
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is `least` or more."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= least * (1 - 1e-9))

@@ -1,0 +1,133 @@
+"""What a window shows: something that draws itself, and takes keys and the mouse."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from viewer import theme
+from viewer.canvas import Box, Canvas, Point
+
+Action = Callable[[], object]
+
+
+class View:
+    """Override `paint`, and any of `advance` and the `on_` methods. Points are the canvas's."""
+
+    keys: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Each key and what it does, as `?` lists them."""
+    frame_rate = 60
+
+    def __init__(self) -> None:
+        self.closed = False
+        self.helping = False
+        self.mouse: Point = (-1.0, -1.0)
+        self.buttons: dict[str, tuple[Box, Action]] = {}  # as last drawn, by name
+
+    @property
+    def title(self) -> str:
+        return "evogait"
+
+    def advance(self, seconds: float) -> None:
+        """This much real time has passed."""
+
+    def paint(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def on_key(self, key: str) -> None:
+        """Such as "a", "+", "space", "shift+left" or "ctrl+z"."""
+
+    def on_text(self, text: str) -> None:
+        """Typed text, which follows its key."""
+
+    def on_press(self, point: Point, button: int) -> None:
+        """The left button is 1."""
+
+    def on_move(self, point: Point) -> None: ...
+
+    def on_release(self, point: Point) -> None: ...
+
+    def on_wheel(self, steps: float) -> None: ...
+
+    def on_close(self) -> None:
+        self.closed = True
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.clear()
+        self.buttons = {}
+        self.paint(canvas)
+        if self.helping:
+            self._list_keys(canvas)
+
+    def key(self, key: str) -> None:
+        if self.helping or key in ("?", "h", "f1"):
+            self.toggle_help()
+        else:
+            self.on_key(key)
+
+    def press(self, point: Point, button: int = 1) -> None:
+        self.mouse = point
+        hit = [action for box, action in self.buttons.values() if box.holds(point)]
+        if self.helping:
+            self.toggle_help()
+        elif hit and button == 1:
+            hit[-1]()
+        else:
+            self.on_press(point, button)
+
+    def move(self, point: Point) -> None:
+        self.mouse = point
+        self.on_move(point)
+
+    def toggle_help(self) -> None:
+        self.helping = not self.helping
+
+    def button(
+        self, canvas: Canvas, box: Box, label: str, action: Action, on: bool = False, name: str = ""
+    ) -> None:
+        fill = theme.ACCENT if on else theme.RULE if box.holds(self.mouse) else theme.WELL
+        canvas.rect(box, fill, 7)
+        if label:
+            ink = theme.PAPER if on else theme.INK
+            canvas.text(label, box.centre, theme.SMALL + 1, ink, "centre", most=box.width - 6)
+        self.buttons[name or label] = box, action
+
+    def sheet(self, canvas: Canvas, width: float, height: float) -> Box:
+        """Dim everything, and put a card in the middle. Only its own buttons work."""
+        canvas.rect(canvas.box, theme.fade(theme.INK, 0.35))
+        canvas.written.clear()
+        self.buttons = {}
+        x, y = canvas.box.centre
+        card = Box(x - width / 2, y - height / 2, width, height)
+        canvas.rect(card, theme.PAPER, 14)
+        return card.padded(26)
+
+    def _list_keys(self, canvas: Canvas) -> None:
+        line = min(25.0, (canvas.box.height - 110) / max(len(self.keys), 1))
+        card = self.sheet(canvas, 640, 92 + line * len(self.keys))
+        canvas.text("Keys", (card.x, card.y + 8), theme.LARGE - 3, bold=True)
+        for row, (key, meaning) in enumerate(self.keys):
+            y = card.y + 50 + line * row
+            canvas.text(key, (card.x, y), colour=theme.ACCENT, bold=True, most=180)
+            canvas.text(meaning, (card.x + 190, y), most=card.width - 190)
+
+
+def heading(canvas: Canvas, box: Box, words: str, note: str = "") -> Box:
+    """Title a panel, and return the room that is left in it."""
+    inner = box.inset(theme.MARGIN, 12, theme.MARGIN, 12)
+    title = canvas.text(words, (inner.x, inner.y + 9), bold=True, most=inner.width)
+    if note:
+        room = inner.right - title.right - 12
+        canvas.text(note, (inner.right, inner.y + 10), theme.SMALL, theme.MUTED, "right", most=room)
+    return inner.inset(0, 28, 0, 0)
+
+
+def rule(canvas: Canvas, box: Box, side: str) -> None:
+    """A hairline along the box's "top" or "left"."""
+    thin = 1 / canvas.scale
+    canvas.fill(box._replace(**{"height" if side == "top" else "width": thin}), theme.RULE)
+
+
+def badge(canvas: Canvas, at: Point, words: str, colour: theme.Colour, most: float = 1e4) -> None:
+    """A short notice in a pill, centred on a point."""
+    width = min(canvas.measure(words, theme.SMALL + 1) + 26, most)
+    canvas.rect(Box(at[0] - width / 2, at[1] - 13, width, 26), colour, 13)
+    canvas.text(words, at, theme.SMALL + 1, theme.PAPER, "centre", most=width - 20)

@@ -1,0 +1,138 @@
+"""A resizable window that shows a view, and hands it the keys and the mouse."""
+
+import os
+import sys
+from typing import Self
+
+import pygame
+
+from storage.errors import InputError
+from viewer import theme
+from viewer.canvas import Canvas, capsule_outline
+from viewer.view import View
+
+SIZE, SMALLEST = (1280, 720), (720, 448)
+_LONGEST_FRAME = 0.1  # s: after a stall, go on from where it was
+_EXPORT_INSTEAD = "write a file instead, with --export FILE.gif"
+
+
+def has_display() -> bool:
+    """Whether a window would be seen. SDL falls back on drivers that show nothing."""
+    ways = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, ways)):
+        return False
+    if pygame.display.get_init():
+        return True
+    try:
+        pygame.display.init()
+        return pygame.display.get_driver() not in ("dummy", "offscreen", "evdev")
+    except pygame.error:
+        return False
+    finally:
+        pygame.display.quit()
+
+
+def require_display(what: str, instead: str = _EXPORT_INSTEAD) -> None:
+    if not has_display():
+        raise InputError(f"{what} needs a window, and there is no display; {instead}")
+
+
+def canvas_for(size: tuple[int, int]) -> Canvas:
+    """Text and panels grow with the picture. Views can count on 900 × 560 units, or more."""
+    width, height = size
+    roomy, tight = min(width / SIZE[0], height / SIZE[1]), min(width / 900, height / 560)
+    return Canvas(size, min(max(roomy, 0.9), tight))
+
+
+class Window:
+    """`with Window() as window: window.run(view)`."""
+
+    def __init__(self, size: tuple[int, int] = SIZE) -> None:
+        require_display("this")
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        pygame.display.init()
+        room = pygame.display.get_desktop_sizes()[0]
+        size = max(min(size[0], room[0]), SMALLEST[0]), max(min(size[1], room[1] - 40), SMALLEST[1])
+        self._window = pygame.Window("evogait", size, resizable=True)
+        self._window.minimum_size = SMALLEST
+        self._window.set_icon(_icon())
+        pygame.key.set_repeat(350, 40)
+        pygame.key.start_text_input()
+        self.canvas = canvas_for(size)
+        self._clock, self._full = pygame.time.Clock(), False
+        self.asked_to_close = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._window.destroy()
+        pygame.display.quit()
+
+    def run(self, view: View) -> None:
+        """Until the view closes."""
+        self.asked_to_close = False
+        while not view.closed:
+            self.frame(view)
+
+    def frame(self, view: View) -> None:
+        view.advance(min(self._clock.tick(view.frame_rate) / 1000, _LONGEST_FRAME))
+        screen = self._window.get_surface()
+        if screen.get_size() != self.canvas.size:
+            self.canvas = canvas_for(screen.get_size())
+        view.draw(self.canvas)
+        screen.blit(self.canvas.surface, (0, 0))
+        self._window.flip()
+        if self._window.title != view.title:
+            self._window.title = view.title
+        while not view.closed and (event := pygame.event.poll()):
+            self._hand_over(event, view)
+            if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+                break  # it may change the buttons, which the next event must find drawn
+
+    def _hand_over(self, event: pygame.event.Event, view: View) -> None:
+        x, y = getattr(event, "pos", (0, 0))
+        point = x / self.canvas.scale, y / self.canvas.scale
+        if event.type == pygame.QUIT:
+            self.asked_to_close = True
+            view.on_close()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+            self._full = not self._full
+            self._window.set_fullscreen(True) if self._full else self._window.set_windowed()
+        elif event.type == pygame.KEYDOWN and (key := _key_name(event)):
+            view.key(key)
+        elif event.type == pygame.TEXTINPUT:
+            view.on_text(event.text)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3:
+            view.press(point, event.button)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button <= 3:
+            view.on_release(point)
+        elif event.type == pygame.MOUSEMOTION:
+            view.move(point)
+        elif event.type == pygame.MOUSEWHEEL:
+            view.on_wheel(event.precise_y)
+
+
+def show(view: View) -> None:
+    """In a window of its own, until it is closed."""
+    with Window() as window:
+        window.run(view)
+
+
+def _key_name(event: pygame.event.Event) -> str:
+    """Signs go by what they type, so that they are found on any keyboard."""
+    name = pygame.key.name(event.key).replace("enter", "return")
+    if name.endswith(("shift", "ctrl", "alt", "meta", "lock", "alt gr")):
+        return ""
+    control = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT
+    typed = event.unicode
+    if not control and typed.strip() and typed.isprintable() and not typed.isalpha():
+        return str(typed)
+    return "ctrl+" * bool(control) + "shift+" * bool(event.mod & pygame.KMOD_SHIFT) + name
+
+
+def _icon() -> pygame.Surface:
+    canvas = Canvas((64, 64))
+    for a, b in (((14, 22), (8, 52)), ((50, 22), (56, 52)), ((14, 22), (50, 22))):
+        canvas.capsules(capsule_outline(a, b, 7), theme.WARM, theme.INK, 2)
+    return canvas.surface.copy()
