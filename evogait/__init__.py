@@ -12,6 +12,7 @@ check_package_names()
 
 if TYPE_CHECKING:
     from creatures.creature import Creature
+    from evogait.animating import animate
     from evogait.evolving import evolve, history, refine, resume
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.scoring import Scorer, evaluate, trace
@@ -39,6 +40,7 @@ _HOMES = {
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
     "Trace": "worlds.trace",
+    "animate": "evogait.animating",
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
     "history": "evogait.evolving",
@@ -64,6 +66,7 @@ __all__ = [
     "Scorer",
     "Solution",
     "Trace",
+    "animate",
     "evaluate",
     "evolve",
     "history",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from evogait.commands import check, evaluate, evolve, ik, listing, new, replay
+from evogait.commands import animate, check, evaluate, evolve, ik, listing, new, replay
 from storage.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -27,6 +27,7 @@ app.command()(evolve.refine)
 app.command()(evaluate.evaluate)
 app.command()(replay.replay)
 app.command()(ik.ik)
+app.command()(animate.animate)
 
 
 class _StandardError(logging.Handler):

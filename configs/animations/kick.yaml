@@ -9,8 +9,8 @@ keys:
     joints:
       root: [0, -15, -6]
       waist: -8
-      right_hip: [-10, -10, 320]  # the same as -40°: the leg still swings under the body
-      right_knee: -85
+      right_hip: [-10, -10, 325]  # the same as -35°: the leg still swings under the body
+      right_knee: -105
       left_shoulder: [35, 0, 50]
       left_elbow: 40
       right_shoulder: [-25, 0, -15]
@@ -22,7 +22,7 @@ keys:
       root: [0, 20, 14]
       waist: -4
       right_hip: [-8, 10, 82]
-      right_knee: -6
+      right_knee: -12
       left_shoulder: [40, 0, 25]
       left_elbow: 60
       right_shoulder: [-35, 0, -55]

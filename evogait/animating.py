@@ -1,0 +1,35 @@
+"""The Python API: watching keyframes, in a window or as a file."""
+
+from pathlib import Path
+
+from evogait.arguments import check_arguments
+from evolution.files import Source
+from kinematics.animation import read_animation
+
+
+def animate(
+    keyframes: Source,
+    *,
+    export: Source | None = None,
+    duration: float | None = None,
+    size: str | tuple[int, int] | None = None,
+) -> None:
+    """Show an animation, by path or shipped name, or write it to a .gif, .mp4 or .png.
+
+    `duration` is how many seconds to export, and `size` is in pixels.
+    """
+    from viewer.animation import AnimationView, export_animation
+    from viewer.export import check_target, parse_size
+    from viewer.window import SIZE, Window, require_display
+
+    check_arguments(duration=duration)
+    pixels = None if size is None else parse_size(size)
+    animation = read_animation(keyframes)
+    if export is not None:
+        check_target(Path(export))
+        export_animation(animation, Path(export), pixels, duration)
+        return
+    require_display("animate")
+    view = AnimationView(animation)
+    with Window(pixels or SIZE) as window:
+        window.run(view)
