@@ -1,0 +1,44 @@
+"""A replay shows the very figures that the run reported, and one of the trials behind them."""
+
+import re
+
+import numpy as np
+import pytest
+
+import evogait
+from tests.support import QUICK, QUICK_FLAGS
+from viewer.programme import Programme
+from viewer.replay import ReplayView
+from viewer.window import SIZE, canvas_for
+
+
+def test_replay_prints_the_figures_that_evolve_printed(cli):
+    evolved = cli("evolve", "sine", "--generations", 5, "--out", "run", "--no-audit", *QUICK_FLAGS)
+    reported = re.search(r"^Champion: (.*)\.$", evolved.out, re.M)[1]
+    for given in ("run", "run/champion.json"):
+        assert f"biped: {reported}\n" in cli("replay", given, "--export", "strobe.png").out
+
+
+@pytest.mark.parametrize("config", ["bounder", "bounder-hill", "fish-chase"])
+def test_the_figures_on_screen_are_the_same_bits(config):
+    run = evogait.evolve(config, generations=5, overrides=QUICK, audit=False)
+    champion, programme = run.champion, Programme([("it", run.champion)])
+    shown, reported = programme.figures[0], (champion.speed, champion.fitness, champion.score)
+    assert (shown.speed, shown.fitness, shown.score) == reported
+
+    view, canvas = ReplayView(programme), canvas_for(SIZE)
+    view.draw(canvas)
+    assert champion.task.figures(*reported) in [words for words, _ in canvas.written]
+
+    actor, trace = view.stage.scene.actors[0], evogait.trace(champion)
+    assert np.array_equal(actor.recorded.positions[: len(trace.time)], trace.positions)
+    middle = sorted(evogait.evaluate(champion).trials, key=lambda trial: trial.score)[1]
+    assert actor.distance(trace.duration) / trace.duration == pytest.approx(middle.speed, abs=1e-9)
+
+
+def test_the_figures_are_measured_and_not_read_from_the_file(quick_run):
+    champion = quick_run.champion
+    boastful = Programme([("it", champion.replace(speed=99.0))], duration=0.5)
+    assert boastful.figures[0].speed == champion.speed
+    on_the_moon = evogait.load_champion(champion, overrides={"world.gravity": 1.6})
+    assert Programme([("it", on_the_moon)]).figures[0].speed != champion.speed
