@@ -151,12 +151,12 @@ class Episodes:
         """Every copy takes its action, or restarts. False, with nothing done, if one is NaN."""
         return self._call(*self._arguments)
 
-    def begin(self) -> None:
-        """Carry out the restarts alone."""
-        others = self._orders == STEP
-        self._orders[others] = WAIT
+    def begin(self, mask: Any = True) -> None:
+        """Carry out these copies' restarts now, while the others wait."""
+        orders = self._orders.copy()
+        self._orders[:] = np.where(mask, BEGIN, WAIT)
         self._call(*self._arguments)
-        self._orders[others] = STEP
+        self._orders[:] = np.where(mask, STEP, orders)
 
     def trial(self, index: int) -> TrialSet:
         return self._trials[index]

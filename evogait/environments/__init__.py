@@ -1,0 +1,1 @@
+"""Creatures as Gymnasium environments. Only `registry` may be imported without Gymnasium."""

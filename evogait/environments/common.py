@@ -1,0 +1,88 @@
+"""What the single and the vector environment share."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from creatures.creature import Creature
+from creatures.files import read_creature
+from evogait.loading import Overrides, as_settings
+from evolution.files import Source
+from storage.documents import Document
+from storage.errors import InputError, quoted, suggest
+from storage.schema import validate
+from worlds.engines import open_simulator
+from worlds.episodes import Episodes
+from worlds.experiment import Experiment
+
+RENDER_MODES = ["human", "rgb_array"]
+CONTROL_RATE = 60  # Hz
+NAN_ACTION = "an action is NaN"
+_PIXELS = 16, 8192
+
+
+def open_episodes(
+    count: int,
+    creature: Source | Creature | None = None,
+    observation: str = "compact",
+    control_rate: int = CONTROL_RATE,
+    overrides: Overrides = (),
+    engine: str = "compiled",
+) -> Episodes:
+    """The arguments after `count` are those that both environments take."""
+    if creature is None:
+        raise InputError("give creature=, a shipped name or a path")
+    body = creature if isinstance(creature, Creature) else read_creature(creature)
+    controller = {"type": "mlp", "hidden": [], "observation": observation, "rate": control_rate}
+    document = Document({"creature": body.plain(), "controller": controller})
+    document.override(as_settings(overrides))
+    for key in document.overridden:
+        if key[0] in ("controller", "task"):
+            problem = "has no effect on an environment; change creature, world or trials"
+            raise InputError(problem, file="overrides", key=key)
+    return Episodes(open_simulator(validate(Experiment, document), engine), count)
+
+
+def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:
+    """Of one copy's observations and actions."""
+    return (
+        spaces.Box(-np.inf, np.inf, episodes.observations.shape[1:], np.float64),
+        spaces.Box(-1, 1, episodes.actions.shape[1:], np.float32),
+    )
+
+
+def require_count(name: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, int | np.integer) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, got {value!r}")
+
+
+def open_view(episodes: Episodes, mode: str | None, width: int, height: int) -> Any:
+    """An `EpisodeView`, or None if nothing is to be drawn, and then pygame is not imported."""
+    if mode is None:
+        return None
+    if mode not in RENDER_MODES:
+        raise InputError(f"unknown render_mode {quoted(mode)}; {suggest(mode, RENDER_MODES)}")
+    require_count("width", width, *_PIXELS)
+    require_count("height", height, *_PIXELS)
+    from viewer.episode import EpisodeView
+
+    return EpisodeView(episodes, (int(width), int(height)))
+
+
+def put_actions(actions: Any, room: np.ndarray) -> None:
+    if np.shape(actions) != room.shape:
+        raise InputError(f"expected actions of the shape {room.shape}, got {np.shape(actions)}")
+    room[...] = actions
+
+
+def info_columns(episodes: Episodes) -> dict[str, np.ndarray]:
+    """Views, with a value for each copy."""
+    turns, tallies = episodes.turns, episodes.tallies
+    return {
+        "x_position": tallies["x"],
+        "reward_forward": turns["forward"],
+        "reward_ctrl": turns["control"],
+        "reward_fall": turns["fall"],
+        "blew_up": tallies["blew_up"],
+    }

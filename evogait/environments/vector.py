@@ -1,0 +1,133 @@
+"""Many copies of a creature as one Gymnasium vector environment, stepped by one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from evogait.environments import common
+from storage import limits
+from storage.errors import InputError
+
+Info = dict[str, Any]
+
+
+class CreatureVectorEnv(VectorEnv):
+    """With the seed s, copy i gives the same bits as a single environment with the seed s + i."""
+
+    metadata = {  # noqa: RUF012
+        "render_modes": common.RENDER_MODES,
+        "render_fps": common.CONTROL_RATE,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        width: int = 640,
+        height: int = 360,
+        **settings: Any,
+    ) -> None:
+        common.require_count("num_envs", num_envs, 1, limits.POPULATION)
+        unlimited = max_episode_steps is None or max_episode_steps == -1  # as in `gymnasium.make`
+        if not unlimited:
+            common.require_count("max_episode_steps", max_episode_steps, 1, 2**62)
+        self._mode = AutoresetMode(autoreset_mode)
+        self._episodes = episodes = common.open_episodes(num_envs, **settings)
+        self.num_envs, self.render_mode = int(num_envs), render_mode
+        self.single_observation_space, self.single_action_space = common.spaces_of(episodes)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_names = [each.name for each in episodes.simulator.controller.observations]
+        rate = episodes.simulator.experiment.controller.rate
+        self.dt = 1 / rate
+        self.metadata = self.metadata | {"render_fps": rate, "autoreset_mode": self._mode}
+        self._most_steps: Any = np.inf if unlimited else max_episode_steps
+        self._view = common.open_view(episodes, render_mode, width, height)
+        self._info = common.info_columns(episodes)
+        self._generators: dict[int, np.random.Generator] = {}
+        self._all = np.ones(self.num_envs, bool)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[np.ndarray, Info]:
+        """`options={"reset_mask": mask}` restarts only some copies."""
+        mask = np.asarray((options or {}).get("reset_mask", self._all), bool)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(seed, seed + self.num_envs)
+        seeds = [None] * self.num_envs if seed is None else seed
+        if len(seeds) != self.num_envs or mask.shape != self._all.shape:
+            raise InputError(
+                f"seeds and reset_mask need a value for each of {self.num_envs} copies"
+            )
+        if not mask.all():
+            self._require_running()
+        for index in np.flatnonzero(mask).tolist():
+            if seeds[index] is not None or index not in self._generators:
+                self._generators[index] = seeding.np_random(seeds[index])[0]
+        self._restart(mask)
+        self._episodes.begin(mask)
+        return self._look(mask)
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
+        self._require_running()
+        episodes = self._episodes
+        common.put_actions(actions, episodes.actions)
+        if not episodes.step():
+            raise InputError(common.NAN_ACTION)
+        rewards, terminated = episodes.turns["reward"].copy(), episodes.turns["terminated"].copy()
+        truncated = episodes.tallies["ticks"] >= self._most_steps
+        ended = terminated | truncated
+        final: Info = {}
+        if self._mode != AutoresetMode.DISABLED and ended.any():
+            self._restart(ended)
+            if self._mode == AutoresetMode.SAME_STEP:
+                final = self._final(ended)
+                episodes.begin(ended)
+        observations, info = self._look(self._all)
+        return observations, rewards, terminated, truncated, info | final
+
+    def _restart(self, mask: np.ndarray) -> None:
+        for index in np.flatnonzero(mask).tolist():
+            self._episodes.restart(index, self._generators[index])
+
+    def _final(self, ended: np.ndarray) -> Info:
+        last = np.full(self.num_envs, None, object)
+        for index in np.flatnonzero(ended):
+            last[index] = self._episodes.observations[index].copy()
+        final = {"final_obs": last, "final_info": self._infos(ended)}
+        return final | {f"_{name}": ended.copy() for name in final}
+
+    def _infos(self, mask: np.ndarray) -> Info:
+        info = {name: column.copy() for name, column in self._info.items()}
+        return info | {f"_{name}": mask.copy() for name in info}
+
+    def _look(self, mask: np.ndarray) -> tuple[np.ndarray, Info]:
+        if self.render_mode == "human":
+            self._view.show()
+        return self._episodes.observations.copy(), self._infos(mask)
+
+    def _require_running(self) -> None:
+        if not self._generators:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+
+    def render(self) -> Any:
+        """A picture of each copy. The `human` window shows the first."""
+        self._require_running()
+        if self.render_mode != "rgb_array":
+            return None
+        return tuple(self._view.array(index) for index in range(self.num_envs))
+
+    def close_extras(self, **_: Any) -> None:
+        self._generators.clear()
+        if self._view:
+            self._view.close()
+        self._episodes.close()

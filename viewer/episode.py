@@ -1,0 +1,103 @@
+"""The present moment of a Gymnasium episode, as an array or in a window."""
+
+import contextlib
+import logging
+from typing import ClassVar
+
+import numpy as np
+
+from viewer import scenery, theme
+from viewer.camera import Camera
+from viewer.canvas import Canvas
+from viewer.figure import Figure, Pose
+from viewer.stage import draw_header, signed
+from viewer.view import View
+from viewer.window import Window, has_display
+from worlds.episodes import Episodes
+
+log = logging.getLogger("evogait")
+_LENGTHS = 3.2, 1.8  # body lengths across and up the view, at least
+_GROUND_DEPTH = 0.18  # of the height
+_UNITS = 640, 360  # of the canvas, at least
+
+
+class EpisodeView(View):
+    """The camera has no memory, so a picture depends only on the state."""
+
+    keys = (("Esc", "Close the window; the environment goes on"),)
+
+    def __init__(self, episodes: Episodes, size: tuple[int, int]) -> None:
+        super().__init__()
+        self._episodes, self._simulator, self._size = episodes, episodes.simulator, size
+        self._figure = Figure(self._simulator.experiment.creature)
+        self._canvas = Canvas(size, min(size[0] / _UNITS[0], size[1] / _UNITS[1]))
+        self.frame_rate = self._simulator.experiment.controller.rate
+
+    def array(self, index: int) -> np.ndarray:
+        """Of one copy: (height, width, 3)."""
+        self._canvas.clear()
+        self.paint(self._canvas, index)
+        return np.array(self._canvas.image())
+
+    def show(self) -> None:
+        """The first copy, at the pace of real time, until its window is closed."""
+        if self.closed:
+            return
+        if window := _SharedWindow.for_view(self, self._size):
+            window.frame(self)
+        else:
+            log.warning("There is no display, so render_mode='human' shows nothing.")
+            self.closed = True
+        if self.closed:
+            self.close()
+
+    def close(self) -> None:
+        _SharedWindow.release(self)
+
+    def on_key(self, key: str) -> None:
+        self.closed = key == "escape"
+
+    def paint(self, canvas: Canvas, index: int = 0) -> None:
+        simulator, box = self._simulator, canvas.box
+        now, tally = self._episodes.present(index), self._episodes.tallies[index]
+        if tally["blew_up"]:
+            canvas.text("The simulation blew up", box.centre, colour=theme.ALERT, align="centre")
+            return
+        pose, (x, y) = Pose(now.positions[0], now.angles[0]), now.centre[0]
+        start = x - tally["x"], y - tally["y"]
+        scale = min(box.width / _LENGTHS[0], box.height / _LENGTHS[1]) / simulator.size
+        if surface := simulator.surface(self._episodes.trial(index)):
+            ground = float(surface.height(x + simulator.size * np.linspace(-1, 1, 17)).mean())
+            middle = ground + (0.5 - _GROUND_DEPTH) * box.height / scale
+            camera = Camera(box, (x, middle), scale)
+            camera = camera.keeping(box.padded(8), self._figure.bounds(pose))
+            scenery.draw_sky(canvas, camera, camera.spot((0, ground))[1])
+            scenery.draw_ground(canvas, camera, surface.height, start[0])
+        else:
+            camera = Camera(box, (x, y), scale)
+            scenery.draw_water(canvas, camera, start, simulator.experiment.world.wind * now.time[0])
+        self._figure.draw(canvas, camera, pose, theme.series(0))
+        readings = [("time", f"{now.time[0]:.1f} s"), ("distance", signed(tally["x"], "m"))]
+        draw_header(canvas, box, self._figure.creature.name, "fell" * now.fell, readings)
+
+
+class _SharedWindow:
+    """pygame has one queue of events, so all environments of a process share one window."""
+
+    _views: ClassVar[set[View]] = set()
+    _window: ClassVar[Window | None] = None
+    _closing = contextlib.ExitStack()
+
+    @classmethod
+    def for_view(cls, view: View, size: tuple[int, int]) -> Window | None:
+        if cls._window is None and has_display():
+            cls._window = cls._closing.enter_context(Window(size))
+        cls._views.add(view)
+        return cls._window
+
+    @classmethod
+    def release(cls, view: View) -> None:
+        cls._views.discard(view)
+        if not cls._views:
+            cls._window = None
+            cls._closing.close()
