@@ -1,0 +1,120 @@
+"""A compiled MuJoCo model, and the plane in which it moves."""
+
+import math
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mujoco
+import numpy as np
+
+from storage import limits
+from storage.errors import InputError, is_control, quoted
+from storage.records import Floats
+from storage.text import read_text
+
+HINGE, SLIDE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_SLIDE
+_ASKEW = 1e-4  # rad: an axis this close to the plane's counts as on it
+
+
+class Plane(NamedTuple):
+    name: str
+    axes: Floats  # the model's directions that become x and y
+    normal: Floats  # towards the viewer
+
+
+UPRIGHT = Plane("x–z", np.array([[1.0, 0, 0], [0, 0, 1]]), np.array([0.0, -1, 0]))
+SIDEWAYS = Plane("y–z", np.array([[0.0, 1, 0], [0, 0, 1]]), np.array([1.0, 0, 0]))
+LEVEL = Plane("x–y", np.array([[1.0, 0, 0], [0, 1, 0]]), np.array([0.0, 0, 1]))
+
+
+class PlanarModel:
+    """`model` and `data` are MuJoCo's, in the reference pose. A joint on `root` holds it up."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.model = model = _compile(path)
+        self.data = mujoco.MjData(model)
+        mujoco.mj_kinematics(model, self.data)
+        if not model.njnt:
+            raise self.error("the model has no joint, so nothing in it can move")
+        self.plane = self._find_plane()
+        self.root = self._find_root()
+
+    def error(self, problem: str) -> InputError:
+        return InputError(problem, file=self.path)
+
+    def name(self, kind: str, index: int | np.integer) -> str:
+        """Of a body, joint, geom or actuator. One with no name gets its number."""
+        return tidy_name(getattr(self.model, kind)(index).name) or f"{kind}-{index}"
+
+    def point(self, place: Floats) -> Floats:
+        return self.plane.axes @ place
+
+    def sense(self, joint: int) -> float:
+        """1 if the hinge's angle grows counter-clockwise in the plane, and −1 otherwise."""
+        return math.copysign(1, self.data.xaxis[joint] @ self.plane.normal)
+
+    def joints(self, body: int) -> list[int]:
+        return np.flatnonzero(self.model.jnt_bodyid == body).tolist()
+
+    def _find_plane(self) -> Plane:
+        """The plane that suits most joints. The first that it does not suit is to blame."""
+        joints = range(self.model.njnt)
+        misfits = [
+            (plane, [(joint, why) for joint in joints if (why := self._misfit(joint, plane))])
+            for plane in (UPRIGHT, LEVEL, SIDEWAYS)
+        ]
+        plane, faults = min(misfits, key=lambda pair: len(pair[1]))
+        if faults:
+            joint, why = faults[0]
+            raise self.error(f"not planar: the joint {quoted(self.name('joint', joint))} {why}")
+        return plane
+
+    def _misfit(self, joint: int, plane: Plane) -> str | None:
+        kind, axis = self.model.jnt_type[joint], self.data.xaxis[joint]
+        along = "(" + ", ".join(f"{round(value, 3) + 0:g}" for value in axis) + ")"
+        if kind == HINGE:
+            askew = np.linalg.norm(plane.axes @ axis) > _ASKEW
+            return f"turns about {along}, out of the {plane.name} plane" if askew else None
+        if kind == SLIDE:
+            askew = abs(axis @ plane.normal) > _ASKEW
+            return f"slides along {along}, out of the {plane.name} plane" if askew else None
+        what = "free" if kind == mujoco.mjtJoint.mjJNT_FREE else "ball"
+        return f"is a {what} joint, which moves in three dimensions"
+
+    def _find_root(self) -> int:
+        """The body whose joints tie the creature to the world, with the most joints below it."""
+        model = self.model
+        trees = model.dof_treeid[model.jnt_dofadr]
+        chosen = np.flatnonzero(trees == np.bincount(trees).argmax())
+        root = int(model.jnt_bodyid[chosen[0]])
+        # Some files spread the root's slides over a chain of bodies with no shape.
+        while not (model.body_weldid[model.geom_bodyid] == root).any():
+            children = [
+                body
+                for body in np.unique(model.jnt_bodyid).tolist()
+                if model.body_weldid[model.body_parentid[body]] == root
+            ]
+            if len(children) != 1 or (model.jnt_type[self.joints(root)] == HINGE).any():
+                break
+            root = children[0]
+        return root
+
+
+def tidy_name(name: str) -> str:
+    return "".join(c for c in name if not is_control(c)).strip()[: limits.NAME_LENGTH - 10]
+
+
+def _compile(path: Path) -> Any:
+    text = read_text(path, limits.JSON_BYTES)
+    usual = mujoco.get_mju_user_warning()
+    mujoco.set_mju_user_warning(lambda _: None)  # or it would write a log file in this folder
+    try:
+        if "<mujoco" not in text and "<robot" not in text:
+            raise InputError("this is not an MJCF file: it has no <mujoco> element", file=path)
+        return mujoco.MjModel.from_xml_path(str(path))
+    except (ValueError, mujoco.FatalError) as error:
+        cause = " ".join(str(error).split())
+        raise InputError(f"MuJoCo cannot compile it: {cause}", file=path) from None
+    finally:
+        mujoco.set_mju_user_warning(usual)
