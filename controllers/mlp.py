@@ -120,9 +120,9 @@ class Perceptron(Controller):
         assert settings.scales and settings.mean and settings.spread
         self.observations = observations(creature, settings.observation)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
-        self._widths = settings.widths(creature)
+        self.widths = settings.widths(creature)
         self._tuning = Tuning(creature)
-        self.memory_size = sum(self._widths)
+        self.memory_size = sum(self.widths)
         names = [
             [each.name for each in self.observations],
             *(
@@ -143,13 +143,13 @@ class Perceptron(Controller):
 
     def decode(self, genomes: Floats) -> Decoded:
         count = len(genomes)
-        heading = np.r_[len(self._widths) - 1, self._widths, self.mean, self.spread]
+        heading = np.r_[len(self.widths) - 1, self.widths, self.mean, self.spread]
         parameters = np.hstack([np.tile(heading, (count, 1)), self.genes.scale(genomes)])
         return Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))
 
     def layers(self, genome: Floats) -> list[Floats]:
         """A matrix for each layer: a column for each node, a row for each input, then the bias."""
-        shapes = [(inputs + 1, nodes) for inputs, nodes in itertools.pairwise(self._widths)]
+        shapes = [(inputs + 1, nodes) for inputs, nodes in itertools.pairwise(self.widths)]
         blocks = np.split(
             self.genes.scale(genome), np.cumsum([a * b for a, b in shapes[:-1]], 0, int)
         )
@@ -165,4 +165,4 @@ class Perceptron(Controller):
         return np.clip((seen - self.mean) / self.spread, -CLIP, CLIP)
 
     def node_states(self, memory: Floats) -> Floats:
-        return memory[:, self._widths[0] : self.memory_size - self._widths[-1]]
+        return memory[:, self.widths[0] : self.memory_size - self.widths[-1]]

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 from evogait.shadowing import check_package_names
 
 check_package_names()
+importlib.import_module("evogait.environments.registry").register_environments()
 
 if TYPE_CHECKING:
     from creatures.creature import Creature
     from evogait.animating import animate
-    from evogait.evolving import evolve, history, refine, resume
+    from evogait.evolving import evolve, history, refine, resume, train
+    from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.scoring import Scorer, evaluate, trace
     from evogait.viewing import replay
@@ -44,6 +46,7 @@ _HOMES = {
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
     "history": "evogait.evolving",
+    "import_mjcf": "evogait.importing",
     "load_champion": "evogait.loading",
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
@@ -51,6 +54,7 @@ _HOMES = {
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
     "trace": "evogait.scoring",
+    "train": "evogait.evolving",
 }
 __all__ = [
     "Audit",
@@ -70,6 +74,7 @@ __all__ = [
     "evaluate",
     "evolve",
     "history",
+    "import_mjcf",
     "load_champion",
     "load_config",
     "load_creature",
@@ -77,6 +82,7 @@ __all__ = [
     "replay",
     "resume",
     "trace",
+    "train",
 ]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from evogait.commands import animate, check, evaluate, evolve, ik, listing, new, replay
+from evogait.commands import animate, check, evaluate, evolve, ik, importing, listing, new, replay
 from storage.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -26,6 +26,8 @@ app.command()(evolve.resume)
 app.command()(evolve.refine)
 app.command()(evaluate.evaluate)
 app.command()(replay.replay)
+app.command("import")(importing.import_model)
+app.command()(evolve.train)
 app.command()(ik.ik)
 app.command()(animate.animate)
 

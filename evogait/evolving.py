@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from creatures.creature import Creature
 from evogait.arguments import check_arguments
@@ -132,6 +133,30 @@ def refine(
     )
 
 
+def train(
+    config: Source | Config | Champion,
+    *,
+    creature: Source | Creature | None = None,
+    out: Source | None = None,
+    seed: int | None = None,
+    generations: int | None = None,
+    time: float | None = None,
+    overrides: Overrides = (),
+    start: Sequence[Source | Champion] = (),
+    workers: int | None = None,
+    audit: bool = True,
+    progress: OnProgress | None = None,
+) -> Run:
+    """As `evolve`, by PPO. A config with no `ppo` stage gets one in the place of its own stages."""
+    start = [start] if isinstance(start, str | Path | Champion) else start
+    settings = as_settings(overrides)
+    loaded = read_config(config, settings, creature, start)
+    if not any(stage.method == "ppo" for stage in loaded.search.stages):
+        loaded = read_config(config, [*settings, "search.stages=[ppo]"], creature, start)
+    bounds: dict[str, Any] = {"seed": seed, "generations": generations, "time": time}
+    return evolve(loaded, out=out, workers=workers, audit=audit, progress=progress, **bounds)
+
+
 def history(folder: Source) -> list[Generation]:
     """The rows of a run's history.csv, as named tuples."""
     return read_history(Path(folder))
@@ -158,6 +183,8 @@ def open_workers(
 ) -> Workers:
     address = None if cluster is None else cluster_address(cluster)
     simulator, count = open_simulator(config, engine), count and int(count)
+    for stage in config.search.stages:
+        stage.prepare(simulator)
     if address:
         return ClusterWorkers(simulator, address, count, fitness)
     return Workers(simulator, count, fitness)

@@ -30,6 +30,7 @@ class Config(Experiment, _Heading):
         size = self.controller.build(self.creature).genes.size
         self.search.check_genomes(size)
         for index, stage in enumerate(self.search.stages):
+            stage.check(self)
             if stage.population * size > limits.POPULATION_VALUES:
                 most = limits.POPULATION_VALUES // size
                 problem = f"must be at most {most:,} for a genome of {size:,} values"

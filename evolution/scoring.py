@@ -58,7 +58,7 @@ def score_generation(
         fitness,
         tested,
         runs[-1],
-        trials=sum(run.tallies.size for run in runs),
-        steps=sum(run.steps for run in runs),
-        blew_up=sum(int(run.tallies["blew_up"].sum()) for run in runs),
+        trials=proposal.cost.trials + sum(run.tallies.size for run in runs),
+        steps=proposal.cost.steps + sum(run.steps for run in runs),
+        blew_up=proposal.cost.blew_up + sum(int(run.tallies["blew_up"].sum()) for run in runs),
     )

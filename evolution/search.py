@@ -91,7 +91,7 @@ class StagedSearch:
         if self._optimiser is None:
             stage = self.state.config.search.stages[self.state.schedule.stage]
             self._optimiser = stage.build(self._genes, self.state.memory["pool"])
-            self._optimiser.state = self.state.optimiser
+            self._optimiser.state, self._optimiser.workers = self.state.optimiser, self._workers
         return self._optimiser
 
     def step(self) -> Generation:

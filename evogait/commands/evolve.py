@@ -1,4 +1,4 @@
-"""`evogait evolve`, `resume` and `refine`."""
+"""`evogait evolve`, `resume`, `refine` and `train`."""
 
 import contextlib
 import sys
@@ -90,6 +90,33 @@ def refine(
     flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
     with _new_folder(out, f"{given.creature.name}-refined") as folder:
         _run(evolving.refine, given, given, folder, out=folder, audit=not no_audit, **flags)
+
+
+def train(
+    config: Annotated[str, Argument(metavar="CONFIG", help="A config with an mlp, such as ppo.")],
+    creature: Annotated[
+        str | None, Option(metavar="CREATURE", help="Use this body instead.")
+    ] = None,
+    out: Out = None,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    generations: Annotated[int | None, Option(metavar="N", help="Of a few updates each.")] = None,
+    time: Annotated[float | None, Option(metavar="SECONDS", help="Train this long.")] = None,
+    settings: options.Set = None,
+    start: Annotated[str | None, Option(metavar="CHAMPION", help="Start from its weights.")] = None,
+    no_audit: NoAudit = False,
+) -> None:
+    """Train an mlp controller by reinforcement learning (PPO)."""
+    from evogait import evolving
+    from evolution.files import read_config
+
+    given = {"creature": creature, "overrides": settings or (), "start": [start] if start else []}
+    flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
+    loaded = read_config(config, settings or (), creature)
+    with _new_folder(out, f"{loaded.creature.name}-ppo") as folder:
+        _run(
+            evolving.train, config, loaded, folder, out=folder, audit=not no_audit, **given, **flags
+        )
 
 
 def _new_folder(out: Path | None, name: str) -> contextlib.AbstractContextManager[Path]:

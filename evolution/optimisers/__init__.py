@@ -5,6 +5,7 @@ from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
+from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
 
 STAGES: dict[str, type[Stage]] = {
@@ -13,4 +14,5 @@ STAGES: dict[str, type[Stage]] = {
     "ascent": AscentStage,
     "anneal": AnnealStage,
     "cma": CmaStage,
+    "ppo": PpoStage,
 }

@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from controllers.genes import Genes
+from evolution.workers import Workers
 from storage import limits
 from storage.records import Floats
 from storage.schema import Integer, Number, Section
+from worlds.experiment import Experiment
+from worlds.simulator import Simulator
 
 Population = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
 Generations = Annotated[Integer, Field(ge=0, le=10**9)]
@@ -18,9 +21,16 @@ Step = Annotated[Number, Field(gt=0, le=1)]
 State = dict[str, NDArray[Any]]
 
 
+class Cost(NamedTuple):
+    trials: int = 0
+    steps: int = 0
+    blew_up: int = 0
+
+
 class Proposal(NamedTuple):
     genomes: Floats
     proven: int = 0  # this many at the front go straight to the full trials
+    cost: Cost = Cost()  # of the episodes that the optimiser ran itself
 
 
 class Optimiser(ABC):
@@ -28,6 +38,9 @@ class Optimiser(ABC):
 
     Fitnesses are noisy: they can be compared within a generation, and only roughly across them.
     """
+
+    workers: Workers
+    """Set by the search, for an optimiser that learns from episodes of its own."""
 
     def __init__(self, genes: Genes, pool: Floats) -> None:
         """`pool` holds the earlier stages' genomes, best first. It may be empty."""
@@ -67,6 +80,12 @@ class Stage(Section):
     """Its trials last this many times the task's duration."""
     fine: bool = False
     """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
+
+    def check(self, experiment: Experiment) -> None:
+        """Raises `Invalid`, with a key of the config, if it cannot work on this experiment."""
+
+    def prepare(self, simulator: Simulator) -> None:
+        """Import and compile what it needs, before the clock starts and anything is written."""
 
     @abstractmethod
     def build(self, genes: Genes, pool: Floats) -> Optimiser: ...
