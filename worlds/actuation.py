@@ -6,7 +6,7 @@ from controllers.tuning import Servo
 from storage.compiled import compiled
 from storage.records import Table
 from worlds import chipmunk
-from worlds.frames import norm, span, turned
+from worlds.frames import bend, norm, span, turned
 from worlds.tables import Actuator, Attachment, Link, LinkState, Model, State
 
 # For a torque, the spring is all but off, and its rest value is so far away that it pulls evenly.
@@ -54,6 +54,38 @@ def new_spring(model: Model, state: State, index: int, servo: Servo) -> int:
 
 
 @compiled
+def _set_rest(actuator: Actuator, spring: int, rest: float) -> None:
+    if actuator.linear:
+        chipmunk.spring_set_rest(spring, rest)
+    else:
+        chipmunk.rotary_spring_set_rest(spring, -rest)  # pymunk counts parent − child
+
+
+@compiled
+def _lead(actuator: Actuator, state: State, index: int, target: float) -> float:
+    """pymunk moves bodies before it applies forces, so a new target would act half a step late.
+
+    Aiming half the change further, for one step, makes up the impulse that was missed.
+    """
+    servo = state.actuators[index]
+    if not state.tally[0].steps:
+        dx, dy = span(actuator, state.links)
+        servo.target = norm(dx, dy) if actuator.linear else bend(actuator, state.links)
+    change, servo.target = target - servo.target, target
+    servo.leading = change != 0.0
+    return target + change / 2
+
+
+@compiled
+def end_lead(model: Model, state: State) -> None:
+    """Call this after a tick's first step."""
+    for index in range(len(model.actuators)):
+        servo = state.actuators[index]
+        if servo.leading:
+            _set_rest(model.actuators[index], servo.spring, servo.target)
+
+
+@compiled
 def drive(model: Model, state: State, servos: Table[Servo]) -> None:
     """Pass the controller's commands to the springs."""
     for index in range(len(model.actuators)):
@@ -64,12 +96,11 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
             rest = command * actuator.strength / _SLACK
         else:
             rest = servo.low + (command + 1) / 2 * (servo.high - servo.low) - actuator.drawn
+            rest = _lead(actuator, state, index, rest)
         if actuator.linear:
             mobility = _sliding_mobility(actuator, model.links, state.links)
             chipmunk.spring_set_damping(spring, true_damping(servo.kd, state.run[0].dt, mobility))
-            chipmunk.spring_set_rest(spring, rest)
-        else:
-            chipmunk.rotary_spring_set_rest(spring, -rest)  # pymunk counts parent − child
+        _set_rest(actuator, spring, rest)
         if state.tally[0].fell:
             chipmunk.constraint_set_max_force(spring, 0.0)
 

@@ -4,7 +4,7 @@ from controllers.base import Act
 from storage.compiled import compiled
 from storage.records import Floats
 from worlds import chipmunk
-from worlds.actuation import drive
+from worlds.actuation import drive, end_lead
 from worlds.fluid import apply_drag
 from worlds.frames import centre_of_mass, read_links
 from worlds.gauges import mechanical_energy, read_gauges
@@ -70,12 +70,15 @@ def _step_physics(model: Model, state: State, gauged: bool) -> bool:
     """Take one tick's steps. False if the simulation blew up."""
     run, scene = state.run[0], model.scene[0]
     in_fluid = scene.density > 0 or scene.viscosity > 0
-    for steps_left in range(state.trial[0].substeps - 1, -1, -1):
+    last = state.trial[0].substeps - 1
+    for step in range(last + 1):
         if in_fluid:
             apply_drag(model, state)
         chipmunk.space_step(run.space, run.dt)
         state.tally[0].steps += 1
-        if (in_fluid or gauged or not steps_left) and not read_links(state.links):
+        if step == 0:
+            end_lead(model, state)
+        if (in_fluid or gauged or step == last) and not read_links(state.links):
             return False
         if gauged:
             read_gauges(model, state)

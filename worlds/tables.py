@@ -212,6 +212,8 @@ class EndState(Record):
 
 class ActuatorState(Record):
     spring: int
+    target: float  # rad or m: a servo's rest value
+    leading: bool  # its spring aims past the target, for one step
     force: float  # N·m or N, in the last step
     speed: float  # rad/s or m/s; kept only while recording
     angle_sum: float  # over ticks, of the angle between its links
