@@ -1,0 +1,68 @@
+"""Bad input gets one message that names the place and the cause, and changes nothing on disk."""
+
+from pathlib import Path
+
+import pytest
+
+BODY = """\
+links:
+  - {name: a, from: [0, 0], to: [0.2, 0.1], mass: 0.2, friction: 1}
+  - {name: b, from: [0.2, 0.1], to: [0.4, 0]}
+joints:
+  - {name: knee, parent: a, child: b, limits: [-40, 40]}
+"""
+LOOP = "[-40, 40]}\n  - {name: back, parent: b, child: a}"
+
+
+def refused(cli, *arguments):
+    before = sorted(Path().rglob("*"))
+    outcome = cli(*arguments)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert len(outcome.err.splitlines()) == 1
+    assert sorted(Path().rglob("*")) == before
+    return outcome.err
+
+
+@pytest.mark.parametrize("command", [["check"], ["evolve", "san", "--creature"]])
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("mass", "masss", ["line 2", "masss", "'mass'"]),
+        ("child: b", "child: bb", ["line 5", "child", "'bb'", "'b'"]),
+        ("[-40, 40]}", LOOP, ["line", "loop"]),
+        ("mass: 0.2", "mass: 0", ["line 2", "mass", "got 0"]),
+        ("friction: 1", "friction: -1", ["line 2", "friction", "got -1"]),
+        ("[0.4, 0]", "[.nan, 0]", ["line 3", "to", "finite"]),
+        ("[-40, 40]", "[40, -40]", ["line 5", "limits"]),
+    ],
+)
+def test_a_faulty_body(cli, command, old, new, words):
+    Path("body.yaml").write_text(BODY.replace(old, new))
+    message = refused(cli, *command, "body.yaml")
+    assert [word for word in ["body.yaml", *words] if word not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("evolve nowhere.yaml", "no such file"),
+        ("evolve luxxo", "'luxo'"),
+        ("evaluate walkr", "'walker'"),
+        ("evolve luxo --set task.duraton=3", "'duration'"),
+        ("evolve luxo --set task.type=swim", "water"),
+        ("evolve luxo --time 0", "time"),
+        ("evolve luxo --time nan", "time"),
+        ("evolve luxo --generations -1", "generations"),
+        ("evolve luxo --workers 0", "workers"),
+        ("evolve luxo --engine fast", "compiled"),
+        ("evolve luxo --start bounder", "values"),
+        ("refine luxo --method ascend", "'ascent'"),
+        ("evaluate luxo --rate 250", "360"),
+        ("evaluate luxo --trials 0", "trials"),
+        ("evaluate luxo --set controller.hidden=2", "genome"),
+        ("evaluate luxo --trace missing/folder/t.csv", "t.csv"),
+        ("new mine --from luxxo", "'luxo'"),
+    ],
+)
+def test_a_faulty_command(cli, arguments, words):
+    assert words in refused(cli, *arguments.split())

@@ -1,0 +1,125 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from controllers.genes import Genes, Value
+from evolution.optimisers import STAGES
+
+GENES = Genes([Value(f"gene {i // 4}", f"value {i % 4}", 0, 1, tunable=i != 5) for i in range(12)])
+PEAK = np.linspace(0.1, 0.9, 12)
+NO_POOL = np.zeros((0, 12))
+
+
+def height(genomes):
+    return -((genomes - PEAK)[:, GENES.tunable] ** 2).sum(axis=1)
+
+
+def build(method, pool=NO_POOL, genes=GENES, **settings):
+    return STAGES[method].model_validate({"population": 24} | settings).build(genes, pool)
+
+
+def step(optimiser, number, objective=height):
+    rng = np.random.default_rng(number)
+    genomes = optimiser.ask(rng).genomes
+    optimiser.tell(genomes, objective(genomes), rng)
+    return genomes
+
+
+@pytest.mark.parametrize("method", STAGES)
+class TestEveryOptimiser:
+    def test_it_climbs_and_stays_within_bounds(self, method):
+        optimiser = build(method)
+        generations = [step(optimiser, number) for number in range(60)]
+        assert all(((genomes >= 0) & (genomes <= 1)).all() for genomes in generations)
+        first, last = height(generations[0]).max(), height(optimiser.leaders())[0]
+        assert last > (first if method == "random" else -0.02)
+
+    def test_its_state_is_all_that_it_needs_to_go_on(self, method):
+        whole, state = build(method), {}
+        for number in range(8):
+            resumed = build(method)
+            resumed.state = {name: values.copy() for name, values in state.items()}
+            resumed.ask(np.random.default_rng(99))  # a generation that was given up
+            assert np.array_equal(step(resumed, number), step(whole, number))
+            state = resumed.state
+
+    def test_it_leaves_the_callers_random_state_alone(self, method):
+        before = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+        optimiser = build(method)
+        for number in range(3):
+            step(optimiser, number)
+        assert (random.getstate(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002
+
+    def test_it_starts_from_the_pool(self, method):
+        optimiser = build(method, PEAK[None])
+        step(optimiser, 0)
+        assert optimiser.leaders()[0] == pytest.approx(PEAK)
+
+    def test_a_flat_landscape_does_it_no_harm(self, method):
+        optimiser = build(method, population=4)
+        for number in range(300):
+            assert np.isfinite(
+                step(optimiser, number, lambda genomes: np.zeros(len(genomes)))
+            ).all()
+
+
+def bred(seed, **settings):
+    """Parents, best first, and their children. Each parent is one value throughout."""
+    parents = np.repeat(np.linspace(0.8, 0.2, 200)[:, None], 12, axis=1)
+    optimiser = build("ga", parents, population=200, elites=2, **settings)
+    step(optimiser, seed, lambda genomes: genomes[:, 0])
+    return parents, step(optimiser, seed + 1)
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["tournament", "roulette", "uniform"]))
+def test_crossover_takes_whole_genes_from_the_best_and_elites_survive(seed, selection):
+    parents, children = bred(seed, selection=selection, crossover=1, mutate=0, hard_mutate=0)
+    genes = children.reshape(200, 3, 4)
+    assert np.array_equal(children[:2], parents[:2])
+    assert (np.ptp(genes, axis=2) == 0).all()
+    assert set(children.ravel()) <= set(parents[:50, 0])
+    assert {len(set(child)) for child in children} == {1, 2}
+
+
+@pytest.mark.parametrize("selection", ["tournament", "roulette"])
+def test_selection_favours_the_better_parents(selection):
+    parents, children = bred(0, selection=selection, mutate=0, hard_mutate=0)
+    assert children.mean() > parents[:50].mean() + 0.015
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_mutation_reaches_every_value_of_a_gene(hard):
+    optimiser = build(
+        "ga", np.full((500, 12), 0.5), population=500, mutate=int(not hard), hard_mutate=int(hard)
+    )
+    step(optimiser, 0)
+    moves = np.abs(step(optimiser, 1) - 0.5)
+    shares = (moves > 0).mean(axis=0)
+    assert shares.min() > 0.7 * shares.max()
+    assert moves.max() == pytest.approx(0.5 if hard else 0.1, rel=0.02)
+
+
+def test_ascent_moves_one_tunable_value_by_delta_and_keeps_only_gains():
+    start = np.full((1, 12), 0.5)
+    optimiser = build("ascent", start, delta=0.05)
+    step(optimiser, 0)
+    moves = step(optimiser, 1)[1:] - start
+    assert ((moves != 0).sum(axis=1) == 1).all()
+    assert np.abs(moves).max(axis=1) == pytest.approx(0.05)
+    heights = []
+    for number in range(2, 20):
+        step(optimiser, number)
+        heights.append(height(optimiser.leaders())[0])
+    assert np.diff(heights).min() > -1e-15
+    assert optimiser.leaders()[0, 5] == 0.5
+
+
+@pytest.mark.parametrize(("temperature", "moves"), [(0, False), (5, True)])
+def test_annealing_accepts_a_loss_only_while_warm(temperature, moves):
+    optimiser = build("anneal", PEAK[None], temperature=temperature)
+    for number in range(5):
+        step(optimiser, number, lambda genomes: 1 + height(genomes))
+    assert (not np.array_equal(optimiser.leaders()[0], PEAK)) == moves

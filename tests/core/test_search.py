@@ -1,0 +1,145 @@
+"""Stages, finals, refinement and several gaits."""
+
+import time
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import evogait
+from evolution.gaits import Gait
+from evolution.optimisers.base import Proposal
+from evolution.scoring import score_generation
+from evolution.workers import Workers
+from tests.support import QUICK
+from worlds.simulator import Simulator
+
+
+def test_evolution_finds_a_gait_that_random_search_does_not():
+    settings = ["task.duration=4", "search.finalists=3", "search.final_trials=3", "search.gaits=1"]
+    evolved = evogait.evolve("threelink", generations=30, overrides=settings, audit=False)
+    blind = evogait.evolve(
+        "threelink", generations=10, overrides=[*settings, "search.stages=[random]"], audit=False
+    )
+    assert blind.steps > 0.8 * evolved.steps
+    assert evolved.champion.speed > max(1.5 * blind.champion.speed, 0.33)
+
+
+def test_the_history_has_a_row_for_each_generation_of_each_stage(quick_run):
+    history = evogait.history(quick_run.folder)
+    assert [row.generation for row in history] == list(range(1, 9))
+    assert list(dict.fromkeys(row.method for row in history)) == [
+        "random",
+        "ga",
+        "cma",
+        "anneal",
+        "ascent",
+    ]
+    assert sum(row.steps for row in history) == quick_run.steps
+
+
+def test_a_timed_runs_counts_make_it_again(tmp_path, monkeypatch):
+    seconds = [0.0]  # a clock of its own, so that a busy machine changes nothing
+    clock = SimpleNamespace(monotonic=lambda: seconds[0], perf_counter=time.perf_counter)
+    for module in ("evolution.runner", "evolution.workers"):
+        monkeypatch.setattr(f"{module}.time", clock)
+
+    def second_passes(progress):
+        seconds[0] += 1
+
+    timed = evogait.evolve(
+        "luxo",
+        out=tmp_path / "timed",
+        time=14,
+        overrides=QUICK,
+        audit=False,
+        progress=second_passes,
+    )
+    assert 7 <= timed.generations <= 14
+    for recipe in (timed.folder, timed.folder / "champion.json"):
+        assert evogait.evolve(recipe, workers=1, audit=False).champion == timed.champion
+
+
+def test_a_run_with_next_to_no_time_still_has_a_champion():
+    run = evogait.evolve("luxo", time=1e-6, overrides=QUICK, audit=False)
+    assert run.generations == 1
+    assert evogait.evaluate(run.champion).speed == run.champion.speed
+
+
+def test_no_trial_is_used_twice(monkeypatch):
+    starts, usual = [], Simulator.trials
+
+    def noted(self, key, *more, **changes):
+        trials = usual(self, key, *more, **changes)
+        starts.extend(trials.table["tilt"].tolist() if len(key) > 1 else [])
+        return trials
+
+    monkeypatch.setattr(Simulator, "trials", noted)
+    run = evogait.evolve(
+        "threelink", generations=7, overrides=[*QUICK, "search.gaits=1"], audit=False
+    )
+    evogait.evaluate(run.champion, audit=True, duration=1)
+    assert len(set(starts)) == len(starts) > 7 * 3 + 32
+
+
+def test_those_weeded_out_rank_below_those_fully_tested():
+    sim = Simulator(evogait.load_config("threelink", overrides={"task.duration": 2}))
+    genomes = sim.controller.genes.random(np.random.default_rng(0), 42)
+    stage = evogait.load_config("threelink").search.stages[0]
+    with Workers(sim) as workers:
+        scores = score_generation(workers, Proposal(genomes, 2), [1], 0, stage)
+    assert scores.tested[:2].tolist() == [0, 1] and len(scores.tested) == 2 + 10
+    assert np.delete(scores.fitness, scores.tested).max() < scores.fitness[scores.tested].min()
+
+
+@pytest.mark.parametrize("method", ["ascent", "anneal", "cma"])
+def test_refining_improves_a_rough_gait_on_fresh_trials(method):
+    settings = [
+        "task.duration=2",
+        "search.stages=[random]",
+        "search.finalists=4",
+        "search.final_trials=4",
+    ]
+    rough = evogait.evolve("fish", generations=1, overrides=settings, audit=False).champion
+    refined = evogait.refine(rough, method=method, steps=500, audit=False).champion
+    before, after = (evogait.evaluate(c, seed=77, duration=6).speed for c in (rough, refined))
+    assert after > 1.1 * before > 0
+
+
+def test_refining_on_pure_noise_keeps_its_input():
+    champion = evogait.load_champion(
+        "threelink", overrides=[*QUICK, "task.duration=0.3", "search.final_trials=12"]
+    )
+
+    def noise(trace):
+        return trace.positions.sum() * 1e9 % 1
+
+    results = [
+        evogait.refine(champion, steps=60, seed=seed, fitness=noise, audit=False)
+        for seed in range(6)
+    ]
+    assert sum(run.champion.genome == champion.genome for run in results) >= 5
+
+
+def test_a_run_keeps_gaits_that_clearly_differ(tmp_path):
+    settings = [
+        "task.duration=3",
+        "search.finalists=3",
+        "search.final_trials=3",
+        "search.stages=[random, ga]",
+    ]
+    run = evogait.evolve(
+        "cart", out=tmp_path / "run", generations=14, overrides=settings, audit=False
+    )
+    assert run.other_gaits
+    for number, other in enumerate(run.other_gaits, 2):
+        assert evogait.load_champion(run.folder / f"gait-{number}.json") == other
+        assert other.gait != run.champion.gait
+        assert evogait.evaluate(other).speed == other.speed > 0
+
+
+def test_what_makes_a_gait_different():
+    hop = Gait(supports=0b11, cadence=2.0, flight=0.4, rolling=False)
+    assert not hop.differs_from(hop._replace(cadence=2.5, flight=0.3))
+    for change in ({"supports": 0b01}, {"cadence": 4.0}, {"flight": 0.1}, {"rolling": True}):
+        assert hop.differs_from(hop._replace(**change))

@@ -1,0 +1,88 @@
+"""The shipped bodies are fair and as published, and the shipped champions hold."""
+
+import itertools
+
+import pytest
+
+import evogait
+from creatures.advice import advice
+from creatures.defaults import complete
+from creatures.geometry import total_mass
+from evolution.evaluation import report_trials
+from evolution.gaits import Gait
+from storage.shipped import shipped
+from worlds.simulator import Simulator
+
+PUBLISHED = {  # links, sensors, actuators, hidden nodes, m/s
+    "crawler": (4, 8, 2, 10, 0.11),
+    "fish": (4, 6, 2, 5, 0.19),
+    "bounder": (5, 8, 4, 8, 1.15),
+    "luxo": (3, 6, 2, 6, 0.79),
+    "cart": (2, 6, 1, 5, 0.23),
+    "walker": (6, 11, 5, 6, 1.01),
+    "twolink": (2, 6, 1, 5, 0.12),
+    "threelink": (3, 8, 2, 7, 0.33),
+    "fourlink": (4, 11, 3, 8, 0.55),
+    "star": (3, 8, 2, 7, 0.09),
+}
+MASSES = {
+    "cart": [0.1, 0.1],
+    "luxo": [0.05, 0.1, 0.3],
+    "fish": [0.2, 1.0, 0.3, 0.1],
+    "walker": [0.3, 0.3, 0.2, 0.2, 0.1, 0.1],
+}
+
+
+@pytest.mark.parametrize("name", shipped("creature"))
+def test_bodies_keep_to_fair_sizes(name):
+    creature = complete(evogait.load_creature(name))
+    mass = total_mass(creature)
+    assert all(link.length <= 0.5 and link.friction <= 1 for link in creature.links)
+    for actuator in creature.actuators:
+        if actuator.type == "linear":
+            assert actuator.max_force <= 5 * 9.81 * mass
+        else:
+            assert actuator.ks <= 0.15 and actuator.max_torque <= 10 * mass
+    assert advice(creature) == []
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_the_published_counts_and_masses(name):
+    config = evogait.load_config(name)
+    body = config.creature
+    counts = len(body.links), len(body.sensors), len(body.actuators), config.controller.hidden
+    assert counts == PUBLISHED[name][:4]
+    masses = [link.mass for link in body.links]
+    assert masses == MASSES[name] if name in MASSES else 0.1 <= min(masses) <= max(masses) <= 1
+
+
+def test_what_may_not_touch_the_ground():
+    def sturdy(name):
+        return [link.name for link in evogait.load_creature(name).links if not link.fragile]
+
+    assert sturdy("walker") == ["left-foot", "right-foot"]
+    assert sturdy("luxo") == ["foot"]
+    assert "trunk" not in sturdy("bounder")
+
+
+@pytest.mark.parametrize("name", shipped("champion"))
+def test_champions_pass_the_audit(name):
+    champion = evogait.load_champion(name)
+    assert champion.creature == complete(evogait.load_creature(champion.creature.name))
+    assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
+    result = evogait.evaluate(champion, audit=True)
+    assert result.audit.reasons == ()
+    if name in PUBLISHED:
+        assert result.speed >= PUBLISHED[name][4]
+        assert all(stage.generations is not None for stage in champion.search.stages)
+    if name == "fish-chase":
+        assert result.target_distance < 1
+
+
+def test_the_three_shipped_gaits_differ():
+    gaits = []
+    for name in ("threelink", "threelink-2", "threelink-3"):
+        champion = evogait.load_champion(name)
+        sim = Simulator(champion)
+        gaits.append(Gait.of(sim.run(champion.values[None], report_trials(sim, 9)).tallies[0]))
+    assert all(first.differs_from(second) for first, second in itertools.combinations(gaits, 2))
