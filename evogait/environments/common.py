@@ -10,7 +10,7 @@ from creatures.files import read_creature
 from evogait.loading import Overrides, as_settings
 from evolution.files import Source
 from storage.documents import Document
-from storage.errors import InputError, quoted, suggest
+from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.schema import validate
 from worlds.engines import open_simulator
 from worlds.episodes import Episodes
@@ -19,6 +19,10 @@ from worlds.experiment import Experiment
 RENDER_MODES = ["human", "rgb_array"]
 CONTROL_RATE = 60  # Hz
 NAN_ACTION = "an action is NaN"
+_ARGUMENTS: dict[KeyPath, str] = {
+    ("controller", "observation"): "observation",
+    ("controller", "rate"): "control_rate",
+}
 _PIXELS = 16, 8192
 
 
@@ -41,7 +45,13 @@ def open_episodes(
         if key[0] in ("controller", "task"):
             problem = "has no effect on an environment; change creature, world or trials"
             raise InputError(problem, file="overrides", key=key)
-    return Episodes(open_simulator(validate(Experiment, document), engine), count)
+    try:
+        experiment = validate(Experiment, document)
+    except InputError as error:
+        if error.key in _ARGUMENTS:
+            raise InputError(error.problem, key=(_ARGUMENTS[error.key],)) from None
+        raise
+    return Episodes(open_simulator(experiment, engine), count)
 
 
 def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:
@@ -71,8 +81,12 @@ def open_view(episodes: Episodes, mode: str | None, width: int, height: int) -> 
 
 
 def put_actions(actions: Any, room: np.ndarray) -> None:
-    if np.shape(actions) != room.shape:
-        raise InputError(f"expected actions of the shape {room.shape}, got {np.shape(actions)}")
+    try:
+        actions = np.asarray(actions, float)
+    except (TypeError, ValueError):
+        raise InputError(f"actions must be an array of numbers, got {quoted(actions)}") from None
+    if actions.shape != room.shape:
+        raise InputError(f"expected actions of the shape {room.shape}, got {actions.shape}")
     room[...] = actions
 
 

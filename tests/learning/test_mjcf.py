@@ -1,0 +1,169 @@
+import math
+
+import mujoco
+import numpy as np
+import pytest
+
+import evogait
+from benchmarks.mjcf_agreement import ASSETS, MODELS, Pair
+from creatures import geometry
+from evogait import importing
+
+ROOT_JOINTS = """<joint name="x" type="slide" axis="1 0 0"/><joint name="z" type="slide"/>
+    <joint name="pitch" axis="0 1 0"/>"""
+KNEE = '<joint name="knee" axis="0 -1 0" range="-30 60"/>'
+MOTOR = '<actuator><motor joint="knee" gear="5" ctrlrange="-2 2"/></actuator>'
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # MuJoCo writes a log wherever it is
+
+
+@pytest.fixture
+def model(tmp_path):
+    def write(joint=KNEE, trunk="", head="", tail=MOTOR, root=ROOT_JOINTS):
+        path = tmp_path / "leg.xml"
+        path.write_text(f"""<mujoco model="leg">{head}<worldbody>
+          <body name="trunk" pos="0 0 1">{root}
+            <geom type="capsule" fromto="-0.2 0 0 0.2 0 0" size="0.05"/>{trunk}
+            <body name="shin" pos="0.1 0 0">{joint}
+              <geom type="capsule" fromto="0 0 0 0 0 -0.4" size="0.03"/>
+            </body>
+          </body></worldbody>{tail}</mujoco>""")
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_gymnasiums_models_agree_with_mujoco(name):
+    pair = Pair(ASSETS / f"{name}.xml")
+    assert max(*pair.mass_errors(), pair.position_error(10)) < 1e-3
+    gap, swing = pair.flight(240, seed=0)
+    assert gap < 3 and swing > 15
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_joints_stop_at_the_models_limits(name):
+    pair = Pair(ASSETS / f"{name}.xml")
+    for end, torque in enumerate([-1, 1]):
+        pair.start(960)
+        pair.episodes.actions[0] = torque * pair.senses
+        for _ in range(180):
+            pair.episodes.step()
+        angles = pair.senses * pair.joint_angles(pair.episodes.present(0).angles[0])
+        springs = pair.model.jnt_stiffness[pair.model.actuator_trnid[:, 0]]
+        most = pair.model.actuator_gear[:, 0] / np.maximum(springs, 1e-9)
+        assert angles == pytest.approx(np.degrees(pair.ranges[:, end].clip(-most, most)), abs=2)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_the_written_file_reads_back_and_lists_the_armature(cli, tmp_path, name):
+    status, out, err = cli("import", ASSETS / f"{name}.xml", "--out", "body.yaml")
+    assert (status, err) == (0, "")
+    assert [path.name for path in tmp_path.iterdir()] == ["body.yaml"]
+    assert (
+        "Armature dropped" in out and "# Armature dropped" in (tmp_path / "body.yaml").read_text()
+    )
+    creature = evogait.import_mjcf(ASSETS / f"{name}.xml")[0]
+    assert evogait.load_config("san", creature="body.yaml") == evogait.load_config(
+        "san", creature=creature
+    )
+    assert creature.habitat == ("water" if name == "swimmer" else "land")
+
+
+def test_defaults_includes_and_radians_are_mujocos(model, tmp_path):
+    (tmp_path / "common.xml").write_text(
+        '<mujoco><compiler angle="radian"/><default><joint damping="0.5" range="-1 0.5"/></default>'
+        "</mujoco>"
+    )
+    knee = '<joint name="knee" axis="0 1 0" stiffness="3" springref="0.2" ref="0.1"/>'
+    creature, notes = evogait.import_mjcf(model(knee, head='<include file="common.xml"/>'))
+    joint, degree = creature.joints[0], math.radians(1)  # +y turns clockwise, so signs change
+    assert (*joint.limits, joint.angle, joint.spring.rest) == pytest.approx(
+        np.array([-0.5, 1, -0.1, -0.2]) / degree, rel=1e-5
+    )
+    assert (joint.spring.ks, joint.spring.kd) == pytest.approx((3 * degree, 0.5 * degree), rel=1e-5)
+    assert creature.actuators[0].max_torque == 10
+    assert any("change sign" in note and "knee" in note for note in notes)
+
+
+def test_shapes_and_welded_bodies_make_one_link(model):
+    extras = """<geom name="pack" type="box" pos="0 0 0.2" size="0.1 0.02 0.04" euler="0 30 0"/>
+        <body name="head" pos="0.3 0.1 0.1"><geom type="sphere" size="0.08"/></body>"""
+    path = model(trunk=extras, joint="")
+    whole = mujoco.MjModel.from_xml_string(path.read_text().replace(MOTOR, ""))
+    creature, notes = evogait.import_mjcf(model(trunk=extras))
+    data = mujoco.MjData(whole)
+    mujoco.mj_forward(whole, data)
+    data.qvel[2] = 1
+    mujoco.mj_forward(whole, data)
+    mujoco.mj_subtreeVel(whole, data)  # spinning as one at 1 rad/s, momentum is inertia
+    parts = [geometry.mass_properties(creature, link) for link in creature.links]
+    mass = sum(part.mass for part in parts)
+    centre = sum(part.mass * np.array(part.centre) for part in parts) / mass
+    inertia = sum(part.inertia + part.mass * math.dist(part.centre, centre) ** 2 for part in parts)
+    expected = whole.body_subtreemass[1], *data.subtree_com[1, [0, 2]], data.subtree_angmom[1, 1]
+    assert (mass, *centre, inertia) == pytest.approx(expected, rel=1e-4)
+    trunk = creature.links[0]
+    assert sorted(shape.radius for shape in (trunk, *trunk.shapes)) == [0.04, 0.05, 0.08]
+    assert "Merged into the link that it is welded to: head" in notes
+    assert "Shape approximated by a capsule: pack (box)" in notes
+
+
+@pytest.mark.parametrize(
+    ("parts", "note"),
+    [
+        ({"joint": '<joint name="knee" axis="0 1 0" frictionloss="0.3"/>'}, "N·m: knee 0.3"),
+        ({"tail": ""}, "With no motor in the model"),
+        ({"tail": '<actuator><motor joint="knee"/></actuator>'}, "Has no torque bound"),
+        ({"tail": '<actuator><position joint="knee"/></actuator>'}, "made a plain motor"),
+        ({"tail": '<tendon><fixed><joint joint="knee" coef="1"/></fixed></tendon>'}, "tendons (1)"),
+        ({"root": '<joint name="pitch" axis="0 1 0"/>'}, "Set free"),
+        ({"head": '<option gravity="0 0 -1.62"/>'}, "--set world.gravity=1.62"),
+    ],
+)
+def test_what_cannot_be_kept_is_listed(model, parts, note):
+    assert note not in " ".join(evogait.import_mjcf(model())[1])
+    assert note in " ".join(evogait.import_mjcf(model(**parts))[1])
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"joint": '<joint name="knee" axis="1 0 0"/>'}, "not planar: the joint 'knee' turns"),
+        ({"joint": '<joint name="knee" type="ball"/>'}, "not planar: the joint 'knee' is a ball"),
+        ({"joint": '<joint name="knee" type="slide"/>'}, "the joint 'knee' slides"),
+        ({"joint": KNEE + '<joint name="twin" axis="0 1 0"/>'}, "the joint 'twin'"),
+        ({"joint": "", "tail": ""}, "no hinge between two bodies"),
+        ({"joint": "<joint"}, "MuJoCo cannot compile it"),
+        ({"head": '<include file="gone.xml"/>'}, "gone.xml"),
+    ],
+)
+def test_a_model_that_cannot_be_a_creature_is_refused(cli, model, tmp_path, parts, message):
+    status, _, err = cli("import", model(**parts), "--out", "body.yaml")
+    assert status == 2
+    assert message in err and len(err.splitlines()) == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["leg.xml"]
+
+
+def test_the_ant_is_refused(cli):
+    status, _, err = cli("import", ASSETS / "ant.xml", "--out", "ant.yaml")
+    assert status == 2
+    assert "not planar: the joint 'root' is a free joint" in err
+
+
+def test_an_edited_file_is_replaced_only_by_force(cli, model, tmp_path):
+    (tmp_path / "leg.yaml").write_text("mine")
+    assert cli("import", model()).status == 2
+    assert (tmp_path / "leg.yaml").read_text() == "mine"
+    assert cli("import", model(), "--force").status == 0
+    assert evogait.load_creature("leg.yaml").name == "leg"
+
+
+def test_without_mujoco_it_says_what_to_install(cli, model, monkeypatch):
+    monkeypatch.setattr(importing, "find_spec", lambda _: None)
+    status, _, err = cli("import", model())
+    assert status == 2
+    assert 'pip install ".[mujoco]"' in err
