@@ -12,7 +12,7 @@ if __name__ == "__main__":
     row("Chain", "hgsa", "hybrid")
     for freedoms in (30, 90, 180):
         hgsa, hybrid = ball_chain(freedoms, solver="hgsa"), ball_chain(freedoms)
-        poses = random_poses(hgsa, options.count)
+        poses = random_poses(hgsa, options.count, options.seed)
         row(f"{freedoms} DoF", score(hgsa, poses), score(hybrid, poses))
     print()
     searcher.STEPS["hgsa"] = GENERATIONS
@@ -22,4 +22,7 @@ if __name__ == "__main__":
             solver_for(name, options.robots, solver="hgsa", without=without)
             for name in ("ur5", "panda")
         ]
-        row(*without or ["nothing"], *(score(ik, random_poses(ik, options.count)) for ik in arms))
+        row(
+            *without or ["nothing"],
+            *(score(ik, random_poses(ik, options.count, options.seed)) for ik in arms),
+        )

@@ -3,14 +3,14 @@
 import time
 
 import numpy as np
-from ik_robots import ARMS, OWN, arguments, finite_limits, row, solver_for, successes
+from ik_robots import ARMS, OWN, arguments, finite_limits, random_poses, row, solver_for, successes
 
 SAMPLES, SECONDS = 1_000, 10.0
 
 
-def smooth_motion(ik, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def smooth_motion(ik, dice: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Each joint swings as a sine about a random value, within its position and speed limits."""
-    dice, (lower, upper) = np.random.default_rng(seed), finite_limits(ik)
+    lower, upper = finite_limits(ik)
     swing = np.minimum(dice.uniform(0.1, 0.3, len(lower)) * (upper - lower), 1.0)
     centre = dice.uniform(lower + swing, upper - swing)
     fastest = np.array([joint.velocity for joint in ik._chain.joints])
@@ -19,10 +19,10 @@ def smooth_motion(ik, seed: int) -> tuple[np.ndarray, np.ndarray]:
     return times, centre + swing * np.sin(np.outer(times, pace) + dice.uniform(0, 7, len(lower)))
 
 
-def track(ik, count: int, from_its_start: bool) -> str:
-    whole, seconds, ratios = 0, 0.0, []
-    for seed in range(count):
-        times, motion = smooth_motion(ik, seed)
+def track(ik, count: int, seed: int, from_its_start: bool) -> str:
+    whole, seconds, ratios, dice = 0, 0.0, [], np.random.default_rng(seed)
+    for _ in range(count):
+        times, motion = smooth_motion(ik, dice)
         targets = ik.forward(motion)
         began = time.process_time()
         values = ik.solve_path(times, targets, motion[0] if from_its_start else None).values
@@ -35,9 +35,9 @@ def track(ik, count: int, from_its_start: bool) -> str:
 
 if __name__ == "__main__":
     options = arguments(__doc__, 100)
+    print("First with no start given, then from the motion's own first pose:")
     row("Robot", *["paths solved throughout | kHz | median step ratio | worst"] * 2)
-    print("(first with no start given, then from the motion's own first pose)")
     for name in ARMS | OWN:
         ik = solver_for(name, options.robots)
-        ik.solve_path([0, 1], ik.forward(smooth_motion(ik, 0)[1][:2]))  # compiles
-        row(name, track(ik, options.count, False), track(ik, options.count, True))
+        ik.solve_path([0, 1], random_poses(ik, 1, 0).repeat(2, axis=0))  # compiles
+        row(name, *(track(ik, options.count, options.seed, given) for given in (False, True)))

@@ -55,9 +55,9 @@ def contenders(ik, urdf: str, base: str, tip: str, poses: np.ndarray) -> dict:
     }
 
 
-def compare(name: str, robots: Path, count: int) -> None:
+def compare(name: str, robots: Path, count: int, seed: int) -> None:
     ik = solver_for(name, robots)
-    poses = random_poses(ik, count)
+    poses = random_poses(ik, count, seed)
     with tempfile.TemporaryDirectory() as folder:
         urdf = bare_chain(robots / f"{name}.urdf", ik, *ARMS[name], folder)
         solvers = contenders(ik, urdf, *ARMS[name], poses)
@@ -75,4 +75,4 @@ if __name__ == "__main__":
     options = arguments(__doc__.splitlines()[0], 10_000)
     row("Robot", "hybrid", "ik_LM", "ik_LM, k=0.1", "OptIK", "hybrid ÷ fastest peer")
     for arm in ("ur5", "iiwa", "panda"):
-        compare(arm, options.robots, options.count)
+        compare(arm, options.robots, options.count, options.seed)

@@ -28,6 +28,7 @@ def arguments(description: str, count: int) -> argparse.Namespace:
     files = ", ".join(f"{name}.urdf" for name in ARMS)
     parser.add_argument("robots", type=Path, help=f"a folder with {files}")
     parser.add_argument("--count", type=int, default=count, help="samples for each row")
+    parser.add_argument("--seed", type=int, default=1, help="decides the poses or paths")
     return parser.parse_args()
 
 
@@ -52,7 +53,7 @@ def finite_limits(ik: InverseKinematics) -> np.ndarray:
     return np.where(np.isfinite(ik.limits), ik.limits, [-np.pi, np.pi]).T
 
 
-def random_poses(ik: InverseKinematics, count: int, seed: int = 1) -> np.ndarray:
+def random_poses(ik: InverseKinematics, count: int, seed: int) -> np.ndarray:
     values = np.random.default_rng(seed).uniform(*finite_limits(ik), (count, len(ik.joints)))
     return ik.forward(values)
 

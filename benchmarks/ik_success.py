@@ -16,11 +16,12 @@ if __name__ == "__main__":
             for solver in ("hybrid", "hgsa", "jacobian")
         )
         exact = solver_for(name, options.robots, position_tolerance=1e-6, angle_tolerance=1e-6)
-        poses = random_poses(hybrid, options.count)
+        poses = random_poses(hybrid, options.count, options.seed)
         positions = np.ascontiguousarray(poses[:, :3])
         cells = [score(hybrid, poses), score(hybrid, positions), score(exact, poses, 1e-6, 1e-6)]
         row(name, *cells, score(hgsa, poses), score(hgsa, positions), score(jacobian, poses))
     print("\nThe human's hands and feet together:")
     for solver in ("hybrid", "jacobian"):
         human = InverseKinematics("human", LIMBS, solver=solver)
-        row(solver, score(human, random_poses(human, options.count // 10)[..., :3]))
+        poses = random_poses(human, max(options.count // 10, 1), options.seed)
+        row(solver, score(human, poses[..., :3]))

@@ -18,11 +18,12 @@ if __name__ == "__main__":
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     print("| Controller | Median, m/s | Each seed | Pass the audit | Trials in a run |")
-    for label, (config, overrides) in CONTENDERS.items():
+    for label, (name, overrides) in CONTENDERS.items():
+        controller = evogait.load_config(name, overrides=overrides).controller
+        config = evogait.load_config("biped").replace(controller=controller)
         runs = [
             evogait.evolve(
                 config,
-                overrides=overrides,
                 seed=seed,
                 generations=options.generations,
                 workers=options.workers,

@@ -3,8 +3,17 @@ description: The biped, starting from a gait sketched as foot paths
 creature: biped
 controller:
   type: keyframes
-  period: 0.5
-  feet:  # each foot pushes back along the ground, then lifts and swings forwards
+  period: 0.35
+  feet:  # a hop: both feet push back along the ground, then lift and swing forwards
     - link: back-shin
-      path: &step [[0.06, 0.01], [0.02, 0.01], [-0.02, 0.01], [-0.06, 0.02], [-0.03, 0.04], [0.03, 0.025]]
-    - {link: front-shin, path: *step, phase: 0.5}
+      path: &hop [[0.07, 0.01], [0.02, 0.01], [-0.02, 0.01], [-0.07, 0.02], [-0.035, 0.05], [0.035, 0.04]]
+    - {link: front-shin, path: *hop}
+task:
+  type: run
+  fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
+search:
+  time: 60  # seconds
+  stages:  # each starts from the best so far; `length` scales its trials
+    - {method: random, share: 1, length: 0.6}
+    - {method: cma, share: 14, sigma: 0.1, length: 0.6}
+    - {method: cma, share: 4, sigma: 0.02, population: 24, fine: true}  # on finer physics

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from kinematics.scouting import scout
 from kinematics.searcher import Searcher
@@ -17,6 +16,7 @@ _BEAMS = (24, 48, 128)  # poses that a scout keeps; wider while no route gets to
 _SPIKE = 2.0  # × a route's usual speed
 _STILL = 1e-3  # per second
 _EASING_ROWS = 9
+_RELAXING_ROWS = (161, 81, 41)  # widths of the running mean, in turn
 _NO_GUIDE = np.zeros((0, 0))
 _SMOOTHER = 0.9  # a route must bring the peak joint speed down to this share, to be preferred
 
@@ -68,39 +68,57 @@ class PathSolver:
         reached, peak = self._track(plan, 1)
         first = plan[0, :-2].copy()
         free = free and self.searcher.within_tolerance(plan[:1])[0]
+        snags: list[int] = []
         for beam in _BEAMS:
             others = min(2 * beam, beam * (20 + len(plan)) // 100)  # a short path needs few
             poses = np.array([first, *self._first_poses(others if free else 0)])
-            for guide in scout(self.searcher, self.course, poses, beam, self.dice):
+            for guide in scout(self.searcher, self.course, poses, beam, snags, self.dice):
                 route = np.zeros_like(plan)
                 route[0, :-2] = guide[0]
                 ceiling = _SMOOTHER * peak if reached == len(plan) else math.inf
                 row, speed = self._track(route, 1, guide, ceiling)
                 if row > reached or row == len(plan):
                     plan[:], reached, peak = route, row, speed
-            if reached == len(plan):
-                self._ease_spikes(plan)
+            if reached < len(plan):
+                snags.append(reached)
+                continue
+            self._relax(plan)
+            self._ease_spikes(plan)
+            peak = self._speeds(plan).max(initial=0.0)
+            if beam > _BEAMS[0] or not self._darts(plan):
                 break
         return reached
 
+    def _relax(self, plan: Floats) -> None:
+        """A scout swerves at random. Follow the route's own running mean, while that is gentler."""
+        for rows in _RELAXING_ROWS:
+            route, peak = plan.copy(), self._speeds(plan).max(initial=0.0)
+            if len(plan) > rows:
+                row, _ = self._track(route, 1, _running_mean(plan[:, :-2], rows), peak)
+                if row == len(plan):
+                    plan[:] = route
+
     def _ease_spikes(self, plan: Floats) -> None:
         """Near a singularity a joint may dart. Spread that out, as far as the tolerance allows."""
-        while len(plan) > _EASING_ROWS:
-            values = plan[:, :-2]
-            speeds = np.abs(np.diff(values, axis=0)).max(axis=1) / np.diff(self.times)
-            if speeds.max() <= max(_SPIKE * np.quantile(speeds, 0.9), _STILL):
-                return
+        while self._darts(plan):
             limits = self.limits.copy()
-            limits["velocity"] = np.minimum(limits["velocity"], 0.75 * speeds.max())
-            padded = np.pad(
-                values, ((_EASING_ROWS // 2,) * 2, (0, 0)), "reflect", reflect_type="odd"
-            )
-            guide = np.ascontiguousarray(sliding_window_view(padded, _EASING_ROWS, 0).mean(axis=-1))
+            limits["velocity"] = np.minimum(limits["velocity"], 0.75 * self._speeds(plan).max())
             route, course = plan.copy(), self.course._replace(limits=limits)
+            guide = _running_mean(plan[:, :-2], _EASING_ROWS)
             problem, descent = self.searcher.problem, self.searcher.descent
             if track(problem, descent, course, guide, route, 1, math.inf)[0] < len(plan):
                 return
             plan[:] = route
+
+    def _darts(self, plan: Floats) -> bool:
+        if len(plan) <= _EASING_ROWS:
+            return False
+        speeds = self._speeds(plan)
+        return bool(speeds.max() > max(_SPIKE * np.quantile(speeds, 0.9), _STILL))
+
+    def _speeds(self, plan: Floats) -> Floats:
+        """The fastest joint's, from each row to the next."""
+        return np.abs(np.diff(plan[:, :-2], axis=0)).max(axis=1) / np.diff(self.times)
 
     def _first_poses(self, count: int) -> Iterator[Floats]:
         chain, trial = self.chain, np.zeros((1, len(self.chain.names) + 2))
@@ -134,3 +152,10 @@ class PathSolver:
         solved = searcher.solve(brief)
         plan[row] = searcher.row
         return solved
+
+
+def _running_mean(values: Floats, rows: int) -> Floats:
+    """Over an odd number of rows. The first and the last stay as they are."""
+    padded = np.pad(values, ((rows // 2,) * 2, (0, 0)), "reflect", reflect_type="odd")
+    sums = np.vstack([np.zeros(values.shape[1]), padded.cumsum(axis=0)])
+    return np.ascontiguousarray(sums[rows:] - sums[:-rows]) / rows

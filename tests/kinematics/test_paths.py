@@ -38,6 +38,25 @@ def test_a_smooth_path_gets_a_smooth_answer(robot, seed, given_start):
     assert not given_start or answer.values[0] == pytest.approx(motion[0])
 
 
+@pytest.mark.parametrize(
+    ("robot", "seed", "skipped"),
+    [("snake", 1, 51), ("iiwa", 73, 0), ("panda", 1, 46)],
+    ids=["the scout zigzags", "routes must part at once", "the scout leaps a gap"],
+    indirect=["robot"],
+)
+def test_hard_paths_stay_smooth(robot, seed, skipped):
+    """Drawn as benchmarks/ik_paths.py draws them."""
+    ik, (lower, upper), times = robot.solver(), robot.limits(), np.linspace(0, 10, 1000)
+    size, place, pace, phase = np.random.default_rng(seed).random((skipped + 1, 4, len(lower)))[-1]
+    swing = np.minimum((0.1 + 0.2 * size) * (upper - lower), 1.0)
+    fastest = np.array([joint.velocity for joint in ik._chain.joints])
+    phases = np.outer(times, np.minimum(0.3 + 0.9 * pace, 0.8 * fastest / swing)) + 7 * phase
+    motion = lower + swing + place * (upper - lower - 2 * swing) + swing * np.sin(phases)
+    answer = ik.solve_path(times, ik.forward(motion), motion[0])
+    assert answer.solved.all()
+    assert np.abs(np.diff(answer.values, axis=0)).max() <= 3 * np.abs(np.diff(motion, axis=0)).max()
+
+
 @pytest.mark.parametrize("solver", ["hybrid", "jacobian", "hgsa"])
 def test_a_jump_is_caught_up_with_at_the_urdfs_velocities(crane, solver):
     ik, ends = crane.solver(solver=solver), np.array([[0, 0, 0.3, 0.1, 0, 1, 0]] * 2)
