@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from evogait.commands import animate, check, evaluate, evolve, ik, importing, listing, new, replay
+from evogait.commands import (
+    animate,
+    check,
+    edit,
+    evaluate,
+    evolve,
+    ik,
+    importing,
+    listing,
+    new,
+    plot,
+    replay,
+)
 from storage.errors import InputError, printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -26,6 +38,8 @@ app.command()(evolve.resume)
 app.command()(evolve.refine)
 app.command()(evaluate.evaluate)
 app.command()(replay.replay)
+app.command()(plot.plot)
+app.command()(edit.edit)
 app.command("import")(importing.import_model)
 app.command()(evolve.train)
 app.command()(ik.ik)

@@ -14,7 +14,6 @@ from viewer.view import heading
 _LEAST_LINE = 13.5  # canvas units for a row that has a label
 _MOST_WIRES = 400  # the strongest are drawn
 _WINDOW = 3.0  # s of a signal
-_LIT = theme.rgb("#f2b233")
 
 
 def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
@@ -67,9 +66,11 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
         (hidden, hidden_line, active[len(sensors) :]),
     ):
         radius = min(0.36 * line, 7.5)
-        canvas.discs(places[on], 1.7 * radius, theme.fade(_LIT, 0.28))
+        canvas.discs(places[on], 1.7 * radius, theme.fade(theme.LIT, 0.28))
         canvas.discs(places[~on], radius, theme.PAPER, theme.FAINT, min(1.4, radius / 2))
-        canvas.discs(places[on], radius, _LIT, theme.mix(_LIT, theme.INK, 0.5), radius / 5)
+        canvas.discs(
+            places[on], radius, theme.LIT, theme.mix(theme.LIT, theme.INK, 0.5), radius / 5
+        )
     if sensor_line >= _LEAST_LINE:
         parts = actor.experiment.creature.sensors or ()
         for sensor, (x, y), on in zip(parts, sensors, active, strict=False):

@@ -165,13 +165,13 @@ def layers(creature: Creature) -> list[int]:
     close = 0.15 * geometry.mean_link_length(creature)
     guessed: dict[str, int] = {}
     for index, second in enumerate(creature.joints):
-        for first in creature.joints[:index]:
+        for first in (j for j in creature.joints[:index] if j.parent == second.parent):
             middles = [
                 np.add(link.from_, link.to) / 2 - creature.anchor(joint)
                 for joint, link in ((j, creature.link(j.child)) for j in (first, second))
             ]
             together = math.dist(creature.anchor(first), creature.anchor(second)) < close
-            if first.parent == second.parent and together and middles[0] @ middles[1] > 0:
+            if together and middles[0] @ middles[1] > 0:
                 guessed |= {first.child: -1, second.child: 1}
     parents = {joint.child: joint.parent for joint in creature.joints}
 

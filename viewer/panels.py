@@ -1,6 +1,5 @@
 """The footfall diagram, the leaderboard and the fitness curve."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +8,9 @@ from evolution.search import Generation
 from viewer import theme
 from viewer.actor import Actor
 from viewer.canvas import Box, Canvas
+from viewer.curves import fitness_columns, stages
 from viewer.stage import signed
 from viewer.view import heading
-from worlds.results import WORST_FITNESS
 
 _FOOTFALL_WINDOW = 4.0  # s
 _MOST_FEET, _FOOT_LINE = 6, 17
@@ -73,18 +72,6 @@ def draw_leaderboard(
         canvas.line([(left + 2, bar), (reach + 0.01, bar)], actor.colour, line / 7)
         rows.append((actor, row))
     return rows
-
-
-def stages(history: Sequence[Generation]) -> list[tuple[str, int, int]]:
-    """Each stage's method, and its first and last generation."""
-    groups = (list(rows) for _, rows in itertools.groupby(history, lambda row: row.stage))
-    return [(rows[0].method, rows[0].generation, rows[-1].generation) for rows in groups]
-
-
-def fitness_columns(history: Sequence[Generation]) -> np.ndarray:
-    """Best and median, with NaN where trials blew up: their fitness would flatten the curve."""
-    values = np.array([(row.best_fitness, row.median_fitness) for row in history]).reshape(-1, 2)
-    return np.where(values > 1e-6 * WORST_FITNESS, values, np.nan).T
 
 
 def draw_fitness(

@@ -85,6 +85,13 @@ class Programme:
             self._genomes = read_best_genomes(run, len(first.genome))
             self.history = [row for row in read_history(run) if row.generation in self._genomes]
 
+    @classmethod
+    def of(cls, scene: Scene) -> "Programme":
+        """One scene that is no champion's, and so has no figures."""
+        programme = cls.__new__(cls)
+        programme._finale, programme.figures, programme.history = scene, [], []
+        return programme
+
     @property
     def last(self) -> int:
         return len(self.history)

@@ -47,13 +47,17 @@ class ReplayView(View):
         ("Esc, Q", "Close"),
     )
 
-    def __init__(self, programme: Programme, controls: bool = True, details: bool = True) -> None:
+    def __init__(
+        self, programme: Programme, controls: bool = True, details: bool = True, tour: bool = True
+    ) -> None:
+        """Without `tour`, a run opens at its champion, and not at its first generation."""
         super().__init__()
         self.programme, self._controls = programme, controls
         self.show_brain = self.show_footfalls = details
         self.paused, self.speed, self.time, self.live = False, 1.0, 0.0, False
         self._tour = programme.tour()
-        self.touring, self.number = len(self._tour) > 1, min(self._tour)
+        self.touring = tour and len(self._tour) > 1
+        self.number = min(self._tour) if tour else programme.last
         self.stage = Stage(programme.scene(self.number))
         self.timeline = self.curve = _NOWHERE
         self._dragging = ""

@@ -21,6 +21,12 @@ class View:
         self.helping = False
         self.mouse: Point = (-1.0, -1.0)
         self.buttons: dict[str, tuple[Box, Action]] = {}  # as last drawn, by name
+        self.child: View | None = None  # it has the window until it closes
+
+    @property
+    def front(self) -> "View":
+        """The view that has the window."""
+        return self.child.front if self.child and not self.child.closed else self
 
     @property
     def title(self) -> str:

@@ -76,17 +76,18 @@ class Window:
             self.frame(view)
 
     def frame(self, view: View) -> None:
-        view.advance(min(self._clock.tick(view.frame_rate) / 1000, _LONGEST_FRAME))
+        seconds = self._clock.tick(view.front.frame_rate) / 1000
+        view.front.advance(min(seconds, _LONGEST_FRAME))
         screen = self._window.get_surface()
         if screen.get_size() != self.canvas.size:
             self.canvas = canvas_for(screen.get_size())
-        view.draw(self.canvas)
+        view.front.draw(self.canvas)
         screen.blit(self.canvas.surface, (0, 0))
         self._window.flip()
-        if self._window.title != view.title:
-            self._window.title = view.title
+        if self._window.title != view.front.title:
+            self._window.title = view.front.title
         while not view.closed and (event := pygame.event.poll()):
-            self._hand_over(event, view)
+            self._hand_over(event, view if event.type == pygame.QUIT else view.front)
             if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
                 break  # it may change the buttons, which the next event must find drawn
 

@@ -13,11 +13,12 @@ from evogait.commands.output import command, figures, say, say_verdict
 from storage.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from evolution.runner import Run
+    from evolution.runner import Progress, Run
     from worlds.experiment import Experiment
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
 NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
+Watch = Annotated[bool, Option("--watch", help="Show the search in a window as it goes.")]
 
 
 def evolve(
@@ -41,6 +42,7 @@ def evolve(
     cluster: options.Cluster = None,
     engine: options.Engine = "compiled",
     no_audit: NoAudit = False,
+    watch: Watch = False,
 ) -> None:
     """Evolve a gait from a config."""
     from evogait import evolving
@@ -50,7 +52,7 @@ def evolve(
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
     more = {"cluster": cluster, "engine": engine, "audit": not no_audit}
     with _new_folder(out, loaded.creature.name) as folder:
-        _run(evolving.evolve, loaded, loaded, folder, out=folder, **flags, **more)
+        _run(evolving.evolve, loaded, loaded, folder, watch, out=folder, **flags, **more)
 
 
 def resume(
@@ -61,6 +63,7 @@ def resume(
     cluster: options.Cluster = None,
     engine: options.Engine = "compiled",
     no_audit: NoAudit = False,
+    watch: Watch = False,
 ) -> None:
     """Finish a run that was stopped, or extend a finished one."""
     from evogait import evolving
@@ -68,7 +71,9 @@ def resume(
 
     flags = {"generations": generations, "time": time, "workers": workers, "engine": engine}
     config = stored_config(folder)
-    _run(evolving.resume, folder, config, folder, audit=not no_audit, cluster=cluster, **flags)
+    _run(
+        evolving.resume, folder, config, folder, watch, audit=not no_audit, cluster=cluster, **flags
+    )
 
 
 def refine(
@@ -126,7 +131,32 @@ def _new_folder(out: Path | None, name: str) -> contextlib.AbstractContextManage
 
 
 def _run(
-    job: Callable[..., "Run"], subject: Any, experiment: "Experiment", folder: Path, **flags: Any
+    job: Callable[..., "Run"],
+    subject: Any,
+    experiment: "Experiment",
+    folder: Path,
+    watch: bool = False,
+    /,
+    **flags: Any,
+) -> None:
+    if watch:
+        from viewer.watcher import Watcher
+
+        with Watcher(experiment, folder) as watcher:
+            _search(job, subject, experiment, folder, watcher, flags)
+            if sys.stderr.isatty():  # a script must not be left waiting for a click
+                watcher.show_champion()
+    else:
+        _search(job, subject, experiment, folder, lambda progress: None, flags)
+
+
+def _search(
+    job: Callable[..., "Run"],
+    subject: Any,
+    experiment: "Experiment",
+    folder: Path,
+    watcher: Callable[["Progress"], None],
+    flags: dict[str, Any],
 ) -> None:
     from evogait.commands.progress_bar import ProgressBar
     from evolution.run_folder import CONFIG
@@ -137,7 +167,12 @@ def _run(
     go_on = command("resume", folder, *(("--cluster", cluster) if cluster else ()))
     try:
         with ProgressBar(experiment.task) as bar:
-            run = job(subject, progress=bar, **flags)
+
+            def progress(news: "Progress") -> None:
+                bar(news)
+                watcher(news)
+
+            run = job(subject, progress=progress, **flags)
     except Interrupted as stop:
         kept = f" The best so far is {folder / 'champion.json'}." if stop.champion else ""
         print(printable(f"Stopped.{kept} To go on:"), file=sys.stderr)
@@ -148,10 +183,10 @@ def _run(
             raise
         advice = "The run is safe up to its last checkpoint. Mend that, then:"
         raise InputError(f"{error}. {advice} {go_on}") from None
-    _say_result(run, folder)
+    say_result(run, folder)
 
 
-def _say_result(run: "Run", folder: Path) -> None:
+def say_result(run: "Run", folder: Path) -> None:
     champion = run.champion
     say(f"{run.generations} generations, {run.trials:,} trials, {run.seconds:.1f} s.")
     if run.blew_up:

@@ -1,0 +1,72 @@
+"""The editor's searches, which run on a thread behind its window."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Self
+
+from creatures.creature import Creature
+from evogait.commands.evolve import say_result
+from evogait.commands.output import command, say
+from evogait.evolving import evolve
+from evolution.config import Config
+from evolution.files import read_config
+from evolution.run_folder import claimed_folder
+from evolution.runner import Interrupted, Progress
+from evolution.workers import Stopped
+from storage.errors import InputError
+from viewer.feed import Feed
+
+log = logging.getLogger("evogait")
+
+
+class BackgroundRuns:
+    """One at a time: a new run stops the one before it, which can be resumed."""
+
+    def __init__(self, config: str, settings: Sequence[str]) -> None:
+        self._config, self._settings = config, settings
+        self._thread, self._stop = ThreadPoolExecutor(1, "search"), threading.Event()
+        self._folders = contextlib.ExitStack()
+        self._jobs = [self._thread.submit(lambda: None)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        with self._folders, self._thread:
+            try:
+                if kind is None and wait(self._jobs, 0).not_done:
+                    log.info("The window has closed. The run goes on; Ctrl-C stops it.")
+                for job in self._jobs if kind is None else ():
+                    job.result()
+            finally:
+                self._stop.set()
+
+    def start(self, creature: Creature) -> Feed:
+        config = read_config(self._config, self._settings, creature)
+        feed = Feed(config, self._folders.enter_context(claimed_folder(creature.name)))
+        self._stop.set()
+        self._stop = threading.Event()
+        self._jobs.append(self._thread.submit(_search, config, feed, self._stop))
+        return feed
+
+
+def _search(config: Config, feed: Feed, stop: threading.Event) -> None:
+    def progress(news: Progress) -> None:
+        feed(news)
+        if stop.is_set():
+            raise Stopped
+
+    try:
+        say_result(evolve(config, out=feed.folder, progress=progress), feed.folder)
+        feed.finished = True
+    except Interrupted:
+        say(f"Stopped. To go on: {command('resume', feed.folder)}")
+    except InputError as error:
+        feed.problem = str(error)
+        log.warning("%s", error)
+    except Exception as error:
+        feed.problem = f"The search failed: {error}"
+        raise

@@ -1,0 +1,35 @@
+"""`evogait edit`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evogait.commands import options
+
+
+def edit(
+    creature: Annotated[
+        str | None,
+        Argument(metavar="[CREATURE]", help="A body to open, or a .yaml file to make."),
+    ] = None,
+    config: Annotated[
+        str, Option("--config", metavar="CONFIG", help="What the E key evolves the body with.")
+    ] = "san",
+    settings: options.Set = None,
+) -> None:
+    """Draw a creature, drop it and evolve it. In the window, ? lists the keys."""
+    from evogait.commands.background import BackgroundRuns
+    from storage.shipped import locate
+    from viewer.editor.draft import Draft
+    from viewer.editor.view import EditorView
+    from viewer.window import require_display, show
+
+    draft = Draft() if creature is None else Draft.open(creature)
+    locate(config, "config")
+    require_display(
+        "edit",
+        "copy a body's YAML out with `evogait new NAME`, and see its gait with"
+        " `evogait replay --export FILE.gif`",
+    )
+    with BackgroundRuns(config, settings or ()) as runs:
+        show(EditorView(draft, runs.start))

@@ -1,0 +1,113 @@
+"""The replay's controls under a real X server, with real mouse and key events."""
+
+import numpy as np
+import pytest
+
+from tests.viewer.hands import xdotool
+
+
+def test_the_controls_for_time_and_view(at_window, quick_run):
+    def script(hands):
+        view = hands.view
+        hands.key("space", "r")
+        hands.frame()
+        assert (view.paused, view.time) == (True, 0)
+        hands.key("Right", "Right", "Right", "Left")
+        assert view.time == pytest.approx(2 / 120)
+        hands.key("shift+Right")
+        assert view.time == pytest.approx(1 + 2 / 120)
+
+        line = view.timeline
+        hands.drag(line.centre, (line.x + 0.75 * line.width, line.y))
+        assert view.time == pytest.approx(3, abs=0.02) and hands.reads("3.0 s")
+        actor = view.stage.star(view.time)
+        assert hands.reads(f"{abs(actor.distance(view.time)):.2f} m")
+
+        for keys, speed in ((["Up"] * 4, 8), (["Down"] * 7, 0.1)):
+            hands.key(*keys, "r")
+            assert hands.reads(f"{speed}×")
+            view.paused = False
+            view.advance(0.1)
+            view.paused = True
+            assert view.time == pytest.approx(0.1 * speed)
+        hands.click("pause")
+        hands.until(lambda: view.time > 0.012)
+        hands.key("space")
+
+        hands.key("0")
+        usual = view.stage.camera.scale
+        hands.click(view.stage.camera.box.centre, button=4)
+        assert view.stage.camera.scale == pytest.approx(1.12 * usual)
+        hands.key("0", "minus")
+        assert view.stage.camera.scale < usual
+
+        assert hands.reads("sensor-actuator network") and hands.reads("in the air")
+        hands.key("b", "f", "t")
+        assert not (hands.reads("network") or hands.reads("in the air") or view.stage.trails)
+        hands.key("question")
+        assert hands.reads("Pause or play")
+        hands.key("Escape")
+        assert not hands.reads("Pause or play")
+
+        xdotool("windowsize", hands.id, 800, 500)
+        hands.until(lambda: hands.window.canvas.size == (800, 500))
+        hands.key("q")
+
+    at_window(script, "replay", quick_run.folder / "champion.json", "--duration", 4)
+
+
+def test_a_push_leaves_the_recorded_run_and_says_so(at_window, quick_run):
+    def script(hands):
+        view = hands.view
+        hands.key("space", "r")
+        actor = view.stage.star(0)
+        x, y = view.stage.camera.spot(actor.pose(0).positions[0])
+        hands.hold((x, y), (x, y - 200))
+        assert not view.live
+        view.speed = 0.1
+        hands.send("mouseup", 1)
+        assert hands.reads("left the recorded run")
+        actor.catch_up(0.25)
+        assert actor.centre(0.25)[1] > actor.recorded.centre[30, 1] + 0.2
+        hands.key("r")
+        assert actor.trace is actor.recorded and not hands.reads("left the recorded run")
+        hands.key("Escape")
+
+    at_window(script, "replay", quick_run.folder / "champion.json")
+
+
+def test_the_target_can_be_dragged(at_window, chaser):
+    chaser.save("fish.json")
+
+    def script(hands):
+        view = hands.view
+        hands.key("space", "r")
+        fish, camera = view.stage.star(0), view.stage.camera
+        there = camera.box.x + 100, camera.box.bottom - 100
+        hands.drag(camera.spot(fish.target(0)), there)
+        hands.key("space", "shift+Right")
+        left_at = fish.target(view.time)
+        assert view.live and (left_at < fish.start).all()
+        hands.key("shift+Right")
+        assert np.array_equal(fish.target(view.time), left_at)
+        hands.key("q")
+
+    at_window(script, "replay", "fish.json")
+
+
+def test_a_run_steps_through_its_generations(at_window, quick_run):
+    def script(hands):
+        view = hands.view
+        hands.key("Home")
+        first = view.stage.star(0).genome
+        assert hands.reads("Generation 1 of 8")
+        hands.key("bracketright", "bracketright")
+        assert hands.reads("Generation 3 of 8")
+        hands.click((view.curve.right, view.curve.centre[1]))
+        assert hands.reads("Generation 8 of 8")
+        assert not np.array_equal(view.stage.star(0).genome, first)
+        hands.key("End")
+        assert np.array_equal(view.stage.star(0).genome, quick_run.champion.values)
+        hands.key("q")
+
+    at_window(script, "replay", quick_run.folder)

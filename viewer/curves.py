@@ -1,0 +1,22 @@
+"""A run's history as curves, for the panels and for `plot`. It needs no pygame."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from evolution.search import Generation
+from storage.records import Floats
+from worlds.results import WORST_FITNESS
+
+
+def stages(history: Sequence[Generation]) -> list[tuple[str, int, int]]:
+    """Each stage's method, and its first and last generation."""
+    groups = (list(rows) for _, rows in itertools.groupby(history, lambda row: row.stage))
+    return [(rows[0].method, rows[0].generation, rows[-1].generation) for rows in groups]
+
+
+def fitness_columns(history: Sequence[Generation]) -> Floats:
+    """Best and median, with NaN where trials blew up: their fitness would flatten the curve."""
+    values = np.array([(row.best_fitness, row.median_fitness) for row in history]).reshape(-1, 2)
+    return np.where(np.isfinite(values) & (values > 1e-6 * WORST_FITNESS), values, np.nan).T

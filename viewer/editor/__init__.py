@@ -1,0 +1,1 @@
+"""The creature editor. `structure`, `shaping` and `draft` hold its logic, and draw nothing."""

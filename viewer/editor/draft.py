@@ -1,0 +1,107 @@
+"""The body being edited, with its file and its history of changes."""
+
+import contextlib
+import itertools
+import re
+from pathlib import Path
+from typing import Self
+
+from creatures.creature import Creature
+from creatures.files import creature_from, creature_yaml
+from evolution.files import read_config
+from storage import limits
+from storage.documents import read_document
+from storage.errors import InputError
+from storage.schema import Invalid, parse_name
+from storage.shipped import ROOT, locate
+from storage.writing import atomic_file, json_text, write_text
+from viewer.editor import structure
+from viewer.export import check_target
+
+FORMATS = (".yaml", ".yml", ".json")
+_COMMENT = re.compile(rb"(^|\s)#")
+
+
+class Draft:
+    def __init__(self, body: Creature | None = None, path: Path | None = None) -> None:
+        self.body, self.path = body or structure.empty(), path
+        self._saved, self._on_disk = self.body, _contents(path)
+        self._past: list[Creature] = []
+        self._future: list[Creature] = []
+
+    @classmethod
+    def open(cls, given: str) -> Self:
+        """A creature's file, a file to be, or a copy of the body in anything else that has one."""
+        try:
+            path = locate(given, "creature")
+        except InputError:
+            if "\0" in given or Path(given).suffix.lower() not in FORMATS:
+                raise
+            check_target(path := Path(given).expanduser(), FORMATS)
+            return cls(_named_after(structure.empty(), path), path)
+        if path.is_dir() or (document := read_document(path)).get("creature") is not None:
+            return cls(read_config(path).creature)
+        return cls(creature_from(document), None if path.is_relative_to(ROOT) else path)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.body != self._saved
+
+    def change(self, body: Creature) -> None:
+        if body != self.body:
+            self._past.append(self.body)
+            self.body, self._future = body, []
+
+    def undo(self) -> bool:
+        return self._travel(self._past, self._future)
+
+    def redo(self) -> bool:
+        return self._travel(self._future, self._past)
+
+    def _travel(self, source: list[Creature], sink: list[Creature]) -> bool:
+        if not source:
+            return False
+        sink.append(self.body)
+        self.body = source.pop()
+        return True
+
+    def would_overwrite(self, path: Path) -> bool:
+        """Whether the file holds something that this draft has neither read nor written."""
+        there = _contents(path)
+        return there is not None and (path != self.path or there != self._on_disk)
+
+    def save(self, path: Path) -> Path | None:
+        """Comments are not written back, so a file that has some is kept: returns that copy."""
+        check_target(path, FORMATS if path != self.path else (path.suffix.lower(),))
+        structure.finished(self.body)
+        there, copy = _contents(path), None
+        if path == self.path and there is not None and there == self._on_disk and not self.unsaved:
+            return None
+        if there and _COMMENT.search(there):
+            endings = itertools.chain([".bak"], (f".{n}.bak" for n in itertools.count(2)))
+            copy = next(p for end in endings if not (p := Path(f"{path}{end}")).exists())
+            with atomic_file(copy) as file:
+                file.write(there)
+        body = self.body if self.path else _named_after(self.body, path)
+        as_json = path.suffix.lower() == ".json"
+        write_text(
+            path.resolve(), json_text(body.plain()) + "\n" if as_json else creature_yaml(body)
+        )
+        self.change(body)
+        self.path, self._saved, self._on_disk = path, body, _contents(path)
+        return copy
+
+
+def _named_after(body: Creature, path: Path) -> Creature:
+    """Unless it has a name of its own."""
+    if body.name == structure.empty().name:
+        with contextlib.suppress(Invalid):
+            return body.replace(name=parse_name(path.stem[: limits.NAME_LENGTH]))
+    return body
+
+
+def _contents(path: Path | None) -> bytes | None:
+    try:
+        return path.read_bytes() if path and path.is_file() else None
+    except OSError:
+        return b""

@@ -1,0 +1,51 @@
+"""Trying a body before it has a gait: it falls, with its motors holding the drawn pose."""
+
+import math
+
+import numpy as np
+
+from controllers.san import SanSettings
+from creatures.creature import Creature
+from creatures.defaults import complete
+from creatures.parts import Actuator, LinearActuator
+from viewer import theme
+from viewer.actor import Actor
+from viewer.programme import Scene
+from worlds.engines import open_simulator
+from worlds.experiment import Experiment
+from worlds.settings import TrialSettings, World
+from worlds.tasks.run import Run
+
+_HEIGHT = 0.3  # body lengths
+_SECONDS, _RATE = 5.0, 480
+
+
+def drop_scene(creature: Creature) -> Scene:
+    body = complete(creature)
+    holding = tuple(_holding(body, actuator) for actuator in body.actuators or ())
+    world = World(medium="water" if body.habitat == "water" else "air")
+    # Not validated: a search needs a motor and a sensor, and a fall needs neither.
+    experiment = Experiment.model_construct(
+        creature=body.replace(actuators=holding),
+        controller=SanSettings(hidden=0),
+        world=world,
+        task=Run(duration=_SECONDS),
+        trials=TrialSettings(varied=False, rates=(_RATE,)),
+    )
+    simulator = open_simulator(experiment)
+    trial = simulator.trials([0])
+    caption = "weightless in water; drag it to push it, and Esc goes back"
+    if world.medium == "air":
+        trial.table["drop"] = _HEIGHT * simulator.size
+        caption = "motors hold the drawn pose; drag it to push it, and Esc goes back"
+    as_designed = np.full(simulator.controller.genes.size, 0.5)
+    actor = Actor(body.name, theme.series(0), simulator, as_designed, trial)
+    return Scene([actor], f"Dropping {body.name}", caption, trial.duration)
+
+
+def _holding(body: Creature, actuator: Actuator) -> Actuator:
+    if isinstance(actuator, LinearActuator):
+        drawn = math.dist(*body.piston_ends(actuator))
+    else:
+        drawn = body.joint(actuator.joint).angle
+    return actuator.replace(range=(drawn, drawn))

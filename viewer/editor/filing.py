@@ -1,0 +1,123 @@
+"""Opening, saving and closing a draft, and asking before any work is lost."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from storage.errors import InputError
+from storage.writing import file_stem
+from viewer.editor import structure
+from viewer.editor.dialogs import Dialog, Typing
+from viewer.editor.draft import FORMATS, Draft
+from viewer.view import Action, View
+
+
+class DraftView(View):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self.draft, self.message, self.problem = draft, "", ""
+        self.dialog: Dialog | None = None
+
+    def _take(self, draft: Draft) -> None:
+        """Go on with another draft."""
+        self.draft = draft
+
+    @property
+    def title(self) -> str:
+        name = self.draft.path.name if self.draft.path else self.draft.body.name
+        return f"evogait edit: {name}{' (not saved)' * self.draft.unsaved}"
+
+    @contextlib.contextmanager
+    def _telling(self) -> Iterator[None]:
+        """Whatever cannot be done is said at the foot of the window, and changes nothing."""
+        self.problem = ""
+        try:
+            yield
+        except InputError as error:
+            self.problem = str(error) if error.file else error.problem
+
+    def save(self, then: Action = lambda: None) -> None:
+        if self.draft.path:
+            self._save_to(self.draft.path, then)
+        else:
+            self._ask_where(then)
+
+    def _ask_where(self, then: Action = lambda: None) -> None:
+        def save(text: str) -> None:
+            path = _typed_path(text)
+            self._save_to(path if path.suffix.lower() in FORMATS else Path(f"{path}.yaml"), then)
+
+        name = self.draft.path or f"{file_stem(structure.finished(self.draft.body).name)}.yaml"
+        self._prompt(
+            "Save as", f"In {Path.cwd()}, unless you type another.", str(name), "Save", save
+        )
+
+    def _save_to(self, path: Path, then: Action) -> None:
+        def write() -> None:
+            copy = self.draft.save(path)
+            self.message = f"Saved {path}." + (f" Its comments are kept in {copy}." if copy else "")
+            then()
+
+        if self.draft.would_overwrite(path):
+            changed = "Something else has changed it." if path == self.draft.path else ""
+            choices = {"Cancel": lambda: None, "Replace": write}
+            self.dialog = Dialog(f"Replace {path.name}?", changed or "It exists already.", choices)
+        else:
+            write()
+
+    def open(self) -> None:
+        def load(text: str) -> None:
+            draft = Draft.open(text.strip())
+            self._unless_unsaved(lambda: self._take(draft))
+
+        self._prompt("Open", "A creature's file, or a shipped name such as luxo.", "", "Open", load)
+
+    def new(self) -> None:
+        self._unless_unsaved(lambda: self._take(Draft()))
+
+    def on_close(self) -> None:
+        self._unless_unsaved(super().on_close)
+
+    def _unless_unsaved(self, then: Action) -> None:
+        if not self.draft.unsaved:
+            then()
+            return
+        choices = {"Save": lambda: self.save(then), "Discard": then, "Cancel": lambda: None}
+        self.dialog = Dialog("Save your changes?", "If you discard them, they are gone.", choices)
+
+    def _prompt(
+        self, title: str, note: str, text: str, verb: str, accept: Callable[[str], None]
+    ) -> None:
+        typing = Typing(text, accept)
+        choices = {verb: lambda: accept(typing.text), "Cancel": lambda: None}
+        self.dialog = Dialog(title, note, choices, typing)
+
+    def _choosing(self, action: Action) -> Action:
+        """The dialog closes, unless its choice cannot be carried out."""
+
+        def choose() -> None:
+            asked, self.dialog = self.dialog, None
+            try:
+                action()
+            except InputError:
+                self.dialog = asked
+                raise
+
+        return choose
+
+    def _answer(self, dialog: Dialog, key: str) -> None:
+        if key == "escape":
+            self.dialog = None
+        elif action := dialog.choice_for(key):
+            self._choosing(action)()
+        elif dialog.typing:
+            dialog.typing.key(key)
+
+
+def _typed_path(text: str) -> Path:
+    try:
+        if text.strip():
+            return Path(text.strip()).expanduser()
+    except RuntimeError:
+        raise InputError(f"there is no home folder for {text.strip()}") from None
+    raise InputError("type a name for the file")

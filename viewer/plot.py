@@ -1,0 +1,123 @@
+"""Figures of how runs went: fitness and diversity, with their stages marked."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from evolution.search import Generation
+from storage.errors import printable
+from storage.records import Floats
+from storage.writing import atomic_file
+from viewer import theme
+from viewer.curves import fitness_columns, stages
+
+FORMATS = (".png", ".svg", ".pdf")
+AXES = {"generation": "generation", "trials": "trials run", "steps": "physics steps run"}
+_WIDTH, _CURVES, _STRIP = 8.0, 4.6, 0.26  # inches
+_LETTERS_ACROSS = 105  # of the stages' labels
+_STYLE: Any = {
+    "font.size": 10,
+    "text.parse_math": False,  # a folder's name may hold a $
+    "text.color": theme.INK,
+    "axes.labelcolor": theme.INK,
+    "axes.edgecolor": theme.FAINT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": theme.MUTED,
+    "ytick.color": theme.MUTED,
+    "grid.color": theme.RULE,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
+}
+
+Runs = Mapping[str, Sequence[Generation]]
+
+
+def write_plot(path: Path, runs: Runs, by: str = "generation") -> None:
+    with matplotlib.rc_context(_STYLE), atomic_file(path) as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        history_figure(runs, by).savefig(file, format=path.suffix[1:].lower(), dpi=160)
+
+
+def history_figure(runs: Runs, by: str = "generation") -> Figure:
+    """Its axes are the stages, with a strip for each run, then the fitness and the diversity."""
+    strips = _STRIP * len(runs)
+    figure = Figure((_WIDTH, _CURVES + strips), layout="constrained")
+    heights = [strips, 0.7 * _CURVES, 0.3 * _CURVES]
+    strip, fitness, diversity = figure.subplots(3, sharex=True, height_ratios=heights)
+    edges = [_edges(history, by) for history in runs.values()]
+    left, right = min(each[0] for each in edges), max(each[-1] for each in edges)
+    alone = len(runs) == 1
+    for index, (history, edge) in enumerate(zip(runs.values(), edges, strict=True)):
+        colour, x = theme.series(index), edge[1:] - 0.5 * (by == "generation")
+        second = theme.ACCENT if alone else colour
+        dots: Any = {"marker": "o", "markersize": 3} if len(history) < 20 else {}
+        best, median = fitness_columns(history)
+        fitness.plot(x, best, color=colour, linewidth=1.8, zorder=3, **dots)
+        fitness.plot(x, median, color=second, linewidth=1, linestyle="-" if alone else "--", **dots)
+        diversity.plot(x, [row.diversity for row in history], color=second, linewidth=1.4, **dots)
+        spans = _stage_spans(history, edge)
+        _draw_strip(strip, index, spans, theme.FAINT if alone else colour, right - left)
+        for _, begin, end in spans[1::2] if alone else ():
+            for axes in (fitness, diversity):
+                axes.axvspan(begin, end, color=theme.WELL, linewidth=0, zorder=0)
+    names = [_short(name) for name in runs]
+    strip.set_yticks(range(len(runs)), ["stage"] if alone else names, color=theme.INK)
+    strip.set(ylim=(len(runs) - 0.5, -0.5), xlim=(left, right), frame_on=False)
+    strip.tick_params(length=0)
+    if alone:
+        strip.set_title(names[0], loc="left", fontweight="bold")
+    _label(fitness, diversity, by, alone)
+    return figure
+
+
+def _edges(history: Sequence[Generation], by: str) -> Floats:
+    """Where the first generation begins on the x axis, and where each one ends."""
+    if by == "generation":
+        return np.array([history[0].generation - 1, *(row.generation for row in history)]) + 0.5
+    return np.cumsum([0.0, *(max(getattr(row, by), 1) for row in history)])
+
+
+def _stage_spans(history: Sequence[Generation], edges: Floats) -> list[tuple[str, float, float]]:
+    rows = {row.generation: index for index, row in enumerate(history)}
+    return [(name, edges[rows[a]], edges[rows[b] + 1]) for name, a, b in stages(history)]
+
+
+def _draw_strip(
+    axes: Axes, row: int, spans: list[tuple[str, float, float]], colour: theme.Colour, whole: float
+) -> None:
+    for index, (method, begin, end) in enumerate(spans):
+        fill = theme.mix(colour, theme.PAPER, 0.55 if index % 2 else 0.75)
+        axes.barh(row, end - begin, 0.86, begin, color=fill)
+        if (end - begin) / whole * _LETTERS_ACROSS > len(method) + 1:
+            axes.text((begin + end) / 2, row, method, ha="center", va="center", fontsize=8)
+
+
+def _label(fitness: Axes, diversity: Axes, by: str, alone: bool) -> None:
+    best, median = (theme.WARM, theme.ACCENT) if alone else (theme.MUTED, theme.MUTED)
+    keys = [
+        Line2D([], [], color=best, linewidth=1.8, label="best"),
+        Line2D([], [], color=median, linewidth=1, linestyle="-" if alone else "--", label="median"),
+    ]
+    fitness.legend(handles=keys, ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
+    fitness.set_ylabel("fitness")
+    diversity.set(ylabel="diversity", xlabel=AXES[by], ylim=(0, None))
+    diversity.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+    if by != "generation":
+        diversity.xaxis.set_major_formatter(EngFormatter(sep=""))
+    for axes in (fitness, diversity):
+        axes.grid(axis="y")
+        axes.set_axisbelow(True)
+
+
+def _short(name: str) -> str:
+    """Runs' names tend to differ at their ends."""
+    return printable(name if len(name) <= 24 else f"…{name[-23:]}")

@@ -1,0 +1,177 @@
+"""A search as it runs: its best few as ghosts, beside its fitness curve."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.files import read_champion
+from evolution.runner import Progress
+from storage.errors import InputError
+from viewer import panels, theme
+from viewer.actor import Actor
+from viewer.brain import draw_brain
+from viewer.canvas import Box, Canvas
+from viewer.feed import Feed
+from viewer.figure import Figure
+from viewer.programme import Programme, Scene
+from viewer.replay import ReplayView
+from viewer.stage import Stage, draw_header, readings
+from viewer.view import View, rule
+from worlds.engines import open_simulator
+from worlds.simulator import Simulator
+from worlds.trials import Purpose
+
+GHOSTS = (0, 3, 7, 12, 20)
+_TURN = 6.0  # s, at most, before the newest generation takes the stage
+_FIRST_TURN = 3.0  # s: the first generations improve fastest
+_NOTICE = 0.6  # s before that, their trials begin
+_BAR, _SIDE = 44, 370
+_ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion"}
+
+
+class _Cast(NamedTuple):
+    stage: Stage
+    generation: int
+
+
+class WatchView(View):
+    """It runs trials of its own, and never touches the search. The champion's replay follows it."""
+
+    keys = (
+        ("Space", "Pause the picture; the search goes on"),
+        ("N", "Bring on the newest generation now"),
+        ("↑ ↓", "More or fewer ghosts, up to 20"),
+        ("+ − 0, wheel", "Zoom in, out, or back"),
+        ("B", "Show or hide the leader's brain"),
+        ("F11", "Full screen"),
+        ("Esc, Q", "Close; the search goes on"),
+    )
+
+    def __init__(self, feed: Feed, ghosts: int = GHOSTS[2]) -> None:
+        super().__init__()
+        self.feed, self.ghosts, self.time = feed, ghosts, 0.0
+        self.paused, self.show_brain, self.zoom = False, True, 1.0
+        self.cast: _Cast | None = None
+        self._turn = 0.0
+        self._simulator: Simulator | None = None
+        self._figure = Figure(feed.experiment.creature)
+        self._backstage = ThreadPoolExecutor(1, "casting")
+        self._next: Future[_Cast] | None = None
+
+    @property
+    def title(self) -> str:
+        rows = self.feed.history
+        progress = f", generation {rows[-1].generation}" if rows else ""
+        return f"evogait evolve: {self.feed.experiment.creature.name}{progress}"
+
+    def advance(self, seconds: float) -> None:
+        if self.feed.finished and not self.feed.problem:
+            self._show_champion()
+            return
+        self.frame_rate = 30 if self.cast else 10  # the search has the better use for the processor
+        if not (self.paused or self.helping):
+            self.time = min(self.time + seconds, self._turn)
+        if self._next is None and self.feed.latest and self.time >= self._turn - _NOTICE:
+            generation = self.feed.history[-1].generation if self.feed.history else 0
+            self._next = self._backstage.submit(self._rehearse, self.feed.latest, generation)
+        if self._next and self._next.done() and self.time >= self._turn:
+            longest = _TURN if self.cast else _FIRST_TURN
+            self.cast, self._next, self.time = self._next.result(), None, 0.0
+            self._turn = min(self.cast.stage.scene.duration, longest)
+
+    def _show_champion(self) -> None:
+        if self.child:  # it has been closed
+            self.closed = True
+            return
+        try:
+            champion = read_champion(self.feed.folder)
+            programme = Programme([(champion.creature.name, champion)], run=self.feed.folder)
+        except InputError as error:
+            self.feed.problem = str(error)
+        else:
+            self.child = ReplayView(programme, tour=False)
+
+    def _rehearse(self, progress: Progress, generation: int) -> _Cast:
+        experiment = self.feed.experiment
+        simulator = self._simulator = self._simulator or open_simulator(experiment)
+        duration = min(experiment.task.duration, _TURN)
+        trial = simulator.trials([generation, Purpose.REPORT], duration, count=1)
+        name, genomes = experiment.creature.name, np.array(progress.genomes[: self.ghosts + 1])
+        actors = [
+            Actor(name, theme.series(min(rank, 1)), simulator, genome, trial, self._figure)
+            for rank, genome in enumerate(genomes)
+        ]
+        others = f", and the next {len(actors) - 1} as ghosts" if len(actors) > 1 else ""
+        caption = f"its best {name}{others}"
+        scene = Scene(actors, f"Generation {generation}", caption, trial.duration, ghosts=True)
+        return _Cast(Stage(scene), generation)
+
+    def on_key(self, key: str) -> None:
+        if key in ("escape", "q"):
+            self.on_close()
+        elif key == "space":
+            self.paused = not self.paused
+        elif key == "b":
+            self.show_brain = not self.show_brain
+        elif key in ("+", "=", "-"):
+            self.on_wheel(-2 if key == "-" else 2)
+        elif key == "0":
+            self.zoom = 1.0
+        elif key in ("n", "up", "down"):
+            place = GHOSTS.index(self.ghosts) + {"n": 0, "up": 1, "down": -1}[key]
+            self.ghosts = GHOSTS[min(max(place, 0), len(GHOSTS) - 1)]
+            if self._next:
+                self._next.cancel()
+            self._turn, self._next = self.time, None
+
+    def on_wheel(self, steps: float) -> None:
+        self.zoom = min(max(self.zoom * 1.12**steps, 0.1), 8.0)
+
+    def paint(self, canvas: Canvas) -> None:
+        box, bar = canvas.box.split_y(-_BAR)
+        box, side = box.split_x(-min(_SIDE, 0.36 * box.width))
+        self._paint_bar(canvas, bar)
+        curve, history = side, self.feed.history
+        if self.cast is None:
+            canvas.gradient(box, *theme.SKY)
+            words = "Waiting for the first generation…"
+            canvas.text(words, box.centre, theme.LARGE - 4, theme.MUTED, "centre")
+        else:
+            stage, star = self.cast.stage, self.cast.stage.scene.actors[0]
+            stage.zoom = self.zoom
+            stage.draw(canvas, box, self.time)
+            numbers = readings(star, self.time)[1:]
+            draw_header(canvas, box, stage.scene.title, stage.scene.caption, numbers)
+            if self.show_brain:
+                curve, below = side.split_y(0.42 * side.height)
+                draw_brain(canvas, below, star, self.time)
+                rule(canvas, below, "top")
+        shown = self.cast.generation if self.cast else 0
+        marked = max(shown - history[0].generation, 0) if shown and history else None
+        panels.draw_fitness(canvas, curve, history, marked)
+        rule(canvas, side, "left")
+
+    def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
+        rule(canvas, bar, "top")
+        y, left, latest = bar.centre[1], bar.x + theme.MARGIN + 2, self.feed.latest
+        keys = Box(bar.right - 78, y - 14, 66, 28)
+        self.button(canvas, keys, "? Keys", self.toggle_help)
+        if problem := self.feed.problem:
+            canvas.text(problem, (left, y), theme.SMALL + 1, theme.ALERT, most=keys.x - left - 12)
+            return
+        reach = left + 0.2 * bar.width
+        canvas.line([(left, y), (reach, y)], theme.RULE, 6)
+        if latest:
+            done = left + (reach - left) * min(latest.fraction, 1) + 0.01
+            canvas.line([(left, y), (done, y)], theme.ACCENT, 6)
+        canvas.text(self._status(), (reach + 18, y), theme.SMALL + 1, most=keys.x - reach - 30)
+
+    def _status(self) -> str:
+        latest, history = self.feed.latest, self.feed.history
+        if latest is None or not history:
+            return "Starting…"
+        doing = _ACTIVITIES.get(latest.activity)
+        doing = doing or f"Generation {history[-1].generation} ({latest.activity})"
+        best = self.feed.experiment.task.show(history[-1].best_score)
+        return f"{doing}   ·   best {best}   ·   {latest.trials_per_second:,.0f} trials a second"
