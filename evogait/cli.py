@@ -64,5 +64,9 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+    except MemoryError:
+        advice = "lower the population, or the number, duration or rate of the trials"
+        print(f"Error: there is not enough memory; {advice}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -181,13 +181,17 @@ def open_workers(
     fitness: FitnessFunction | None,
     cluster: str | None,
 ) -> Workers:
-    address = None if cluster is None else cluster_address(cluster)
-    simulator, count = open_simulator(config, engine), count and int(count)
-    for stage in config.search.stages:
-        stage.prepare(simulator)
-    if address:
-        return ClusterWorkers(simulator, address, count, fitness)
-    return Workers(simulator, count, fitness)
+    count = count and int(count)
+    if cluster is None:
+        workers = Workers(open_simulator(config, engine), count, fitness)
+    else:
+        workers = ClusterWorkers(config, engine, cluster_address(cluster), count, fitness)
+    with contextlib.ExitStack() as on_failure:
+        on_failure.push(workers)
+        for stage in config.search.stages:
+            stage.prepare(workers.simulator)
+        on_failure.pop_all()
+    return workers
 
 
 def _require_same_fitness(used: str | None, fitness: FitnessFunction | None, path: Path) -> None:

@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from evolution.config import Config
 from evolution.settings import Genome, Search
 from storage.records import Floats
-from storage.schema import Integer, Invalid, Name, Number, Section, Seed
+from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
 from storage.versions import CURRENT
 from storage.writing import json_text, write_text
 from worlds.experiment import Experiment
@@ -57,7 +57,7 @@ class Champion(Experiment, _Heading):
     """The stages and counts that make it again."""
     custom_fitness: Name | None = None
     """The name of the Python function that it was evolved for, if any."""
-    platform: dict[str, str] = Field(default_factory=dict)
+    platform: dict[Annotated[str, AnyCase], str] = Field(default_factory=dict)
     """The system and library versions on which its figures are exact."""
 
     @model_validator(mode="after")

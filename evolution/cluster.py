@@ -25,13 +25,14 @@ from evolution.workers import (
     Pace,
     Scored,
     Workers,
+    all_cores,
     function_name,
     score_here,
 )
 from storage.errors import InputError, quoted
 from storage.records import Floats
+from worlds.engines import open_simulator
 from worlds.experiment import Experiment
-from worlds.simulator import Simulator
 from worlds.trials import TrialSet
 
 log = logging.getLogger("evogait")
@@ -66,15 +67,12 @@ class ClusterWorkers(Workers):
 
     def __init__(
         self,
-        simulator: Simulator,
+        experiment: Experiment,
+        engine: str,
         address: str,
         count: int | None = None,
         fitness: FitnessFunction | None = None,
     ) -> None:
-        super().__init__(simulator, count, fitness)
-        sections = {name: getattr(simulator.experiment, name) for name in Experiment.model_fields}
-        self._setting = json.dumps(Experiment.model_construct(**sections).plain()), simulator.engine
-        self._cluster_pace = Pace(simulator)
         self._team: dict[str, int] = {}  # threads, by the address of each worker that passed
         self._tests: dict[str, asyncio.Task[None]] = {}  # of every worker present
         self._names: dict[str, str] = {}
@@ -82,8 +80,12 @@ class ClusterWorkers(Workers):
         self._started = self._alone = False
         self._spent: list[Any] = []
         with contextlib.ExitStack() as self._exits:
+            # First, so that a wrong address does not wait for the engine to compile.
+            self._client = self._exits.enter_context(connect(address, count or all_cores()))
+            super().__init__(open_simulator(experiment, engine), count, fitness)
             self._exits.callback(super().close)
-            self._client = self._exits.enter_context(connect(address, self.count))
+            self._setting = _as_json(experiment), self.simulator.engine
+            self._cluster_pace = Pace(self.simulator)
             self._pickled = _pickled(fitness) if fitness else None
             self._prepare_test()
             self._exits.callback(self._start(self._keep_roll()).cancel)
@@ -248,6 +250,12 @@ def _places(genomes: int, trials: int, batches: int) -> list[tuple[slice, slice]
         for row in range(across)
         for part in range(down)
     ]
+
+
+def _as_json(experiment: Experiment) -> str:
+    """Without the further sections that a config or a champion has."""
+    sections = {name: getattr(experiment, name) for name in Experiment.model_fields}
+    return json.dumps(Experiment.model_construct(**sections).plain())
 
 
 def _pickled(fitness: FitnessFunction) -> bytes:

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from storage.errors import InputError, missing_extra, quoted
 
@@ -44,12 +44,18 @@ def connect(address: str, cores: int) -> Iterator["Client"]:
         import distributed
     except ImportError:
         raise missing_extra("--cluster", "cluster") from None
+
+    class ImpatientClient(distributed.Client):
+        def start(self, **settings: Any) -> None:
+            """Dask's own timeout does not cover a port that accepts, and then says nothing."""
+            super().start(**settings, callback_timeout=CONNECT_SECONDS + 0.5)
+
     with contextlib.ExitStack() as stack:
         stack.enter_context(_quietly())
         if address == LOCAL:
             address = stack.enter_context(_local_scheduler(cores))
         try:
-            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = ImpatientClient(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:  # whatever answers on the port decides what is raised
             cause = error.__cause__ or error
             timed_out = isinstance(cause, TimeoutError)
@@ -59,6 +65,8 @@ def connect(address: str, cores: int) -> Iterator["Client"]:
                 " `dask scheduler` runs there, and printed this address"
             ) from None
         stack.callback(_hang_up, client)
+        # The loop is this client's own. Dask leaves failed tasks on it when a batch is given up.
+        client.loop.asyncio_loop.set_exception_handler(lambda *_: None)
         yield client
 
 
@@ -74,13 +82,12 @@ def _hang_up(client: "Client") -> None:
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
     """Dask logs a traceback for each lost connection. We report those in a line."""
-    log = logging.getLogger("distributed")
-    usual = log.level
-    log.setLevel(logging.CRITICAL)
-    try:
+    logs = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    with contextlib.ExitStack() as stack:
+        for log in logs:
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         yield
-    finally:
-        log.setLevel(usual)
 
 
 @contextlib.contextmanager

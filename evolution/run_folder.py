@@ -17,6 +17,7 @@ from evolution.checkpoint import Checkpoint, Damaged, read_checkpoint, write_che
 from evolution.config import Config
 from evolution.files import read_champion, read_config
 from evolution.search import Generation, SearchState
+from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError
 from storage.records import Floats
@@ -255,8 +256,8 @@ def _same_settings(path: Path, config: Config) -> bool:
     """Stages and their bounds are left out: the run itself changes those."""
     try:
         written = read_config(path)
-    except InputError:
-        return False
+    except InputError:  # many starting genomes can make it larger than a typed file may be
+        return path.is_file() and path.stat().st_size > limits.YAML_BYTES
     own = {name: getattr(config.search, name) for name in ("stages", "time", "generations")}
     return written.replace(search=written.search.replace(**own)).plain() == config.plain()
 

@@ -30,6 +30,7 @@ from worlds.results import Results
 
 CHECKPOINT_SECONDS = 2.0
 _PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
+_STOPPING_SECONDS = 2.0  # after which a second signal stops the run at its last checkpoint
 _SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
 
@@ -256,7 +257,13 @@ def _stopping_on_signals(workers: Workers) -> Iterator[None]:
         yield
         return
 
+    patient_until = math.inf
+
     def request_stop(*_: object) -> None:
+        nonlocal patient_until
+        if time.monotonic() > patient_until:  # asked again: a fitness function may be stuck
+            raise KeyboardInterrupt
+        patient_until = min(patient_until, time.monotonic() + _STOPPING_SECONDS)
         workers.stop_requested = True
 
     usual = {

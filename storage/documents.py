@@ -10,7 +10,7 @@ from typing import Any
 from storage import limits
 from storage.errors import InputError, KeyPath, quoted
 from storage.text import read_text
-from storage.yaml_reader import fold, parse_yaml
+from storage.yaml_reader import TOO_DEEP, fold, parse_yaml
 
 
 @dataclass
@@ -121,7 +121,7 @@ def _read_json(path: Path) -> Document:
     else:
         if not _too_deep(data):
             return Document(data, path, _json_lines(text, path))
-    raise InputError(f"nested deeper than the limit of {limits.NESTING}", file=path)
+    raise InputError(TOO_DEEP, file=path)
 
 
 def _integer(text: str) -> int | float:

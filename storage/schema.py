@@ -18,7 +18,7 @@ from pydantic import (
 from storage import limits
 from storage.documents import Document
 from storage.errors import KeyPath, is_control, quoted, suggest
-from storage.yaml_reader import decimal_comma, fold
+from storage.yaml_reader import LOOKALIKES, decimal_comma, fold
 
 
 class Invalid(ValueError):
@@ -105,7 +105,7 @@ def _parse_integer(value: Any) -> int:
 def parse_name(value: Any) -> str:
     if isinstance(value, list | dict) or value is None:
         raise Invalid(f"expected a name, got {_described(value)}")
-    name = unicodedata.normalize("NFC", str(value)).strip()
+    name = unicodedata.normalize("NFC", str(value).translate(LOOKALIKES)).strip()
     if not 0 < len(name) <= limits.NAME_LENGTH:
         raise Invalid(f"a name takes 1 to {limits.NAME_LENGTH} characters")
     if any(map(is_control, name)):

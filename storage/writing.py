@@ -12,6 +12,7 @@ from typing import IO, Any
 import yaml
 
 from storage.errors import InputError
+from storage.yaml_reader import CURLY_QUOTED
 
 
 class WriteError(InputError):
@@ -63,6 +64,10 @@ class _Dumper(yaml.SafeDumper):
     def represent_dict(self, data: Any) -> yaml.MappingNode:
         return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=False)
 
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = '"' if CURLY_QUOTED.fullmatch(data) else None  # or the reader would strip them
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
     def represent_float(self, data: float) -> yaml.ScalarNode:
         whole = data.is_integer() and abs(data) < 1e15 and str(data) != "-0.0"
         return self.represent_int(int(data)) if whole else super().represent_float(data)
@@ -70,6 +75,7 @@ class _Dumper(yaml.SafeDumper):
 
 _Dumper.add_representer(list, _Dumper.represent_list)
 _Dumper.add_representer(dict, _Dumper.represent_dict)
+_Dumper.add_representer(str, _Dumper.represent_str)
 _Dumper.add_representer(float, _Dumper.represent_float)
 
 
@@ -102,7 +108,7 @@ def _compact(data: Any) -> str:
 
 def file_stem(name: str) -> str:
     """A name as one harmless part of a path, on any system."""
-    stem = re.sub(r'[\s<>:"/\\|?*$`\'&;!#%(){}\[\]~]+', "-", name).strip(".-")[:40]
+    stem = re.sub(r'[\s<>:"/\\|?*$`\'&;!#%(){}\[\]~]+', "-", name).strip(".-")[:40].rstrip(".")
     reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE)
     return f"_{stem}" if reserved or not stem else stem
 

@@ -14,16 +14,17 @@ import yaml
 from storage import limits
 from storage.errors import InputError, KeyPath, quoted
 
+TOO_DEEP = f"nested deeper than the limit of {limits.NESTING}"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {
     f"tag:yaml.org,2002:{t}" for t in ("str", "int", "float", "bool", "null", "map", "seq")
 }
 # Word processors and web pages put these in place of spaces and quotes.
-_LOOKALIKES = str.maketrans(
+LOOKALIKES = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "\u3000": " ", "\u200b": None, "\ufeff": None}
 )
-_CURLY_QUOTED = re.compile(r"[“„‘](.*)[”“’]")
+CURLY_QUOTED = re.compile(r"[“„‘](.*)[”“’]")
 
 
 def fold(key: str) -> str:
@@ -33,7 +34,7 @@ def fold(key: str) -> str:
 
 def parse_yaml(text: str, file: str | Path) -> tuple[Any, dict[KeyPath, int]]:
     """The data, and the line of each value by its folded path."""
-    text = _expand_tabs(text.translate(_LOOKALIKES), file)
+    text = _expand_tabs(text.translate(LOOKALIKES), file)
     try:
         reader = _Reader(yaml.parse(text, Loader=_LOADER), file)
         return reader.read(), reader.lines
@@ -48,7 +49,9 @@ def parse_yaml(text: str, file: str | Path) -> tuple[Any, dict[KeyPath, int]]:
 
 def _syntax_error(error: yaml.MarkedYAMLError, file: str | Path) -> InputError:
     problem = f"not valid YAML: {error.problem}"
-    if error.context and error.context_mark:
+    if "nesting depth" in problem:  # libyaml reads ahead, and may meet its own limit first
+        problem = TOO_DEEP
+    elif error.context and error.context_mark:
         problem += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     line = error.problem_mark.line + 1 if error.problem_mark else None
     return InputError(problem, file=file, line=line)
@@ -96,7 +99,7 @@ class _Reader:
     def _value(self, event: Any, path: KeyPath) -> Any:
         self.lines.setdefault(path, _line(event))
         if len(path) > limits.NESTING:
-            raise self._error(event, (), f"nested deeper than the limit of {limits.NESTING}")
+            raise self._error(event, (), TOO_DEEP)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 problem = f"the alias *{event.anchor} has no complete anchor before it"
@@ -158,7 +161,7 @@ def _line(event: Any) -> int:
 def _scalar(event: yaml.ScalarEvent) -> str | None:
     if event.style:
         return event.value
-    if curly := _CURLY_QUOTED.fullmatch(event.value):
+    if curly := CURLY_QUOTED.fullmatch(event.value):
         return curly[1]
     return None if event.value in _NULLS else event.value
 
