@@ -1,0 +1,85 @@
+"""What version 1 of each format stored still opens, and still means the same."""
+
+import json
+import shutil
+
+import pytest
+import yaml
+
+import evogait
+from controllers import CONTROLLERS
+from evolution.checkpoint import read_checkpoint
+from evolution.optimisers import STAGES
+from evolution.run_folder import read_best_genomes, read_report
+from kinematics.animation import read_animation
+from storage.versions import CURRENT
+from tests.files.support import SAMPLES
+from worlds.tasks import TASKS
+
+CHAMPIONS = sorted((SAMPLES / "champions").glob("*.json"))
+HOMES = {"champion": "champions", "checkpoint": "stopped", "run": "run"}
+
+
+def holds(read, stored):
+    """Every stored value is read as it was written. A later release may add keys."""
+    if isinstance(stored, dict):
+        return all(key in read and holds(read[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(read) == len(stored) and all(map(holds, read, stored))
+    return read == stored
+
+
+def test_every_format_controller_and_task_has_a_sample():
+    assert all((SAMPLES / HOMES.get(kind, f"{kind}.yaml")).exists() for kind in CURRENT)
+    champions = list(map(evogait.load_champion, CHAMPIONS))
+    assert {champion.controller.type for champion in champions} == set(CONTROLLERS)
+    assert {champion.task.type for champion in champions} == set(TASKS)
+
+
+def test_a_creature_and_a_config():
+    body, config = (
+        yaml.safe_load((SAMPLES / name).read_text()) for name in ("creature.yaml", "config.yaml")
+    )
+    assert holds(evogait.load_creature(SAMPLES / "creature.yaml").plain(), body)
+    assert holds(evogait.load_config(SAMPLES / "config.yaml").plain(), config | {"creature": body})
+
+
+@pytest.mark.parametrize("path", CHAMPIONS, ids=lambda path: path.stem)
+def test_a_champion_still_moves_as_it_did(path):
+    stored = json.loads(path.read_text("utf-8"))
+    assert holds(evogait.load_champion(path).plain(), stored)
+    # Not bit for bit: that is promised only on the platform that made it.
+    assert evogait.evaluate(path).score == pytest.approx(stored["score"], rel=0.2)
+
+
+def test_a_finished_run_is_read_and_extended(tmp_path):
+    folder = shutil.copytree(SAMPLES / "run", tmp_path / "run")
+    history, champion = evogait.history(folder), evogait.load_champion(folder)
+    assert [row.method for row in history[1:3]] == ["random", "ga"]
+    assert read_report(folder)["trials"] == sum(row.trials for row in history)
+    assert list(read_best_genomes(folder, len(champion.genome))) == list(range(1, 17))
+    assert evogait.load_config(folder).search == champion.search
+    assert evogait.resume(folder, audit=False).champion == champion
+    assert evogait.resume(folder, generations=1, audit=False).generations == 17
+    assert evogait.history(folder)[:16] == history
+
+
+@pytest.mark.parametrize("method", STAGES)
+def test_a_run_stopped_in_each_kind_of_stage_goes_on(tmp_path, method):
+    folder = shutil.copytree(SAMPLES / "stopped" / method, tmp_path / "run")
+    state = read_checkpoint(folder / "checkpoint.npz").state
+    assert state.optimiser and state.config.search.stages[0].method == method
+    if method == "ppo":
+        pytest.importorskip("stable_baselines3")
+    rows = []
+    evogait.resume(folder, audit=False, progress=lambda now: rows.append(now.generation))
+    assert [row.generation for row in rows if row] == [3, 4]
+    assert [row.generation for row in evogait.history(folder)] == [1, 2, 3, 4]
+
+
+def test_a_skeleton_and_an_animation():
+    reach = read_animation(SAMPLES / "animation.yaml")
+    hand = reach.skeleton.links.index("hand")
+    first, last = (reach.link_poses(reach.at(time))[hand][:3] for time in (0, 1))
+    assert first == pytest.approx([0.5 - 0.2, 0.1 + 0.3, 0], abs=1e-9)
+    assert last == pytest.approx([0.2, 0.4, 0.1], abs=1e-3)

@@ -1,0 +1,9 @@
+"""The fork server imports this, so that a child process starts with the engine loaded."""
+
+import distributed  # noqa: F401
+
+import evogait.cli
+from evolution import remote  # noqa: F401
+from tests.runs.support import CONFIG
+
+evogait.Scorer(CONFIG).close()
