@@ -1,8 +1,13 @@
+# It needs the train extra. Its champion does not.
 format: 1
 description: The biped, taught by PPO (evogait train biped-ppo)
 creature: biped
-controller: {type: mlp, rate: 60, hidden: [32, 32], scales: 2}
+controller:
+  type: mlp
+  rate: 60  # Hz, as in the Gymnasium environments
+  hidden: [32, 32]  # nodes in each layer
+  scales: 2  # the largest weight or bias
 search:
   stages: [{method: ppo}]
-  generations: 80
-  gaits: 1
+  generations: 80  # each is 5 updates, of 128 steps by 64 copies
+  gaits: 1  # one policy learns, so there is no other gait to keep
