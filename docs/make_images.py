@@ -1,0 +1,141 @@
+"""Makes every picture in docs/images with the product itself. It needs no display.
+
+    python docs/make_images.py [NAME...]
+
+Three of them first run a short search. All of it takes about two minutes.
+"""
+
+import functools
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+import numpy as np
+from PIL import Image
+
+import evogait
+from viewer.editor.draft import Draft
+from viewer.editor.view import EditorView
+from viewer.feed import Feed
+from viewer.plot import write_plot
+from viewer.programme import Programme
+from viewer.replay import ReplayView
+from viewer.watch import WatchView
+from viewer.window import SIZE, canvas_for
+
+IMAGES = Path(__file__).parent / "images"
+SCRATCH = tempfile.TemporaryDirectory()
+GENERATIONS = 80
+RACERS = "bounder", "luxo", "walker", "crawler", "biped"
+TUTORIAL = [  # the drags of docs/editor.md, m
+    ((-0.2, 0.3), (0.2, 0.3)),
+    ((-0.2, 0.3), (-0.1, 0.15)),
+    ((-0.1, 0.15), (-0.25, 0.0)),
+    ((0.2, 0.3), (0.1, 0.15)),
+    ((0.1, 0.15), (0.25, 0.0)),
+]
+
+
+def photograph(view, path):
+    """What its window shows."""
+    canvas = canvas_for(SIZE)
+    view.draw(canvas)
+    canvas.image().save(path)
+
+
+def play(view, until):
+    """The camera eases, so it needs the moments before."""
+    canvas = canvas_for(SIZE)
+    for view.time in np.linspace(until - 2, until, 30):
+        view.draw(canvas)
+    return view
+
+
+def replay_window(path, *names, until=5.0):
+    champions = [(name, evogait.load_champion(name)) for name in names]
+    photograph(play(ReplayView(Programme(champions)), until), path)
+
+
+@functools.cache
+def run():
+    """A search's folder, and what its window knew three quarters of the way through."""
+    feed = Feed(evogait.load_config("bounder"), Path(SCRATCH.name, "bounder"))
+
+    def progress(news):
+        if len(feed.history) < 0.75 * GENERATIONS:
+            feed(news)
+
+    flags = {"generations": GENERATIONS, "progress": progress, "audit": False}
+    evogait.evolve(feed.experiment, out=feed.folder, **flags)
+    return feed
+
+
+def watch_window(path):
+    view = WatchView(run())
+    while not view.cast:
+        view.advance(0)
+    photograph(play(view, 2.5), path)
+
+
+@functools.cache
+def tutorial():
+    """The editor, after the drags and clicks of the tutorial."""
+    view, canvas = EditorView(Draft.open(f"{SCRATCH.name}/dog.yaml"), None), canvas_for(SIZE)
+
+    def drag(start, end):
+        view.draw(canvas)
+        view.press(view.board.camera.spot(start))
+        view.on_release(view.board.camera.spot(end))
+        view.draw(canvas)
+
+    for start, end in TUTORIAL:
+        drag(start, end)
+    drag((0, 0.3), (0, 0.3))
+    view.press(view.buttons["fragile: it must not land"][0].centre)
+    view.key("ctrl+s")
+    drag((-0.2, 0.3), (-0.2, 0.3))
+    return view
+
+
+def tutorial_gait(path):
+    body = tutorial().draft.body
+    found = evogait.evolve("san", creature=body, generations=GENERATIONS, audit=False)
+    evogait.replay(found.champion, export=path, duration=4, size=(640, 280))
+
+
+PICTURES = {
+    "bounder.gif": lambda path: evogait.replay("bounder", export=path, duration=6),
+    "fish-chase.gif": lambda path: evogait.replay(
+        "fish-chase", export=path, duration=8, size=(640, 300)
+    ),
+    "replay.png": lambda path: replay_window(path, "luxo"),
+    "waves.png": lambda path: replay_window(path, "biped"),
+    "race.png": lambda path: replay_window(path, *RACERS, until=2.0),
+    "strobe.png": lambda path: evogait.replay("bounder", "luxo", "walker", export=path),
+    "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
+    "watch.png": watch_window,
+    "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),
+    "plot.png": lambda path: write_plot(path, {"bounder": evogait.history(run().folder)}),
+    "editor.png": lambda path: photograph(tutorial(), path),
+    "dog.gif": tutorial_gait,
+    "walk.png": lambda path: evogait.animate("walk", export=path),
+}
+
+
+def shrink(path):
+    """Flat colours lose nothing to a palette, and the file is a third of the size."""
+    with Image.open(path) as picture:
+        small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, 1, None, 0)
+    small.save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with SCRATCH:
+        for name in sys.argv[1:] or PICTURES:
+            PICTURES[name](path := IMAGES / name)
+            if path.suffix == ".png":
+                shrink(path)
+            print(f"{name}: {path.stat().st_size / 1e3:.0f} kB")

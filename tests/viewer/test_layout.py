@@ -1,0 +1,146 @@
+"""In every view, for any body and window: no text overlaps or leaves the frame, nor the body."""
+
+import functools
+import itertools
+
+import numpy as np
+import pytest
+
+import evogait
+from tests.support import QUICK
+from viewer.editor.draft import Draft
+from viewer.editor.structure import Part
+from viewer.editor.view import EditorView
+from viewer.feed import Feed
+from viewer.filming import strobe_figure
+from viewer.programme import Programme
+from viewer.replay import ReplayView
+from viewer.watch import WatchView
+from viewer.window import SIZE, SMALLEST, canvas_for
+
+SIZES = SMALLEST, SIZE, (760, 1000)
+BODIES = {
+    "small-land": (2, 0.03, "land", "sine"),
+    "large-land": (8, 0.8, "land", "san"),
+    "small-water": (2, 0.03, "water", "san"),
+    "large-water": (8, 0.8, "water", "mlp"),
+}
+
+
+def centipede(segments, length, habitat):
+    """A row of segments, each with a leg of two links."""
+    links, joints = [], []
+    for index in range(segments):
+        x, back, leg = index * length, f"back segment {index}", f"leg {index}"
+        knee = [x + 0.7 * length, 0.5 * length]
+        links += [
+            {"name": back, "from": [x, length], "to": [x + length, length]},
+            {"name": leg, "from": [x + 0.5 * length, length], "to": knee},
+            {"name": f"foot {index}", "from": knee, "to": [x + 0.5 * length, 0]},
+        ]
+        pairs = [(back, leg), (leg, f"foot {index}"), (f"back segment {index - 1}", back)]
+        joints += [{"parent": a, "child": b, "limits": [-40, 40]} for a, b in pairs[: 2 + index]]
+    return {"name": "centipede", "habitat": habitat, "links": links, "joints": joints}
+
+
+@pytest.fixture(scope="module", params=BODIES)
+def feed(request, tmp_path_factory):
+    """A finished run."""
+    *shape, controller = BODIES[request.param]
+    folder = tmp_path_factory.mktemp("layout")
+    (folder / "body.yaml").write_text(str(centipede(*shape)))
+    stages = "search.stages=[{method: random, population: 8}, {method: ga, population: 8}]"
+    config = evogait.load_config(
+        controller, creature=folder / "body.yaml", overrides=[*QUICK, stages]
+    )
+    feed = Feed(config, folder / "run")
+    evogait.evolve(config, out=feed.folder, generations=4, progress=feed, audit=False)
+    return feed
+
+
+def programme_of(feed):
+    return Programme([("centipede", evogait.load_champion(feed.folder))], 3, feed.folder)
+
+
+def check_text(canvas):
+    """Lines of text have some leading, which may overlap."""
+    texts = [(words, box.inset(0, 2, 0, 2)) for words, box in canvas.written if words.strip()]
+    assert texts
+    for words, box in texts:
+        assert canvas.box.holds(box[:2]) and canvas.box.holds((box.right, box.bottom)), words
+    for (one, a), (other, b) in itertools.combinations(texts, 2):
+        apart = a.right <= b.x or b.right <= a.x or a.bottom <= b.y or b.bottom <= a.y
+        assert apart, f"{one!r} overlaps {other!r} at {canvas.size}"
+
+
+def check_body(stage, time):
+    star = stage.star(time)
+    corners = stage.camera.place(star.figure.bounds(star.pose(time)))
+    assert all(map(stage.camera.box.holds, corners))
+    assert np.ptp(corners, axis=0).max() > 25
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_replay(feed, size):
+    programme, canvas = programme_of(feed), canvas_for(size)
+    view = ReplayView(programme)
+    for number, time in itertools.product((0, programme.last), (0, 0.4, 3)):
+        view.go_to(number)
+        view.seek(time)
+        view.draw(canvas)
+        check_text(canvas)
+        check_body(view.stage, time)
+    view.key("?")
+    view.draw(canvas)
+    check_text(canvas)
+
+
+def test_strobe(feed):
+    check_text(strobe_figure(programme_of(feed)))
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_watch(feed, size):
+    view, canvas = WatchView(feed), canvas_for(size)
+    view.draw(canvas)
+    check_text(canvas)
+    view.cast = view._rehearse(feed.latest, 4)
+    for view.time in (0, 1):
+        view.draw(canvas)
+        check_text(canvas)
+        check_body(view.cast.stage, view.time)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_editor(feed, size):
+    view, canvas = EditorView(Draft.open(str(feed.folder)), None), canvas_for(size)
+    for view.chosen in (None, Part("links", 2), Part("joints", 0)):
+        view.draw(canvas)
+        check_text(canvas)
+    ends = [end for link in view.draft.body.links for end in (link.from_, link.to)]
+    assert all(map(view.board.camera.box.holds, view.board.camera.place(ends)))
+    for key in ("ctrl+s", "escape", "?"):
+        view.key(key)
+        view.draw(canvas)
+        check_text(canvas)
+
+
+@functools.cache
+def race():
+    names = "bounder", "luxo", "twolink", "walker", "cart", "crawler", "biped", "threelink"
+    return Programme([(name, evogait.load_champion(name)) for name in names])
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_race_keeps_its_leader_in_view(size):
+    view, canvas = ReplayView(race()), canvas_for(size)
+    for time in (0, 0.5, 3, 10):
+        view.seek(time)
+        view.draw(canvas)
+        check_text(canvas)
+        check_body(view.stage, time)
+    distances = [actor.distance(10) for actor in view.stage.ranking(10)]
+    assert distances == sorted(distances, reverse=True)
+    names = [actor.name for actor in view.stage.ranking(10)]
+    listed = [words.split()[0] for words, _ in canvas.written if words.split()[0] in names]
+    assert listed[:4] == names[:4]
