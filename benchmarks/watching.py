@@ -11,8 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-sys.path.insert(0, str(ROOT))
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from viewer.view import View
 from viewer.watch import WatchView
 from viewer.window import SIZE, Window, require_display
 
+MAIN = Path(__file__).parent.parent / "main.py"
 BODIES = ("bounder", "walker", "fish-chase")
 GHOSTS, FRAMES = 20, 300
 GENERATIONS, PAIRS = 60, 3
@@ -67,7 +67,7 @@ def frames():
 def command(*words):
     """Its output and its seconds, start-up included."""
     began = time.perf_counter()
-    words = [sys.executable, ROOT / "main.py", *map(str, words)]
+    words = [sys.executable, MAIN, *map(str, words)]
     done = subprocess.run(words, capture_output=True, text=True, check=True)
     return done.stdout, time.perf_counter() - began
 

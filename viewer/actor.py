@@ -116,7 +116,7 @@ class Actor:
 
     def _place(self, time: float) -> float:
         times = self.trace.time
-        return min(max((time - float(times[0])) * self.rate, 0.0), len(times) - 1.0)
+        return min(max((float(time) - times.item(0)) * self.rate, 0.0), len(times) - 1.0)
 
     def _at(self, values: Floats, time: float) -> Floats:
         """Between ticks too, so that slow motion is smooth."""

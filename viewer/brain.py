@@ -1,5 +1,8 @@
 """The controller at work: a network lighting up, or waves under a moving cursor."""
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 
 from controllers.san import Network
@@ -12,6 +15,7 @@ from viewer.canvas import Box, Canvas
 from viewer.view import heading
 
 _LEAST_LINE = 13.5  # canvas units for a row that has a label
+_GAUGE_LINE = 28  # and for one that has a gauge too
 _MOST_WIRES = 400  # the strongest are drawn
 _WINDOW = 3.0  # s of a signal
 
@@ -50,17 +54,29 @@ def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
     return np.column_stack([np.full(count, x), ys]), line
 
 
+def _edges(box: Box) -> tuple[float, float]:
+    """The x of the sensors and of the actuators."""
+    return box.x + 0.36 * box.width, box.right - 0.23 * box.width
+
+
 def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row: int) -> None:
     trace, small = actor.trace, theme.SMALL - 1
-    titles, box = box.split_y(18)
-    box, legend = box.split_y(-18)
-    left, right = box.x + 0.36 * box.width, box.right - 0.23 * box.width
+    whole, box = box.padded(-14), box.inset(0, 18, 0, 18)
+    left, right = _edges(box)
     sensors, sensor_line = _column(box, left, trace.sensors.shape[1])
     hidden, hidden_line = _column(box, (left + right) / 2, network.hidden)
     motors, motor_line = _column(box, right, len(trace.actuators))
     active = np.concatenate([trace.sensors[row], trace.nodes[row]]) > 0
     sources, sinks = np.vstack([sensors, hidden]), np.vstack([hidden, motors])
-    _draw_wires(canvas, sources, sinks, network.weights(actor.genome), active)
+
+    def layer(source: int | None, film: Canvas) -> None:
+        _draw_wires(film, sources, sinks, network.weights(actor.genome), source)
+        if source is None:
+            _draw_captions(film, box, [sensors, hidden, motors], motor_line, trace.actuators)
+
+    state = actor.genome.tobytes(), trace.actuators, network.hidden
+    for source in (None, *np.flatnonzero(active).tolist()):
+        canvas.stamp(f"network {source}", state, whole, functools.partial(layer, source))
     for places, line, on in (
         (sensors, sensor_line, active[: len(sensors)]),
         (hidden, hidden_line, active[len(sensors) :]),
@@ -76,30 +92,40 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
         for sensor, (x, y), on in zip(parts, sensors, active, strict=False):
             ink, room = theme.INK if on else theme.MUTED, x - 13 - box.x + 8
             canvas.text(sensor_name(sensor), (x - 13, y), small, ink, "right", most=room)
-    for name, (x, y), command in zip(trace.actuators, motors, trace.commands[row], strict=True):
-        colour, radius = theme.ACCENT if command >= 0 else theme.WARM, min(0.36 * motor_line, 8)
+    radius = min(0.36 * motor_line, 8)
+    for (x, y), command in zip(motors.tolist(), trace.commands[row].tolist(), strict=True):
+        colour = theme.ACCENT if command >= 0 else theme.WARM
         canvas.discs((x, y), radius, theme.mix(theme.PAPER, colour, abs(command)), theme.MUTED, 1.2)
-        room, lift = box.right - x - 14, 6 if motor_line >= 28 else 0
+        if motor_line >= _GAUGE_LINE:
+            middle, half = (x + 14 + box.right) / 2, (box.right - x - 14) / 2 - 2
+            canvas.line([(middle, y + 8), (middle + command * half, y + 8)], colour, 4)
+
+
+def _draw_captions(
+    canvas: Canvas, box: Box, columns: list[Floats], motor_line: float, names: Sequence[str]
+) -> None:
+    """What never changes: the columns' titles, the actuators' names and gauges, and the key."""
+    small, (left, right) = theme.SMALL - 1, _edges(box)
+    lift = 6 if motor_line >= _GAUGE_LINE else 0
+    for name, (x, y) in zip(names, columns[-1], strict=True):
         if motor_line >= _LEAST_LINE:
-            canvas.text(name, (x + 14, y - lift), small, most=room + 12)
+            canvas.text(name, (x + 14, y - lift), small, most=box.right - x - 2)
         if lift:
-            middle = x + 14 + room / 2
             canvas.line([(x + 16, y + 8), (box.right - 2, y + 8)], theme.RULE, 4)
-            canvas.line([(middle, y + 8), (middle + command * (room / 2 - 2), y + 8)], colour, 4)
-    y = titles.y + 5
+    y = max(np.vstack(columns)[:, 1].min() - 32, box.y - 13)
     canvas.text("sensors", (left + 7, y), small, theme.MUTED, "right")
     canvas.text("hidden", ((left + right) / 2, y), small, theme.MUTED, "centre")
     canvas.text("actuators", (right - 7, y), small, theme.MUTED)
     for place, colour, words in ((-84, theme.ACCENT, "excites"), (8, theme.WARM, "inhibits")):
-        x, y = legend.centre[0] + place, legend.bottom - 4
+        x, y = box.centre[0] + place, box.bottom + 14
         canvas.line([(x, y), (x + 16, y)], colour, 2)
         canvas.text(words, (x + 22, y), small, theme.MUTED)
 
 
 def _draw_wires(
-    canvas: Canvas, sources: Floats, sinks: Floats, weights: Floats, active: np.ndarray
+    canvas: Canvas, sources: Floats, sinks: Floats, weights: Floats, lit: int | None
 ) -> None:
-    """Wires from a source that is on take colour. Those between hidden nodes bow outwards."""
+    """Those from the source `lit` in colour, or else all in grey. Between hidden nodes they bow."""
     strength = np.abs(weights)
     least = max(0.5, np.sort(strength, axis=None)[-_MOST_WIRES:][0])
     rows, columns = np.nonzero(strength >= least)
@@ -108,8 +134,9 @@ def _draw_wires(
     bow = np.sign(b[:, 1] - a[:, 1]) * np.minimum(6 + 0.12 * np.abs(b[:, 1] - a[:, 1]), 34)
     reach = np.where(sideways, bow, (b[:, 0] - a[:, 0]) * 0.4)[:, None] * (1, 0)
     wires = np.stack([a, a + reach, b + np.where(sideways[:, None], reach, -reach), b], axis=1)
-    strong, on = np.abs(values) > 1.4, active[rows]
-    canvas.curves(wires[~on & strong], theme.fade(theme.FAINT, 0.3), 0.8)
+    strong, on = np.abs(values) > 1.4, rows == lit
+    if lit is None:
+        canvas.curves(wires[strong], theme.fade(theme.FAINT, 0.3), 0.8)
     for sign, colour in ((values > 0, theme.ACCENT), (values < 0, theme.WARM)):
         canvas.curves(wires[on & sign & ~strong], theme.fade(colour, 0.25), 0.9)
         canvas.curves(wires[on & sign & strong], theme.fade(colour, 0.7), 1.4)

@@ -27,7 +27,8 @@ class Camera(NamedTuple):
         return cls(box, (x, y), scale)
 
     def place(self, points: ArrayLike) -> Floats:
-        return (np.asarray(points, float) - self.centre) * (_UP * self.scale) + self.box.centre
+        (x, y), (u, v), scale = self.centre, self.box.centre, self.scale
+        return np.asarray(points, float) * (scale, -scale) + (u - x * scale, v + y * scale)
 
     def spot(self, point: ArrayLike) -> Point:
         x, y = self.place(point)

@@ -6,7 +6,7 @@ drawing would snap and shimmer. Text and plain fills go through pygame, on the s
 
 import contextlib
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path as FilePath
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ from PIL import Image
 from storage.errors import printable
 from storage.records import Floats
 from viewer import theme
+from viewer.shading import Shader
 from viewer.theme import Colour
 
 Point = tuple[float, float]
@@ -29,10 +30,26 @@ Point = tuple[float, float]
 _BULGE = 0.5523  # of a cubic's handles, for a quarter circle
 _CAP = np.array([(0, -1), (_BULGE, -1), (1, -_BULGE), (1, 0), (1, _BULGE), (_BULGE, 1), (0, 1)])
 _ROUND = [Path.CURVE4] * 6
-_CAPSULE = np.array([Path.MOVETO, *_ROUND, Path.LINETO, *_ROUND, Path.CLOSEPOLY], np.uint8)
+_CAPSULE = bytes([Path.MOVETO, *_ROUND, Path.LINETO, *_ROUND, Path.CLOSEPOLY])
 _DISC = np.vstack([_CAP, -_CAP, _CAP[:1]])
 _QUARTER = [Path.CURVE4] * 3
-_CORNERS = np.array([Path.MOVETO, *_QUARTER, *[Path.LINETO, *_QUARTER] * 3, Path.CLOSEPOLY])
+_CORNERS = bytes([Path.MOVETO, *_QUARTER, *[Path.LINETO, *_QUARTER] * 3, Path.CLOSEPOLY])
+_MOVE, _LINE, _CLOSE = (bytes([code]) for code in (Path.MOVETO, Path.LINETO, Path.CLOSEPOLY))
+
+
+class _Path(NamedTuple):
+    """All that Agg reads of a `Path`, whose checks take longer than drawing a small shape."""
+
+    vertices: Floats
+    codes: np.ndarray | None
+    should_simplify: bool
+    simplify_threshold: float = 0.1  # pixels
+
+
+class _Stamp(NamedTuple):
+    picture: pygame.Surface
+    corner: tuple[int, int]
+    written: "list[tuple[str, Box]]"
 
 
 class Box(NamedTuple):
@@ -95,8 +112,9 @@ class Canvas:
         self._pen.set_capstyle("round")
         self._to_pixels = Affine2D().scale(scale, -scale).translate(0, size[1]).frozen()
         self.surface = pygame.image.frombuffer(self._agg.buffer_rgba(), size, "RGBA")
-        self.surface.set_alpha(None)
+        self._shader = Shader(np.asarray(self._agg.buffer_rgba()))
         self.written: list[tuple[str, Box]] = []  # all text since the last `clear`
+        self._stamps: dict[str, tuple[object, _Stamp]] = {}
         self.clear()
 
     def clear(self, colour: Colour = theme.PAPER) -> None:
@@ -106,6 +124,11 @@ class Canvas:
     def image(self) -> Image.Image:
         return Image.frombytes("RGB", self.size, self._agg.buffer_rgba(), "raw", "RGBX")
 
+    def copy_to(self, screen: pygame.Surface) -> None:
+        self.surface.set_alpha(None)  # a plain copy is faster than a blend
+        screen.blit(self.surface, (0, 0))
+        self.surface.set_alpha(255)
+
     @contextlib.contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
         before = self.surface.get_clip()
@@ -114,6 +137,27 @@ class Canvas:
             yield
         finally:
             self._clip(before)
+
+    def stamp(self, name: str, state: object, box: Box, draw: Callable[["Canvas"], None]) -> None:
+        """Like `draw(self)` within the box, but drawn afresh only if `state` or the box is new."""
+        if name not in self._stamps or self._stamps[name][0] != (state, box):
+            self._stamps[name] = (state, box), self._cut_stamp(box, draw)
+        stamp = self._stamps[name][1]
+        self.surface.blit(stamp.picture, stamp.corner)
+        self.written += stamp.written
+
+    def _cut_stamp(self, box: Box, draw: Callable[["Canvas"], None]) -> _Stamp:
+        film, area = self._film, self._pixels(box).clip(self.surface.get_rect())
+        film.written = []
+        film.surface.fill((0, 0, 0, 0), area)
+        with film.clipped(box):
+            draw(film)
+        area = film.surface.subsurface(area).get_bounding_rect().move(area.topleft)
+        return _Stamp(film.surface.subsurface(area).copy(), area.topleft, film.written)
+
+    @functools.cached_property
+    def _film(self) -> "Canvas":
+        return Canvas(self.size, self.scale)
 
     def fill(self, box: Box, colour: Colour) -> None:
         """An opaque rectangle of whole pixels."""
@@ -133,19 +177,34 @@ class Canvas:
         centres += [(x + radius, bottom - radius), (x + radius, y + radius)]
         arcs = np.array([_CAP[:4], _CAP[3:], -_CAP[:4], -_CAP[3:]]) * radius
         points = (arcs + np.array(centres)[:, None]).reshape(-1, 2)
-        self._draw(Path(np.vstack([points, points[:1]]), _CORNERS), fill, edge, 1)
+        self._draw(np.concatenate([points, points[:1]]), _CORNERS, fill, edge, 1)
 
     def polygon(
         self, points: ArrayLike, fill: Colour | None, edge: Colour | None = None, width: float = 1
     ) -> None:
         corners = np.asarray(points, float)
-        self._draw(Path(np.vstack([corners, corners[:1]]), closed=True), fill, edge, width)
+        codes = _MOVE + _LINE * (len(corners) - 1) + _CLOSE
+        self._draw(np.concatenate([corners, corners[:1]]), codes, fill, edge, width)
+
+    def under(self, edge: Floats, bottom: float, colour: Colour) -> None:
+        """Opaque, from a line that runs left to right down to `bottom`."""
+        left, right, lowest = edge.item(0, 0), edge.item(-1, 0), float(edge[:, 1].max()) + 1
+        self.polygon(np.concatenate([edge, [(right, lowest + 2), (left, lowest + 2)]]), colour)
+        if lowest < bottom:  # plain fills are much faster
+            self.fill(Box(left, lowest, right - left, bottom - lowest), colour)
 
     def capsules(
         self, outlines: Floats, fill: Colour | None, edge: Colour | None = None, width: float = 1
     ) -> None:
         """Filled as one shape, so that a see-through colour is even where they overlap."""
-        self._repeat(outlines, _CAPSULE, fill, edge, width)
+        self._draw(outlines, _CAPSULE, fill, edge, width)
+
+    def shade(self, ends: Floats, radii: Floats, colour: Colour) -> None:
+        """See-through bodies, each with a pair of ends for each radius: (bodies, radii, 2, 2)."""
+        clip = self.surface.get_clip()
+        bodies = np.insert(ends.reshape(len(ends), -1, 4), 4, 0, axis=2)
+        bodies[..., 4] = radii
+        self._shader.shade(bodies * self.scale, (clip.x, clip.y, clip.right, clip.bottom), colour)
 
     def discs(
         self,
@@ -164,16 +223,17 @@ class Canvas:
     ) -> None:
         if dashed:
             self._pen.set_dashes(0, [3 * self.scale, (4 + width) * self.scale])
-        self._draw(Path(np.asarray(points, float).reshape(-1, 2)), None, colour, width)
-        self._pen.set_dashes(0, None)
+        self._draw(points, None, None, colour, width)
+        if dashed:
+            self._pen.set_dashes(0, None)
 
     def segments(self, pairs: ArrayLike, colour: Colour, width: float = 1) -> None:
         """A separate line between each pair of points."""
-        self._repeat(pairs, [Path.MOVETO, Path.LINETO], None, colour, width)
+        self._draw(pairs, _MOVE + _LINE, None, colour, width)
 
     def curves(self, fours: ArrayLike, colour: Colour, width: float = 1) -> None:
         """A cubic curve for each four points."""
-        self._repeat(fours, [Path.MOVETO, *_QUARTER], None, colour, width)
+        self._draw(fours, _MOVE + bytes(_QUARTER), None, colour, width)
 
     def text(
         self,
@@ -208,21 +268,30 @@ class Canvas:
                 lines.append(word)
         return lines
 
-    def _repeat(
-        self, given: ArrayLike, codes: Any, fill: Colour | None, edge: Colour | None, width: float
+    def _draw(
+        self,
+        given: ArrayLike,
+        codes: bytes | None,
+        fill: Colour | None,
+        edge: Colour | None,
+        width: float,
     ) -> None:
+        """`codes` are repeated for as many shapes as there are points for. None makes a line."""
         points = np.asarray(given, float).reshape(-1, 2)
-        if len(points):
-            self._draw(Path(points, np.tile(codes, len(points) // len(codes))), fill, edge, width)
-
-    def _draw(self, path: Path, fill: Colour | None, edge: Colour | None, width: float) -> None:
+        if not len(points):
+            return
+        steps = np.frombuffer(codes * (len(points) // len(codes)), np.uint8) if codes else None
+        path: Any = _Path(points, steps, not codes and len(points) > 32)
         self._pen.set_linewidth(width * self.scale if edge else 0)
-        self._pen.set_foreground(edge or theme.INK, isRGBA=True)
+        if edge:
+            self._pen.set_foreground(edge, isRGBA=True)
         self._agg.draw_path(self._pen, path, self._to_pixels, fill)
 
     def _pixels(self, box: Box) -> pygame.Rect:
-        x, y, right, bottom = (round(v * self.scale) for v in (*box[:2], box.right, box.bottom))
-        return pygame.Rect(x, y, right - x, bottom - y)
+        """Those in the picture: pygame would shift a fill that starts outside it."""
+        x, y = max(round(box.x * self.scale), 0), max(round(box.y * self.scale), 0)
+        right, bottom = round(box.right * self.scale), round(box.bottom * self.scale)
+        return pygame.Rect(x, y, max(right - x, 0), max(bottom - y, 0))
 
     def _clip(self, area: pygame.Rect) -> None:
         self.surface.set_clip(area)
@@ -231,6 +300,7 @@ class Canvas:
         )
 
 
+@functools.lru_cache(256)
 def _bytes(colour: Colour) -> tuple[int, ...]:
     return round(255 * colour[0]), round(255 * colour[1]), round(255 * colour[2])
 
@@ -270,4 +340,6 @@ def _shortened(words: str, pixels: int, bold: bool, room: int) -> str:
 @functools.lru_cache(1024)
 def _lettering(words: str, pixels: int, bold: bool, colour: tuple[int, ...]) -> pygame.Surface:
     visible = words if _width(words, pixels, bold) else " "  # SDL refuses text of no width
-    return _font(pixels, bold).render(visible, True, colour)
+    letters = _font(pixels, bold).render(visible, True, colour)
+    # In the canvas's own byte order, it is blended several times as fast.
+    return pygame.image.frombytes(pygame.image.tobytes(letters, "RGBA"), letters.get_size(), "RGBA")

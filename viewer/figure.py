@@ -1,6 +1,7 @@
 """A creature's picture, in any pose."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -83,8 +84,12 @@ class Figure:
         link = max(self._owners[gaps == gaps.min()].tolist(), key=self._order.index)
         return link, float(gaps.min())
 
-    def draw_ghost(self, canvas: Canvas, camera: Camera, pose: Pose, colour: Colour) -> None:
-        canvas.capsules(camera.place(self.outlines(pose)), colour)
+    def draw_ghosts(
+        self, canvas: Canvas, camera: Camera, poses: Sequence[Pose], colour: Colour
+    ) -> None:
+        together = Pose(*map(np.array, zip(*poses, strict=True)))
+        ends = camera.place(self._moved(together, self._ends))
+        canvas.shade(ends, self._widths * camera.scale, colour)
 
     def draw(
         self,
@@ -115,10 +120,10 @@ class Figure:
             self._draw_eye(canvas, camera, pose, name, end, looking_at)
 
     def _moved(self, pose: Pose, points: Floats) -> Floats:
-        """`points` has a row of points, as drawn, for each capsule."""
-        turns = np.exp(1j * np.radians(pose.angles))[self._owners, None]
+        """`points` has a row of points, as drawn, for each capsule. Poses may be stacked."""
+        turns = np.exp(1j * np.radians(pose.angles))[..., self._owners, None]
         arms = (points - self.centres[self._owners, None]).view(complex)[..., 0]
-        return (arms * turns)[..., None].view(float) + pose.positions[self._owners, None]
+        return (arms * turns)[..., None].view(float) + pose.positions[..., self._owners, None, :]
 
     def _draw_pistons(self, canvas: Canvas, camera: Camera, pose: Pose, dark: Colour) -> None:
         creature = self.creature

@@ -78,15 +78,22 @@ def draw_fitness(
     canvas: Canvas, box: Box, history: Sequence[Generation], marked: int | None = None
 ) -> Box:
     """Best and median fitness, with a cursor at the row `marked`. Returns the plot's area."""
-    inner, small = heading(canvas, box, "Fitness"), theme.SMALL - 1
-    right = inner.right
+    plot = box.inset(theme.MARGIN + 42, 56, theme.MARGIN + 4, 28)
+    state = len(history), history[-1:], marked
+    canvas.stamp("fitness", state, box, lambda film: _draw_curves(film, box, plot, history, marked))
+    return plot
+
+
+def _draw_curves(
+    canvas: Canvas, box: Box, plot: Box, history: Sequence[Generation], marked: int | None
+) -> None:
+    right, small = heading(canvas, box, "Fitness").right, theme.SMALL - 1
     for words, colour in (("median", theme.ACCENT), ("best", theme.WARM)):
         label = canvas.text(words, (right, box.y + 22), theme.SMALL, theme.MUTED, "right")
         canvas.line([(label.x - 20, box.y + 22), (label.x - 6, box.y + 22)], colour, 2.4)
         right = label.x - 34
-    plot = inner.inset(42, 16, 4, 16)
     if not history:
-        return plot
+        return
     columns = fitness_columns(history)
     known = np.append(columns[np.isfinite(columns)], 0.0)
     step = theme.round_step(max(np.ptp(known), 1e-3) / max(plot.height // 34, 1))
@@ -121,4 +128,3 @@ def draw_fitness(
     if marked is not None:
         canvas.line([(x[row], plot.y), (x[row], plot.bottom)], theme.fade(theme.INK, 0.55), 1.2)
     canvas.discs((x[row], up(np.nan_to_num(columns[0, row]))), 4.5, theme.WARM, theme.PAPER, 1.5)
-    return plot

@@ -45,7 +45,7 @@ class Scene:
     caption: str
     duration: float
     ghosts: bool = False
-    """All but the first are see-through, and nobody races."""
+    """All have one body, all but the first are see-through, and nobody races."""
 
     @property
     def is_race(self) -> bool:

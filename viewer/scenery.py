@@ -14,6 +14,7 @@ Height = Callable[[Floats], Floats]
 """The ground's y at each x, m."""
 
 _MARK_GAP = 110  # canvas units, at least
+_SHADES = 6  # along a trail
 _DOWN = np.array([0.0, 1.0])
 
 
@@ -31,10 +32,11 @@ def marks(camera: Camera, axis: int, origin: float = 0.0) -> tuple[Floats, float
 def label_marks(
     canvas: Canvas, camera: Camera, distances: Floats, places: Floats, colour: theme.Colour
 ) -> None:
-    for distance, (x, y) in zip(distances, places, strict=True):
+    box = camera.box
+    for distance, (x, y) in zip(distances.tolist(), places.tolist(), strict=True):
         words = f"{round(distance, 9) + 0.0:g} m".replace("-", "−")
         half = canvas.measure(words, theme.SMALL) / 2 + 2
-        if camera.box.inset(half, 90, half, 8).holds((x, y)):
+        if box.x + half <= x <= box.right - half and box.y + 90 <= y <= box.bottom - 8:
             canvas.text(words, (x, y), theme.SMALL, colour, "centre")
 
 
@@ -50,8 +52,7 @@ def draw_sky(canvas: Canvas, camera: Camera, horizon: float) -> None:
         along = (x - box.centre[0] + camera.centre[0] * camera.scale * (0.06 + 0.1 * depth)) / tall
         wave = np.sin(along * (3.1 + depth) + 4 * depth) + 0.45 * np.sin(along * 7.3 + 1 + depth)
         y = horizon - tall * (0.19 - 0.1 * depth + (0.045 - 0.015 * depth) * wave)
-        corners = [(box.right, box.bottom), (box.x, box.bottom)]
-        canvas.polygon(np.vstack([np.column_stack([x, y]), corners]), colour)
+        canvas.under(np.column_stack([x, y]), box.bottom, colour)
 
 
 def draw_ground(
@@ -64,16 +65,12 @@ def draw_ground(
     pieces = 40  # between two marks
     x = np.linspace(posts[0], posts[-1], pieces * (len(posts) - 1) + 1)
     top = camera.place(np.column_stack([x, height(x)]))
-    floor = max(box.bottom, top[:, 1].max()) + 2
-
-    def fill(edge: Floats, colour: theme.Colour) -> None:
-        canvas.polygon(np.vstack([edge, [(edge[-1, 0], floor), (edge[0, 0], floor)]]), colour)
-
-    fill(top, theme.GROUND)
+    canvas.under(top, box.bottom, theme.GROUND)
     if origin is not None:
         for index, distance in enumerate(distances[:-1]):
             if round(distance / step) % 2:
-                fill(top[index * pieces : (index + 1) * pieces + 1], theme.GROUND_BAND)
+                band = top[index * pieces : (index + 1) * pieces + 1]
+                canvas.under(band, box.bottom, theme.GROUND_BAND)
         for every, length, opacity in ((pieces // 5, 5, 0.5), (pieces, 12, 1.0)):
             ticks = np.stack([top[::every], top[::every] + length * _DOWN], axis=1)
             canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), 1.2)
@@ -110,8 +107,8 @@ def draw_target(canvas: Canvas, at: Point, lit: bool = False) -> None:
 
 def draw_trail(canvas: Canvas, points: Floats, colour: theme.Colour, width: float = 2.0) -> None:
     """A path on the canvas that fades towards its beginning."""
-    edges = np.linspace(0, len(points) - 1, 9).astype(int)
-    for piece in range(8):
-        part = points[edges[piece] : edges[piece + 1] + 1]
+    last = len(points) - 1
+    for piece in range(_SHADES):
+        part = points[last * piece // _SHADES : last * (piece + 1) // _SHADES + 1]
         if len(part) > 1:
-            canvas.line(part, theme.fade(colour, (piece + 1) / 8), width)
+            canvas.line(part, theme.fade(colour, (piece + 1) / _SHADES), width)

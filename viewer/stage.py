@@ -47,12 +47,12 @@ class Stage:
             else:
                 drift = first.experiment.world.wind * time
                 scenery.draw_water(canvas, camera, (first.start[0], first.start[1]), drift)
-            for actor in reversed(self.scene.actors):
-                if actor is not star and self.scene.ghosts:
-                    colour = theme.fade(actor.colour, 0.2)
-                    actor.figure.draw_ghost(canvas, camera, actor.pose(time), colour)
-                elif actor is not star:
-                    self._draw_actor(canvas, actor, time)
+            others = [actor for actor in reversed(self.scene.actors) if actor is not star]
+            if others and self.scene.ghosts:
+                colour = theme.fade(others[0].colour, min(0.5 / len(others) ** 0.5, 0.22))
+                star.figure.draw_ghosts(canvas, camera, [a.pose(time) for a in others], colour)
+            for actor in others if self.scene.is_race else ():
+                self._draw_actor(canvas, actor, time)
             self._draw_actor(canvas, star, time)
             if (target := star.target(time)) is not None:
                 scenery.draw_target(canvas, camera.spot(target), self.target_in_hand)
@@ -116,13 +116,9 @@ class Stage:
         if fitting_scale(inner, kept) < usual / (3 * _WIDEST):
             kept = body
         wanted, anchor = kept, star.centre(time)
-        others = [actor for actor in self.scene.actors if actor is not star]
-        for actor in sorted(others, key=lambda other: abs(other.centre(time)[0] - anchor[0])):
-            more = np.vstack([wanted, actor.centre(time) + actor.size / 2 * np.array([[-1], [1]])])
-            level = more * (1, 0) if star.surface else more
-            if fitting_scale(inner, level) < usual / (1.3 if self.scene.ghosts else _WIDEST):
-                break
-            wanted = more
+        if len(self.scene.actors) > 1:
+            room = np.array(inner[2:]) / usual * (1.3 if self.scene.ghosts else _WIDEST)
+            wanted = self._with_nearest(kept, star, time, room)
         scale = usual
         if wanted is not body:
             anchor = (wanted.min(axis=0) + wanted.max(axis=0)) / 2
@@ -139,6 +135,16 @@ class Stage:
             ideal = self._eased.towards(ideal, abs(time - self._time))
         self._eased, self._time = ideal.keeping(inner, kept), time
         return self._eased.zoomed(self.zoom, star.centre(time))
+
+    def _with_nearest(self, kept: Floats, star: Actor, time: float, room: Floats) -> Floats:
+        """Corners around `kept` and as many other actors, nearest first, as fit in the room, m."""
+        others = np.array([(*a.centre(time), a.size) for a in self.scene.actors if a is not star])
+        others = others[np.argsort(np.abs(others[:, 0] - star.centre(time)[0]), kind="stable")]
+        centres, reach = others[:, :2], others[:, 2:] / 2
+        low = np.minimum(np.minimum.accumulate(centres - reach), kept.min(axis=0))
+        high = np.maximum(np.maximum.accumulate(centres + reach), kept.max(axis=0))
+        count = int(((high - low) * (1, star.surface is None) <= room).all(axis=1).sum())
+        return np.array([low[count - 1], high[count - 1]]) if count else kept
 
     def _usual_scale(self, inner: Box, star: Actor) -> float:
         tall = self._headroom * 1.35 if star.surface else 1.3 * self._size

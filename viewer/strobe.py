@@ -70,8 +70,8 @@ def _draw_along(canvas: Canvas, box: Box, actor: Actor, times: Floats) -> None:
         spare = inner.bottom - camera.place(points)[:, 1].max()
         camera = camera._replace(centre=(camera.centre[0], camera.centre[1] + spare / camera.scale))
     _backdrop(canvas, camera, actor, True)
-    for time in times:
-        actor.figure.draw_ghost(canvas, camera, actor.pose(time), theme.fade(actor.colour, 0.13))
+    poses = [actor.pose(time) for time in times]
+    actor.figure.draw_ghosts(canvas, camera, poses, theme.fade(actor.colour, 0.13))
     rows = slice(actor.row(times[0]), actor.row(times[-1]) + 1)
     if actor.trace.target is not None:
         with canvas.clipped(box.inset(0, 40, 0, 28)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from evolution.files import read_champion
 from evolution.runner import Progress
+from evolution.workers import all_cores
 from storage.errors import InputError
 from viewer import panels, theme
 from viewer.actor import Actor
@@ -26,6 +27,7 @@ GHOSTS = (0, 3, 7, 12, 20)
 _TURN = 6.0  # s, at most, before the newest generation takes the stage
 _FIRST_TURN = 3.0  # s: the first generations improve fastest
 _NOTICE = 0.6  # s before that, their trials begin
+_FRAME_RATE = 60 if all_cores() > 4 else 30  # on a small machine, the search comes first
 _BAR, _SIDE = 44, 370
 _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion"}
 
@@ -69,7 +71,7 @@ class WatchView(View):
         if self.feed.finished and not self.feed.problem:
             self._show_champion()
             return
-        self.frame_rate = 30 if self.cast else 10  # the search has the better use for the processor
+        self.frame_rate = _FRAME_RATE if self.cast else 10
         if not (self.paused or self.helping):
             self.time = min(self.time + seconds, self._turn)
         if self._next is None and self.feed.latest and self.time >= self._turn - _NOTICE:

@@ -82,7 +82,7 @@ class Window:
         if screen.get_size() != self.canvas.size:
             self.canvas = canvas_for(screen.get_size())
         view.front.draw(self.canvas)
-        screen.blit(self.canvas.surface, (0, 0))
+        self.canvas.copy_to(screen)
         self._window.flip()
         if self._window.title != view.front.title:
             self._window.title = view.front.title

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from creatures.files import creature_from, creature_yaml, read_creature
@@ -110,7 +110,6 @@ def test_what_can_be_opened(cli, quick_run):
         (Part("links", 0), "mass, kg", "0,5", "with a point"),
         (Part("links", 0), "name", "hind-shank", "two links"),
         (Part("links", 0), "name", "", "missing"),
-        (Part("links", 0), "to, m", "-0.24, 0.3", "same point"),
         (Part("joints", 0), "limits, °", "10, 20", "outside these limits"),
         (Part("joints", 0), "limits, °", "40", "2 numbers"),
         (Part("joints", 0), "torque, N·m", "nan", "finite"),
@@ -119,6 +118,12 @@ def test_what_can_be_opened(cli, quick_run):
 def test_a_bad_value_is_refused_with_its_cause(part, label, text, cause):
     with pytest.raises(InputError, match=cause):
         typed(read_creature("bounder"), part, label, text)
+
+
+def test_only_a_link_with_a_radius_may_shrink_to_a_disc():
+    assert typed(read_creature("bounder"), Part("links", 0), "to, m", "-0.24, 0.3").root.length == 0
+    with pytest.raises(InputError, match="same point"):
+        typed(parsed(EVERY_KEY), Part("links", 1), "to, m", "0.5, 0")
 
 
 @pytest.mark.parametrize("text", ["-40, 50", "[-40,50]", "−40 50", " -40;50 ", "(-40°, 50°)"])
@@ -136,6 +141,11 @@ def test_deleting_a_link_takes_only_what_names_it():
     body = structure.remove(parsed(EVERY_KEY), Part("links", 1))
     assert [part.label for part in (*body.joints, *body.actuators)] == ["wheel", "wheel"]
     assert [sensor.type for sensor in body.sensors] == ["touch", "angle"]
+
+
+def test_resetting_the_motors_takes_the_pistons_sensors_too():
+    body = structure.finished(structure.reset(parsed(EVERY_KEY), "actuators"))
+    assert [sensor.type for sensor in body.sensors] == ["touch", "angle", "eye"]
 
 
 def test_stretching_a_link_carries_what_hangs_from_it():
@@ -189,7 +199,7 @@ def edited(body, kind, first, second, p, q):
     ][kind]()
 
 
-@settings(max_examples=60)
+@settings(max_examples=60, phases=[Phase.generate])  # shrinking a failure takes minutes
 @given(
     st.sampled_from([structure.empty(), parsed(EVERY_KEY)]),
     st.lists(STEPS, min_size=4, max_size=14),

@@ -127,9 +127,7 @@ class _Form:
         yield Note("Click a link or a joint to see its values. Grey ones are defaults.")
         for section, words in (("actuators", "motors"), ("sensors", "sensors")):
             if getattr(body, section) is not None:
-                yield Command(
-                    f"Reset all {words}", functools.partial(body.replace, **{section: None})
-                )
+                yield Command(f"Reset all {words}", self._do(structure.reset, section))
         try:
             warnings = advice(structure.finished(body))
         except InputError as error:

@@ -120,6 +120,11 @@ def remove(body: Creature, part: Part) -> Creature:
     return only(body, [link.name for link in body.links])
 
 
+def reset(body: Creature, section: str) -> Creature:
+    """Back to its default. Sensors go with the pistons that they read."""
+    return only(body.replace(**{section: None}), [link.name for link in body.links])
+
+
 def only(body: Creature, links: Collection[str]) -> Creature:
     """These links, and the parts that name nothing else."""
     joints = tuple(j for j in body.joints if j.parent in links and j.child in links)

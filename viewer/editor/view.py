@@ -70,7 +70,7 @@ class EditorView(DraftView):
 
     def _apply(self, edit: Edit) -> None:
         before = self.draft.body
-        self.draft.change(edit())
+        self.draft.change(structure.checked(edit()))
         if self.chosen and _count(before) != _count(self.draft.body):
             self.chosen = None
         self.message = ""
