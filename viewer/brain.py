@@ -1,7 +1,6 @@
 """The controller at work: a network lighting up, or waves under a moving cursor."""
 
 import functools
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -54,15 +53,18 @@ def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
     return np.column_stack([np.full(count, x), ys]), line
 
 
-def _edges(box: Box) -> tuple[float, float]:
-    """The x of the sensors and of the actuators."""
-    return box.x + 0.36 * box.width, box.right - 0.23 * box.width
+def _edges(box: Box, actor: Actor) -> tuple[float, float]:
+    """The x of the sensors and of the actuators. Rows too close for labels leave more for wires."""
+    rows, trace = box.height / _LEAST_LINE, actor.trace
+    left = 0.36 if trace.sensors.shape[1] <= rows else 0.13
+    right = 0.23 if len(trace.actuators) <= rows else 0.16
+    return box.x + left * box.width, box.right - right * box.width
 
 
 def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row: int) -> None:
     trace, small = actor.trace, theme.SMALL - 1
     whole, box = box.padded(-14), box.inset(0, 18, 0, 18)
-    left, right = _edges(box)
+    left, right = _edges(box, actor)
     sensors, sensor_line = _column(box, left, trace.sensors.shape[1])
     hidden, hidden_line = _column(box, (left + right) / 2, network.hidden)
     motors, motor_line = _column(box, right, len(trace.actuators))
@@ -72,9 +74,9 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
     def layer(source: int | None, film: Canvas) -> None:
         _draw_wires(film, sources, sinks, network.weights(actor.genome), source)
         if source is None:
-            _draw_captions(film, box, [sensors, hidden, motors], motor_line, trace.actuators)
+            _draw_captions(film, box, [sensors, hidden, motors], motor_line, actor)
 
-    state = actor.genome.tobytes(), trace.actuators, network.hidden
+    state = actor.genome.tobytes(), trace.actuators, len(sensors)
     for source in (None, *np.flatnonzero(active).tolist()):
         canvas.stamp(f"network {source}", state, whole, functools.partial(layer, source))
     for places, line, on in (
@@ -102,12 +104,12 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
 
 
 def _draw_captions(
-    canvas: Canvas, box: Box, columns: list[Floats], motor_line: float, names: Sequence[str]
+    canvas: Canvas, box: Box, columns: list[Floats], motor_line: float, actor: Actor
 ) -> None:
     """What never changes: the columns' titles, the actuators' names and gauges, and the key."""
-    small, (left, right) = theme.SMALL - 1, _edges(box)
+    small, (left, right) = theme.SMALL - 1, _edges(box, actor)
     lift = 6 if motor_line >= _GAUGE_LINE else 0
-    for name, (x, y) in zip(names, columns[-1], strict=True):
+    for name, (x, y) in zip(actor.trace.actuators, columns[-1], strict=True):
         if motor_line >= _LEAST_LINE:
             canvas.text(name, (x + 14, y - lift), small, most=box.right - x - 2)
         if lift:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from creatures.geometry import mean_link_length
 from storage.records import Floats
 from viewer import scenery, theme
 from viewer.actor import Actor
@@ -10,7 +11,7 @@ from viewer.canvas import Box, Canvas
 from viewer.programme import Scene
 
 HEADER = 72  # canvas units at the top that the creatures leave free
-_LENGTHS_ACROSS = 3.6  # body lengths in the view's width, at least
+_LENGTHS_ACROSS = 1.9, 3.3  # body lengths in the view's width: with many links, and with few
 _WIDEST = 2.8  # how far the camera backs off to show a whole field
 _TRAIL = 3.0  # s
 
@@ -25,6 +26,7 @@ class Stage:
         self._time = 0.0
         cast = scene.actors[:1] if scene.ghosts else scene.actors
         self._size = max(actor.size for actor in cast)
+        self._across = max(map(_across, cast))
         self._headroom = max(map(_headroom, cast))
 
     def ranking(self, time: float) -> list[Actor]:
@@ -148,13 +150,19 @@ class Stage:
 
     def _usual_scale(self, inner: Box, star: Actor) -> float:
         tall = self._headroom * 1.35 if star.surface else 1.3 * self._size
-        return min(inner.width / (_LENGTHS_ACROSS * self._size), inner.height / tall)
+        return min(inner.width / self._across, inner.height / tall)
 
 
 def _ground_level(actor: Actor, x: float, size: float) -> float:
     """Averaged over a few body lengths, so that bumps do not shake the camera."""
     assert actor.surface
     return float(actor.surface.height(x + size * np.linspace(-1, 1, 17)).mean())
+
+
+def _across(actor: Actor) -> float:
+    """How much to show, m. A body of many short links needs a closer look."""
+    links = 1 + 8 * mean_link_length(actor.experiment.creature) / actor.size
+    return float(actor.size * np.clip(links, *_LENGTHS_ACROSS))
 
 
 def _headroom(actor: Actor) -> float:
