@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -89,7 +90,7 @@ def read_document(path: Path) -> Document:
     if path.suffix.lower() == ".json":
         document = _read_json(path)
     else:
-        data, lines = parse_yaml(read_text(path, limits.YAML_BYTES), path)
+        data, lines = parse_yaml(_unfenced(read_text(path, limits.YAML_BYTES)), path)
         document = Document(data, path, lines)
     if document.data is None:
         raise InputError("the file is empty", file=path)
@@ -98,8 +99,15 @@ def read_document(path: Path) -> Document:
     return document
 
 
+def _unfenced(text: str) -> str:
+    """Without the ``` lines of a block that was copied from Markdown. Lines keep their numbers."""
+    if opening := re.match(r"(\s*)```\w*", text):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text
+
+
 def _read_json(path: Path) -> Document:
-    text = read_text(path, limits.JSON_BYTES)
+    text = _unfenced(read_text(path, limits.JSON_BYTES))
     if not text.strip():
         return Document(None, path)
 
@@ -115,13 +123,24 @@ def _read_json(path: Path) -> Document:
     try:
         data = json.loads(text, object_pairs_hook=without_repeats, parse_int=_integer)
     except json.JSONDecodeError as error:
-        raise InputError(f"not valid JSON: {error.msg}", file=path, line=error.lineno) from None
+        raise InputError(f"not valid JSON: {_cause(error)}", file=path, line=error.lineno) from None
     except RecursionError:
         data = None
     else:
         if not _too_deep(data):
             return Document(data, path, _json_lines(text, path))
     raise InputError(TOO_DEEP, file=path)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not after:
+        return "the file ends too soon"
+    if after.startswith(("//", "/*", "#")):
+        return "it cannot hold comments"
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "remove the trailing comma after the last item"
+    return error.msg
 
 
 def _integer(text: str) -> int | float:

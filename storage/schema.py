@@ -17,7 +17,7 @@ from pydantic import (
 
 from storage import limits
 from storage.documents import Document
-from storage.errors import KeyPath, is_control, quoted, suggest
+from storage.errors import KeyPath, is_control, printable, quoted, suggest
 from storage.yaml_reader import LOOKALIKES, decimal_comma, fold
 
 
@@ -25,7 +25,7 @@ class Invalid(ValueError):
     """Raised by a validator, to blame `key` within the section that is being checked."""
 
     def __init__(self, problem: str, *key: str | int) -> None:
-        super().__init__(problem)
+        super().__init__(printable(problem))  # pydantic cannot hold half a surrogate pair
         self.key: KeyPath = key
 
 

@@ -5,6 +5,7 @@ No tag is ever acted on, so a file cannot run code.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ CURLY_QUOTED = re.compile(r"[“„‘](.*)[”“’]")
 
 def fold(key: str) -> str:
     """The one spelling of a key or a choice: `Max-Torque` is `max_torque`."""
-    return key.strip().casefold().replace("-", "_").replace(" ", "_")
+    return unicodedata.normalize("NFKC", key).strip().casefold().replace("-", "_").replace(" ", "_")
 
 
 def parse_yaml(text: str, file: str | Path) -> tuple[Any, dict[KeyPath, int]]:

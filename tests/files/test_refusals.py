@@ -80,6 +80,8 @@ def test_a_fault_in_a_config(refusal, tmp_path, old, new, line, cause):
         ('"genome": [', '"genome": [NaN, ', "must be a finite number"),
         ('"genome": [', '"seed": 2, "genome": [', "given twice"),
         ('"genome": [', '"genome": [,', "not valid JSON"),
+        ('"genome": [', '"x": [1,], "genome": [', "trailing comma"),
+        ('"genome": [', '/* best */ "genome": [', "cannot hold comments"),
     ],
 )
 def test_a_fault_in_a_champion(refusal, champion_text, tmp_path, old, new, cause):
@@ -104,6 +106,8 @@ WHOLE_FILES = {
     "endless.yaml": ("links: &all [*all]", "no complete anchor"),
     "long.yaml": (chain(limits.LINKS + 1), "more entries than the limit of 100"),
     "digits.yaml": (changed(BODY, "mass: 0.3", "mass: " + "9" * 9999), "must be a finite number"),
+    "cut.json": ('{"genome": [0.5, 0.2', "the file ends too soon"),
+    "half a letter.json": ('{"links": [{"name": "a", "from": "\\ud800"}]}', "got '\\ud800'"),
     "empty.yaml": ("# later\n", "the file is empty"),
     "list.yaml": ("- foot\n", "expected lines of the form"),
     "picture.yaml": ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),

@@ -22,6 +22,7 @@ SAVED = {
     "indented with tabs": lambda text: text.replace("  ", "\t").encode(),
     "blank lines": lambda text: text.replace("\n", "\n\n").encode(),
     "no last line end": lambda text: text.rstrip().encode(),
+    "in a Markdown fence": lambda text: f"```yaml\n{text}```\n".encode(),
 }
 TYPED = {
     "Windows-1252": lambda text: ("# angles in °\n" + text).encode("cp1252"),
@@ -32,6 +33,7 @@ TYPED = {
     "choices in capitals": lambda text: re.sub(
         r"(?<=: )(land|touch|angle|from|true|san|run|ga|roulette)\b", lambda m: m[0].upper(), text
     ),
+    "full-width letters": lambda text: text.replace("land", "ｌａｎｄ").replace("type", "ｔｙｐｅ"),
     "yes for true": lambda text: text.replace("true", "Yes"),
     "exponents": lambda text: text.replace("0.001", "1e-3").replace("240", "2.4E2"),
     "no leading zero": lambda text: text.replace("0.", "."),

@@ -1,10 +1,17 @@
 import multiprocessing
+import os
 import shutil
 
 import pytest
 
 from tests.runs.support import PATIENCE, Crash, crash_after, evolve, save_at_every_chance
 from tests.support import ROOT
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell the difference."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture

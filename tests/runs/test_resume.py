@@ -31,6 +31,7 @@ from tests.support import QUICK_FLAGS
 def run_until_killed(folder, generation, delay):
     """SIGKILL comes `delay` generations' time after this generation, whatever is under way."""
     save_at_every_chance()
+    os.fsync = lambda descriptor: time.sleep(0.001)  # quick, and kills still land within writes
     began, seen, armed = time.monotonic(), 0, False
 
     def progress(now):
