@@ -64,6 +64,7 @@ def evolve(
     for warning in warnings_about(settled):
         log.warning("%s.", warning)
     with open_workers(settled, engine, workers, fitness, cluster) as pool:
+        _prepare_stages(settled, pool)
         folder = RunFolder.create(path, settled) if path else None
         with folder or contextlib.nullcontext():
             return Runner(Checkpoint(SearchState.new(settled)), pool, folder, progress).run(audit)
@@ -87,6 +88,7 @@ def resume(
         saved = run_folder.last_good_checkpoint()
         _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
         with open_workers(saved.state.config, engine, workers, fitness, cluster) as pool:
+            _prepare_stages(saved.state.config, pool)
             runner = Runner(saved, pool, run_folder, progress)
             return runner.run(audit, generations and int(generations), time and float(time))
 
@@ -183,15 +185,13 @@ def open_workers(
 ) -> Workers:
     count = count and int(count)
     if cluster is None:
-        workers = Workers(open_simulator(config, engine), count, fitness)
-    else:
-        workers = ClusterWorkers(config, engine, cluster_address(cluster), count, fitness)
-    with contextlib.ExitStack() as on_failure:
-        on_failure.push(workers)
-        for stage in config.search.stages:
-            stage.prepare(workers.simulator)
-        on_failure.pop_all()
-    return workers
+        return Workers(open_simulator(config, engine), count, fitness)
+    return ClusterWorkers(config, engine, cluster_address(cluster), count, fitness)
+
+
+def _prepare_stages(config: Config, workers: Workers) -> None:
+    for stage in config.search.stages:
+        stage.prepare(workers.simulator)
 
 
 def _require_same_fitness(used: str | None, fitness: FitnessFunction | None, path: Path) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 LOCAL = "local"
-CONNECT_SECONDS = 8.0
+CONNECT_SECONDS = 6.0
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?(\[[0-9a-f:.]+\]|[\w.-]+):([0-9]{1,5})/?", re.IGNORECASE)
 _LOOPBACK = "127.0.0.1"
 # Monitoring feeds a dashboard that nobody sees, and it shares the cores with the trials.

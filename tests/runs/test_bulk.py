@@ -55,6 +55,12 @@ def test_a_score_depends_on_the_genome_and_the_seed_alone(scorer):
     assert len(scorer.names) == scorer.size == genomes.shape[1]
 
 
+def test_a_scorer_needs_nothing_that_only_the_stages_need(monkeypatch):
+    monkeypatch.setattr("evolution.optimisers.ppo.find_spec", lambda name: None)
+    with evogait.Scorer("ppo", overrides={"task.duration": 0.1}) as scorer:
+        assert np.isfinite(scorer.score(scorer.random(2))).all()
+
+
 def test_bad_genomes_are_refused_by_place(scorer):
     genomes = scorer.random(3)
     for bad in (1.5, -0.1, math.nan):
