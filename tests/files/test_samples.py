@@ -49,6 +49,7 @@ def test_a_champion_still_moves_as_it_did(path):
     stored = json.loads(path.read_text("utf-8"))
     assert holds(evogait.load_champion(path).plain(), stored)
     # Not bit for bit: that is promised only on the platform that made it.
+    assert stored["score"] > 0.01  # standing still would prove nothing
     assert evogait.evaluate(path).score == pytest.approx(stored["score"], rel=0.2)
 
 
