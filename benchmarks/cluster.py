@@ -1,18 +1,19 @@
 """Dask against local threads on the same cores, and the serial share of a generation.
 
+python benchmarks/cluster.py [throughput] [serial]
+
 Both kinds of worker run the same search, a generation of each in turn, so that a busy machine
-slows them alike.
+slows them alike. The cluster idles during the threads' turn, and what that takes is reported too.
 """
 
+import argparse
 import math
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
 import numpy as np
+import psutil
 from threadpoolctl import threadpool_limits
 
 import evogait
@@ -28,11 +29,20 @@ from worlds.engines import open_simulator
 CORES = 2
 BODIES = ("luxo", "bounder")
 GENERATIONS = 30
-LARGE = ["search.stages=[{method: ga, population: 2000, generations: 3}]", "search.gaits=1"]
+BOUNDED = [f"search.generations={GENERATIONS}", "search.time=null"]
+LARGE = ["search.stages=[{method: ga, population: 2000, generations: 2}]", "search.time=null"]
 
 
-def throughput(config):
-    """Physics steps a second, on threads and on Dask."""
+def idle_share(seconds=2.0):
+    """Of the cores, taken by this process and its children while they wait."""
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    before = sum(sum(process.cpu_times()[:2]) for process in family)
+    time.sleep(seconds)
+    return (sum(sum(process.cpu_times()[:2]) for process in family) - before) / seconds / CORES
+
+
+def steps_a_second(config):
+    """On threads and on Dask, and then the idle cluster's share of the cores."""
     kinds = [open_workers(config, "compiled", CORES, None, way) for way in (None, "local")]
     with kinds[0], kinds[1], threadpool_limits(1, "blas"):
         searches = [StagedSearch(SearchState.new(config), workers) for workers in kinds]
@@ -43,23 +53,43 @@ def throughput(config):
                 began = time.perf_counter()
                 search.end_stage() if over else search.step()
                 seconds[index] += time.perf_counter() - began
+        idle = idle_share()
     steps = [search.state.totals["steps"] for search in searches]
     assert steps[0] == steps[1]
-    return [count / spent for count, spent in zip(steps, seconds, strict=True)]
+    return steps[0] / seconds[0], steps[1] / seconds[1], idle
 
 
 class TimedWorkers(Workers):
     """Notes the core time and the number of trials of each call that a cluster would share."""
 
     def run(self, genomes, trials):
-        began = time.process_time() - time.thread_time()
-        results = super().run(genomes, trials)
-        self.calls.append((time.process_time() - time.thread_time() - began, results.tallies.size))
-        return results
+        self.calls.append([0.0, len(genomes) * trials.size])
+        return super().run(genomes, trials)
+
+    def _next_piece(self, *arguments):
+        began = time.process_time()
+        piece = super()._next_piece(*arguments)
+        self.calls[-1][0] += time.process_time() - began
+        return piece
 
 
-def serial_share(config):
-    """The core time of the main thread, checkpoints and all, and the calls that are shared."""
+class TimedRunner(Runner):
+    saving = 0.0  # s of core time
+
+    def _save_if_due(self):
+        began = time.process_time()
+        super()._save_if_due()
+        self.saving += time.process_time() - began
+
+    def _finals(self):
+        return (None,)  # they are no generation
+
+
+def time_spent(config):
+    """Core seconds that only the client can spend, core seconds of saving, and the shared calls.
+
+    Saving goes by the clock, so it takes the same share of a run on any number of cores.
+    """
     with (
         tempfile.TemporaryDirectory() as out,
         RunFolder.create(Path(out), config) as folder,
@@ -67,13 +97,14 @@ def serial_share(config):
     ):
         workers.calls, marks = [], []
 
-        def mark(progress):
-            if progress.generation:
-                marks.append((time.thread_time(), len(workers.calls)))
+        def mark(_):
+            marks.append((time.process_time(), runner.saving, len(workers.calls)))
 
-        Runner(Checkpoint(SearchState.new(config)), workers, folder, mark).run(audit=False)
-    (began, first), (ended, last) = marks[0], marks[-1]
-    return ended - began, workers.calls[first:last]
+        runner = TimedRunner(Checkpoint(SearchState.new(config)), workers, folder, mark)
+        runner.run(audit=False)
+    total, saving, _ = np.subtract(marks[-1], marks[0])
+    calls = workers.calls[marks[0][2] :]
+    return total - saving - sum(seconds for seconds, _ in calls), saving, calls
 
 
 def estimate(serial, calls, cores, round_trip):
@@ -87,7 +118,7 @@ def estimate(serial, calls, cores, round_trip):
 
 
 def round_trip_seconds(config):
-    with open_workers(config, "compiled", CORES, None, "local") as workers:
+    with open_workers(config, "compiled", 1, None, "local") as workers:
         simulator, times = workers.simulator, []
         genome, trial = (
             simulator.controller.genes.size * [0.5],
@@ -101,24 +132,36 @@ def round_trip_seconds(config):
     return sorted(times)[len(times) // 2]
 
 
-def main():
-    bounded = [f"search.generations={GENERATIONS}", "search.time=null"]
+def throughput():
     for name in BODIES:
-        local, dask = throughput(evogait.load_config(name, overrides=bounded))
+        local, dask, idle = steps_a_second(evogait.load_config(name, overrides=BOUNDED))
         print(
             f"{name}: {local:,.0f} steps/s on {CORES} threads, {dask:,.0f} on Dask:"
-            f" {dask / local:.2f} of local"
+            f" {dask / local:.2f} of local. The idle cluster takes {idle:.1%} of the cores."
         )
-    round_trip = round_trip_seconds(evogait.load_config(BODIES[0]))
+
+
+def serial():
+    name = BODIES[-1]
+    round_trip = round_trip_seconds(evogait.load_config(name))
     print(f"A round trip through the scheduler: {round_trip * 1e3:.1f} ms")
-    for label, settings in (("its own stages", bounded), ("a GA of 2,000", LARGE)):
-        serial, calls = serial_share(evogait.load_config(BODIES[0], overrides=settings))
-        share = serial / (serial + sum(seconds for seconds, _ in calls))
-        print(f"{BODIES[0]}, {label}: serial share {share:.2%}")
+    for label, settings in (("its own stages", BOUNDED), ("a GA of 2,000", LARGE)):
+        alone, saving, calls = time_spent(evogait.load_config(name, overrides=settings))
+        total = alone + sum(seconds for seconds, _ in calls)
+        share = alone / total
+        print(f"{name}, {label}: serial share {share:.2%}; saving adds {saving / total:.1%}")
         for cores in (64, 1000):
             ceiling = 1 / (share + (1 - share) / cores)
-            gain = estimate(serial, calls, cores, round_trip)
+            gain = estimate(alone, calls, cores, round_trip)
             print(f"  estimate for {cores:,} cores: {gain:.0f}× (Amdahl's ceiling {ceiling:.0f}×)")
+
+
+def main():
+    parts = {part.__name__: part for part in (throughput, serial)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
+    for name in parser.parse_args().parts:
+        parts[name]()
 
 
 if __name__ == "__main__":
