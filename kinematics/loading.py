@@ -1,5 +1,6 @@
 """A skeleton from wherever one can come: URDF, a skeleton file or a creature."""
 
+import difflib
 import os
 from pathlib import Path
 
@@ -9,11 +10,12 @@ from kinematics.planar import creature_skeleton
 from kinematics.skeleton import Skeleton
 from kinematics.skeleton_file import skeleton_from
 from kinematics.urdf import MOST_BYTES, read_urdf
-from storage.documents import read_document
+from storage.documents import Document, read_document
 from storage.shipped import locate, shipped
 from storage.text import read_text
 
 Source = str | os.PathLike[str] | Creature | Skeleton
+XML_SUFFIXES = (".urdf", ".xacro", ".xml")
 
 
 def load_skeleton(given: Source, beside: Path | None = None) -> Skeleton:
@@ -24,10 +26,14 @@ def load_skeleton(given: Source, beside: Path | None = None) -> Skeleton:
         return creature_skeleton(given)
     kind = "creature" if os.fspath(given).casefold() in shipped("creature") else "skeleton"
     path = locate(given, kind, beside)
-    xml = path.suffix.lower() in (".urdf", ".xacro", ".xml")
-    if xml or read_text(path, MOST_BYTES).lstrip().startswith("<"):
+    if path.suffix.lower() in XML_SUFFIXES or read_text(path, MOST_BYTES).lstrip().startswith("<"):
         return read_urdf(path)
     document = read_document(path)
-    if document.get("links") is not None:
+    if has_links(document):
         return creature_skeleton(creature_from(document), path)
     return skeleton_from(document)
+
+
+def has_links(document: Document) -> bool:
+    """What tells a creature from a skeleton. A misspelt key counts, so that its error fits."""
+    return bool(difflib.get_close_matches("links", [str(k).lower() for k in document.data], 1, 0.7))

@@ -15,7 +15,9 @@ log = logging.getLogger("evogait")
 
 
 def check(
-    file: Annotated[str, Argument(metavar="FILE", help="A creature, config or champion.")],
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A creature, config, champion, skeleton or animation.")
+    ],
 ) -> None:
     """Check a file, and say what it describes."""
     from creatures.advice import advice
@@ -24,11 +26,18 @@ def check(
     from evogait.loading import warnings_about
     from evolution.champion import Champion
     from evolution.files import read_champion, read_config
+    from kinematics.loading import XML_SUFFIXES, has_links
     from storage.documents import read_document
 
     path = _find(file)
+    if path.suffix.lower() in XML_SUFFIXES:
+        return _check_skeleton(file, path)
     document = None if path.is_dir() else read_document(path)
-    if document and any(document.get(key) is not None for key in ("links", "joints")):
+    if document and document.get("keys") is not None:
+        return _check_animation(file, path)
+    if document and document.get("joints") is not None and not has_links(document):
+        return _check_skeleton(file, path)
+    if document and has_links(document):
         creature = complete(creature_from(document))
         say(f"{file} is a valid creature.")
         warnings = advice(creature)
@@ -48,13 +57,32 @@ def check(
         log.warning("%s.", warning)
 
 
+def _check_skeleton(file: str, path: Path) -> None:
+    from kinematics.loading import load_skeleton
+    from kinematics.skeleton import MOVING
+
+    skeleton = load_skeleton(path)
+    freedoms = sum(joint.kind in MOVING and not joint.mimic for joint in skeleton.joints)
+    parents = {joint.parent for joint in skeleton.joints}
+    ends = ", ".join(link for link in skeleton.links if link not in parents)
+    say(f"{file} is a valid skeleton.")
+    say(f"{skeleton.name}: {freedoms} DoF. Root: {skeleton.root}. Ends: {ends}.")
+
+
+def _check_animation(file: str, path: Path) -> None:
+    from kinematics.animation import read_animation
+
+    animation = read_animation(path)
+    keys, span = len(animation.key_times), "a loop of" if animation.loops else "lasting"
+    say(f"{file} is a valid animation.")
+    say(f"{animation.name}: {keys} key{'s' * (keys != 1)}, {span} {animation.duration:g} s.")
+
+
 def _find(file: str) -> Path:
     from storage.shipped import locate, shipped
 
-    kinds = [
-        kind for kind in ("config", "creature", "champion") if file.casefold() in shipped(kind)
-    ]
-    return locate(file, kinds[0] if kinds else "config")
+    kinds = ("config", "creature", "champion", "skeleton", "animation")
+    return locate(file, next((k for k in kinds if file.casefold() in shipped(k)), "config"))
 
 
 def _describe(creature: "Creature") -> str:

@@ -77,3 +77,12 @@ def test_bad_input_exits_2_and_writes_nothing(cli, crane, flags, message):
     outcome = run(cli, crane, "x,y,z\n1,0,1", *flags)
     assert outcome.status == 2 and message in outcome.err
     assert not Path("out.csv").exists()
+
+
+def test_check_knows_skeletons_and_animations(cli, crane, saved):
+    assert "crane: 7 DoF. Root: yard. Ends: drum, hook." in cli("check", crane.file).out
+    assert "human: 20 DoF" in cli("check", "human").out
+    assert "8 keys, a loop of 1.2 s" in cli("check", "walk").out
+    status, _, err = cli("check", saved("wave.yaml", "keys: [{t: 0, joints: {left_elbo: 9}}]"))
+    assert status == 2 and "did you mean 'left_elbow'" in err
+    assert "links: is missing" in cli("check", saved("body.yaml", "link: []\njoints: []")).err
