@@ -12,7 +12,7 @@ from kinematics.solvers.queries import measure_rows
 from kinematics.solvers.tracking import Course, Limit, chase, track
 from storage.records import Floats
 
-_BEAMS = (24, 48, 128)  # poses that a scout keeps; wider while no route gets to the end
+_BEAMS = (12, 48, 128)  # poses that a scout keeps; wider while no route gets to the end
 _SPIKE = 2.0  # × a route's usual speed
 _STILL = 1e-3  # per second
 _EASING_ROWS = 9

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinematics.searcher import Searcher
-from kinematics.solvers.tracking import Course, leap
+from kinematics.solvers.tracking import Course, isolate, leap
 from storage.records import Floats
 
 _STATIONS = 50  # at most
@@ -45,7 +45,7 @@ def scout(
         # swerve either way, which the descent turns into a motion of the spare joints.
         swerve = dice.normal(size=moves.shape) * np.abs(moves).max(axis=1, keepdims=True)
         tries = np.concatenate([poses + moves, poses + swerve, poses - swerve])
-        parents = np.tile(np.arange(len(poses)), 3)
+        parents = np.arange(len(tries)) % len(poses)
         origins, speeds = poses[parents], np.zeros(len(tries))
         leap(searcher.problem, searcher.descent, course, rows, origins, tries, speeds)
         totals = costs[parents] + speeds**_SPEED_POWER * seconds
@@ -55,7 +55,7 @@ def scout(
         poses, rates, costs = tries[kept], (tries - origins)[kept] / seconds, totals[kept]
         history.append((poses, parents[kept]))
     stations = stations[: len(history)]
-    for index in np.argsort(costs)[: _GUIDES if len(history) > 1 else 0]:
+    for index in np.argsort(costs, kind="stable")[: _GUIDES if len(history) > 1 else 0]:
         route = []
         for station_poses, station_parents in reversed(history):
             route.append(station_poses[index])
@@ -75,9 +75,7 @@ def _stations(last: int, snags: Sequence[int]) -> list[int]:
 
 def _cheap_and_varied(poses: Floats, costs: Floats) -> NDArray[np.intp]:
     """Farthest from any cheaper pose first: a dear one may be the only way on, later."""
-    order = np.argsort(costs)[: np.isfinite(costs).sum()]
-    ranked = poses[order]
-    squares = (ranked**2).sum(axis=1)
-    gaps = squares[:, None] + squares - 2 * np.einsum("ik,jk", ranked, ranked)
-    nearest_cheaper = np.where(np.tri(len(order), k=-1, dtype=bool), gaps, np.inf).min(axis=1)
-    return order[np.argsort(-nearest_cheaper)]
+    order = np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()]
+    gaps = np.zeros(len(order))
+    isolate(poses[order], gaps)
+    return order[np.argsort(-gaps, kind="stable")]

@@ -34,6 +34,7 @@ class Manner(NamedTuple):
 HASTY = Manner(1, 0.7, 0.0, _MOST_ITERATIONS, True)  # when another start is cheaper than waiting
 THOROUGH = Manner(12, 0.9999, 0.0, _MOST_ITERATIONS, False)
 STEADY = Manner(6, 0.7, 0.02, 2, False)  # on a path, where a singularity must not fling a joint
+ROUGH = STEADY._replace(polish=0)  # looking ahead on a path, for poses that only guide
 
 
 class Descent(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from kinematics.solvers.jacobian import STEADY, Descent, descend
+from kinematics.solvers.jacobian import ROUGH, STEADY, Descent, Manner, descend
 from kinematics.solvers.problem import Problem, clip, copy
 from kinematics.solvers.search import SOURCES, aim
 from storage.compiled import Entry, compiled
@@ -27,7 +27,13 @@ class Course(NamedTuple):
 
 @compiled
 def _step_to(
-    problem: Problem, descent: Descent, course: Course, row: int, last: Floats, dt: float
+    problem: Problem,
+    descent: Descent,
+    course: Course,
+    row: int,
+    last: Floats,
+    dt: float,
+    manner: Manner,
 ) -> float:
     """Descend to a target, no farther from `last` than `dt` allows. Gives the top joint speed."""
     for i in range(len(course.limits)):
@@ -36,7 +42,7 @@ def _step_to(
         variable.upper = min(limit.upper, last[i] + limit.velocity * dt)
         descent.values[i] = clip(variable, descent.values[i])
     aim(problem, course.targets[row])
-    descend(problem, descent, STEADY)
+    descend(problem, descent, manner)
     speed = 0.0
     for i in range(len(course.limits)):
         speed = max(speed, abs(problem.best[i] - last[i]) / dt)
@@ -64,7 +70,7 @@ def _track(
             descent.values[i] = last[i]
             if row < len(guide):
                 descent.values[i] = guide[row, i] + _DRIFT * (last[i] - guide[row - 1, i])
-        speed = _step_to(problem, descent, course, row, last, times[row] - times[row - 1])
+        speed = _step_to(problem, descent, course, row, last, times[row] - times[row - 1], STEADY)
         copy(problem.best, rows[row])
         if not problem.state[0].solved or speed > ceiling:
             return row, peak
@@ -85,9 +91,21 @@ def _leap(
     dt = course.times[rows[1]] - course.times[rows[0]]
     for index in range(len(poses)):
         copy(poses[index], descent.values)
-        speed = _step_to(problem, descent, course, rows[1], origins[index], dt)
+        speed = _step_to(problem, descent, course, rows[1], origins[index], dt, ROUGH)
         copy(problem.best, poses[index])
         speeds[index] = speed if problem.state[0].solved else math.inf
+
+
+def _isolate(poses: Floats, gaps: Floats) -> None:
+    """Each pose's squared distance from the nearest one before it."""
+    for index in range(len(poses)):
+        nearest = math.inf
+        for other in range(index):
+            gap = 0.0
+            for i in range(poses.shape[1]):
+                gap += (poses[index, i] - poses[other, i]) ** 2
+            nearest = min(nearest, gap)
+        gaps[index] = nearest
 
 
 def _chase(limits: Table[Limit], times: Floats, plan: Floats, rows: Floats) -> None:
@@ -120,3 +138,4 @@ def _stoppable(room: float, acceleration: float, dt: float) -> float:
 track = Entry(_track, "inverse kinematics", SOURCES)
 chase = Entry(_chase, "inverse kinematics", SOURCES)
 leap = Entry(_leap, "inverse kinematics", SOURCES)
+isolate = Entry(_isolate, "inverse kinematics", SOURCES)
