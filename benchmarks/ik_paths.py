@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from ik_robots import ARMS, OWN, arguments, finite_limits, random_poses, row, solver_for, successes
+from ik_robots import arguments, finite_limits, random_poses, row, solver_for, successes
 
 SAMPLES, SECONDS = 1_000, 10.0
 
@@ -37,7 +37,7 @@ if __name__ == "__main__":
     options = arguments(__doc__, 100)
     print("First with no start given, then from the motion's own first pose:")
     row("Robot", *["paths solved throughout | kHz | median step ratio | worst"] * 2)
-    for name in ARMS | OWN:
+    for name in options.only:
         ik = solver_for(name, options.robots)
         ik.solve_path([0, 1], random_poses(ik, 1, 0).repeat(2, axis=0))  # compiles
         row(name, *(track(ik, options.count, options.seed, given) for given in (False, True)))

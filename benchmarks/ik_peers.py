@@ -75,4 +75,5 @@ if __name__ == "__main__":
     options = arguments(__doc__.splitlines()[0], 10_000)
     row("Robot", "hybrid", "ik_LM", "ik_LM, k=0.1", "OptIK", "hybrid ÷ fastest peer")
     for arm in ("ur5", "iiwa", "panda"):
-        compare(arm, options.robots, options.count, options.seed)
+        if arm in options.only:
+            compare(arm, options.robots, options.count, options.seed)

@@ -29,6 +29,8 @@ def arguments(description: str, count: int) -> argparse.Namespace:
     parser.add_argument("robots", type=Path, help=f"a folder with {files}")
     parser.add_argument("--count", type=int, default=count, help="samples for each row")
     parser.add_argument("--seed", type=int, default=1, help="decides the poses or paths")
+    names = list(ARMS | OWN)
+    parser.add_argument("--only", nargs="+", choices=names, default=names, help="these robots")
     return parser.parse_args()
 
 

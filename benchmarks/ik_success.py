@@ -1,7 +1,7 @@
 """How many random reachable targets each solver meets, and its mean time on one core."""
 
 import numpy as np
-from ik_robots import ARMS, OWN, arguments, random_poses, row, score, solver_for
+from ik_robots import arguments, random_poses, row, score, solver_for
 
 from kinematics.ik import InverseKinematics
 
@@ -10,7 +10,7 @@ LIMBS = ["left_hand", "right_hand", "left_foot", "right_foot"]
 if __name__ == "__main__":
     options = arguments(__doc__, 10_000)
     row("Robot", "hybrid", "positions", "to 1e-6", "hgsa", "positions", "jacobian")
-    for name in ARMS | OWN:
+    for name in options.only:
         hybrid, hgsa, jacobian = (
             solver_for(name, options.robots, solver=solver)
             for solver in ("hybrid", "hgsa", "jacobian")

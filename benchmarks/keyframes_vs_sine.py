@@ -1,9 +1,14 @@
-"""The biped with keyframes and with sine genes, given the same search and the same trials."""
+"""The biped with keyframes and with sine genes, given the same task, search and trials.
+
+The search is the default one, which was tuned for neither.
+"""
 
 import argparse
+import sys
 from statistics import median
 
 import evogait
+from evolution.settings import Search
 
 CONTENDERS = {
     "keyframes from foot paths": ("biped-keyframes", []),
@@ -11,29 +16,33 @@ CONTENDERS = {
     "sine genes": ("biped", []),
 }
 
+
+def evolve(label: str, seed: int, options: argparse.Namespace) -> evogait.Run:
+    name, overrides = CONTENDERS[label]
+    controller = evogait.load_config(name, overrides=overrides).controller
+    config = evogait.load_config("biped").replace(controller=controller, search=Search(gaits=1))
+    run = evogait.evolve(
+        config, seed=seed, generations=options.generations, workers=options.workers
+    )
+    verdict = "; ".join(run.audit.audit.reasons) or "passed"
+    print(f"{label}, seed {seed}: {run.audit.speed:.2f} m/s, {verdict}", file=sys.stderr)
+    return run
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--generations", type=int, default=40)
+    parser.add_argument("--generations", type=int, default=24)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
+    seeds = range(1, options.seeds + 1)
+    rounds = [{label: evolve(label, seed, options) for label in CONTENDERS} for seed in seeds]
     print("| Controller | Median, m/s | Each seed | Pass the audit | Trials in a run |")
-    for label, (name, overrides) in CONTENDERS.items():
-        controller = evogait.load_config(name, overrides=overrides).controller
-        config = evogait.load_config("biped").replace(controller=controller)
-        runs = [
-            evogait.evolve(
-                config,
-                seed=seed,
-                generations=options.generations,
-                workers=options.workers,
-            )
-            for seed in range(1, options.seeds + 1)
-        ]
+    for label in CONTENDERS:
+        runs = [each[label] for each in rounds]
         speeds = [run.audit.speed for run in runs]
         passed = sum(run.audit.audit.passed for run in runs)
         print(
             f"| {label} | {median(speeds):.2f} | {', '.join(f'{s:.2f}' for s in speeds)}"
-            f" | {passed} of {len(runs)} | {median(run.trials for run in runs):,.0f} |",
-            flush=True,
+            f" | {passed} of {len(runs)} | {median(run.trials for run in runs):,.0f} |"
         )
