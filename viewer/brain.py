@@ -35,16 +35,16 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
         _draw_commands(canvas, inner, actor, time)
 
 
-def sensor_name(sensor: Sensor) -> str:
-    """Shorter than its label."""
+def sensor_name(sensor: Sensor) -> tuple[str, str]:
+    """Shorter than its label: the part that it is on, and what it reads there."""
     if isinstance(sensor, TouchSensor):
-        return f"{sensor.link} {'tip' if sensor.end == 'to' else 'base'}"
+        return sensor.link, "tip" if sensor.end == "to" else "base"
     low, high = sensor.range
     if isinstance(sensor, AngleSensor | EyeSensor):
         name = sensor.joint if isinstance(sensor, AngleSensor) else "eye"
         band = f"<{high:g}" if low <= -180 else f">{low:g}" if high >= 180 else f"{low:g}…{high:g}"
-        return f"{name} {band.replace('-', '−')}°"
-    return f"{sensor.actuator} {low:g}…{high:g}"
+        return name, f"{band.replace('-', '−')}°"
+    return sensor.actuator, f"{low:g}…{high:g}"
 
 
 def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
@@ -91,9 +91,10 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
         )
     if sensor_line >= _LEAST_LINE:
         parts = actor.experiment.creature.sensors or ()
-        for sensor, (x, y), on in zip(parts, sensors, active, strict=False):
-            ink, room = theme.INK if on else theme.MUTED, x - 13 - box.x + 8
-            canvas.text(sensor_name(sensor), (x - 13, y), small, ink, "right", most=room)
+        for sensor, (x, y), on in zip(parts, sensors.tolist(), active, strict=False):
+            (name, reading), ink = sensor_name(sensor), theme.INK if on else theme.MUTED
+            x = canvas.text(reading, (x - 13, y), small, ink, "right", most=x - box.x - 35).x - 3
+            canvas.text(name, (x, y), small, ink, "right", most=x - box.x + 10)
     radius = min(0.36 * motor_line, 8)
     for (x, y), command in zip(motors.tolist(), trace.commands[row].tolist(), strict=True):
         colour = theme.ACCENT if command >= 0 else theme.WARM

@@ -34,7 +34,7 @@ def _cover(cover: Any, capsule: Any, clip: Area) -> None:
     """
     left, top, right, bottom = _around(capsule, clip)
     dx, dy, edge = _F(capsule[2] - capsule[0]), _F(capsule[3] - capsule[1]), _F(capsule[4] + 0.5)
-    inverse, first = _F(1 / max(dx * dx + dy * dy, 1e-12)), _F(left + 0.5 - capsule[0])
+    inverse, first = _F(1 / (dx * dx + dy * dy + 1e-12)), _F(left + 0.5 - capsule[0])
     for row in range(top, bottom):
         line, y = cover[row, left:right], _F(row + 0.5 - capsule[1])
         for column in range(len(line)):

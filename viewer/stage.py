@@ -188,14 +188,16 @@ def draw_header(
     canvas.text(caption, (left, box.y + 53), theme.SMALL + 1, theme.MUTED, most=right - left)
 
 
-def signed(value: float, unit: str) -> str:
-    return f"{round(value, 2) + 0.0:.2f} {unit}".replace("-", "−").rstrip()
+def signed(value: float, unit: str, size: float = 1.0) -> str:
+    """With one more digit for a body of a small `size`, m."""
+    digits = 2 if size > 0.2 else 3
+    return f"{round(value, digits) + 0.0:.{digits}f} {unit}".replace("-", "−").rstrip()
 
 
 def readings(actor: Actor, time: float) -> list[tuple[str, str]]:
     velocity, target = actor.velocity(time), actor.target(time)
-    speed, progress = velocity[0], ("distance", signed(actor.distance(time), "m"))
+    speed, progress = velocity[0], ("distance", signed(actor.distance(time), "m", actor.size))
     if target is not None:
         gap = np.hypot(*(target - actor.centre(time)))
-        speed, progress = np.hypot(*velocity), ("to target", signed(gap, "m"))
-    return [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s"))]
+        speed, progress = np.hypot(*velocity), ("to target", signed(gap, "m", actor.size))
+    return [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s", actor.size))]

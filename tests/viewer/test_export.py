@@ -10,7 +10,8 @@ from PIL import Image
 import evogait
 from viewer.plot import history_figure
 
-BRIEF = ["--duration", 0.4, "--size", "441x200"]
+FEW = ["--set", "trials.report=1"]
+BRIEF = ["--duration", 0.4, "--size", "441x200", *FEW]
 
 
 def pictures(path):
@@ -39,7 +40,7 @@ def test_an_mp4_shows_the_same_as_a_gif(cli):
 
 def test_a_strobe_figure_has_a_row_for_each_racer(cli):
     for name, racers in (("one.png", ["luxo"]), ("two.png", ["luxo", "bounder"])):
-        assert cli("replay", *racers, "--export", name).status == 0
+        assert cli("replay", *racers, "--export", name, *FEW).status == 0
     with Image.open("one.png") as one, Image.open("two.png") as two:
         assert two.size == (one.width, 2 * one.height)
 

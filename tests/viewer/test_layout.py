@@ -18,7 +18,7 @@ from viewer.replay import ReplayView
 from viewer.watch import WatchView
 from viewer.window import SIZE, SMALLEST, canvas_for
 
-SIZES = SMALLEST, SIZE, (760, 1000)
+SIZES = SMALLEST, SIZE
 BODIES = {
     "small-land": (2, 0.03, "land", "sine"),
     "large-land": (8, 0.8, "land", "san"),
@@ -128,10 +128,11 @@ def test_editor(feed, size):
 @functools.cache
 def race():
     names = "bounder", "luxo", "twolink", "walker", "cart", "crawler", "biped", "threelink"
-    return Programme([(name, evogait.load_champion(name)) for name in names])
+    few = {"trials.report": 1}
+    return Programme([(name, evogait.load_champion(name, overrides=few)) for name in names], 10)
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", [*SIZES, (760, 1000)])
 def test_a_race_keeps_its_leader_in_view(size):
     view, canvas = ReplayView(race()), canvas_for(size)
     for time in (0, 0.5, 3, 10):

@@ -1,6 +1,7 @@
 """The side panel: it draws a form's rows, and takes what is typed into them."""
 
 import functools
+import re
 from collections.abc import Callable
 
 from creatures.creature import Creature
@@ -120,5 +121,7 @@ class Inspector:
                 canvas.rect(well, theme.WELL, 5)
                 ink = theme.INK if row.text else theme.mix(theme.MUTED, theme.FAINT, 0.6)
                 words = row.text or row.default
+                if canvas.measure(words, _TEXT) > well.width - 14:  # typing shows every digit
+                    words = re.sub(r"\d+\.\d{5,}", lambda number: f"{float(number[0]):.4g}", words)
                 canvas.text(words, (well.x + 7, y), _TEXT, ink, most=well.width - 14)
             view.buttons[row.label] = well, functools.partial(self._begin, index)
