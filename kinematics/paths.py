@@ -46,6 +46,8 @@ class PathSolver:
         plan = np.zeros((len(self.times), len(self.chain.names) + 2))
         self._search(plan, 0, self.chain.guess if start is None else start, brief=False)
         row = self._choose_route(plan, free=start is None) if self.method == "hybrid" else 1
+        if row < len(plan) and start is None and self.method == "hybrid":
+            row = len(plan) if self._choose_route_backwards(plan) else row
         while row < len(plan):
             if self.method == "hgsa":
                 self._evolve_nearby(plan, row)
@@ -88,6 +90,20 @@ class PathSolver:
             if beam > _BEAMS[0] or not self._darts(plan):
                 break
         return reached
+
+    def _choose_route_backwards(self, plan: Floats) -> bool:
+        """Few first poses may get through a tight spot, while many last ones lead back through it.
+
+        Gives whether a whole route was found; `plan` changes only then.
+        """
+        rates = self.limits["velocity"], self.limits["acceleration"]
+        back = PathSolver(self.searcher, -self.times[::-1], self.targets[::-1].copy(), *rates)
+        route = np.zeros_like(plan)
+        whole = back._search(route, 0, self.chain.guess, brief=False)
+        whole = whole and back._choose_route(route, free=True) == len(route)
+        if whole:
+            plan[:] = route[::-1]
+        return whole
 
     def _relax(self, plan: Floats) -> None:
         """A scout swerves at random. Follow the route's own running mean, while that is gentler."""

@@ -39,12 +39,12 @@ def test_a_smooth_path_gets_a_smooth_answer(robot, seed, given_start):
 
 
 @pytest.mark.parametrize(
-    ("robot", "seed", "skipped"),
-    [("snake", 1, 51), ("iiwa", 73, 0), ("panda", 1, 46)],
-    ids=["the scout zigzags", "routes must part at once", "the scout leaps a gap"],
+    ("robot", "seed", "skipped", "given_start"),
+    [("snake", 1, 51, True), ("iiwa", 73, 0, True), ("panda", 1, 46, True), ("iiwa", 7, 38, False)],
+    ids=["the scout zigzags", "routes must part at once", "the scout leaps a gap", "backwards"],
     indirect=["robot"],
 )
-def test_hard_paths_stay_smooth(robot, seed, skipped):
+def test_hard_paths_stay_smooth(robot, seed, skipped, given_start):
     """Drawn as benchmarks/ik_paths.py draws them."""
     ik, (lower, upper), times = robot.solver(), robot.limits(), np.linspace(0, 10, 1000)
     size, place, pace, phase = np.random.default_rng(seed).random((skipped + 1, 4, len(lower)))[-1]
@@ -52,7 +52,7 @@ def test_hard_paths_stay_smooth(robot, seed, skipped):
     fastest = np.array([joint.velocity for joint in ik._chain.joints])
     phases = np.outer(times, np.minimum(0.3 + 0.9 * pace, 0.8 * fastest / swing)) + 7 * phase
     motion = lower + swing + place * (upper - lower - 2 * swing) + swing * np.sin(phases)
-    answer = ik.solve_path(times, ik.forward(motion), motion[0])
+    answer = ik.solve_path(times, ik.forward(motion), motion[0] if given_start else None)
     assert answer.solved.all()
     assert np.abs(np.diff(answer.values, axis=0)).max() <= 3 * np.abs(np.diff(motion, axis=0)).max()
 
