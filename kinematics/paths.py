@@ -108,8 +108,8 @@ class PathSolver:
     def _relax(self, plan: Floats) -> None:
         """A scout swerves at random. Follow the route's own running mean, while that is gentler."""
         for rows in _RELAXING_ROWS:
-            route, peak = plan.copy(), self._speeds(plan).max(initial=0.0)
             if len(plan) > rows:
+                route, peak = plan.copy(), self._speeds(plan).max()
                 row, _ = self._track(route, 1, _running_mean(plan[:, :-2], rows), peak)
                 if row == len(plan):
                     plan[:] = route
@@ -130,7 +130,8 @@ class PathSolver:
         if len(plan) <= _EASING_ROWS:
             return False
         speeds = self._speeds(plan)
-        return bool(speeds.max() > max(_SPIKE * np.quantile(speeds, 0.9), _STILL))
+        usual = np.sort(speeds)[round(0.9 * (len(speeds) - 1))]
+        return bool(speeds.max() > max(_SPIKE * usual, _STILL))
 
     def _speeds(self, plan: Floats) -> Floats:
         """The fastest joint's, from each row to the next."""

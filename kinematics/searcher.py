@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numba
 import numpy as np
@@ -36,6 +36,8 @@ class Settings(NamedTuple):
 class Searcher:
     """`widths` says what each tip's goal is: 3 a position, 4 an orientation, 7 both, 0 nothing."""
 
+    _unchecked: ClassVar[Any] = None  # the machine code of `solve_rows`
+
     def __init__(self, chain: Chain, widths: Sequence[int], settings: Settings) -> None:
         self.chain, self.settings, count = chain, settings, len(chain.names)
         self.variables: Any = chain.variables.copy()
@@ -56,9 +58,12 @@ class Searcher:
         self._targets, self._rows = np.zeros((1, sum(widths))), np.zeros((1, count + 2))
         self.target, self.row, self.values = self._targets[0], self._rows[0], self._rows[0, :count]
         # numba takes as long to check these arguments' types as a solve does. They never change.
-        arguments = (self._search, self._targets, self._rows, 0, False)
-        signature = tuple(map(numba.typeof, arguments))
-        self._solve_rows = solve_rows.native(signature).get_overload(signature)
+        if Searcher._unchecked is None:
+            signature = tuple(
+                map(numba.typeof, (self._search, self._targets, self._rows, 0, False))
+            )
+            Searcher._unchecked = solve_rows.native(signature).get_overload(signature)
+        self._solve_rows = Searcher._unchecked
         self._slice = 1 if settings.seconds else min(_SLICE, _BRIEF_STEPS[settings.method])
 
     def solve(self, brief: bool = False) -> bool:
