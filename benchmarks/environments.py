@@ -71,5 +71,6 @@ if __name__ == "__main__":
     rounds = [[pace(job) for job in jobs.values()] for _ in range(ROUNDS)]
     paces = [statistics.median(column) for column in zip(*rounds, strict=True)]
     print("| Environment | Simulated s for each s | Over the faster peer |")
+    print("| --- | --- | --- |")
     for name, value in zip(jobs, paces, strict=True):
         print(f"| {name} | {value:,.0f} | {value / max(paces[:2]):.1f}× |")

@@ -118,7 +118,9 @@ class Pair:
 
 
 if __name__ == "__main__":
+    mujoco.set_mju_user_warning(lambda _: None)  # or it writes a log file in this folder
     print("| Model | Mass | Inertia | Position | Swing | Flight, 240 Hz | 480 | 960 | Striking |")
+    print(f"|{' --- |' * 9}")
     for name in MODELS:
         pair = Pair(ASSETS / f"{name}.xml")
         errors = [f"{error:.4%}" for error in (*pair.mass_errors(), pair.position_error())]

@@ -88,6 +88,12 @@ def this_platform() -> dict[str, str]:
     return {"system": system, **{name: _version(name) for name in _LIBRARIES}}
 
 
+def platform_of(search: Search) -> dict[str, str]:
+    """This platform, and the extras that it takes to make the search's champion again."""
+    extras = {name: _version(name) for stage in search.stages for name in stage.libraries}
+    return this_platform() | extras
+
+
 def platform_differences(recorded: dict[str, str]) -> list[str]:
     """Such as "pymunk 7.4.0 there, 7.4.1 here"."""
     shared = [(k, v) for k, v in this_platform().items() if k in recorded]

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from evolution.champion import Champion, Selection, this_platform
+from evolution.champion import Champion, Selection, platform_of, this_platform
 from evolution.checkpoint import Checkpoint
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
@@ -229,7 +229,9 @@ class Runner:
         self, config: Config, genome: Floats, report: Results, selection: Selection
     ) -> Champion:
         champion = crown(config, config.search.seed, genome, report, selection)
-        return champion.replace(custom_fitness=self._now.custom_fitness)
+        return champion.replace(
+            custom_fitness=self._now.custom_fitness, platform=platform_of(config.search)
+        )
 
 
 def crown(

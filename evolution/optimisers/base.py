@@ -1,7 +1,7 @@
 """What every optimiser offers the search."""
 
 from abc import ABC, abstractmethod
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,8 @@ class Optimiser(ABC):
 
 class Stage(Section):
     """Settings that all stages have."""
+
+    libraries: ClassVar[tuple[str, ...]] = ()  # extras whose versions decide its bits
 
     method: str
     """The optimiser."""

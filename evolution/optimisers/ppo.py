@@ -4,7 +4,7 @@ A generation is a few updates of one policy, which the search then tests like an
 """
 
 from importlib.util import find_spec
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -27,6 +27,8 @@ _LEADERS = 16
 
 class PpoStage(Stage):
     """Stable-Baselines3's PPO. It needs an `mlp` controller, and the `train` extra."""
+
+    libraries: ClassVar[tuple[str, ...]] = ("stable-baselines3", "torch")
 
     method: Literal["ppo"] = "ppo"
     """Selects this optimiser."""

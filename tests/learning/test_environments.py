@@ -87,7 +87,7 @@ def test_a_seed_decides_the_episode_on_either_engine():
 
 
 def test_the_reward_is_speed_less_effort_and_a_fall_costs_one():
-    env, push = started(), np.array([-3, -0.5, 3, 0.5])  # splays the legs
+    env, push = started(), np.array([3, 0.5, -3, 0.5])  # pulls the legs from under it
     for _ in range(300):
         observation, reward, fell, _, info = env.step(push)
         expected = named(env, observation)["body vx"] - 0.01 * (1 + 0.25 + 1 + 0.25) - fell

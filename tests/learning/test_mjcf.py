@@ -50,7 +50,7 @@ def test_joints_stop_at_the_models_limits(name):
     for end, torque in enumerate([-1, 1]):
         pair.start(960)
         pair.episodes.actions[0] = torque * pair.senses
-        for _ in range(180):
+        for _ in range(90):  # it lands after two seconds
             pair.episodes.step()
         angles = pair.senses * pair.joint_angles(pair.episodes.present(0).angles[0])
         springs = pair.model.jnt_stiffness[pair.model.actuator_trnid[:, 0]]

@@ -54,12 +54,11 @@ def test_an_agent_in_the_environment_meets_what_the_controller_met(layout):
 
 @pytest.mark.parametrize("method", ["ga", "cma"])
 def test_evolution_improves_it_and_its_champion_stands_alone(method, tmp_path):
-    stages = f"search.stages=[{{method: {method}, population: 24}}]"
-    run = evogait.evolve(
-        "mlp", out=tmp_path, generations=12, overrides=[*QUICK, stages], workers=1, audit=False
-    )
-    first, *_, last = evogait.history(tmp_path)
-    assert last.median_fitness > first.median_fitness + 0.05
+    settings = [*QUICK, "task.duration=3", f"search.stages=[{{method: {method}, population: 32}}]"]
+    options = {"overrides": settings, "workers": 1, "audit": False}
+    best_of_the_first = evogait.evolve("mlp", generations=1, **options).champion
+    run = evogait.evolve("mlp", out=tmp_path, generations=30, **options)
+    assert run.champion.fitness > 1.5 * best_of_the_first.fitness > 0
     stored = evogait.load_champion(tmp_path / "champion.json").controller.plain()
     assert [len(stored[key]) for key in ("scales", "mean", "spread")] == [2, 16, 16]
     assert len(run.champion.genome) == 17 * 8 + 9 * 4

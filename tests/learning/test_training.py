@@ -3,6 +3,7 @@ import random
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from importlib.util import find_spec
 
 import numpy as np
@@ -70,6 +71,7 @@ def test_train_leaves_an_ordinary_run_folder(cli, tmp_path):
     assert all(row.steps > 8 * 16 * 2 * 4 for row in rows)
     stored = json.loads((tmp_path / "run" / "champion.json").read_text())
     assert stored["controller"]["type"] == "mlp"
+    assert stored["platform"]["torch"] == version("torch")
     assert (
         json.loads(cli("evaluate", "run/champion.json", "--json").out)["speed"] == stored["speed"]
     )
