@@ -2,13 +2,14 @@
 
 python benchmarks/learning.py [--time 60] [--seeds 1 2 3] [--only ppo sine] [--keep DIR]
 
-Each run has one thread, so give it an idle core. PPO needs the train extra.
+Each run has one thread. PPO needs the train extra.
 """
 
 import argparse
 import time
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 import evogait
 
@@ -25,17 +26,11 @@ SAME_TASK = ["task.fitness.jitter=0", "search.gaits=1"]
 def contend(name, seed, arguments):
     """The audit of one run's champion, and the processor seconds of its stages and finals."""
     settings = {"creature": "biped", "overrides": SAME_TASK, "workers": 1, "audit": False}
-    marks = []
-
-    def mark(_):
-        marks.append((time.perf_counter(), time.process_time()))
-
     out = arguments.keep and arguments.keep / f"{name}-{seed}"
-    run = evogait.evolve(name, seed=seed, time=arguments.time, out=out, progress=mark, **settings)
-    mark(None)
-    clock, processor = (last - first for first, last in zip(marks[0], marks[-1], strict=True))
-    audit = evogait.evaluate(run.champion, audit=True, workers=1)
-    return audit, run.seconds * processor / clock, run.steps
+    # The search's clock becomes processor time, so other work on the machine takes none of it.
+    with mock.patch("time.monotonic", time.process_time):
+        run = evogait.evolve(name, seed=seed, time=arguments.time, out=out, **settings)
+    return evogait.evaluate(run.champion, audit=True, workers=1), run.seconds, run.steps
 
 
 def row(name, arguments):
