@@ -4,8 +4,8 @@ creature: bounder  # a shipped name, or a path from this file's folder
 controller: {type: san, hidden: 8}  # a Sensor-Actuator Network; or `sine`
 task:
   type: run
-  duration: 10  # seconds in a trial
-  fitness: {distance: 1, jitter: 1.5}  # also: height, upright, effort, strain
+  duration: 20  # seconds in a trial
+  fitness: {distance: 1, upright: 1, jitter: 1.5}  # also: height, effort, strain
 search:
   time: 60  # seconds; or `generations`
   stages:  # each starts from the best so far; `length` scales its trials

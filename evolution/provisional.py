@@ -21,7 +21,8 @@ def best_so_far(state: SearchState, workers: Workers) -> tuple[Config, Floats, R
     """The config has fewer trials, and shorter ones if they are slow. They give the results."""
     simulator, config, memory = workers.simulator, state.config, state.memory
     # A stage may begin below the one before it, and one generation's best may be luck.
-    candidates = distinct(memory["population"][:2], memory["pool"][:1])
+    earlier_tries = state.optimiser.get("winners", memory["pool"][:0])
+    candidates = distinct(memory["population"][:2], memory["pool"][:1], earlier_tries[:1])
     key = [config.search.seed, Purpose.FINALS]
     work = workers.pace.seconds(simulator.trials(key, count=_TRIALS)) * (len(candidates) + 1)
     duration = config.task.duration * min(_SECONDS / work, 1)

@@ -22,6 +22,8 @@ from storage.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Number
 from worlds.settings import Share
 
+_TRIES_KEPT = 64
+
 Mutations = Annotated[Number, Field(ge=0, le=100)]
 
 
@@ -48,6 +50,8 @@ class GaStage(Stage):
     """The largest such move, as a share of the value's range."""
     hard_mutate: Mutations = 0.1
     """How many values of each gene are drawn afresh, on average."""
+    restart: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
+    """Begin again from random genomes after this many generations. Each try hands on its best."""
 
     @model_validator(mode="after")
     def _room_for_children(self) -> Self:
@@ -69,7 +73,7 @@ class _Parent:
 
 
 class GeneticAlgorithm(Optimiser):
-    """The state is the last generation, best first."""
+    """The state is the last generation, and the winner of each earlier try; both best first."""
 
     def __init__(self, settings: GaStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
@@ -82,8 +86,8 @@ class GeneticAlgorithm(Optimiser):
 
     def ask(self, rng: np.random.Generator) -> Proposal:
         settings = self.settings
-        if not self.state:
-            inherited = self.pool[: settings.population]
+        if not len(self.state.get("genomes", ())):
+            inherited = self.pool[: 0 if self.state else settings.population]
             fresh = self.genes.random(rng, settings.population - len(inherited))
             return Proposal(np.vstack([inherited, fresh]), min(self._elites, len(inherited)))
         ranked = self.state["genomes"]
@@ -128,7 +132,21 @@ class GeneticAlgorithm(Optimiser):
         np.clip(children, 0, 1, out=children)
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
-        self.state = {"genomes": genomes[best_first(fitness)]}
+        order = best_first(fitness)
+        self.state = self.state | {"genomes": genomes[order]}
+        if self.settings.restart:
+            self._count_generation(genomes[order[0]], fitness[order[0]], self.settings.restart)
+
+    def _count_generation(self, best: Floats, fitness: float, restart: int) -> None:
+        """A population settles on one way of moving within a few generations, good or not."""
+        state = self.state
+        state["age"] = np.array((state.get("age", 0) + 1) % restart)
+        if state["age"] == 0:
+            winners = np.vstack([best, *state.get("winners", ())])
+            scores = np.append(fitness, state.get("scores", ()))
+            kept = best_first(scores)[:_TRIES_KEPT]
+            state |= {"genomes": winners[:0], "winners": winners[kept], "scores": scores[kept]}
 
     def leaders(self) -> Floats:
-        return distinct(self.state["genomes"])
+        latest = self.state["genomes"]
+        return distinct(self.state.get("winners", latest[:0]), latest)

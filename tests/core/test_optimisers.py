@@ -28,7 +28,8 @@ def step(optimiser, number, objective=height):
     return genomes
 
 
-@pytest.mark.parametrize("method", STAGES)
+# PPO learns from episodes rather than from fitnesses, and has its own tests.
+@pytest.mark.parametrize("method", [method for method in STAGES if method != "ppo"])
 class TestEveryOptimiser:
     def test_it_climbs_and_stays_within_bounds(self, method):
         optimiser = build(method)
@@ -123,3 +124,17 @@ def test_annealing_accepts_a_loss_only_while_warm(temperature, moves):
     for number in range(5):
         step(optimiser, number, lambda genomes: 1 + height(genomes))
     assert (not np.array_equal(optimiser.leaders()[0], PEAK)) == moves
+
+
+def test_restarts_begin_afresh_and_hand_on_the_winner_of_every_try():
+    whole, state, generations = build("ga", PEAK[None], restart=3), {}, []
+    for number in range(10):
+        resumed = build("ga", PEAK[None], restart=3)
+        resumed.state = {name: values.copy() for name, values in state.items()}
+        generations.append(step(whole, number))
+        assert np.array_equal(step(resumed, number), generations[-1])
+        state = resumed.state
+    assert not np.isin(generations[3], generations[2]).any()
+    winners = [last[height(last).argmax()] for last in generations[2::3]]
+    assert np.array_equal(whole.leaders()[:3], sorted(winners, key=lambda w: -height(w[None])[0]))
+    assert len(whole.leaders()) == 3 + 24
