@@ -24,7 +24,7 @@ from viewer.window import SIZE, Window, require_display
 MAIN = Path(__file__).parent.parent / "main.py"
 BODIES = ("bounder", "walker", "fish-chase")
 GHOSTS, FRAMES = 20, 300
-GENERATIONS, PAIRS = 60, 3
+GENERATIONS, PAIRS = 50, 3
 
 
 class Blank(View):

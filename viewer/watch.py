@@ -27,7 +27,7 @@ GHOSTS = (0, 3, 7, 12, 20)
 _TURN = 6.0  # s, at most, before the newest generation takes the stage
 _FIRST_TURN = 3.0  # s: the first generations improve fastest
 _NOTICE = 0.6  # s before that, their trials begin
-_FRAME_RATE = 60 if all_cores() > 4 else 30  # on a small machine, the search comes first
+_FRAME_RATE = 60 if all_cores() > 4 else 25  # on a small machine, the search comes first
 _BAR, _SIDE = 44, 370
 _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion"}
 

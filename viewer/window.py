@@ -51,6 +51,8 @@ class Window:
         require_display("this")
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":  # OpenGL with no GPU takes 12 ms to show a frame
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         room = pygame.display.get_desktop_sizes()[0]
         size = max(min(size[0], room[0]), SMALLEST[0]), max(min(size[1], room[1] - 40), SMALLEST[1])
         self._window = pygame.Window("evogait", size, resizable=True)
