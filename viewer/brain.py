@@ -70,25 +70,27 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
     motors, motor_line = _column(box, right, len(trace.actuators))
     active = np.concatenate([trace.sensors[row], trace.nodes[row]]) > 0
     sources, sinks = np.vstack([sensors, hidden]), np.vstack([hidden, motors])
+    lines = [sensor_line] * len(sensors) + [hidden_line] * len(hidden)
 
-    def layer(source: int | None, film: Canvas) -> None:
+    def wires(source: int | None, film: Canvas) -> None:
         _draw_wires(film, sources, sinks, network.weights(actor.genome), source)
         if source is None:
             _draw_captions(film, box, [sensors, hidden, motors], motor_line, actor)
 
-    state = actor.genome.tobytes(), trace.actuators, len(sensors)
-    for source in (None, *np.flatnonzero(active).tolist()):
-        canvas.stamp(f"network {source}", state, whole, functools.partial(layer, source))
-    for places, line, on in (
-        (sensors, sensor_line, active[: len(sensors)]),
-        (hidden, hidden_line, active[len(sensors) :]),
-    ):
-        radius = min(0.36 * line, 7.5)
-        canvas.discs(places[on], 1.7 * radius, theme.fade(theme.LIT, 0.28))
-        canvas.discs(places[~on], radius, theme.PAPER, theme.FAINT, min(1.4, radius / 2))
-        canvas.discs(
-            places[on], radius, theme.LIT, theme.mix(theme.LIT, theme.INK, 0.5), radius / 5
-        )
+    def nodes(source: int | None, film: Canvas) -> None:
+        """All of them off, or one of them on."""
+        for index in range(len(sources)) if source is None else [source]:
+            _draw_node(film, sources[index], min(0.36 * lines[index], 7.5), source is not None)
+
+    shape = trace.actuators, len(sensors), len(hidden)
+    for layer, state in ((wires, (shape, actor.genome.tobytes())), (nodes, shape)):
+        for source in (None, *np.flatnonzero(active).tolist()):
+            area = whole
+            if source is not None and layer is nodes:
+                area = Box(*(sources[source] - 14).tolist(), 28, 28)
+            canvas.stamp(
+                f"{layer.__name__} {source}", state, area, functools.partial(layer, source)
+            )
     if sensor_line >= _LEAST_LINE:
         parts = actor.experiment.creature.sensors or ()
         for sensor, (x, y), on in zip(parts, sensors.tolist(), active, strict=False):
@@ -102,6 +104,14 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
         if motor_line >= _GAUGE_LINE:
             middle, half = (x + 14 + box.right) / 2, (box.right - x - 14) / 2 - 2
             canvas.line([(middle, y + 8), (middle + command * half, y + 8)], colour, 4)
+
+
+def _draw_node(canvas: Canvas, at: Floats, radius: float, on: bool) -> None:
+    if on:
+        canvas.discs(at, 1.7 * radius, theme.fade(theme.LIT, 0.28))
+        canvas.discs(at, radius, theme.LIT, theme.mix(theme.LIT, theme.INK, 0.5), radius / 5)
+    else:
+        canvas.discs(at, radius, theme.PAPER, theme.FAINT, min(1.4, radius / 2))
 
 
 def _draw_captions(

@@ -202,8 +202,8 @@ class Canvas:
     def shade(self, ends: Floats, radii: Floats, colour: Colour) -> None:
         """See-through bodies, each with a pair of ends for each radius: (bodies, radii, 2, 2)."""
         clip = self.surface.get_clip()
-        bodies = np.insert(ends.reshape(len(ends), -1, 4), 4, 0, axis=2)
-        bodies[..., 4] = radii
+        bodies = np.empty((len(ends), len(radii), 5))
+        bodies[..., :4], bodies[..., 4] = ends.reshape(len(ends), -1, 4), radii
         self._shader.shade(bodies * self.scale, (clip.x, clip.y, clip.right, clip.bottom), colour)
 
     def discs(

@@ -100,7 +100,7 @@ class Figure:
         looking_at: Floats | None = None,
     ) -> None:
         outlines = camera.place(self.outlines(pose))
-        stroke = float(np.clip(0.3 * self.radii.min() * camera.scale, 0.7, 1.7))
+        stroke = min(max(0.3 * float(self.radii.min()) * camera.scale, 0.7), 1.7)
         dark = theme.mix(colour, theme.INK, 0.68)
         self._draw_pistons(canvas, camera, pose, dark)
         for link in self._order:

@@ -45,14 +45,14 @@ def draw_sky(canvas: Canvas, camera: Camera, horizon: float) -> None:
     box = camera.box
     high, low = box.split_y(0.62 * box.height)
     canvas.gradient(high, *theme.SKY)
-    canvas.fill(low, theme.SKY[1])
+    canvas.fill(low._replace(height=horizon - low.y), theme.SKY[1])
     x = np.linspace(box.x, box.right, 97)
     tall = min(box.height, 480)
     for depth, colour in enumerate(theme.HILLS):
         along = (x - box.centre[0] + camera.centre[0] * camera.scale * (0.06 + 0.1 * depth)) / tall
         wave = np.sin(along * (3.1 + depth) + 4 * depth) + 0.45 * np.sin(along * 7.3 + 1 + depth)
         y = horizon - tall * (0.19 - 0.1 * depth + (0.045 - 0.015 * depth) * wave)
-        canvas.under(np.column_stack([x, y]), box.bottom, colour)
+        canvas.under(np.column_stack([x, y]), box.bottom if depth else horizon, colour)
 
 
 def draw_ground(
@@ -87,13 +87,13 @@ def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: floa
     xs = camera.place(np.column_stack([across + start[0], 0 * across]))[:, 0]
     ys = camera.place(np.column_stack([0 * up, up + start[1]]))[:, 1]
     lines = [((x, box.y), (x, box.bottom)) for x in xs] + [((box.x, y), (box.right, y)) for y in ys]
-    canvas.segments(lines, theme.fade(theme.PAPER, 0.4))
+    canvas.shade(np.array([lines]), np.full(len(lines), 0.5), theme.fade(theme.PAPER, 0.4))
     columns, rows = np.meshgrid(np.round(marks(camera, 0, drift)[0] / step), np.round(up / step))
     for seed, radius in ((1.0, 1.6), (2.0, 2.8)):
         scatter = np.sin(np.stack([columns * 12.9 + rows * 78.2, columns * 39.3 + rows * 11.1], -1))
         cells = np.stack([columns, rows], -1) + (scatter * 437.5 * seed) % 1
-        specks = camera.place(cells.reshape(-1, 2) * step + (drift, start[1]))
-        canvas.discs(specks, radius, theme.fade(theme.PAPER, 0.55))
+        specks = camera.place(cells.reshape(-1, 1, 1, 2) * step + (drift, start[1]))
+        canvas.shade(specks.repeat(2, axis=2), np.array([radius]), theme.fade(theme.PAPER, 0.55))
     if origin is not None:
         places = np.column_stack([xs, np.full(len(xs), box.bottom - 16)])
         label_marks(canvas, camera, across, places, theme.mix(theme.ACCENT, theme.INK, 0.6))

@@ -14,6 +14,8 @@ HEADER = 72  # canvas units at the top that the creatures leave free
 _LENGTHS_ACROSS = 1.9, 3.3  # body lengths in the view's width: with many links, and with few
 _WIDEST = 2.8  # how far the camera backs off to show a whole field
 _TRAIL = 3.0  # s
+_EVEN = np.linspace(-1, 1, 17)
+_SHADOW = np.sqrt(1 - _EVEN**2)[:, None] * (0, 9)  # its depth, in canvas units
 
 
 class Stage:
@@ -81,14 +83,13 @@ class Stage:
         """A shadow, and a mark where each link touches the ground."""
         assert actor.surface
         camera, (points, owners) = self.camera, actor.figure.lowest_points(actor.pose(time))
-        across = np.linspace(points[:, 0].min(), points[:, 0].max(), 24)
-        across += np.linspace(-0.06, 0.06, 24) * actor.size
+        left, right = points[:, 0].min(), points[:, 0].max()
+        across = (left + right) / 2 + _EVEN * ((right - left) / 2 + 0.06 * actor.size)
         ground = actor.surface.height(np.concatenate([points[:, 0], across]))
         under, gaps = ground[: len(points)], points[:, 1] - ground[: len(points)]
         edge = camera.place(np.column_stack([across, ground[len(points) :]]))
-        belly = np.sqrt(1 - np.linspace(-1, 1, 24) ** 2)[:, None] * (0, 9)
         opacity = 0.14 / (1 + 4 * max(gaps.min(), 0) / actor.size)
-        canvas.polygon(np.vstack([edge, (edge + belly)[::-1]]), theme.fade(theme.INK, opacity))
+        canvas.polygon(np.vstack([edge, (edge + _SHADOW)[::-1]]), theme.fade(theme.INK, opacity))
         touching = np.zeros(len(points), bool)
         for link in np.flatnonzero(actor.trace.contacts[actor.row(time)]):
             touching |= (owners == link) & (gaps < gaps[owners == link].min() + 0.004 * actor.size)
@@ -156,7 +157,7 @@ class Stage:
 def _ground_level(actor: Actor, x: float, size: float) -> float:
     """Averaged over a few body lengths, so that bumps do not shake the camera."""
     assert actor.surface
-    return float(actor.surface.height(x + size * np.linspace(-1, 1, 17)).mean())
+    return float(actor.surface.height(x + size * _EVEN).mean())
 
 
 def _across(actor: Actor) -> float:
