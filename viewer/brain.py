@@ -1,6 +1,7 @@
 """The controller at work: a network lighting up, or waves under a moving cursor."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -35,16 +36,22 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
         _draw_commands(canvas, inner, actor, time)
 
 
-def sensor_name(sensor: Sensor) -> tuple[str, str]:
-    """Shorter than its label: the part that it is on, and what it reads there."""
+@functools.lru_cache(4)
+def sensor_names(actor: Actor) -> list[tuple[str, str]]:
+    """The part that each is on, and what it reads there: its range as evolution has tuned it."""
+    bands = actor.simulator.controller.decode(actor.genome[None]).bands[0]
+    pairs = zip(actor.experiment.creature.sensors or (), bands, strict=True)
+    return [_sensor_name(sensor, band["low"], band["high"]) for sensor, band in pairs]
+
+
+def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
     if isinstance(sensor, TouchSensor):
         return sensor.link, "tip" if sensor.end == "to" else "base"
-    low, high = sensor.range
-    if isinstance(sensor, AngleSensor | EyeSensor):
-        name = sensor.joint if isinstance(sensor, AngleSensor) else "eye"
-        band = f"<{high:g}" if low <= -180 else f">{low:g}" if high >= 180 else f"{low:g}…{high:g}"
-        return name, f"{band.replace('-', '−')}°"
-    return sensor.actuator, f"{low:g}…{high:g}"
+    if not isinstance(sensor, AngleSensor | EyeSensor):
+        return sensor.actuator, f"{low:.2g}…{high:.2g}".replace("-", "−")
+    (least, most), (low, high) = sensor.range, (round(math.degrees(x)) for x in (low, high))
+    band = f"<{high}" if least <= -180 else f">{low}" if most >= 180 else f"{low}…{high}"
+    return sensor.joint if isinstance(sensor, AngleSensor) else "eye", f"{band}°".replace("-", "−")
 
 
 def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
@@ -92,9 +99,9 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
                 f"{layer.__name__} {source}", state, area, functools.partial(layer, source)
             )
     if sensor_line >= _LEAST_LINE:
-        parts = actor.experiment.creature.sensors or ()
-        for sensor, (x, y), on in zip(parts, sensors.tolist(), active, strict=False):
-            (name, reading), ink = sensor_name(sensor), theme.INK if on else theme.MUTED
+        names = sensor_names(actor)
+        for (name, reading), (x, y), on in zip(names, sensors.tolist(), active, strict=False):
+            ink = theme.INK if on else theme.MUTED
             x = canvas.text(reading, (x - 13, y), small, ink, "right", most=x - box.x - 35).x - 3
             canvas.text(name, (x, y), small, ink, "right", most=x - box.x + 10)
     radius = min(0.36 * motor_line, 8)

@@ -7,6 +7,7 @@ import pytest
 
 import evogait
 from tests.support import QUICK, QUICK_FLAGS
+from viewer.brain import sensor_names
 from viewer.programme import Programme
 from viewer.replay import ReplayView
 from viewer.window import SIZE, canvas_for
@@ -42,3 +43,12 @@ def test_the_figures_are_measured_and_not_read_from_the_file(quick_run):
     assert boastful.figures[0].speed == champion.speed
     on_the_moon = evogait.load_champion(champion, overrides={"world.gravity": 1.6})
     assert Programme([("it", on_the_moon)]).figures[0].speed != champion.speed
+
+
+def test_a_sensor_is_labelled_with_its_range_as_tuned(quick_run):
+    body, genes = quick_run.champion.creature, len(quick_run.champion.genome)
+    designed = body.sensors[3].range[0]
+    for gene, shift in ((0.5, 0), (1.0, 30)):
+        champion = quick_run.champion.replace(genome=(gene,) * genes)
+        names = sensor_names(Programme([("it", champion)]).scene(0).actors[0])
+        assert names[3] == (body.sensors[3].joint, f">{designed + shift:g}°")
