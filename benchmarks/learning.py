@@ -27,8 +27,8 @@ def contend(name, seed, arguments):
     """The audit of one run's champion, and the processor seconds of its stages and finals."""
     settings = {"creature": "biped", "overrides": SAME_TASK, "workers": 1, "audit": False}
     out = arguments.keep and arguments.keep / f"{name}-{seed}"
-    # The search's clock becomes processor time, so other work on the machine takes none of it.
-    with mock.patch("time.monotonic", time.process_time):
+    # The search's clocks become processor time, so other work on the machine takes none of it.
+    with mock.patch.multiple(time, monotonic=time.process_time, perf_counter=time.process_time):
         run = evogait.evolve(name, seed=seed, time=arguments.time, out=out, **settings)
     return evogait.evaluate(run.champion, audit=True, workers=1), run.seconds, run.steps
 

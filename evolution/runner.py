@@ -183,7 +183,10 @@ class Runner:
 
     def _finals_seconds(self) -> float:
         config, totals = self._state.config, self._state.totals
-        return finals_steps(config, config.search) * totals["seconds"] / max(totals["steps"], 1)
+        steps = finals_steps(config, config.search)
+        if any(stage.learns for stage in config.search.stages):
+            return self._workers.pace.seconds_for(steps) / self._workers.count
+        return steps * totals["seconds"] / max(totals["steps"], 1)
 
     def _tell(self, activity: str, generation: Generation | None = None) -> None:
         state = self._state

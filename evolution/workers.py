@@ -70,6 +70,9 @@ class Pace:
     def seconds(self, trials: TrialSet) -> float:
         """For one genome that never falls."""
         steps = int((trials.table["ticks"] * trials.table["substeps"]).sum())
+        return self.seconds_for(steps)
+
+    def seconds_for(self, steps: float) -> float:
         return steps * self._seconds / self._steps
 
     def piece(self, genomes: Floats, trials: TrialSet, cores: int) -> Floats:

@@ -69,6 +69,7 @@ class Stage(Section):
     """Settings that all stages have."""
 
     libraries: ClassVar[tuple[str, ...]] = ()  # extras whose versions decide its bits
+    learns: ClassVar[bool] = False  # whether most of its time goes on other work than trials
 
     method: str
     """The optimiser."""

@@ -29,6 +29,7 @@ class PpoStage(Stage):
     """Stable-Baselines3's PPO. It needs an `mlp` controller, and the `train` extra."""
 
     libraries: ClassVar[tuple[str, ...]] = ("stable-baselines3", "torch")
+    learns: ClassVar[bool] = True
 
     method: Literal["ppo"] = "ppo"
     """Selects this optimiser."""

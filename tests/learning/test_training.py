@@ -3,6 +3,7 @@ import random
 import signal
 import subprocess
 import sys
+import time
 from importlib.metadata import version
 from importlib.util import find_spec
 
@@ -91,6 +92,22 @@ def test_an_interrupted_run_resumes_to_the_same_bits(tmp_path):
     assert resumed.champion.genome == whole.champion.genome
     assert evogait.history(tmp_path / "cut") == evogait.history(tmp_path / "whole")
     assert train(generations=4, seed=2).champion.genome != whole.champion.genome
+
+
+@needs_torch
+def test_a_timed_run_does_not_expect_its_finals_to_be_as_slow_as_learning(monkeypatch):
+    """On a clock by which an update takes an hour, and a trial only as long as it really does."""
+    from evolution.optimisers.ppo_learner import Learner
+
+    hours, clock, learn = [], time.monotonic, Learner.learn
+
+    def slowly(*arguments):
+        hours.append(3600)
+        return learn(*arguments)
+
+    monkeypatch.setattr(Learner, "learn", slowly)
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + sum(hours))
+    assert train(time=6.5 * 3600).generations == 6
 
 
 @needs_torch
