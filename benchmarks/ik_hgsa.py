@@ -8,7 +8,7 @@ from kinematics.solvers.hgsa import PARTS
 GENERATIONS = 2_000  # for each pose, when comparing parts
 
 if __name__ == "__main__":
-    options = arguments(__doc__, 200)
+    options = arguments(__doc__, 100)
     row("Chain", "hgsa", "hybrid")
     for freedoms in (30, 90, 180):
         hgsa, hybrid = ball_chain(freedoms, solver="hgsa"), ball_chain(freedoms)

@@ -12,7 +12,9 @@ from kinematics.solvers.queries import measure_rows
 from kinematics.solvers.tracking import Course, Limit, chase, track
 from storage.records import Floats
 
-_BEAMS = (12, 48, 128)  # poses that a scout keeps; wider while no route gets to the end
+# The poses that a scout keeps, and how much jerkier than its targets a route may then be. The
+# beam widens while no route gets to the end, or the best is jerkier than that.
+_BEAMS = {12: 1.4, 48: 2.0, 128: math.inf}
 _SPIKE = 2.0  # × a route's usual speed
 _STILL = 1e-3  # per second
 _EASING_ROWS = 9
@@ -71,7 +73,7 @@ class PathSolver:
         first = plan[0, :-2].copy()
         free = free and self.searcher.within_tolerance(plan[:1])[0]
         snags: list[int] = []
-        for beam in _BEAMS:
+        for beam, jerkier in _BEAMS.items():
             others = min(2 * beam, beam * (20 + len(plan)) // 100)  # a short path needs few
             poses = np.array([first, *self._first_poses(others if free else 0)])
             for guide in scout(self.searcher, self.course, poses, beam, snags, self.dice):
@@ -81,13 +83,16 @@ class PathSolver:
                 row, speed = self._track(route, 1, guide, ceiling)
                 if row > reached or row == len(plan):
                     plan[:], reached, peak = route, row, speed
+                if reached == len(plan) and beam == min(_BEAMS):
+                    break  # the later guides are dearer, and seldom worth tracking
             if reached < len(plan):
                 snags.append(reached)
                 continue
             self._relax(plan)
             self._ease_spikes(plan)
             peak = self._speeds(plan).max(initial=0.0)
-            if beam > _BEAMS[0] or not self._darts(plan):
+            # Unsigned, since q and −q are one orientation.
+            if self._spike(plan[:, :-2]) <= jerkier * self._spike(np.abs(self.targets)):
                 break
         return reached
 
@@ -116,7 +121,7 @@ class PathSolver:
 
     def _ease_spikes(self, plan: Floats) -> None:
         """Near a singularity a joint may dart. Spread that out, as far as the tolerance allows."""
-        while self._darts(plan):
+        while self._spike(plan[:, :-2]) > _SPIKE:
             limits = self.limits.copy()
             limits["velocity"] = np.minimum(limits["velocity"], 0.75 * self._speeds(plan).max())
             route, course = plan.copy(), self.course._replace(limits=limits)
@@ -126,12 +131,12 @@ class PathSolver:
                 return
             plan[:] = route
 
-    def _darts(self, plan: Floats) -> bool:
-        if len(plan) <= _EASING_ROWS:
-            return False
-        speeds = self._speeds(plan)
-        usual = np.sort(speeds)[round(0.9 * (len(speeds) - 1))]
-        return bool(speeds.max() > max(_SPIKE * usual, _STILL))
+    def _spike(self, values: Floats) -> float:
+        """The fastest change of any column, over the usual fast one."""
+        if len(values) <= _EASING_ROWS:
+            return 1.0
+        speeds = np.sort(np.abs(np.diff(values, axis=0)).max(axis=1) / np.diff(self.times))
+        return float(max(speeds[-1], _STILL) / max(speeds[round(0.9 * (len(speeds) - 1))], _STILL))
 
     def _speeds(self, plan: Floats) -> Floats:
         """The fastest joint's, from each row to the next."""

@@ -40,8 +40,13 @@ def test_a_smooth_path_gets_a_smooth_answer(robot, seed, given_start):
 
 @pytest.mark.parametrize(
     ("robot", "seed", "skipped", "given_start"),
-    [("snake", 1, 51, True), ("iiwa", 73, 0, True), ("panda", 1, 46, True), ("iiwa", 7, 38, False)],
-    ids=["the scout zigzags", "routes must part at once", "the scout leaps a gap", "backwards"],
+    [
+        pytest.param("snake", 1, 51, True, id="the scout zigzags"),
+        pytest.param("iiwa", 73, 0, True, id="routes must part at once"),
+        pytest.param("panda", 1, 46, True, id="the scout leaps a gap"),
+        pytest.param("iiwa", 7, 38, False, id="few first poses get through"),
+        pytest.param("baxter", 1, 49, False, id="only the widest beam is gentle"),
+    ],
     indirect=["robot"],
 )
 def test_hard_paths_stay_smooth(robot, seed, skipped, given_start):
