@@ -107,11 +107,11 @@ def tidy_name(name: str) -> str:
 
 def _compile(path: Path) -> Any:
     text = read_text(path, limits.JSON_BYTES)
+    if "<mujoco" not in text and "<robot" not in text:
+        raise InputError("this is not an MJCF file: it has no <mujoco> element", file=path)
     usual = mujoco.get_mju_user_warning()
     mujoco.set_mju_user_warning(lambda _: None)  # or it would write a log file in this folder
     try:
-        if "<mujoco" not in text and "<robot" not in text:
-            raise InputError("this is not an MJCF file: it has no <mujoco> element", file=path)
         return mujoco.MjModel.from_xml_path(str(path))
     except (ValueError, mujoco.FatalError) as error:
         cause = " ".join(str(error).split())

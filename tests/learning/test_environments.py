@@ -1,5 +1,6 @@
 import math
 import os
+import re
 import subprocess
 import sys
 
@@ -43,6 +44,13 @@ def named(env, observation):
 @pytest.mark.parametrize("creature", shipped("creature"))
 def test_every_shipped_creature_passes_check_env(creature):
     check_env(gymnasium.make(f"evogait:{environment_id(creature)}").unwrapped)
+
+
+def test_the_examples_in_the_docs_run():
+    page, names = (ROOT / "docs" / "gymnasium.md").read_text("utf-8"), {}
+    for example in re.findall(r"```python\n(.*?)```", page, re.S):
+        exec(example, names)
+    assert (names["observation"].shape, names["observations"].shape) == ((16,), (64, 16))
 
 
 def test_any_creature_by_name_path_or_object():

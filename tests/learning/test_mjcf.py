@@ -148,6 +148,13 @@ def test_a_model_that_cannot_be_a_creature_is_refused(cli, model, tmp_path, part
     assert [path.name for path in tmp_path.iterdir()] == ["leg.xml"]
 
 
+def test_a_file_that_is_no_model_is_named_once(cli, tmp_path):
+    (tmp_path / "empty.xml").touch()
+    status, _, err = cli("import", "empty.xml")
+    assert status == 2
+    assert "not an MJCF file" in err and err.count("empty.xml") == 1
+
+
 def test_the_ant_is_refused(cli):
     status, _, err = cli("import", ASSETS / "ant.xml", "--out", "ant.yaml")
     assert status == 2
