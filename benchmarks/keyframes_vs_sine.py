@@ -11,16 +11,16 @@ import evogait
 from evolution.settings import Search
 
 CONTENDERS = {
-    "keyframes from foot paths": ("biped-keyframes", []),
-    "keyframes from random poses": ("biped-keyframes", ["controller.feet=[]"]),
-    "sine genes": ("biped", []),
+    "keyframes from foot paths": [],
+    "keyframes from random poses": ["controller.feet=[]"],
+    "sine genes": ["controller={type: sine, shared_period: true}"],
+    "sine genes, quick": ["controller={type: sine, shared_period: true, periods: [0.15, 0.4]}"],
 }
 
 
 def evolve(label: str, seed: int, options: argparse.Namespace) -> evogait.Run:
-    name, overrides = CONTENDERS[label]
-    controller = evogait.load_config(name, overrides=overrides).controller
-    config = evogait.load_config("biped").replace(controller=controller, search=Search(gaits=1))
+    config = evogait.load_config("biped-keyframes", overrides=CONTENDERS[label])
+    config = config.replace(search=Search(gaits=1))
     run = evogait.evolve(
         config, seed=seed, generations=options.generations, workers=options.workers
     )
@@ -34,11 +34,12 @@ if __name__ == "__main__":
     parser.add_argument("--generations", type=int, default=24)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     options = parser.parse_args()
     seeds = range(1, options.seeds + 1)
-    rounds = [{label: evolve(label, seed, options) for label in CONTENDERS} for seed in seeds]
+    rounds = [{label: evolve(label, seed, options) for label in options.only} for seed in seeds]
     print("| Controller | Median, m/s | Each seed | Pass the audit | Trials in a run |")
-    for label in CONTENDERS:
+    for label in options.only:
         runs = [each[label] for each in rounds]
         speeds = [run.audit.speed for run in runs]
         passed = sum(run.audit.audit.passed for run in runs)
