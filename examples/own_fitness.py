@@ -24,7 +24,7 @@ def level_running(trace: evogait.Trace) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("config", nargs="?", default="biped")
+    parser.add_argument("config", nargs="?", default="bounder")
     parser.add_argument("--generations", type=int, default=30)
     parser.add_argument("--out", help="a new folder for the run with level_running")
     arguments = parser.parse_args()

@@ -15,7 +15,7 @@ LEAST_SPREAD = 0.02  # keeps it from settling on its first lucky gait
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("config", nargs="?", default="biped")
+    parser.add_argument("config", nargs="?", default="threelink")
     parser.add_argument("--generations", type=int, default=12)
     parser.add_argument("--out", default="cross-entropy.json")
     arguments = parser.parse_args()

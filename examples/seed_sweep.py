@@ -13,7 +13,7 @@ import evogait
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("config", nargs="?", default="biped")
+    parser.add_argument("config", nargs="?", default="threelink")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--generations", type=int, default=20)
     parser.add_argument("--out", type=Path, help="keep the runs here, a folder for each seed")
