@@ -27,7 +27,7 @@ from viewer.window import SIZE, canvas_for
 
 IMAGES = Path(__file__).parent / "images"
 SCRATCH = tempfile.TemporaryDirectory()
-GENERATIONS = 80
+GENERATIONS = 60
 RACERS = "bounder", "luxo", "walker", "crawler", "biped"
 TUTORIAL = [  # the drags of docs/editor.md, m
     ((-0.2, 0.3), (0.2, 0.3)),
