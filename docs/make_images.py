@@ -2,7 +2,7 @@
 
     python docs/make_images.py [NAME...]
 
-Three of them first run a short search. All of it takes about two minutes.
+Four of them first need a short search.
 """
 
 import functools
@@ -18,6 +18,7 @@ from PIL import Image
 import evogait
 from viewer.editor.draft import Draft
 from viewer.editor.view import EditorView
+from viewer.export import palette_for
 from viewer.feed import Feed
 from viewer.plot import write_plot
 from viewer.programme import Programme
@@ -125,9 +126,10 @@ PICTURES = {
 
 
 def shrink(path):
-    """Flat colours lose nothing to a palette, and the file is a third of the size."""
+    """Flat colours lose little to a palette, and the file is much smaller."""
     with Image.open(path) as picture:
-        small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, 1, None, 0)
+        whole = picture.convert("RGB")
+    small = whole.quantize(palette=palette_for(whole, 256), dither=Image.Dither.NONE)
     small.save(path, optimize=True)
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
 @functools.lru_cache(4)
 def sensor_names(actor: Actor) -> list[tuple[str, str]]:
     """The part that each is on, and what it reads there: its range as evolution has tuned it."""
-    bands = actor.simulator.controller.decode(actor.genome[None]).bands[0]
+    bands: Any = actor.simulator.controller.decode(actor.genome[None]).bands[0]
     pairs = zip(actor.experiment.creature.sensors or (), bands, strict=True)
     return [_sensor_name(sensor, band["low"], band["high"]) for sensor, band in pairs]
 
@@ -94,7 +95,7 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
         for source in (None, *np.flatnonzero(active).tolist()):
             area = whole
             if source is not None and layer is nodes:
-                area = Box(*(sources[source] - 14).tolist(), 28, 28)
+                area = Box(sources.item(source, 0), sources.item(source, 1), 0, 0).padded(-14)
             canvas.stamp(
                 f"{layer.__name__} {source}", state, area, functools.partial(layer, source)
             )

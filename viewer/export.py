@@ -66,6 +66,15 @@ def _frames(frame: Frame, duration: float, rate: int) -> Iterator[Image.Image]:
     return (frame(index / rate) for index in range(max(round(duration * rate), 1)))
 
 
+def palette_for(image: Image.Image, colours: int) -> Image.Image:
+    """Some colours go by area, so that the sky is smooth, and the rest cover small details."""
+    broad = image.resize((64, image.height), Image.Resampling.NEAREST).quantize(colours // 4)
+    fine = image.quantize(colours - colours // 4, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for part in (broad, fine) for level in part.getpalette() or ()])
+    return palette
+
+
 def _write_gif(path: Path, frame: Frame, duration: float) -> None:
     """One palette for all frames keeps still parts from flickering, and the file small."""
     shares = [(index + 0.5) / _PALETTE_FRAMES for index in range(_PALETTE_FRAMES)]
@@ -77,7 +86,7 @@ def _write_gif(path: Path, frame: Frame, duration: float) -> None:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * height))
-    palette = sheet.quantize(_COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    palette = palette_for(sheet, _COLOURS)
     frames = (
         each.quantize(palette=palette, dither=Image.Dither.NONE)
         for each in _frames(frame, duration, GIF_RATE)
