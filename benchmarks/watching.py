@@ -50,7 +50,7 @@ def frames():
         print(f"A blank {SIZE[0]}×{SIZE[1]} window: {1 / blank:.0f} frames a second")
         for name in BODIES:
             feed = Feed(evogait.load_config(name), Path())
-            evogait.evolve(feed.experiment, generations=8, progress=feed, audit=False)
+            evogait.evolve(feed.experiment, generations=8, progress=feed, workers=1, audit=False)
             view = WatchView(feed, GHOSTS)
             while not view.cast:
                 window.frame(view)

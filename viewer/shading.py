@@ -11,51 +11,60 @@ from viewer.theme import Colour
 
 Area = tuple[int, int, int, int]  # left, top, right and bottom, pixels
 _F = np.float32
+_BLOCK = 8  # pixels: a part of one would take the slow, scalar end of a loop
 
 
 @compiled
-def _around(capsule: Any, clip: Area) -> Area:
-    ax, ay, bx, by, reach = capsule[0], capsule[1], capsule[2], capsule[3], capsule[4] + 1
-    if not math.isfinite(ax + ay + bx + by + reach):
-        return 0, 0, 0, 0
-    return (
-        int(min(max(min(ax, bx) - reach, clip[0]), clip[2])),
-        int(min(max(min(ay, by) - reach, clip[1]), clip[3])),
-        int(min(max(max(ax, bx) + reach, clip[0]), clip[2])),
-        int(min(max(max(ay, by) + reach, clip[1]), clip[3])),
-    )
+def _between(low: float, high: float, least: int, most: int) -> tuple[int, int]:
+    """The pixels whose centres lie from `low` to `high`, as a range within the bounds."""
+    return int(min(max(low + 0.5, least), most)), int(min(max(high + 0.5, least), most))
 
 
 @compiled
-def _cover(cover: Any, capsule: Any, clip: Area) -> None:
+def _sweep(pixels: Any, cover: Any, capsule: Any, clip: Area, colour: Any, blend: bool) -> None:
+    """Over the pixels near a capsule, in whole blocks: note their cover, or else blend it in."""
+    ax, ay, edge = capsule[0], capsule[1], capsule[4] + 0.5
+    dx, dy = capsule[2] - ax, capsule[3] - ay
+    if not math.isfinite(dx + dy + edge):
+        return
+    top, bottom = _between(ay + min(dy, 0) - edge, ay + max(dy, 0) + edge, clip[1], clip[3])
+    for row in range(top, bottom):
+        y, first, last = row + 0.5 - ay, 0.0, dx
+        if abs(dy) > 1:  # only a part of the axis is near this row
+            first = dx * min(max((y - edge) / dy, 0.0), 1.0)
+            last = dx * min(max((y + edge) / dy, 0.0), 1.0)
+        low, high = ax + min(first, last) - edge, ax + max(first, last) + edge
+        left, right = _between(low, high, clip[0], clip[2])
+        right = min(right + (left - right) % _BLOCK, clip[2])
+        if blend:
+            _blend(pixels[row, left:right], cover[row, left:right], colour)
+        else:
+            _cover(cover[row, left:right], _F(left + 0.5 - ax), _F(y), _F(dx), _F(dy), _F(edge))
+
+
+@compiled
+def _cover(shares: Any, first: Any, y: Any, dx: Any, dy: Any, edge: Any) -> None:
     """Each pixel's share that is inside, from its centre's distance to the capsule's axis.
 
-    The inner loops here and in `_blend` have no branches and count from 0, so that they vectorise.
+    The loops here and in `_blend` have no branches and count from 0, so that they vectorise.
     """
-    left, top, right, bottom = _around(capsule, clip)
-    dx, dy, edge = _F(capsule[2] - capsule[0]), _F(capsule[3] - capsule[1]), _F(capsule[4] + 0.5)
-    inverse, first = _F(1 / (dx * dx + dy * dy + 1e-12)), _F(left + 0.5 - capsule[0])
-    for row in range(top, bottom):
-        line, y = cover[row, left:right], _F(row + 0.5 - capsule[1])
-        for column in range(len(line)):
-            x = first + _F(np.int32(column))
-            along = min(max((x * dx + y * dy) * inverse, _F(0)), _F(1))
-            u, v = x - along * dx, y - along * dy
-            line[column] = max(line[column], min(edge - np.sqrt(u * u + v * v), _F(1)))
+    inverse = _F(1) / (dx * dx + dy * dy + _F(1e-12))
+    for column in range(len(shares)):
+        x = first + _F(np.int32(column))
+        along = min(max((x * dx + y * dy) * inverse, _F(0)), _F(1))
+        u, v = x - along * dx, y - along * dy
+        shares[column] = max(shares[column], min(edge - np.sqrt(u * u + v * v), _F(1)))
 
 
 @compiled
-def _blend(pixels: Any, cover: Any, area: Area, colour: Any, opacity: float) -> None:
+def _blend(line: Any, shares: Any, colour: Any) -> None:
     """It uses the cover up, so that no pixel is shaded twice."""
-    left, top, right, bottom = area
-    red, green, blue = _F(colour[0]), _F(colour[1]), _F(colour[2])
-    for row in range(top, bottom):
-        line, shares = pixels[row, left:right], cover[row, left:right]
-        for column in range(len(line)):
-            old, share = np.int32(line[column]), shares[column] * _F(opacity)
-            low = _mixed(old & 255, red, share) | _mixed(old >> 8 & 255, green, share) << 8
-            line[column] = low | _mixed(old >> 16 & 255, blue, share) << 16 | 255 << 24
-            shares[column] = 0
+    red, green, blue, opacity = _F(colour[0]), _F(colour[1]), _F(colour[2]), _F(colour[3])
+    for column in range(len(line)):
+        old, share = np.int32(line[column]), shares[column] * opacity
+        low = _mixed(old & 255, red, share) | _mixed(old >> 8 & 255, green, share) << 8
+        line[column] = low | _mixed(old >> 16 & 255, blue, share) << 16 | 255 << 24
+        shares[column] = 0
 
 
 @compiled
@@ -64,12 +73,11 @@ def _mixed(old: Any, new: Any, share: Any) -> Any:
     return np.int32(level + (new - level) * share + _F(0.5))
 
 
-def _shade(pixels: Any, cover: Any, bodies: Any, clip: Area, colour: Any, opacity: float) -> None:
+def _shade(pixels: Any, cover: Any, bodies: Any, clip: Area, colour: Any) -> None:
     for body in range(bodies.shape[0]):
-        for index in range(bodies.shape[1]):
-            _cover(cover, bodies[body, index], clip)
-        for index in range(bodies.shape[1]):
-            _blend(pixels, cover, _around(bodies[body, index], clip), colour, opacity)
+        for blend in (False, True):
+            for index in range(bodies.shape[1]):
+                _sweep(pixels, cover, bodies[body, index], clip, colour, blend)
 
 
 _native = Entry(_shade, "the drawing of ghosts")
@@ -83,5 +91,5 @@ class Shader:
 
     def shade(self, bodies: Floats, clip: Area, colour: Colour) -> None:
         """A body is even in tone. Its rows are capsules: ax, ay, bx, by and radius."""
-        levels, bodies = 255.0 * np.array(colour[:3]), np.ascontiguousarray(bodies)
-        _native(self._pixels, self._cover, bodies, clip, levels, float(colour[3]))
+        levels, bodies = np.multiply(colour, (255.0, 255, 255, 1)), np.ascontiguousarray(bodies)
+        _native(self._pixels, self._cover, bodies, clip, levels)
