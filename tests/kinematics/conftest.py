@@ -11,7 +11,7 @@ from kinematics.loading import load_skeleton
 
 OWN = Path(__file__).parent / "skeletons"
 # Makers' URDF files are not ours to ship, so the tests that need them skip without this folder.
-MAKERS = Path(os.environ.get("EVOGAIT_ROBOTS", Path(__file__).parents[3] / "shared" / "robots"))
+MAKERS = Path(os.environ.get("EVOGAIT_ROBOTS", OWN))
 ROBOTS = {
     "crane": (OWN / "crane.urdf", "yard", "hook"),
     "snake": (OWN / "snake.yaml", "mount", "nose"),
