@@ -1,10 +1,9 @@
 """Evolve the ten published creatures, audit them, and print the table of docs/results.md.
 
-python benchmarks/gaits.py [--time 40] [--seeds 2 3 4] [--only luxo walker] [--keep DIR]
+python benchmarks/gaits.py [--time SECONDS] [--seeds 2 3 4] [--only luxo walker] [--keep DIR]
 """
 
 import argparse
-import statistics
 import time
 from pathlib import Path
 
@@ -22,10 +21,13 @@ PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRA
     "fourlink": 0.55,
     "star": 0.09,
 }
+SECONDS = {"bounder": 120, "luxo": 120, "walker": 120, "cart": 50, "fish": 30}  # for each run
+USUAL_SECONDS = 20
+ENOUGH = 2  # seeds that pass, after which no more are tried
 IN_A_ROW = 3  # generations, so that one lucky draw of trials does not count
 
 
-def evolve_and_time(name, seed, arguments):
+def evolve_and_time(name, seed, seconds, arguments):
     """The run, and the seconds until its best stayed at or above the published speed."""
     streak, reached, start = 0, None, None
 
@@ -41,42 +43,47 @@ def evolve_and_time(name, seed, arguments):
 
     out = arguments.keep and arguments.keep / f"{name}-{seed}"
     run = evogait.evolve(
-        name, seed=seed, time=arguments.time, workers=arguments.workers, out=out, progress=watch
+        name, seed=seed, time=seconds, workers=arguments.workers, out=out, progress=watch
     )
     return run, reached
 
 
 def row(name, arguments):
     shipped = evogait.evaluate(name, audit=True, workers=arguments.workers)
-    runs = [evolve_and_time(name, seed, arguments) for seed in arguments.seeds]
-    published, times = PUBLISHED[name], [reached or float("inf") for _, reached in runs]
+    published, seconds = PUBLISHED[name], arguments.time or SECONDS.get(name, USUAL_SECONDS)
+    runs, good = [], 0
+    for seed in arguments.seeds:
+        if good < ENOUGH:
+            runs.append(evolve_and_time(name, seed, seconds, arguments))
+            audited = runs[-1][0].audit
+            good += audited.audit.passed and audited.speed >= 0.8 * published
     speeds = [
         f"{run.audit.speed:.2f}{'' if run.audit.audit.passed else ' (failed)'}" for run, _ in runs
     ]
-    good = sum(run.audit.audit.passed and run.audit.speed >= 0.8 * published for run, _ in runs)
-    reached = statistics.median(times)
+    times = ["never" if reached is None else f"{reached:.0f} s" for _, reached in runs]
     return [
         name,
         f"{published:.2f}",
         f"{shipped.speed:.2f}{'' if shipped.audit.passed else ' (failed)'}",
         f"{shipped.speed / published:.1f}×",
         f"{shipped.audit.retention:.2f}",
+        f"{seconds:.0f} s",
         ", ".join(speeds),
         f"{good} of {len(runs)}",
-        f"{reached:.0f} s" if reached < float("inf") else "not reached",
+        ", ".join(times),
     ]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--time", type=float, default=40, help="seconds for each run")
+    parser.add_argument("--time", type=float, help="for each run; by default it suits the creature")
     parser.add_argument("--seeds", type=int, nargs="+", default=[2, 3, 4])
     parser.add_argument("--only", nargs="+", choices=PUBLISHED, default=list(PUBLISHED))
     parser.add_argument("--workers", type=int)
     parser.add_argument("--keep", type=Path, help="keep the run folders here")
     arguments = parser.parse_args()
     columns = ["Creature", "Published", "Shipped, audited", "Ratio", "Retention"]
-    columns += ["Further seeds, audited", "Pass at 80%", "Time to published"]
+    columns += ["Search", "Further seeds, audited", "Pass at 80%", "Time to published"]
     print(f"| {' | '.join(columns)} |\n|{' --- |' * len(columns)}")
     for name in arguments.only:
         print(f"| {' | '.join(row(name, arguments))} |", flush=True)

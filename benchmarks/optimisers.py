@@ -1,6 +1,6 @@
 """Compare the optimisers at equal simulated steps, by the median speed on unseen starts.
 
-python benchmarks/optimisers.py [--steps 3e6] [--seeds 5] [--workers N]
+python benchmarks/optimisers.py [--steps 4e6] [--seeds 5] [--workers N]
 """
 
 import argparse
@@ -14,7 +14,9 @@ from evolution.search import SearchState, StagedSearch
 from evolution.workers import Workers
 from worlds.engines import open_simulator
 
-CREATURES = ("luxo", "threelink", "bounder")
+HIDDEN = {"luxo": 6, "threelink": 7, "bounder": 8}  # nodes
+CREATURES = tuple(HIDDEN)
+UPRIGHT = {"luxo": 0.3}  # the weight of that fitness term
 # Every plan but the first spends a tenth of its steps on a random start.
 PLANS = {
     "random": {"random": 1},
@@ -30,7 +32,12 @@ PLANS = {
 def speed(creature, plan, seed, arguments):
     stages = [{"method": method, "share": share, "length": 0.4} for method, share in plan.items()]
     settings = {"seed": seed, "stages": stages, "gaits": 1, "finalists": 4, "final_trials": 1}
-    config = evogait.load_config(creature, overrides={"search": settings})
+    task = {"duration": 10, "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5}}
+    config = evogait.load_config(
+        "san",
+        creature=creature,
+        overrides={"controller.hidden": HIDDEN[creature], "task": task, "search": settings},
+    )
     state = SearchState.new(config)
     with Workers(open_simulator(config), arguments.workers) as workers:
         search = StagedSearch(state, workers)
@@ -44,7 +51,7 @@ def speed(creature, plan, seed, arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=float, default=3e6, help="physics steps for each run")
+    parser.add_argument("--steps", type=float, default=4e6, help="physics steps for each run")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()

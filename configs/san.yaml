@@ -5,5 +5,5 @@ creature: bounder  # unless --creature names another
 controller: san  # hidden nodes follow from the number of sensors
 task:
   type: run  # in water this is `swim`
-  fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
+  fitness: {distance: 1, upright: 0.5, jitter: 1.5}  # no falling, and a stride rather than a buzz
 search: {time: 60}  # seconds
