@@ -12,12 +12,14 @@ from storage.errors import quoted
 _LONGEST_LIKELY_LINK = 5.0  # m
 _STABLE_BELOW = 4.0  # ks·dt²·mobility, for an undamped explicit spring
 _MASS_RATIO = 100
+_FARTHEST_HINGE = 0.5  # mean link lengths from its parent
 
 
 def advice(creature: Creature, rate: int = 240) -> list[str]:
     """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
     body = complete(creature)
-    return [*_scale(body), *_stiffness(body, rate), *_masses(body), *_stance(body)]
+    drawing = [*_scale(body), *_radians(body), *_loose_hinges(body)]
+    return [*drawing, *_stiffness(body, rate), *_masses(body), *_stance(body)]
 
 
 def _scale(body: Creature) -> Iterator[str]:
@@ -28,6 +30,27 @@ def _scale(body: Creature) -> Iterator[str]:
             f"link {quoted(longest.name)} is {longest.length:.3g} m long, so the body looks drawn"
             f" in pixels. Lengths are in metres, with y up: divide all coordinates by {factor}"
         )
+
+
+def _radians(body: Creature) -> Iterator[str]:
+    limits = [joint.limits for joint in body.joints if joint.limits]
+    widest = max((high - low for low, high in limits), default=0)
+    if 0 < widest < 2 * math.pi + 0.01:
+        yield (
+            f"no limited joint can turn by more than {widest:.3g}°, so the limits look like"
+            " radians. Angles are in degrees: multiply them by 57.3"
+        )
+
+
+def _loose_hinges(body: Creature) -> Iterator[str]:
+    for joint in body.joints:
+        shapes = geometry.capsules(body, body.link(joint.parent))
+        gap = min(geometry.gap_to(shape, body.anchor(joint)) for shape in shapes)
+        if gap > _FARTHEST_HINGE * geometry.mean_link_length(body):
+            yield (
+                f"the joint {quoted(joint.label)} is {gap:.3g} m away from its parent"
+                f" {quoted(joint.parent)}. Move the child's 'from' onto it, or set the joint's 'at'"
+            )
 
 
 def _stiffness(body: Creature, rate: int) -> Iterator[str]:

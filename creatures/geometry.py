@@ -59,6 +59,14 @@ def capsules(creature: Creature, link: Link) -> list[Capsule]:
     return [Capsule(link.from_, link.to, radius), *further]
 
 
+def gap_to(capsule: Capsule, point: Vector) -> float:
+    """From the capsule's surface; below 0 inside it."""
+    start, end, radius = capsule
+    axis, offset = complex(*end) - complex(*start), complex(*point) - complex(*start)
+    along = min(max((offset / axis).real, 0), 1) if axis else 0
+    return abs(offset - along * axis) - radius
+
+
 def mass_properties(creature: Creature, link: Link) -> MassProperties:
     """Mass is spread evenly over the capsules' area, unless the link says otherwise."""
     plates = [_plate(capsule) for capsule in capsules(creature, link)]

@@ -1,6 +1,7 @@
 """Running a search against the clock, keeping its folder up to date, and crowning its champion."""
 
 import contextlib
+import logging
 import math
 import signal
 import threading
@@ -27,6 +28,8 @@ from storage.records import Floats
 from storage.versions import CURRENT
 from worlds.experiment import Experiment
 from worlds.results import Results
+
+log = logging.getLogger("evogait")
 
 CHECKPOINT_SECONDS = 2.0
 _PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
@@ -130,7 +133,20 @@ class Runner:
             self._now.notes.clear()
             self._save_if_due()
 
+    def _warn_of_skipped_stages(self) -> None:
+        schedule, stages = self._state.schedule, self._state.config.search.stages
+        counts = zip(stages, schedule.done, schedule.caps, strict=True)
+        skipped = [stage.method for stage, done, cap in counts if not done and cap != 0]
+        if skipped:
+            log.warning(
+                "Time ran out with no generation of %s. The finals alone take about %.0f s, so"
+                " give more time, or lower search.finalists and search.final_trials.",
+                " or ".join(dict.fromkeys(skipped)),
+                self._finals_seconds(),
+            )
+
     def _finals(self) -> tuple[Champion, ...]:
+        self._warn_of_skipped_stages()
         self._tell("finals")
         config, memory, champions = self._state.counted_config(), self._state.memory, []
         trials = report_trials(self._workers.simulator, config.search.seed)

@@ -1,6 +1,7 @@
 """Evolve a creature for about a minute and show it: in a window, or else as a GIF.
 
 `make demo` runs this. It types the same commands that you would, and prints each one.
+Other flags go to `evogait evolve`.
 """
 
 import argparse
@@ -22,7 +23,7 @@ def run(*words: object) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("config", nargs="?", default="bounder", help="default: bounder")
+    parser.add_argument("--config", default="bounder", help="default: bounder")
     parser.add_argument("--time", default="60", metavar="SECONDS", help="default: 60")
     given, more = parser.parse_known_args()
     folder = unused_folder("demo")

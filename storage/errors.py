@@ -62,5 +62,6 @@ def suggest(wrong: object, valid: Iterable[str], most: int = 40) -> str:
 
 def missing_extra(what: str, extra: str) -> InputError:
     return InputError(
-        f"{what} needs the '{extra}' extra: in evogait's folder, run pip install \".[{extra}]\""
+        f"{what} needs the '{extra}' extra: in evogait's folder, run pip install \".[{extra}]\";"
+        " or put the wheel's path in place of the dot"
     )

@@ -109,7 +109,7 @@ def _label(fitness: Axes, diversity: Axes, by: str, alone: bool) -> None:
     ]
     fitness.legend(handles=keys, ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderpad=0)
     fitness.set_ylabel("fitness")
-    diversity.set(ylabel="diversity", xlabel=AXES[by], ylim=(0, None))
+    diversity.set(ylabel="diversity", xlabel=AXES[by], ylim=(0, 1.1 * diversity.get_ylim()[1]))
     diversity.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     if by != "generation":
         diversity.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -95,5 +95,5 @@ def _describe(creature: "Creature") -> str:
         "sensor": creature.sensors or (),
     }
     counts = ", ".join(f"{len(v)} {k}{'s' * (len(v) != 1)}" for k, v in parts.items())
-    size = f"{total_mass(creature):.3g} kg, {body_length(creature):.3g} m long"
+    size = f"{total_mass(creature):.4g} kg, {body_length(creature):.3g} m long"
     return f"{creature.name}: {counts}; {size}."

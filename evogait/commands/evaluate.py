@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from evogait.commands import options
-from evogait.commands.output import figures, say, say_verdict
+from evogait.commands.output import counted, figures, say, say_verdict
 from storage.errors import InputError
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _say_result(name: str, champion: "Champion", result: "Evaluation") -> None:
     say(f"{name}: {figures(champion, result.speed, result.fitness, result.score)}")
     say(
         f"  {len(speeds)} trials of {result.duration:g} s, from {min(speeds):.3f} to"
-        f" {max(speeds):.3f} m/s; {result.falls} falls; {result.steps:,} steps"
+        f" {max(speeds):.3f} m/s; {counted(result.falls, 'fall')}; {result.steps:,} steps"
     )
     say("  terms: " + ", ".join(f"{term} {value:.3f}" for term, value in result.terms.items()))
     if result.cost_of_transport is not None:

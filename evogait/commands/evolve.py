@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from evogait.commands import options
-from evogait.commands.output import command, figures, say, say_verdict
+from evogait.commands.output import command, counted, figures, say, say_verdict
 from storage.errors import InputError, printable
 
 if TYPE_CHECKING:
@@ -188,7 +188,7 @@ def _search(
 
 def say_result(run: "Run", folder: Path) -> None:
     champion = run.champion
-    say(f"{run.generations} generations, {run.trials:,} trials, {run.seconds:.1f} s.")
+    say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
     if run.blew_up:
         say(f"{run.blew_up:,} trials blew up, and got the worst fitness.")
     if champion.search and champion.genome in champion.search.start[:1]:
@@ -199,5 +199,7 @@ def say_result(run: "Run", folder: Path) -> None:
         say(f"Also gait-{number}.json, {other.task.show(other.score)}: {other.gait}.")
     if run.audit:
         say_verdict(champion, run.audit)
+        if run.audit.audit and not run.audit.audit.passed:
+            say(f"A longer search often mends that: {command('resume', folder, '--time', 60)}")
     say("Watch it:")
     say(f"  {command('replay', folder / 'champion.json')}")

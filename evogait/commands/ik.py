@@ -123,10 +123,10 @@ def _report_unsolved(answers: "Solution", file: Path, lines: list[int], on_path:
     first = int(answers.solved.argmin())
     log.warning(
         "%s, line %d is the first unsolved target: %s. Its row holds the nearest pose found,"
-        " %.3g m and %.3g rad away.",
+        " %.3g m%s away.",
         file,
         lines[first],
         "out of reach, or too fast for the joints" if on_path else "it may be out of reach",
         answers.position_error[first],
-        answers.angle_error[first],
+        f" and {answers.angle_error[first]:.3g} rad" if answers.angle_error[first] else "",
     )

@@ -16,6 +16,10 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def command(*words: object) -> str:
     """A command line that can be pasted into this system's shell."""
     parts = ["evogait", *map(str, words)]
@@ -32,7 +36,8 @@ def say_verdict(champion: "Champion", evaluation: "Evaluation") -> None:
     trials = f"{len(evaluation.trials)} unseen starts of {evaluation.duration:g} s"
     result = f"{task.measure} {task.show(evaluation.score)}, retention {audit.retention:.2f}"
     if audit.passed:
-        say(f"Audit passed: the gait holds on {trials} ({result}, {evaluation.falls} falls).")
+        falls = counted(evaluation.falls, "fall")
+        say(f"Audit passed: the gait holds on {trials} ({result}, {falls}).")
         return
     say(f"Audit failed on {trials} ({result}):")
     for reason in audit.reasons:

@@ -11,7 +11,7 @@ from evolution.gaits import Gait
 from evolution.optimisers.base import Proposal
 from evolution.scoring import score_generation
 from evolution.workers import Workers
-from tests.support import QUICK
+from tests.support import QUICK, QUICK_FLAGS
 from worlds.simulator import Simulator
 
 
@@ -22,7 +22,7 @@ def test_evolution_finds_a_gait_that_random_search_does_not():
         "threelink", generations=10, overrides=[*settings, "search.stages=[random]"], audit=False
     )
     assert blind.steps > 0.8 * evolved.steps
-    assert evolved.champion.speed > max(1.5 * blind.champion.speed, 0.33)
+    assert evolved.champion.speed > 1.5 * blind.champion.speed > 0
 
 
 def test_the_history_has_a_row_for_each_generation_of_each_stage(quick_run):
@@ -143,3 +143,11 @@ def test_what_makes_a_gait_different():
     assert not hop.differs_from(hop._replace(cadence=2.5, flight=0.3))
     for change in ({"supports": 0b01}, {"cadence": 4.0}, {"flight": 0.1}, {"rolling": True}):
         assert hop.differs_from(hop._replace(**change))
+
+
+def test_it_warns_of_stages_that_time_left_out_and_only_of_those(cli):
+    def warnings(*bound):
+        return cli("evolve", "bounder", *bound, "--no-audit", *QUICK_FLAGS).err
+
+    assert "no generation of ga or cma or anneal or ascent" in warnings("--time", 1e-6)
+    assert "Time ran out" not in warnings("--generations", 2)

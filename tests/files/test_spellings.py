@@ -129,3 +129,19 @@ def test_gains_that_cannot_be_stable_get_a_warning_that_mends_them(cli, tmp_path
     status, _, err = cli("evolve", with_stiffness(50), "--no-audit")
     assert status == 0 and "the actuator 'ankle' cannot be stable at 240 Hz" in err
     assert cli("check", with_stiffness(re.search(r"Lower ks below ([\d.]+)", err)[1])).err == ""
+
+
+def test_limits_in_radians_get_a_warning(cli, tmp_path):
+    body = yaml.safe_load(BODY)
+    joints = [joint | {"angle": 0, "limits": [-0.8, 0.8]} for joint in body["joints"]]
+    file = write(tmp_path, json.dumps({"links": body["links"], "joints": joints}))
+    status, _, err = cli("check", file)
+    assert status == 0 and "the limits look like radians" in err
+
+
+def test_a_hinge_far_from_its_parent_gets_a_warning_with_the_gap(cli, tmp_path):
+    body = yaml.safe_load(BODY)
+    body["links"][0]["radius"] = 0.02
+    body["joints"][0]["at"] = [0.42, 0.4]  # 0.3 and 0.4 m from the foot's end
+    status, _, err = cli("check", write(tmp_path, json.dumps(body)))
+    assert status == 0 and "'ankle' is 0.48 m away from its parent 'foot'" in err

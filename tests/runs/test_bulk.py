@@ -89,7 +89,8 @@ def test_a_fitness_function_steers_the_search_and_only_its_name_is_stored(cli, w
     assert stored["custom_fitness"] == "backwards"
     status, out, err = cli("evaluate", "run", "--json")
     assert status == 0 and "evolved for the function backwards" in err
-    assert json.loads(out)["fitness"] == champion.fitness < 0
+    assert json.loads(out)["fitness"] == champion.fitness
+    assert json.loads(out)["terms"]["distance"] < 0
 
 
 def test_a_run_is_resumed_only_with_its_own_fitness(cli, unfinished, tmp_path):

@@ -11,7 +11,7 @@ from tests.support import QUICK_FLAGS, ROOT
 def demo(cli, monkeypatch):
     """`cli` gives it an empty folder."""
     brief = ["demo.py", "--time", "60", "--generations", "5", "--no-audit", *QUICK_FLAGS]
-    monkeypatch.setattr(sys, "argv", [brief[0], "bounder", *brief[1:]])
+    monkeypatch.setattr(sys, "argv", brief)
     return lambda: runpy.run_path(str(ROOT / "examples" / "demo.py"), run_name="__main__")
 
 
