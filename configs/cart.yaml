@@ -1,5 +1,5 @@
 format: 1
-description: The cart, punting (network)
+description: The cart and its pole (network)
 creature: cart
 controller: {type: san, hidden: 5}  # the published number of hidden nodes
 task:

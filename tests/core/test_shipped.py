@@ -81,7 +81,7 @@ def test_champions_pass_the_audit(name):
 
 def test_the_three_shipped_gaits_differ():
     gaits = []
-    for name in ("threelink", "threelink-2", "threelink-3"):
+    for name in ("cart", "cart-2", "cart-3"):
         champion = evogait.load_champion(name)
         sim = Simulator(champion)
         gaits.append(Gait.of(sim.run(champion.values[None], report_trials(sim, 9)).tallies[0]))
