@@ -39,7 +39,7 @@ def medians(jobs):
 
 
 def peers(simulator, genome):
-    trials = simulator.trials([0], 10.0, varied=False, rates=(RATE,))
+    trials = simulator.trials([0], 10.0, count=1, tilt=0, rates=(RATE,))
     trace, tally = simulator.record(genome, trials)
     if tally.steps != 10 * RATE:
         raise SystemExit("The trial ended early, so the comparison would be unfair.")

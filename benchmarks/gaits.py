@@ -21,7 +21,14 @@ PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRA
     "fourlink": 0.55,
     "star": 0.09,
 }
-SECONDS = {"bounder": 120, "luxo": 120, "walker": 120, "cart": 50, "fish": 30}  # for each run
+SECONDS = {
+    "bounder": 120,
+    "luxo": 120,
+    "walker": 120,
+    "fourlink": 60,
+    "cart": 50,
+    "fish": 30,
+}  # for each run
 USUAL_SECONDS = 20
 ENOUGH = 2  # seeds that pass, after which no more are tried
 IN_A_ROW = 3  # generations, so that one lucky draw of trials does not count
