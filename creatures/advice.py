@@ -90,13 +90,9 @@ def _masses(body: Creature) -> Iterator[str]:
 
 
 def _stance(body: Creature) -> Iterator[str]:
-    def bottom(name: str) -> float:
-        shapes = geometry.capsules(body, body.link(name))
-        return min(min(a[1], b[1]) - radius for a, b, radius in shapes)
-
-    ground = min(bottom(link.name) for link in body.links)
+    ground = min(geometry.bottom(body, link) for link in body.links)
     for link in body.links:
-        if body.habitat == "land" and link.fragile and bottom(link.name) < ground + 0.002:
+        if body.habitat == "land" and link.fragile and geometry.bottom(body, link) < ground + 0.002:
             yield (
                 f"the fragile link {quoted(link.name)} is on the ground as drawn, so every trial"
                 " ends at once. Draw it higher (y is up), or remove 'fragile'"

@@ -59,6 +59,11 @@ def capsules(creature: Creature, link: Link) -> list[Capsule]:
     return [Capsule(link.from_, link.to, radius), *further]
 
 
+def bottom(creature: Creature, link: Link) -> float:
+    """The height of the link's lowest point, as drawn."""
+    return min(min(a[1], b[1]) - radius for a, b, radius in capsules(creature, link))
+
+
 def gap_to(capsule: Capsule, point: Vector) -> float:
     """From the capsule's surface; below 0 inside it."""
     start, end, radius = capsule

@@ -243,10 +243,7 @@ class _Converter:
     def _mark_fragile(self, data: Part) -> None:
         """MJCF does not say what a fall is, so a root well clear of the ground can fall."""
         body = self._checked(data)
-        bottoms = [
-            min(min(a[1], b[1]) - radius for a, b, radius in geometry.capsules(body, link))
-            for link in body.links
-        ]
+        bottoms = [geometry.bottom(body, link) for link in body.links]
         if bottoms[0] - min(bottoms) > _CLEAR * geometry.body_length(body):
             data["links"][0]["fragile"] = True
             self._note("Marked fragile, so that its touching the ground is a fall", body.root.name)
