@@ -29,7 +29,8 @@ _lock = threading.RLock()
 
 def compiled(function: F) -> F:
     """Let compiled code call this function."""
-    return register_jitable(**_OPTIONS)(function)
+    # Inlined, since a call would copy every array of a tuple such as `State`.
+    return register_jitable(**_OPTIONS, forceinline=True)(function)
 
 
 class Entry:

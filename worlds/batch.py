@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.base import Act, Decoded
-from storage.compiled import Entry, compiled
+from storage.compiled import Entry
 from storage.records import Floats, Table
 from worlds.loop import advance, begin, is_over
 from worlds.primitives import take_number
@@ -29,33 +29,25 @@ class Batch(NamedTuple):
     stop: NDArray[np.int64]  # one element: set it to give up
 
 
-@compiled
-def _go_on(
-    model: Model, state: State, act: Act, batch: Batch, recording: Recording, job: int, ticks: int
-) -> None:
-    """Run more ticks of a job's trial, and start it first if the state holds none."""
-    genomes, genome, trial = batch.genomes, job // len(batch.trials), job % len(batch.trials)
-    brain = Brain(genomes.parameters[genome], genomes.servos[genome], genomes.bands[genome])
-    if not state.run[0].space:
-        state.trial[0] = batch.trials[trial]
-        begin(model, state, brain, batch.paths[trial], recording)
-    advance(model, state, act, brain, batch.paths[trial], recording, ticks)
-
-
 def _work(
     model: Model, state: State, act: Act, batch: Batch, recording: Recording, ticks: int
 ) -> None:
     """Run trials until none is left; or, given `ticks`, that many of the first, left open."""
-    trials = len(batch.trials)
+    genomes, trials = batch.genomes, len(batch.trials)
     job = take_number(batch.next_job) if ticks == WHOLE_BATCH else 0
     stride = _TICKS_BETWEEN_LOOKS if ticks == WHOLE_BATCH else ticks
     while job < len(batch.tallies) * trials and not batch.stop[0]:
-        _go_on(model, state, act, batch, recording, job, stride)
+        genome, trial = job // trials, job % trials
+        brain = Brain(genomes.parameters[genome], genomes.servos[genome], genomes.bands[genome])
+        if not state.run[0].space:
+            state.trial[0] = batch.trials[trial]
+            begin(model, state, brain, batch.paths[trial], recording)
+        advance(model, state, act, brain, batch.paths[trial], recording, stride)
         if ticks != WHOLE_BATCH:
             return
         if is_over(state):
             close_tally(model, state)
-            batch.tallies[job // trials][job % trials] = state.tally[0]
+            batch.tallies[genome][trial] = state.tally[0]
             free_space(state)
             job = take_number(batch.next_job)
     free_space(state)

@@ -13,7 +13,8 @@ import llvmlite.binding
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin
 from pymunk._chipmunk import ffi, lib
 
 BASELINE_SOLVER = int(lib.CP_CONTACT_SOLVER_BASELINE)  # the others' results vary by processor
@@ -54,11 +55,9 @@ def _address(pointer: Any) -> int:
     return int(ffi.cast("uintptr_t", pointer))
 
 
-def _emit_call(
-    context: Any, builder: Any, symbol: str, result: Any, kinds: Any, packed: Any
-) -> Any:
+def _emit_call(context: Any, builder: Any, symbol: str, result: Any, kinds: Any, given: Any) -> Any:
     values = []
-    for kind, value in zip(kinds, cgutils.unpack_tuple(builder, packed, len(kinds)), strict=True):
+    for kind, value in zip(kinds, given, strict=True):
         if not isinstance(kind, types.UniTuple):
             values.append(value)
         elif STRUCTS_BY_POINTER:
@@ -99,20 +98,15 @@ def _bind(name: str, returns: bool = True) -> Callable[..., Any]:
         converted = [convert(value) for convert, value in zip(converters, arguments, strict=True)]
         return convert_result(function(*converted))
 
-    @intrinsic
-    def native(_: Any, arguments: Any) -> Any:
-        def emit(context: Any, builder: Any, __: Any, inputs: Any) -> Any:
-            return _emit_call(context, builder, symbol, result, kinds, inputs[0])
+    # Calls are emitted in place: a compiled wrapper for each would add seconds to the first run.
+    @lower_builtin(plain, *kinds)
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return _emit_call(context, builder, symbol, result, kinds, arguments)
 
-        return result(types.Tuple(kinds)), emit
+    class Declaration(ConcreteTemplate):
+        key, cases = plain, (result(*kinds),)
 
-    def implementation(*arguments: Any) -> Any:
-        return native(arguments)
-
-    # numba names machine code after the Python function, so each needs a name of its own.
-    implementation.__qualname__ = implementation.__name__ = name
-    options = {"_nrt": False, "no_cfunc_wrapper": True}
-    overload(plain, options, strict=False)(lambda *arguments: implementation)
+    infer_global(plain, types.Function(Declaration))
     return plain
 
 
