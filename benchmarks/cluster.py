@@ -7,6 +7,7 @@ slows them alike. The cluster idles during the threads' turn, and what that take
 """
 
 import argparse
+import itertools
 import math
 import tempfile
 import time
@@ -29,8 +30,13 @@ from worlds.engines import open_simulator
 CORES = 2
 BODIES = ("luxo", "bounder")
 GENERATIONS = 30
-BOUNDED = [f"search.generations={GENERATIONS}", "search.time=null"]
-LARGE = ["search.stages=[{method: ga, population: 2000, generations: 2}]", "search.time=null"]
+SEARCHES = {
+    "its own stages": [f"search.generations={GENERATIONS}", "search.time=null"],
+    "a GA of 2,000": [
+        "search.stages=[{method: ga, population: 2000, generations: 2}]",
+        "search.time=null",
+    ],
+}
 
 
 def idle_share(seconds=2.0):
@@ -118,7 +124,8 @@ def estimate(serial, calls, cores, round_trip):
 
 
 def round_trip_seconds(config):
-    with open_workers(config, "compiled", 1, None, "local") as workers:
+    """With fewer batches than cores, so that it goes the way of a large cluster's."""
+    with open_workers(config, "compiled", CORES, None, "local") as workers:
         simulator, times = workers.simulator, []
         genome, trial = (
             simulator.controller.genes.size * [0.5],
@@ -133,10 +140,10 @@ def round_trip_seconds(config):
 
 
 def throughput():
-    for name in BODIES:
-        local, dask, idle = steps_a_second(evogait.load_config(name, overrides=BOUNDED))
+    for name, label in itertools.product(BODIES, SEARCHES):
+        local, dask, idle = steps_a_second(evogait.load_config(name, overrides=SEARCHES[label]))
         print(
-            f"{name}: {local:,.0f} steps/s on {CORES} threads, {dask:,.0f} on Dask:"
+            f"{name}, {label}: {local:,.0f} steps/s on {CORES} threads, {dask:,.0f} on Dask:"
             f" {dask / local:.2f} of local. The idle cluster takes {idle:.1%} of the cores."
         )
 
@@ -145,7 +152,7 @@ def serial():
     name = BODIES[-1]
     round_trip = round_trip_seconds(evogait.load_config(name))
     print(f"A round trip through the scheduler: {round_trip * 1e3:.1f} ms")
-    for label, settings in (("its own stages", BOUNDED), ("a GA of 2,000", LARGE)):
+    for label, settings in SEARCHES.items():
         alone, saving, calls = time_spent(evogait.load_config(name, overrides=settings))
         total = alone + sum(seconds for seconds, _ in calls)
         share = alone / total

@@ -41,7 +41,8 @@ TASK_SECONDS = 0.001  # what a task costs the scheduler and the client, however 
 SILENCE_SECONDS = 30.0  # after which a scheduler counts as gone, until it answers again
 _ROLL_CALL_SECONDS = 0.5
 _FIRST_TEST_SECONDS = 90.0  # the longest wait for a first worker, which may have to compile
-_BATCH_SECONDS = 0.2  # longer batches are split, so that slow workers hold up no fast ones
+_BATCH_SECONDS = 0.6  # longer batches are split, so that slow workers hold up no fast ones
+_FEW_CORES = 8  # `Client.run` may open a connection for each call, which suits no large cluster
 _TEST_GENOMES, _TEST_TRIALS, _TEST_DURATION = 4, 3, 2.0
 
 
@@ -58,6 +59,16 @@ def _on_worker(name: str) -> Callable[..., Any]:
         import importlib
 
         return getattr(importlib.import_module("evolution.remote"), name)(*arguments)
+
+    return evogait
+
+
+def _in_a_thread(name: str) -> Callable[..., Any]:
+    """The same for `Client.run`, which calls it on the worker's event loop."""
+    function = _on_worker(name)
+
+    async def evogait(*arguments: Any, dask_worker: Any) -> Any:
+        return await dask_worker.loop.run_in_executor(dask_worker.executor, function, *arguments)
 
     return evogait
 
@@ -131,6 +142,36 @@ class ClusterWorkers(Workers):
         work = len(genomes) * self._cluster_pace.seconds(trials)
         places = _places(len(genomes), trials.size, batch_count(work, sum(team.values())))
         batches = [self._batch(genomes[rows], trials, columns, custom) for rows, columns in places]
+        replies = await self._handed_over(batches, team) or await self._scheduled(batches, team)
+        scored = Scored.zeros(len(genomes), trials.size)
+        for (rows, columns), (packed, _) in zip(places, replies, strict=True):
+            scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
+        self._cluster_pace.note(sum(seconds for _, seconds in replies), scored)
+        return scored
+
+    async def _handed_over(self, batches: list[Any], team: dict[str, int]) -> list[Any]:
+        """One batch for each core leaves nothing to schedule, and `run` takes a third of the time.
+
+        No replies mean that the scheduler must do it after all.
+        """
+        cores = [address for address, threads in team.items() for _ in range(threads)]
+        if not len(batches) == len(cores) <= _FEW_CORES:
+            return []
+        calls = [
+            self._client.run(_in_a_thread("score"), *batch, workers=[address])
+            for batch, address in zip(batches, cores, strict=True)
+        ]
+        replies = asyncio.gather(*calls)
+        try:
+            while not replies.done() and team.keys() <= self._team.keys():
+                await asyncio.wait([replies], timeout=_ROLL_CALL_SECONDS)
+            if not replies.done() or replies.exception():
+                return []
+            return [reply[address] for reply, address in zip(replies.result(), cores, strict=True)]
+        finally:
+            replies.cancel()
+
+    async def _scheduled(self, batches: list[Any], team: dict[str, int]) -> list[Any]:
         futures = self._client.map(
             _on_worker("score"), *zip(*batches, strict=True), workers=list(team), pure=False
         )
@@ -138,11 +179,7 @@ class ClusterWorkers(Workers):
         self._spent.clear()
         replies = await self._client.gather(futures, asynchronous=True)
         self._spent = futures
-        scored = Scored.zeros(len(genomes), trials.size)
-        for (rows, columns), (packed, _) in zip(places, replies, strict=True):
-            scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
-        self._cluster_pace.note(sum(seconds for _, seconds in replies), scored)
-        return scored
+        return replies
 
     def _batch(
         self, genomes: Floats, trials: TrialSet, columns: slice, custom: bool

@@ -18,6 +18,7 @@ _LOOPBACK = "127.0.0.1"
 # Monitoring feeds a dashboard that nobody sees, and it shares the cores with the trials.
 _LOCAL_SETTINGS = {
     "distributed.worker.profile.enabled": False,
+    "distributed.scheduler.reuse-broadcast-comm": True,
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,

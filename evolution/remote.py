@@ -1,9 +1,12 @@
 """What a Dask worker runs. Only text, bytes and plain arrays go to it and come back."""
 
+import ctypes
 import functools
 import hashlib
 import json
+import logging
 import pickle
+import platform
 import time
 from pathlib import Path
 from typing import Any
@@ -20,6 +23,7 @@ from worlds.tables import Trial
 from worlds.trials import TrialSet
 
 _SOURCES = ("worlds", "controllers", "creatures")
+_TRIM_THRESHOLD, _KEPT_BYTES = -1, 2**24  # the first is M_TRIM_THRESHOLD
 
 
 def score(
@@ -42,6 +46,8 @@ def score(
 
 def introduce(experiment: str, engine: str, *batch: Any) -> dict[str, Any]:
     """This worker's platform, and its results on a test batch or why it has none."""
+    _keep_freed_memory()
+    logging.getLogger("distributed.worker").addFilter(_is_news)
     about: dict[str, Any] = {"platform": this_platform(), "source": source_digest()}
     try:
         about["results"], _ = score(experiment, engine, *batch)
@@ -49,6 +55,17 @@ def introduce(experiment: str, engine: str, *batch: Any) -> dict[str, Any]:
     except Exception as error:
         about["fault"] = first_line(error)
     return about
+
+
+def _keep_freed_memory() -> None:
+    """Dask has glibc return all over 64 kB, so each trial's space would be paged in afresh."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_TRIM_THRESHOLD, _KEPT_BYTES)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask would log a line for each batch that comes by `Client.run`."""
+    return record.levelno > logging.INFO or record.args != ("evogait",)
 
 
 def first_line(error: BaseException) -> str:

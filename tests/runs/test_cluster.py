@@ -102,23 +102,30 @@ def schedule(file):
     serve(distributed.Scheduler, port=0, scheduler_file=str(file))
 
 
-def tasks_done(scheduler):
-    return dict(
-        scheduler.run(
-            lambda dask_worker: (dask_worker.name, dask_worker.state.executed_count)
-        ).values()
-    )
+def batches_done(scheduler):
+    """By worker. Each looks its simulator up once for a batch, and twice for its test."""
+
+    def count(dask_worker):
+        module = sys.modules.get("evolution.remote")
+        return dask_worker.name, sum(module._simulator.cache_info()[:2]) - 2 if module else 0
+
+    return dict(scheduler.run(count).values())
 
 
+@pytest.mark.parametrize("scheduled", [True, False])
 def test_a_worker_killed_in_mid_run_changes_no_bit(
-    scheduler, address, whole, tmp_path, only_on_the_cluster, log
+    scheduler, address, whole, tmp_path, only_on_the_cluster, log, monkeypatch, scheduled
 ):
+    monkeypatch.setattr(cluster, "batch_count", lambda _, cores: cores * (1 + scheduled))
     flags = ["--no-nanny", "--nthreads", 1, "--name"]
     doomed, spared = (dask(tmp_path, "worker", address, *flags, n) for n in ("doomed", "spared"))
 
     def kill_when_it_holds_a_batch():
         def holds_one(dask_scheduler):
-            return any(w.processing for w in dask_scheduler.workers.values() if w.name == "doomed")
+            (worker,) = (w for w in dask_scheduler.workers.values() if w.name == "doomed")
+            return bool(
+                worker.processing if scheduled else dask_scheduler.rpc.occupied[worker.address]
+            )
 
         wait_until(lambda: scheduler.run_on_scheduler(holds_one))
         doomed.kill()
@@ -127,7 +134,7 @@ def test_a_worker_killed_in_mid_run_changes_no_bit(
         if now.generation and now.generation.generation == 1:
             wait_until(lambda: "Workers in use: 2" in log.text)
         if now.generation and now.generation.generation == 5:
-            assert min(tasks_done(scheduler).values()) > 1  # more than their test trial
+            assert min(batches_done(scheduler).values()) > 0
             doomed.send_signal(signal.SIGSTOP)
             threading.Thread(target=kill_when_it_holds_a_batch, daemon=True).start()
         if now.activity == "finals":
@@ -156,7 +163,7 @@ def test_a_run_goes_on_here_until_a_worker_joins_and_after_it_dies(
             workers.append(spawn(work, address, "late"))
             wait_until(lambda: "joins" in log.text)
         if generation == 8:
-            assert tasks_done(scheduler)["late"] > 6
+            assert batches_done(scheduler)["late"] > 5
             workers[0].kill()
 
     assert evolve(cluster=address, progress=progress).champion == whole.champion
@@ -175,7 +182,7 @@ def test_unfit_workers_are_left_out_by_name_with_the_reason(
     bare, odd = sorted(message for message in log.messages if "left out" in message)
     assert "'odd'" in odd and "bit for bit. The likely reason: pymunk 7.4.99 there" in odd
     assert "'bare'" in bare and "cannot import evogait" in bare
-    assert tasks_done(scheduler)["odd"] == 1
+    assert batches_done(scheduler)["odd"] == 0
     assert run.champion == whole.champion
 
 
