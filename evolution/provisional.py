@@ -5,8 +5,7 @@ import numpy as np
 from evolution.champion import Selection
 from evolution.config import Config
 from evolution.evaluation import report_trials
-from evolution.optimisers.base import distinct
-from evolution.search import SearchState
+from evolution.search import StagedSearch
 from evolution.workers import Workers, score_here
 from storage.records import Floats
 from worlds.results import Results
@@ -17,12 +16,11 @@ _TRIALS = 3
 _SECONDS = 0.25  # of work, at most
 
 
-def best_so_far(state: SearchState, workers: Workers) -> tuple[Config, Floats, Results, Selection]:
+def best_so_far(
+    search: StagedSearch, workers: Workers
+) -> tuple[Config, Floats, Results, Selection]:
     """The config has fewer trials, and shorter ones if they are slow. They give the results."""
-    simulator, config, memory = workers.simulator, state.config, state.memory
-    # A stage may begin below the one before it, and one generation's best may be luck.
-    earlier_tries = state.optimiser.get("winners", memory["pool"][:0])
-    candidates = distinct(memory["population"][:2], memory["pool"][:1], earlier_tries[:1])
+    simulator, config, candidates = workers.simulator, search.state.config, search.front_runners()
     key = [config.search.seed, Purpose.FINALS]
     work = workers.pace.seconds(simulator.trials(key, count=_TRIALS)) * (len(candidates) + 1)
     duration = config.task.duration * min(_SECONDS / work, 1)

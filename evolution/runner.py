@@ -239,7 +239,7 @@ class Runner:
             return self._champions[0]
         if "population" not in self._state.memory:
             return None
-        best = self._crown(*best_so_far(self._state, self._workers))
+        best = self._crown(*best_so_far(self._search, self._workers))
         if self._folder:
             self._folder.write_champions([best])
         return best

@@ -13,6 +13,7 @@ from evolution.optimisers.base import Optimiser, State, best_first, distinct
 from evolution.schedule import Schedule
 from evolution.scoring import score_generation
 from evolution.workers import Workers
+from storage.records import Floats
 from worlds.trials import Purpose
 
 _POOL = 256
@@ -136,6 +137,12 @@ class StagedSearch:
             memory["finalists"] = finalists[: state.config.search.finalists]
         state.optimiser, self._optimiser = {}, None
         state.schedule.stage += 1
+
+    def front_runners(self) -> Floats:
+        """A stage may begin below the one before it, and one generation's best may be luck."""
+        memory = self.state.memory
+        leaders = self.optimiser.leaders() if self.state.optimiser else memory["pool"]
+        return distinct(memory["population"][:2], memory["pool"][:1], leaders[:1])
 
     def finals(self) -> list[Winner]:
         """The champion, then the best of other gaits."""
