@@ -101,7 +101,7 @@ class Keyframes(Controller):
     drive = "position"
 
     def __init__(self, settings: KeyframesSettings, creature: Creature) -> None:
-        self._tuning = Tuning(creature)
+        self._tuning = Tuning(creature, self.drive)
         actuators, keys = creature.actuators or (), range(settings.keys or _USUAL_KEYS)
         values = [Value(actuator_gene(a), f"key {k}", -1.0, 1.0) for a in actuators for k in keys]
         values.append(Value("all", "period", *settings.periods))

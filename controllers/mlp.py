@@ -121,7 +121,7 @@ class Perceptron(Controller):
         self.observations = observations(creature, settings.observation)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
         self.widths = settings.widths(creature)
-        self._tuning = Tuning(creature)
+        self._tuning = Tuning(creature, self.drive)
         self.memory_size = sum(self.widths)
         names = [
             [each.name for each in self.observations],

@@ -85,7 +85,7 @@ class Network(Controller):
 
     def __init__(self, settings: SanSettings, creature: Creature) -> None:
         self.hidden = settings.hidden or 0
-        self._tuning = Tuning(creature)
+        self._tuning = Tuning(creature, self.drive)
         hidden = [f"hidden {index}" for index in range(self.hidden)]
         nodes = hidden + [actuator_gene(actuator) for actuator in creature.actuators or ()]
         sources = [f"sensor {index}" for index in range(len(creature.sensors or ()))] + hidden

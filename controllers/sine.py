@@ -57,7 +57,7 @@ class SineWaves(Controller):
 
     def __init__(self, settings: SineSettings, creature: Creature) -> None:
         self._shared = settings.shared_period
-        self._tuning = Tuning(creature)
+        self._tuning = Tuning(creature, self.drive)
         timing = (
             [("o/p", -1.0, 1.0)]
             if self._shared

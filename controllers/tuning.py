@@ -44,13 +44,13 @@ def actuator_gene(actuator: Actuator) -> str:
 class Tuning:
     """Turns changes to a body's servos and sensors into the tables that the step loop reads."""
 
-    def __init__(self, creature: Creature) -> None:
+    def __init__(self, creature: Creature, drive: str) -> None:
         self._creature = creature
         self._actuators = creature.actuators or ()
         self._sensors = creature.sensors or ()
         self._units = np.array([_unit(actuator) for actuator in self._actuators])
         self._ranges = np.array([actuator.range for actuator in self._actuators]).reshape(-1, 2)
-        self._gains = np.array([(a.ks, a.kd) for a in self._actuators]).reshape(-1, 2)
+        self._gains = np.array([(a.ks, _damping(a, drive)) for a in self._actuators]).reshape(-1, 2)
         self._reach = np.array([self._reachable(a) for a in self._actuators]).reshape(-1, 2)
         banded = [(i, s) for i, s in enumerate(self._sensors) if not isinstance(s, TouchSensor)]
         self._banded = np.array([index for index, _ in banded], int)
@@ -111,6 +111,12 @@ class Tuning:
             return actuator.range[0] / 2, math.inf
         low, high = self._creature.joint(actuator.joint).limits or (-math.inf, math.inf)
         return min(low, actuator.range[0]), max(high, actuator.range[1])
+
+
+def _damping(actuator: Actuator, drive: str) -> float | None:
+    if drive == "torque" and isinstance(actuator, AngularActuator):
+        return actuator.kd if actuator.torque_kd is None else actuator.torque_kd
+    return actuator.kd
 
 
 def _unit(part: Actuator | Sensor) -> float:

@@ -142,6 +142,8 @@ class AngularActuator(Section):
     """Servo stiffness, N·m/°. Default: sized from the body."""
     kd: Gain | None = None
     """Damping, N·m·s/°. Default: sized from the body."""
+    torque_kd: Gain | None = None
+    """The damping when a controller gives torques, not angles. 0 is a bare motor. Default: `kd`."""
     max_torque: Strength | None = None
     """Peak torque, N·m. Default: sized from the body."""
 

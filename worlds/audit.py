@@ -119,7 +119,7 @@ def judge(inspections: Sequence[Inspection], selection_score: float, size: float
         reasons.append(
             f"it gets nowhere: {median.travel:.2f} m, under a body length of {size:.2f} m"
         )
-    if steadiness < KEPT:
+    elif steadiness < KEPT:
         reasons.append(f"it fades: at the end it does {steadiness:.0%} as well as at the start")
     if retention < KEPT:
         reasons.append(f"it keeps only {retention:.0%} of the score that won it the selection")

@@ -47,6 +47,7 @@ class Results:
             "effort": self._per_second(tallies["effort_sum"]),
             "strain": size_of_score * _excess(tallies["strain"], _SAFE_STRAIN),
             "jitter": size_of_score * _excess(tallies["tempo"], _NATURAL_TEMPO),
+            "fade": size_of_score * _fade(tallies),
         }
 
     @cached_property
@@ -61,6 +62,7 @@ class Results:
                 - weights.effort * terms["effort"]
                 - weights.strain * terms["strain"]
                 - weights.jitter * terms["jitter"]
+                - weights.fade * terms["fade"]
             )
         return np.where(self.tallies["blew_up"], WORST_FITNESS, np.maximum(fitness, WORST_FITNESS))
 
@@ -79,3 +81,10 @@ class Results:
 def _excess(values: Floats, allowed: float) -> Floats:
     """0 up to what is allowed, a half at twice that, and never 1."""
     return 1 - allowed / np.fmax(values, allowed)
+
+
+def _fade(tallies: Any) -> Floats:
+    """0 for an even pace, and 1 for a lunge and a stop. A fall is left to `upright`."""
+    first, second = tallies["halfway_x"], tallies["x"] - tallies["halfway_x"]
+    slowed = (first > np.fmax(second, 0)) & ~tallies["fell"]
+    return 1 - np.divide(np.fmax(second, 0), first, np.ones_like(first), where=slowed)

@@ -66,6 +66,8 @@ class Fitness(Section):
     """Subtracted: a share of the score, for blows on the ground or a limit that risk the audit."""
     jitter: Weight = 0.0
     """Subtracted: a share of the score, for joints that swing too fast to look natural."""
+    fade: Weight = 0.0
+    """Subtracted: a share of the score, for covering less ground in the trial's second half."""
 
 
 class TrialSettings(Section):

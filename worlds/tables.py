@@ -135,6 +135,7 @@ class Tally(Record):
     time: float
     x: float  # displacement of the centre of mass
     y: float
+    halfway_x: float  # x in the middle of the trial's full duration
     fell: bool
     rested: bool
     blew_up: bool

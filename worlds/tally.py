@@ -113,6 +113,8 @@ def count_tick(model: Model, state: State, path: Floats, thinking: bool) -> None
     tally.time = tally.ticks / scene.control_rate
     x, y = centre_of_mass(model.links, state.links, scene.mass)
     tally.x, tally.y = x - run.start_x, y - run.start_y
+    if 2 * tally.ticks <= state.trial[0].ticks:
+        tally.halfway_x = tally.x
     run.height = tally.y
     if model.ground[0].present:
         shift = state.trial[0].ground_shift

@@ -13,7 +13,7 @@ from creatures.creature import Creature
 from creatures.mjcf.leftovers import leftovers
 from creatures.mjcf.plane import HINGE, LEVEL, PlanarModel, tidy_name
 from creatures.mjcf.shapes import Outline, kind_name, outline
-from creatures.parts import SMALLEST
+from creatures.parts import SMALLEST, Joint
 from storage.documents import Document
 from storage.errors import InputError, format_key, quoted
 from storage.records import Floats
@@ -21,6 +21,7 @@ from storage.schema import validate
 
 Part = dict[str, Any]
 _SERVO_SPAN = 30.0  # °: the error at which a servo reaches its motor's full torque
+_SERVO_SWING = 45.0  # ° each way
 _STABLE_STIFFNESS = 0.5 * 240**2  # ks × mobility, as for any body's default servos
 _CLEAR = 0.1  # body lengths over the lowest point, for a root that can fall
 
@@ -42,6 +43,15 @@ def _short(value: float) -> float:
 
 def _point(point: Floats) -> list[float]:
     return [round(float(value), 6) + 0.0 for value in point]
+
+
+def _servo_range(joint: Joint) -> list[float]:
+    """Near the drawn pose: a knee's limits alone would make its middle target a deep crouch."""
+    low, high = joint.limits or (-math.inf, math.inf)
+    return [
+        _short(max(joint.angle - _SERVO_SWING, low)),
+        _short(min(joint.angle + _SERVO_SWING, high)),
+    ]
 
 
 class _Converter:
@@ -186,7 +196,7 @@ class _Converter:
         return joint
 
     def _actuators(self, body: Creature) -> list[Part]:
-        """In the model's order. `kd` is 0, because a motor has no damping of its own."""
+        """In the model's order. `torque_kd` is 0, because a motor has no damping of its own."""
         strengths: dict[int, float] = {}
         for motor in range(len(self.model.actuator_trntype)):
             name, hinge = self.source.name("actuator", motor), self._driven_hinge(motor)
@@ -201,7 +211,7 @@ class _Converter:
             joint = body.joint(self.source.name("joint", hinge))
             if self.model.jnt_actfrclimited[hinge]:
                 strength = min(strength, np.abs(self.model.jnt_actfrcrange[hinge]).max())
-            actuator: Part = {"joint": joint.label, "kd": 0}
+            actuator: Part = {"joint": joint.label, "range": _servo_range(joint), "torque_kd": 0}
             if 0 < strength < math.inf:
                 mobility = geometry.turning_mobility(body, joint.parent, joint.child)
                 ks = min(strength / _SERVO_SPAN, math.radians(_STABLE_STIFFNESS / mobility))

@@ -7,7 +7,9 @@ import pytest
 
 import evogait
 from tests.core.rigs import WEIGHTLESS, link, simulator
+from worlds.results import Results
 from worlds.simulator import Simulator
+from worlds.tables import Tally
 from worlds.tally import JUMP_WINDOW
 
 
@@ -91,6 +93,19 @@ def test_jitter_measures_how_fast_joints_swing():
         np.array([[0, 1, 0.5, (period - 0.1) / 1.9]]), sim.trials([0], varied=False)
     ).tallies
     assert tally["tempo"][0, 0] * math.sqrt(9.81 / sim.size) == pytest.approx(1 / period, rel=0.03)
+
+
+def test_fade_costs_a_lunge_its_score_and_an_even_pace_nothing():
+    sim = Simulator(evogait.load_config("bounder", overrides={"task.fitness": {"fade": 1}}))
+    tallies = Tally.zeros(1, 6)
+    tallies["halfway_x"], tallies["x"] = [1, 1, 2, 2, 2, 2], [2, 3, 3, 2, 1, 2]
+    tallies["fell"][0, -1] = True
+    fitness = Results(sim.experiment, tallies, 1.0).trial_fitness
+    assert fitness[0].tolist() == [2, 3, 1.5, 0, 0, 2]
+    results, trace, _ = run("bounder")
+    assert results.tallies["halfway_x"][0, 0] == pytest.approx(
+        np.interp(2, trace.time, trace.centre[:, 0]) - trace.centre[0, 0]
+    )
 
 
 def test_strain_costs_a_share_of_the_score_only_for_hard_blows():

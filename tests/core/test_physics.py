@@ -151,6 +151,19 @@ def test_a_torque_acts_equally_on_both_links_and_does_its_work():
     assert trace.work[-1] == pytest.approx(trace.energy[-1], rel=1e-9)
 
 
+@pytest.mark.parametrize(("damping", "kd"), [({}, 0.004), ({"torque_kd": 0.001}, 0.001)])
+def test_a_steady_torque_turns_a_joint_as_fast_as_its_damper_allows(damping, kd):
+    links = [link(n, [-0.1, 0], [0.1, 0], inertia=1e-3) for n in "ab"]
+    joints = [{"parent": "a", "child": "b", "at": [0, 0]}]
+    actuator = {"joint": "b", "kd": 0.004, "max_torque": 0.04, **damping}
+    sim = simulator(links, joints, [actuator], world=WEIGHTLESS)
+    bend = np.diff(record(sim, steady(sim, 0.5), 1).angles)[:, 0]
+    assert (bend[-1] - bend[-61]) / 0.5 == pytest.approx(0.02 / kd, rel=0.01)
+    servo = simulator(links, joints, [actuator], "san", TOUCH).controller
+    gains = servo.decode(np.full((1, servo.genes.size), 0.5)).servos
+    assert math.radians(gains["kd"][0, 0]) == pytest.approx(0.004)
+
+
 def test_limits_and_peak_torque_hold():
     links = [link("a", [-0.2, 0], [0, 0]), link("b", [0, 0], [0.2, 0])]
     joints = [{"parent": "a", "child": "b", "angle": 100, "limits": [70, 125]}]

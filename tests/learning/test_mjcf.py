@@ -73,6 +73,13 @@ def test_the_written_file_reads_back_and_lists_the_armature(cli, tmp_path, name)
     assert creature.habitat == ("water" if name == "swimmer" else "land")
 
 
+def test_a_motor_is_bare_for_torques_and_a_damped_servo_near_its_pose_for_angles(model):
+    creature = evogait.load_config("san", creature=evogait.import_mjcf(model())[0]).creature
+    (knee,) = creature.actuators
+    assert (knee.torque_kd, knee.range) == (0, (-30, 45))
+    assert knee.kd == pytest.approx(0.04 * knee.ks, rel=0.01)
+
+
 def test_defaults_includes_and_radians_are_mujocos(model, tmp_path):
     (tmp_path / "common.xml").write_text(
         '<mujoco><compiler angle="radian"/><default><joint damping="0.5" range="-1 0.5"/></default>'
