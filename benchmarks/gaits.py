@@ -21,15 +21,8 @@ PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRA
     "fourlink": 0.55,
     "star": 0.09,
 }
-SECONDS = {
-    "bounder": 120,
-    "luxo": 120,
-    "walker": 120,
-    "fourlink": 60,
-    "cart": 50,
-    "fish": 30,
-}  # for each run
-USUAL_SECONDS = 20
+SECONDS = {"bounder": 120, "luxo": 120, "walker": 60, "cart": 50, "fourlink": 30, "fish": 30}
+USUAL_SECONDS = 20  # for each run of the others
 ENOUGH = 2  # seeds that pass, after which no more are tried
 IN_A_ROW = 3  # generations, so that one lucky draw of trials does not count
 

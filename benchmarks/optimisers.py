@@ -17,22 +17,30 @@ from worlds.engines import open_simulator
 HIDDEN = {"luxo": 6, "threelink": 7, "bounder": 8}  # nodes
 CREATURES = tuple(HIDDEN)
 UPRIGHT = {"luxo": 0.3}  # the weight of that fitness term
-# Every plan but the first spends a tenth of its steps on a random start.
+RANDOM_START = {"method": "random", "share": 1}
 PLANS = {
-    "random": {"random": 1},
-    "ga": {"random": 1, "ga": 9},
-    "ascent": {"random": 1, "ascent": 9},
-    "anneal": {"random": 1, "anneal": 9},
-    "cma": {"random": 1, "cma": 9},
-    "ga, then ascent": {"random": 1, "ga": 4.5, "ascent": 4.5},
-    "ga, then cma": {"random": 1, "ga": 4.5, "cma": 4.5},
+    "random": [RANDOM_START],
+    **{
+        ", then ".join(methods): [
+            RANDOM_START,
+            *({"method": method, "share": 9 / len(methods)} for method in methods),
+        ]
+        for methods in (["ga"], ["ascent"], ["anneal"], ["cma"], ["ga", "ascent"], ["ga", "cma"])
+    },
+    "ga with restarts, then wide cma": [
+        {"method": "ga", "share": 1, "population": 64, "restart": 10},
+        {"method": "cma", "share": 2, "sigma": 0.12},
+    ],
 }
 
 
 def speed(creature, plan, seed, arguments):
-    stages = [{"method": method, "share": share, "length": 0.4} for method, share in plan.items()]
+    stages = [stage | {"length": 0.4} for stage in plan]
     settings = {"seed": seed, "stages": stages, "gaits": 1, "finalists": 4, "final_trials": 1}
-    task = {"duration": 10, "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5}}
+    task = {
+        "duration": 10,
+        "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5, "fade": 0},
+    }
     config = evogait.load_config(
         "san",
         creature=creature,

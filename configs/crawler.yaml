@@ -4,5 +4,6 @@ creature: crawler
 controller: {type: san, hidden: 10}  # the published number of hidden nodes
 task:
   type: run
-  fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
+  fitness: {distance: 1, jitter: 1.5, fade: 1}  # a stride, rather than a buzz or one lunge
+trials: {count: 2}
 search: {time: 60}  # seconds

@@ -6,4 +6,6 @@ controller:
   type: mlp
   rate: 60  # Hz, as in the Gymnasium environments
   hidden: [8]  # nodes in each layer; evolution needs few weights
+task:
+  fitness: {distance: 1, upright: 0.5, fade: 1}  # no falling or stopping
 search: {time: 60}  # seconds

@@ -31,20 +31,27 @@ def score_generation(
     settings = simulator.experiment.trials
     # One fixed episode is the same episode in every stage.
     duration = simulator.experiment.task.duration * (stage.length if settings.varied else 1)
+    rates = simulator.experiment.fine_rates() if stage.fine else settings.rates or ()
+
+    def rates_from(start: int) -> tuple[int, ...]:
+        first = start % len(rates) if settings.varied else 0
+        return rates[first:] + rates[:first]
+
     proven = min(proposal.proven, len(genomes))
     unproven = len(genomes) - proven
     passing = math.ceil(settings.keep * unproven)
     fitness, tested, runs = np.zeros(len(genomes)), np.arange(len(genomes)), []
     if settings.screen and passing < unproven:
-        short = simulator.trials([*key, Purpose.SCREEN], settings.screen * duration, count=1)
+        screen_rates = rates_from(turn) if stage.vary_screen else settings.rates
+        short = simulator.trials(
+            [*key, Purpose.SCREEN], settings.screen * duration, count=1, rates=screen_rates
+        )
         runs.append(workers.run(genomes[proven:], short))
         fitness[proven:] = runs[0].fitness
         passed = proven + np.sort(best_first(runs[0].fitness)[:passing])
         tested = np.concatenate([np.arange(proven), passed])
-    rates = simulator.experiment.fine_rates() if stage.fine else settings.rates or ()
-    first = turn * settings.count % len(rates) if settings.varied else 0
     trials = simulator.trials(
-        [*key, Purpose.TRAINING], duration, rates=rates[first:] + rates[:first]
+        [*key, Purpose.TRAINING], duration, rates=rates_from(turn * settings.count)
     )
     runs.append(workers.run(genomes[tested], trials))
     weeded = np.setdiff1d(np.arange(len(genomes)), tested)

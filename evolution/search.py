@@ -69,7 +69,9 @@ class SearchState:
         if self.schedule.finished:
             latest = {stage.method: stage for stage in search.stages}
             ahead = tuple(
-                s for method, s in latest.items() if method != "random" or len(latest) == 1
+                stage.for_a_further_pass()
+                for method, stage in latest.items()
+                if method != "random" or len(latest) == 1
             )
         stages = search.stages[:now] + tuple(stage.replace(generations=None) for stage in ahead)
         self.config = self.config.replace(search=search.replace(stages=stages))

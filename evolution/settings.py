@@ -8,7 +8,6 @@ from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
-from evolution.optimisers.random_search import RandomStage
 from storage.schema import Integer, Invalid, Number, Section, Seed, one_of
 from worlds.settings import Share, TrialCount
 
@@ -28,10 +27,9 @@ class Search(Section):
     generations: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
     """For all stages together."""
     stages: Annotated[tuple[AnyStage, ...], Field(min_length=1, max_length=10_000)] = (
-        RandomStage(share=1, length=0.4),
-        GaStage(share=4, length=0.4),
-        CmaStage(share=4, length=0.6, sigma=0.07),
-        CmaStage(share=3, length=1.2, sigma=0.03, fine=True),
+        GaStage(share=3, length=0.4, population=64, restart=10),
+        CmaStage(share=6, length=0.5, sigma=0.12),
+        CmaStage(share=3, length=1.2, sigma=0.02, population=24, fine=True, vary_screen=True),
     )
     """Each starts from the best of those before it."""
     start: Annotated[tuple[Genome, ...], Field(max_length=1000)] = ()

@@ -83,12 +83,18 @@ class Stage(Section):
     """Its trials last this many times the task's duration."""
     fine: bool = False
     """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
+    vary_screen: bool = False
+    """Its screening trial takes its rates in turn too, rather than the first of `trials.rates`."""
 
     def check(self, experiment: Experiment) -> None:
         """Raises `Invalid`, with a key of the config, if it cannot work on this experiment."""
 
     def prepare(self, simulator: Simulator) -> None:
         """Import and compile what it needs, before the clock starts and anything is written."""
+
+    def for_a_further_pass(self) -> "Stage":
+        """As it should be when a finished run is extended."""
+        return self
 
     @abstractmethod
     def build(self, genes: Genes, pool: Floats) -> Optimiser: ...

@@ -59,6 +59,9 @@ class GaStage(Stage):
             raise Invalid(f"must be below the population, {self.population}", "elites")
         return self
 
+    def for_a_further_pass(self) -> Stage:
+        return self.replace(restart=None)  # a short try would not catch up with the champion
+
     def build(self, genes: Genes, pool: Floats) -> Optimiser:
         return GeneticAlgorithm(self, genes, pool)
 
