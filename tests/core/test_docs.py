@@ -5,9 +5,11 @@ import runpy
 
 import pytest
 import typer.main
+import yaml
 
 import evogait
 from evogait.cli import app
+from evolution.settings import Search
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -48,3 +50,8 @@ def test_the_creature_in_the_docs_is_valid(tmp_path):
         re.findall(r"```yaml\n(.*?)```", text("docs/creatures.md"), re.S)[0], "utf-8"
     )
     assert len(evogait.load_config("san", creature=tmp_path / "body.yaml").creature.actuators) == 2
+
+
+def test_the_default_stages_in_the_docs_are_the_defaults():
+    shown = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", text("docs/search.md"), re.S)[0])
+    assert Search.model_validate(shown["search"]) == Search()

@@ -10,6 +10,7 @@ import evogait
 from evolution.gaits import Gait
 from evolution.optimisers.base import Proposal
 from evolution.scoring import score_generation
+from evolution.search import SearchState
 from evolution.workers import Workers
 from tests.support import QUICK, QUICK_FLAGS
 from worlds.simulator import Simulator
@@ -151,3 +152,25 @@ def test_it_warns_of_stages_that_time_left_out_and_only_of_those(cli):
 
     assert "no generation of ga or cma or anneal or ascent" in warnings("--time", 1e-6)
     assert "Time ran out" not in warnings("--generations", 2)
+
+
+@pytest.mark.parametrize(("varied", "rates"), [(False, [240] * 3), (True, [240, 480, 960])])
+def test_a_stage_may_screen_at_each_of_its_rates(monkeypatch, varied, rates):
+    stages = [{"method": "random", "population": 8, "fine": True, "vary_screen": varied}]
+    config = evogait.load_config("twolink", overrides={"task.duration": 1, "search.stages": stages})
+    sim, seen = Simulator(config), []
+    proposal = Proposal(sim.controller.genes.random(np.random.default_rng(0), 8))
+    with Workers(sim) as workers:
+        usual = workers.run
+        monkeypatch.setattr(workers, "run", lambda *job: seen.append(job[1]) or usual(*job))
+        for turn in range(3):
+            score_generation(workers, proposal, [turn], turn, config.search.stages[0])
+    assert [120 * screen.table["substeps"].item() for screen in seen[::2]] == rates
+
+
+def test_a_further_pass_does_not_begin_again_from_random_genomes():
+    state = SearchState.new(evogait.load_config("san"))
+    state.schedule.stage = len(state.config.search.stages)
+    state.extend(10, None)
+    gas = [stage for stage in state.config.search.stages if stage.method == "ga"]
+    assert [stage.restart for stage in gas] == [10, None]
