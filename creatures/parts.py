@@ -143,7 +143,7 @@ class AngularActuator(Section):
     kd: Gain | None = None
     """Damping, N·m·s/°. Default: sized from the body."""
     torque_kd: Gain | None = None
-    """The damping when a controller gives torques, not angles. 0 is a bare motor. Default: `kd`."""
+    """Damping under `sine`, `mlp` and Gymnasium, which give torques, N·m·s/°. Default: `kd`."""
     max_torque: Strength | None = None
     """Peak torque, N·m. Default: sized from the body."""
 

@@ -1,7 +1,10 @@
 """Reading configs and champions, with the changes that flags ask for."""
 
+import copy
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ from creatures.files import read_creature
 from evolution.champion import Champion
 from evolution.config import Config
 from storage.documents import Document, read_document
-from storage.errors import InputError
+from storage.errors import InputError, KeyPath
 from storage.schema import validate
 from storage.shipped import locate
 from storage.versions import check_version
@@ -49,9 +52,26 @@ def read_config(
     whole = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
     document.override(whole)
     _include_creature(document, creature, None if whole else document.file)
-    document.override(s for s in settings if s not in whole)
+    document.override((s for s in settings if s not in whole), partial(_default, document))
     _include_start(document, start)
-    return validate(Config, document)
+    try:
+        return validate(Config, document)
+    except InputError as error:
+        for index, champion in enumerate(start):
+            if error.key == ("search", "start", index):
+                name = "" if isinstance(champion, Champion) else f" {champion}"
+                raise InputError(error.problem, file=f"--start{name}") from None
+        raise
+
+
+def _default(document: Document, key: KeyPath) -> Any:
+    """What a key comes to once the config is complete. None if it cannot be completed yet."""
+    draft = copy.deepcopy(document)
+    try:
+        _include_start(draft, ())
+        return reduce(getitem, key, validate(Config, draft).plain())
+    except (InputError, LookupError):
+        return None
 
 
 def _config_document(given: Source | Config | Champion) -> Document:

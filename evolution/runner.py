@@ -136,12 +136,16 @@ class Runner:
     def _warn_of_skipped_stages(self) -> None:
         schedule, stages = self._state.schedule, self._state.config.search.stages
         counts = zip(stages, schedule.done, schedule.caps, strict=True)
-        skipped = [stage.method for stage, done, cap in counts if not done and cap != 0]
+        skipped = [
+            f"{number} ({stage.method})"
+            for number, (stage, done, cap) in enumerate(counts, 1)
+            if not done and cap != 0
+        ]
         if skipped:
             log.warning(
-                "Time ran out with no generation of %s. The finals alone take about %.0f s, so"
+                "Time ran out with no generation of stage %s. The finals may need %.0f s, so"
                 " give more time, or lower search.finalists and search.final_trials.",
-                " or ".join(dict.fromkeys(skipped)),
+                " or ".join(skipped),
                 self._finals_seconds(),
             )
 

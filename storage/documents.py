@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from storage import limits
 from storage.errors import InputError, KeyPath, quoted
 from storage.text import read_text
 from storage.yaml_reader import TOO_DEEP, fold, parse_yaml
+
+Default = Callable[[KeyPath], Any]
 
 
 @dataclass
@@ -37,8 +39,11 @@ class Document:
     def put(self, key: str, value: Any) -> None:
         self.data[_spelling(self.data, key)] = value
 
-    def override(self, settings: Iterable[str]) -> None:
-        """Apply `a.b=VALUE` settings. A list's item is chosen by its number or by its name."""
+    def override(self, settings: Iterable[str], default: Default = lambda _: None) -> None:
+        """Apply `a.b=VALUE` settings. A list's item is chosen by its number or by its name.
+
+        `default` gives the value of a key that the file leaves out, which may be such a list.
+        """
         for setting in settings:
             dotted, equals, text = setting.partition("=")
             if not equals or not all(part.strip() for part in dotted.split(".")):
@@ -46,9 +51,9 @@ class Document:
                 raise InputError(problem, file="--set")
             value, _ = parse_yaml(text, "--set")
             self.data = copy.deepcopy(self.data)
-            self._assign([part.strip() for part in dotted.split(".")], value)
+            self._assign([part.strip() for part in dotted.split(".")], value, default)
 
-    def _assign(self, parts: list[str], value: Any) -> None:
+    def _assign(self, parts: list[str], value: Any, default: Default) -> None:
         holder: Any = self.data
         path: KeyPath = ()
         for depth, part in enumerate(parts, 1):
@@ -57,6 +62,9 @@ class Document:
             present = holder.get(slot) if isinstance(holder, dict) else holder[slot]
             if depth == len(parts):
                 holder[slot] = value
+                self.overridden.add(path)
+            elif present is None and isinstance(items := default(path), list):
+                holder[slot] = items
                 self.overridden.add(path)
             elif not isinstance(present, dict | list):
                 # `controller: san` is short for `controller: {type: san}`.

@@ -212,6 +212,7 @@ class _Converter:
             if self.model.jnt_actfrclimited[hinge]:
                 strength = min(strength, np.abs(self.model.jnt_actfrcrange[hinge]).max())
             actuator: Part = {"joint": joint.label, "range": _servo_range(joint), "torque_kd": 0}
+            self._note("Given a servo's range and ks, for controllers that set angles", joint.label)
             if 0 < strength < math.inf:
                 mobility = geometry.turning_mobility(body, joint.parent, joint.child)
                 ks = min(strength / _SERVO_SPAN, math.radians(_STABLE_STIFFNESS / mobility))

@@ -84,7 +84,7 @@ class Stage(Section):
     fine: bool = False
     """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
     vary_screen: bool = False
-    """Its screening trial takes its rates in turn too, rather than the first of `trials.rates`."""
+    """Run the screening trial at another of the stage's rates in each generation."""
 
     def check(self, experiment: Experiment) -> None:
         """Raises `Invalid`, with a key of the config, if it cannot work on this experiment."""

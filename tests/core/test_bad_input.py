@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+import evogait
+from tests.support import ROOT
+
 BODY = """\
 links:
   - {name: a, from: [0, 0], to: [0.2, 0.1], mass: 0.2, friction: 1}
@@ -66,3 +69,20 @@ def test_a_faulty_body(cli, command, old, new, words):
 )
 def test_a_faulty_command(cli, arguments, words):
     assert words in refused(cli, *arguments.split())
+
+
+def test_set_reaches_into_a_list_that_is_left_at_its_default():
+    settings = ["search.stages.2.sigma=0.01", "creature.sensors.0.end=from", "trials.rates.0=120"]
+    settings += ["creature.actuators.claw.max_torque=1.25", "search.stages.ga.restart=4"]
+    body = ROOT / "examples" / "bodies" / "lopsided.yaml"
+    config = evogait.load_config("mlp", creature=body, overrides=settings)
+    first, _, last = config.search.stages
+    assert (first.restart, last.sigma, last.fine) == (4, 0.01, True)
+    assert config.creature.sensors[0].end == "from" and len(config.creature.sensors) > 1
+    assert config.creature.actuators[2].max_torque == 1.25
+    assert config.trials.rates == (120, 360, 480)
+
+
+def test_a_start_that_does_not_fit_is_named(cli):
+    status, _, err = cli("evolve", "luxo", "--start", "twolink")
+    assert status == 2 and "--start twolink: has " in err

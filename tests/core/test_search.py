@@ -150,7 +150,9 @@ def test_it_warns_of_stages_that_time_left_out_and_only_of_those(cli):
     def warnings(*bound):
         return cli("evolve", "bounder", *bound, "--no-audit", *QUICK_FLAGS).err
 
-    assert "no generation of ga or cma or anneal or ascent" in warnings("--time", 1e-6)
+    assert "no generation of stage 2 (ga) or 3 (cma) or 4 (anneal) or 5 (ascent)" in warnings(
+        "--time", 1e-6
+    )
     assert "Time ran out" not in warnings("--generations", 2)
 
 
