@@ -44,7 +44,12 @@ def speed(creature, plan, seed, arguments):
     config = evogait.load_config(
         "san",
         creature=creature,
-        overrides={"controller.hidden": HIDDEN[creature], "task": task, "search": settings},
+        overrides={
+            "controller.hidden": HIDDEN[creature],
+            "task": task,
+            "trials": {},
+            "search": settings,
+        },
     )
     state = SearchState.new(config)
     with Workers(open_simulator(config), arguments.workers) as workers:

@@ -3,8 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable, Sequence
-from functools import partial, reduce
-from operator import getitem
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -69,9 +68,12 @@ def _default(document: Document, key: KeyPath) -> Any:
     draft = copy.deepcopy(document)
     try:
         _include_start(draft, ())
-        return reduce(getitem, key, validate(Config, draft).plain())
+        value: Any = validate(Config, draft).plain()
+        for part in key:
+            value = value[part]
     except (InputError, LookupError):
         return None
+    return value
 
 
 def _config_document(given: Source | Config | Champion) -> Document:
