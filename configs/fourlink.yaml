@@ -4,6 +4,6 @@ creature: fourlink
 controller: {type: san, hidden: 8}  # the published number of hidden nodes
 task:
   type: run
-  fitness: {distance: 1, jitter: 3}  # jitter: a stride is nicer to watch than a buzz
+  fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
 trials: {count: 2}
 search: {time: 60}  # seconds
