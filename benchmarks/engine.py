@@ -22,7 +22,7 @@ from worlds.engines import open_simulator
 from worlds.simulator import Simulator
 
 RATE = 240  # Hz
-ROUNDS = 9
+ROUNDS = 21
 PROGRAM = [sys.executable, str(Path(__file__).resolve().parent.parent / "main.py")]
 
 
@@ -39,9 +39,9 @@ def medians(jobs):
 
 
 def peers(simulator, genome):
-    trials = simulator.trials([0], 10.0, count=1, tilt=0, rates=(RATE,))
+    trials = simulator.trials([0], count=1, tilt=0, rates=(RATE,))
     trace, tally = simulator.record(genome, trials)
-    if tally.steps != 10 * RATE:
+    if tally.steps != trials.duration * RATE:
         raise SystemExit("The trial ended early, so the comparison would be unfair.")
     jobs = {"evogait": lambda: simulator.run(genome[None], trials).tallies["x"][0, 0]}
     for name, peer in (
@@ -51,7 +51,7 @@ def peers(simulator, genome):
     ):
         jobs[name] = peer(simulator, genome, trace, RATE)
     times = medians(jobs.values())
-    print(f"One core, 10 s of the bounder at {RATE} Hz:")
+    print(f"One core, a full trial of {trials.duration:.0f} s of the bounder at {RATE} Hz:")
     for (name, job), taken in zip(jobs.items(), times, strict=True):
         print(
             f"  {name:<17}{taken / tally.steps * 1e6:6.2f} µs a step"
