@@ -1,6 +1,6 @@
 """The biped with keyframes and with sine genes, given the same task, search and trials.
 
-The search is the default one, which was tuned for neither.
+The search was tuned for neither.
 """
 
 import argparse
@@ -16,11 +16,17 @@ CONTENDERS = {
     "sine genes": ["controller={type: sine, shared_period: true}"],
     "sine genes, quick": ["controller={type: sine, shared_period: true, periods: [0.15, 0.4]}"],
 }
+STAGES = [
+    {"method": "random", "share": 1, "length": 0.4},
+    {"method": "ga", "share": 4, "length": 0.4},
+    {"method": "cma", "share": 4, "length": 0.6, "sigma": 0.07},
+    {"method": "cma", "share": 3, "length": 1.2, "sigma": 0.03, "fine": True},
+]
 
 
 def evolve(label: str, seed: int, options: argparse.Namespace) -> evogait.Run:
     config = evogait.load_config("biped-keyframes", overrides=CONTENDERS[label])
-    config = config.replace(search=Search(gaits=1))
+    config = config.replace(search=Search.model_validate({"gaits": 1, "stages": STAGES}))
     run = evogait.evolve(
         config, seed=seed, generations=options.generations, workers=options.workers
     )

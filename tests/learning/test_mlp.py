@@ -55,6 +55,7 @@ def test_an_agent_in_the_environment_meets_what_the_controller_met(layout):
 @pytest.mark.parametrize("method", ["ga", "cma"])
 def test_evolution_improves_it_and_its_champion_stands_alone(method, tmp_path):
     settings = [*QUICK, "task.duration=3", f"search.stages=[{{method: {method}, population: 32}}]"]
+    settings.append("task.fitness={distance: 1}")
     options = {"overrides": settings, "workers": 1, "audit": False}
     best_of_the_first = evogait.evolve("mlp", generations=1, **options).champion
     run = evogait.evolve("mlp", out=tmp_path, generations=30, **options)

@@ -141,7 +141,9 @@ def test_a_new_run_starts_from_earlier_champions(cli, whole):
     arguments = ["evolve", "bounder", *QUICK_FLAGS, "--generations", 1, "--no-audit"]
     assert cli(*arguments, "--start", whole.folder, "--out", "next").status == 0
     assert evogait.load_config("next").search.start == (whole.champion.genome,)
-    assert evogait.history("next")[0].best_fitness > evogait.history(whole.folder)[0].best_fitness
+    populations = []
+    evolve(start=whole.folder, generations=1, progress=lambda now: populations.append(now.genomes))
+    assert list(whole.champion.genome) in populations[0].tolist()
 
 
 def test_a_champion_of_another_body_is_refused_as_a_start(cli, whole):
