@@ -113,7 +113,7 @@ PICTURES = {
     ),
     "replay.png": lambda path: replay_window(path, "luxo"),
     "waves.png": lambda path: replay_window(path, "biped"),
-    "race.png": lambda path: replay_window(path, *RACERS, until=1.5),
+    "race.png": lambda path: replay_window(path, *RACERS, until=1.0),
     "strobe.png": lambda path: evogait.replay("bounder", "luxo", "walker", export=path),
     "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
     "watch.png": watch_window,

@@ -27,7 +27,7 @@ class Generation(NamedTuple):
     stage: int  # from 1
     method: str
     best_fitness: float
-    median_fitness: float
+    median_fitness: float  # of those that had the full trials; the others have only a rank
     best_speed: float  # the median over its trials, of the genome with the best fitness
     best_score: float
     diversity: float  # the mean standard deviation of the genomes' entries
@@ -121,7 +121,7 @@ class StagedSearch:
             stage=schedule.stage + 1,
             method=stage.method,
             best_fitness=float(results.fitness[best]),
-            median_fitness=float(np.median(scores.fitness)),
+            median_fitness=float(np.median(results.fitness)),
             best_speed=float(np.median(results.speed[best])),
             best_score=float(state.memory["best_score"]),
             diversity=float(genomes.std(axis=0).mean()),
