@@ -58,7 +58,7 @@ class Champion(Experiment, _Heading):
     custom_fitness: Name | None = None
     """The name of the Python function that it was evolved for, if any."""
     platform: dict[Annotated[str, AnyCase], str] = Field(default_factory=dict)
-    """The system and library versions on which its figures are exact."""
+    """The system and versions on which its figures are exact, and its search's processor."""
 
     @model_validator(mode="after")
     def _genome_fits(self) -> Self:
@@ -91,7 +91,9 @@ def this_platform() -> dict[str, str]:
 def platform_of(search: Search) -> dict[str, str]:
     """This platform, and the extras that it takes to make the search's champion again."""
     extras = {name: _version(name) for stage in search.stages for name in stage.libraries}
-    return this_platform() | extras
+    # Trials do not depend on it, but numpy rounds CMA-ES's algebra by the instructions at hand.
+    simd = np.show_config(mode="dicts").get("SIMD Extensions", {})
+    return this_platform() | extras | {"processor": " ".join(simd.get("found") or ["baseline"])}
 
 
 def platform_differences(recorded: dict[str, str]) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import evogait
+from evolution.champion import platform_differences
 from evolution.gaits import Gait
 from evolution.optimisers.base import Proposal
 from evolution.scoring import score_generation
@@ -176,3 +177,9 @@ def test_a_further_pass_does_not_begin_again_from_random_genomes():
     state.extend(10, None)
     gas = [stage for stage in state.config.search.stages if stage.method == "ga"]
     assert [stage.restart for stage in gas] == [10, None]
+
+
+def test_a_champion_notes_its_processor_which_its_figures_do_not_depend_on(quick_run):
+    recorded = quick_run.champion.platform
+    assert recorded["processor"]
+    assert platform_differences(recorded | {"processor": "another"}) == []
