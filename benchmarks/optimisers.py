@@ -17,16 +17,22 @@ from worlds.engines import open_simulator
 HIDDEN = {"luxo": 6, "threelink": 7, "bounder": 8}  # nodes
 CREATURES = tuple(HIDDEN)
 UPRIGHT = {"luxo": 0.3}  # the weight of that fitness term
-RANDOM_START = {"method": "random", "share": 1}
+
+
+def after_a_random_start(*methods):
+    """The start takes a tenth of the steps, and the methods share the rest."""
+    rest = [{"method": method, "share": 9 / len(methods)} for method in methods]
+    return [{"method": "random", "share": 1}, *rest]
+
+
 PLANS = {
-    "random": [RANDOM_START],
-    **{
-        ", then ".join(methods): [
-            RANDOM_START,
-            *({"method": method, "share": 9 / len(methods)} for method in methods),
-        ]
-        for methods in (["ga"], ["ascent"], ["anneal"], ["cma"], ["ga", "ascent"], ["ga", "cma"])
-    },
+    "random": after_a_random_start(),
+    "ga": after_a_random_start("ga"),
+    "ascent": after_a_random_start("ascent"),
+    "anneal": after_a_random_start("anneal"),
+    "cma": after_a_random_start("cma"),
+    "ga, then ascent": after_a_random_start("ga", "ascent"),
+    "ga, then cma": after_a_random_start("ga", "cma"),
     "ga with restarts, then wide cma": [
         {"method": "ga", "share": 1, "population": 64, "restart": 10},
         {"method": "cma", "share": 2, "sigma": 0.12},
@@ -37,10 +43,7 @@ PLANS = {
 def speed(creature, plan, seed, arguments):
     stages = [stage | {"length": 0.4} for stage in plan]
     settings = {"seed": seed, "stages": stages, "gaits": 1, "finalists": 4, "final_trials": 1}
-    task = {
-        "duration": 10,
-        "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5, "fade": 0},
-    }
+    task = {"duration": 10, "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5}}
     config = evogait.load_config(
         "san",
         creature=creature,
