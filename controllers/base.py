@@ -11,9 +11,9 @@ from controllers.genes import Genes
 from controllers.observations import Observation
 from controllers.tuning import Band, Servo
 from creatures.creature import Creature
+from numerics.compiled import Entry
+from numerics.records import Floats, Table
 from storage import limits
-from storage.compiled import Entry
-from storage.records import Floats, Table
 from storage.schema import Integer, Section
 
 Act = Callable[[Floats, Floats, Floats, Floats, float, float], bool]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.records import Floats
+from numerics.records import Floats
 
 
 class Value(NamedTuple):

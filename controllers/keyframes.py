@@ -13,9 +13,9 @@ from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from creatures.parts import Actuator, AngularActuator
 from kinematics.rotations import hermite
-from storage.compiled import Entry
+from numerics.compiled import Entry
+from numerics.records import Floats
 from storage.errors import quoted, suggest
-from storage.records import Floats
 from storage.schema import Coordinate, Integer, Invalid, Name, Number, Range
 
 MOST_KEYS = 64

@@ -16,9 +16,9 @@ from controllers.observations import Layout, observations
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from creatures.geometry import tidy
+from numerics.compiled import Entry
+from numerics.records import Floats
 from storage import limits
-from storage.compiled import Entry
-from storage.records import Floats
 from storage.schema import Coordinate, Integer, Invalid, Number
 
 CLIP = 10.0  # the most that a normalised observation can be, each way

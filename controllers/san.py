@@ -13,9 +13,9 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
+from numerics.compiled import Entry, compiled
+from numerics.records import Floats
 from storage import limits
-from storage.compiled import Entry, compiled
-from storage.records import Floats
 from storage.schema import Integer, Invalid, Range
 
 WEIGHT = 2.0

@@ -12,8 +12,8 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
-from storage.compiled import Entry
-from storage.records import Floats
+from numerics.compiled import Entry
+from numerics.records import Floats
 from storage.schema import Invalid, Range
 
 OFFSET = 2.0  # s, each way

@@ -17,7 +17,7 @@ from creatures.parts import (
     Sensor,
     TouchSensor,
 )
-from storage.records import Floats, Record
+from numerics.records import Floats, Record
 
 ANGLE_SHIFT = 30.0  # °: the most that tuning moves an angle
 LENGTH_SHIFT = 0.2  # × a piston's drawn length: the most that tuning moves a length

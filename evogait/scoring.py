@@ -18,8 +18,8 @@ from evolution.files import Source
 from evolution.finals import Finals
 from evolution.runner import crown
 from evolution.workers import FitnessFunction, Workers, function_name
+from numerics.records import Floats
 from storage.errors import InputError
-from storage.records import Floats
 from storage.schema import Invalid
 from worlds.engines import open_simulator
 from worlds.results import Results

@@ -4,7 +4,16 @@ import importlib.util
 import sys
 from pathlib import Path
 
-PACKAGES = ("controllers", "creatures", "evolution", "kinematics", "storage", "viewer", "worlds")
+PACKAGES = (
+    "controllers",
+    "creatures",
+    "evolution",
+    "kinematics",
+    "storage",
+    "numerics",
+    "viewer",
+    "worlds",
+)
 
 
 def check_package_names() -> None:

@@ -12,7 +12,7 @@ from pydantic import Field, model_validator
 
 from evolution.config import Config
 from evolution.settings import Genome, Search
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
 from storage.versions import CURRENT
 from storage.writing import json_text, write_text

@@ -29,8 +29,8 @@ from evolution.workers import (
     function_name,
     score_here,
 )
+from numerics.records import Floats
 from storage.errors import InputError, quoted
-from storage.records import Floats
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
 from worlds.trials import TrialSet

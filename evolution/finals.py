@@ -10,7 +10,7 @@ from evolution.gaits import Gait, gaits_of
 from evolution.optimisers.base import best_first
 from evolution.settings import Search
 from evolution.workers import Workers
-from storage.records import Floats
+from numerics.records import Floats
 from worlds import standards
 from worlds.experiment import Experiment
 from worlds.results import Results

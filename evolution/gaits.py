@@ -7,7 +7,7 @@ import numpy as np
 
 from creatures.creature import Creature
 from evolution.optimisers.base import State, best_first
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.tally import SUPPORT_BITS
 
 _OTHER_CADENCE = 1.5  # times as many footfalls

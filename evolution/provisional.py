@@ -7,7 +7,7 @@ from evolution.config import Config
 from evolution.evaluation import report_trials
 from evolution.search import StagedSearch
 from evolution.workers import Workers, score_here
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.trials import Purpose

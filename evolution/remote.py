@@ -15,7 +15,7 @@ import numpy as np
 
 from evolution.champion import this_platform
 from evolution.workers import FitnessFunction, score_here
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
 from worlds.simulator import Simulator

@@ -17,10 +17,10 @@ from evolution.checkpoint import Checkpoint, Damaged, read_checkpoint, write_che
 from evolution.config import Config
 from evolution.files import read_champion, read_config
 from evolution.search import Generation, SearchState
+from numerics.records import Floats
 from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError
-from storage.records import Floats
 from storage.versions import CURRENT, check_version
 from storage.writing import WriteError, file_stem, json_text, write_error, write_text
 

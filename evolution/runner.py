@@ -24,7 +24,7 @@ from evolution.provisional import best_so_far
 from evolution.run_folder import RunFolder
 from evolution.search import Generation, StagedSearch
 from evolution.workers import Stopped, Workers, function_name
-from storage.records import Floats
+from numerics.records import Floats
 from storage.versions import CURRENT
 from worlds.experiment import Experiment
 from worlds.results import Results

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evolution.optimisers.base import Proposal, Stage, best_first
 from evolution.workers import Workers
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.results import Results
 from worlds.trials import Purpose
 

@@ -13,7 +13,7 @@ from evolution.optimisers.base import Optimiser, State, best_first, distinct
 from evolution.schedule import Schedule
 from evolution.scoring import score_generation
 from evolution.workers import Workers
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.trials import Purpose
 
 _POOL = 256

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError
-from storage.records import Floats
 from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.tables import Tally

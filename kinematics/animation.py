@@ -16,9 +16,9 @@ from kinematics.loading import load_skeleton
 from kinematics.rotations import euler_from_quaternion, quaternion_from_euler, unit_quaternion
 from kinematics.searcher import Searcher, Settings
 from kinematics.solvers.spatial import TURN, Quaternion
+from numerics.records import Floats
 from storage.documents import Document, read_document
 from storage.errors import InputError, KeyPath, quoted, suggest
-from storage.records import Floats
 from storage.schema import validate
 from storage.shipped import locate
 from storage.versions import check_version

@@ -24,8 +24,8 @@ from kinematics.solvers.spatial import (
     norm,
     plus,
 )
+from numerics.records import Floats
 from storage.errors import InputError
-from storage.records import Floats
 
 log = logging.getLogger("evogait")
 _POSE_COLUMNS = ("x", "y", "z", "qw", "qx", "qy", "qz")

@@ -17,9 +17,9 @@ from kinematics.paths import PathSolver
 from kinematics.searcher import Searcher, Settings
 from kinematics.solvers.hgsa import PARTS
 from kinematics.solvers.search import FARTHEST, METHODS
+from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, quoted, suggest
-from storage.records import Floats
 
 Target = ArrayLike | Mapping[str, ArrayLike]
 Rate = float | Sequence[float] | Mapping[str, float] | None

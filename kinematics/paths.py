@@ -10,7 +10,7 @@ from kinematics.scouting import scout
 from kinematics.searcher import Searcher
 from kinematics.solvers.queries import measure_rows
 from kinematics.solvers.tracking import Course, Limit, chase, track
-from storage.records import Floats
+from numerics.records import Floats
 
 # The poses that a scout keeps, and how much jerkier than its targets a route may then be. The
 # beam widens while no route gets to the end, or the best is jerkier than that.

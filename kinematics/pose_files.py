@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from numerics.records import Floats
 from storage.errors import InputError, quoted, suggest
-from storage.records import Floats
 from storage.schema import Invalid, parse_number
 from storage.text import read_text
 from storage.writing import csv_text, write_text

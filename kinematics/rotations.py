@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kinematics.solvers.spatial import TURN, Quaternion, Vector, about, multiply, turn_between
-from storage.compiled import compiled
+from numerics.compiled import compiled
 from storage.errors import InputError
 
 X: Vector = (1.0, 0.0, 0.0)

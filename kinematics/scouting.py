@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kinematics.searcher import Searcher
 from kinematics.solvers.tracking import Course, isolate, leap
-from storage.records import Floats
+from numerics.records import Floats
 
 _STATIONS = 50  # at most
 _LEAST_STRIDE = 16  # rows between stations, which bounds the cost for each row

@@ -14,8 +14,8 @@ from kinematics.solvers.hgsa import PARTS, new_swarm
 from kinematics.solvers.jacobian import new_descent
 from kinematics.solvers.problem import Goal, Problem, State
 from kinematics.solvers.search import METHODS, Search, solve_rows
+from numerics.records import Floats
 from storage.errors import InputError
-from storage.records import Floats
 
 # Steps are restarts or generations. Counting them, not seconds, makes every answer repeatable.
 STEPS = {"hybrid": 4_096, "jacobian": 1, "hgsa": 200_000}

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from viewer.canvas import Point
 from viewer.figure import Figure, Pose
 from viewer.theme import Colour

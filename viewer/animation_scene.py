@@ -10,7 +10,7 @@ from kinematics.animation import Animation, Posture, Target
 from kinematics.rotations import X, Y, Z
 from kinematics.skeleton import Skeleton
 from kinematics.solvers.spatial import rotate
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import theme
 from viewer.canvas import Box, Canvas, capsule_outline
 from viewer.theme import Colour

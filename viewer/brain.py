@@ -9,7 +9,7 @@ import numpy as np
 from controllers.san import Network
 from controllers.sine import SineWaves
 from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import theme
 from viewer.actor import Actor
 from viewer.canvas import Box, Canvas

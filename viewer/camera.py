@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from storage.records import Floats
+from numerics.records import Floats
 from viewer.canvas import Box, Point
 
 LAG = 0.4  # s

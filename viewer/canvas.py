@@ -19,8 +19,8 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from numerics.records import Floats
 from storage.errors import printable
-from storage.records import Floats
 from viewer import theme
 from viewer.shading import Shader
 from viewer.theme import Colour

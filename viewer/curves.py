@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolution.search import Generation
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.results import WORST_FITNESS
 
 

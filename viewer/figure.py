@@ -9,7 +9,7 @@ import numpy as np
 from creatures import geometry
 from creatures.creature import Creature
 from creatures.parts import EyeSensor, LinearActuator
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import theme
 from viewer.camera import Camera
 from viewer.canvas import Canvas, Point, capsule_outline

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from evolution.search import Generation
+from numerics.records import Floats
 from storage.errors import printable
-from storage.records import Floats
 from storage.writing import atomic_file
 from viewer import theme
 from viewer.curves import fitness_columns, stages

@@ -11,8 +11,8 @@ from evolution.champion import Champion
 from evolution.evaluation import typical_trial
 from evolution.run_folder import BEST_GENOMES, HISTORY, read_best_genomes, read_history
 from evolution.search import Generation
+from numerics.records import Floats
 from storage.documents import Document
-from storage.records import Floats
 from storage.schema import validate
 from viewer import theme
 from viewer.actor import Actor

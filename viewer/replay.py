@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import panels, theme
 from viewer.actor import Actor
 from viewer.brain import draw_brain

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import theme
 from viewer.camera import Camera
 from viewer.canvas import Canvas, Point

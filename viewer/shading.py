@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from storage.compiled import Entry, compiled
-from storage.records import Floats
+from numerics.compiled import Entry, compiled
+from numerics.records import Floats
 from viewer.theme import Colour
 
 Area = tuple[int, int, int, int]  # left, top, right and bottom, pixels

@@ -3,7 +3,7 @@
 import numpy as np
 
 from creatures.geometry import mean_link_length
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import scenery, theme
 from viewer.actor import Actor
 from viewer.camera import LAG, Camera, fitting_scale

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from viewer import scenery, theme
 from viewer.actor import Actor
 from viewer.camera import Camera

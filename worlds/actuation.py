@@ -3,8 +3,8 @@
 import math
 
 from controllers.tuning import Servo
-from storage.compiled import compiled
-from storage.records import Table
+from numerics.compiled import compiled
+from numerics.records import Table
 from worlds import chipmunk
 from worlds.frames import bend, norm, span, turned
 from worlds.tables import Actuator, Attachment, Link, LinkState, Model, State

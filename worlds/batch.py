@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.base import Act, Decoded
-from storage.compiled import Entry
-from storage.records import Floats, Table
+from numerics.compiled import Entry
+from numerics.primitives import take_number
+from numerics.records import Floats, Table
 from worlds.loop import advance, begin, is_over
-from worlds.primitives import take_number
 from worlds.space import free_space
 from worlds.tables import Brain, Model, Recording, State, Tally, Trial
 from worlds.tally import close_tally

@@ -7,8 +7,8 @@ import numba
 import numpy as np
 
 from controllers.base import Decoded
-from storage.compiled import Entry, compiled
-from storage.records import Floats, Record, Table
+from numerics.compiled import Entry, compiled
+from numerics.records import Floats, Record, Table
 from worlds.loop import advance, begin, is_over
 from worlds.model import new_recording
 from worlds.simulator import Simulator

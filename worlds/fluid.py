@@ -2,7 +2,7 @@
 
 import math
 
-from storage.compiled import compiled
+from numerics.compiled import compiled
 from worlds import chipmunk
 from worlds.frames import norm, turned
 from worlds.tables import Link, LinkState, Model, Scene, Shape, State

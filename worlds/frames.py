@@ -2,8 +2,8 @@
 
 import math
 
-from storage.compiled import compiled
-from storage.records import Table
+from numerics.compiled import compiled
+from numerics.records import Table
 from worlds import chipmunk
 from worlds.tables import Attachment, Joint, Link, LinkState
 

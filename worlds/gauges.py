@@ -3,8 +3,8 @@
 Nothing here feeds back into the simulation or the fitness.
 """
 
-from storage.compiled import compiled
-from storage.records import Table
+from numerics.compiled import compiled
+from numerics.records import Table
 from worlds.actuation import read_forces
 from worlds.frames import bend, norm, past_limit, span, turned
 from worlds.ground import feel_ground

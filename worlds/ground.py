@@ -2,8 +2,8 @@
 
 import math
 
-from storage.compiled import compiled
-from storage.records import Floats
+from numerics.compiled import compiled
+from numerics.records import Floats
 from worlds import chipmunk
 from worlds.frames import Vector, norm, placed
 from worlds.tables import Ground, Model, State

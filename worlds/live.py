@@ -4,7 +4,7 @@ import weakref
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from worlds import chipmunk
 from worlds.model import new_recording
 from worlds.simulator import Simulator

@@ -1,15 +1,15 @@
 """The one step loop. Training, evaluation, replay and Gymnasium all run `advance`."""
 
 from controllers.base import Act
-from storage.compiled import compiled
-from storage.records import Floats
+from numerics.compiled import compiled
+from numerics.primitives import zero
+from numerics.records import Floats
 from worlds import chipmunk
 from worlds.actuation import drive, end_lead
 from worlds.fluid import apply_drag
 from worlds.frames import centre_of_mass, read_links
 from worlds.gauges import mechanical_energy, read_gauges
 from worlds.ground import feel_ground
-from worlds.primitives import zero
 from worlds.senses import sense
 from worlds.space import build_space, free_space
 from worlds.tables import Brain, Model, Recording, State

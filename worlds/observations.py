@@ -3,7 +3,7 @@
 import math
 
 from controllers import observations as kinds
-from storage.compiled import compiled
+from numerics.compiled import compiled
 from worlds.frames import bend, wrapped
 from worlds.ground import clearance
 from worlds.tables import LinkState, Model, State

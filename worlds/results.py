@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.experiment import Experiment
 
 WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's

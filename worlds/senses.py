@@ -3,8 +3,8 @@
 import math
 
 from controllers.tuning import Band
-from storage.compiled import compiled
-from storage.records import Table
+from numerics.compiled import compiled
+from numerics.records import Table
 from worlds.frames import bend, norm, placed, span, wrapped
 from worlds.observations import observe
 from worlds.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State

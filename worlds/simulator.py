@@ -8,7 +8,7 @@ import numpy as np
 from numba import types
 
 from controllers.base import ACT_SIGNATURE
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.batch import WHOLE_BATCH, Batch, work
 from worlds.experiment import Experiment
 from worlds.model import build_model, new_recording, new_state

@@ -3,8 +3,8 @@
 import math
 
 from controllers.tuning import Servo
-from storage.compiled import compiled
-from storage.records import Table
+from numerics.compiled import compiled
+from numerics.records import Table
 from worlds import chipmunk
 from worlds.actuation import new_spring, true_damping, turning_mobility
 from worlds.frames import placed, turned

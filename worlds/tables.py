@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.tuning import Band, Servo
-from storage.records import Floats, Record, Table
+from numerics.records import Floats, Record, Table
 
 TOUCH, ANGLE, LENGTH, EYE = range(4)
 

@@ -3,8 +3,8 @@
 import math
 
 from creatures.geometry import GRAVITY
-from storage.compiled import compiled
-from storage.records import Floats
+from numerics.compiled import compiled
+from numerics.records import Floats
 from worlds import standards
 from worlds.actuation import read_forces
 from worlds.frames import bend, centre_of_mass, norm, past_limit

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storage.records import Floats, Table
+from numerics.records import Floats, Table
 from worlds.ground import segment_under, vertex
 from worlds.settings import Terrain, World
 from worlds.tables import Ground

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.records import Floats
+from numerics.records import Floats
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from worlds.experiment import Experiment
 from worlds.settings import TrialSettings
 from worlds.tables import Trial

@@ -14,9 +14,9 @@ from creatures.mjcf.leftovers import leftovers
 from creatures.mjcf.plane import HINGE, LEVEL, PlanarModel, tidy_name
 from creatures.mjcf.shapes import Outline, kind_name, outline
 from creatures.parts import SMALLEST, Joint
+from numerics.records import Floats
 from storage.documents import Document
 from storage.errors import InputError, format_key, quoted
-from storage.records import Floats
 from storage.schema import validate
 
 Part = dict[str, Any]

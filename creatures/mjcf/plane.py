@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import mujoco
 import numpy as np
 
+from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, is_control, quoted
-from storage.records import Floats
 from storage.text import read_text
 
 HINGE, SLIDE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_SLIDE

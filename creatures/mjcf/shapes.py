@@ -7,7 +7,7 @@ import numpy as np
 
 from creatures.mjcf.plane import PlanarModel
 from creatures.parts import SMALLEST
-from storage.records import Floats
+from numerics.records import Floats
 
 _KINDS = mujoco.mjtGeom
 _EXACT = (_KINDS.mjGEOM_CAPSULE, _KINDS.mjGEOM_SPHERE)

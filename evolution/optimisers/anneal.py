@@ -8,7 +8,7 @@ from pydantic import Field
 
 from controllers.genes import Genes
 from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, distinct
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import Number
 from worlds.settings import Share
 

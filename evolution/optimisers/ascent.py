@@ -10,7 +10,7 @@ import numpy as np
 
 from controllers.genes import Genes
 from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, best_first, distinct
-from storage.records import Floats
+from numerics.records import Floats
 
 _CONTENDERS = 3  # the incumbent, with the best move, and with all good moves
 

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from controllers.genes import Genes
 from evolution.workers import Workers
+from numerics.records import Floats
 from storage import limits
-from storage.records import Floats
 from storage.schema import Integer, Number, Section
 from worlds.experiment import Experiment
 from worlds.simulator import Simulator

@@ -16,7 +16,7 @@ from evolution.optimisers.base import (
     distinct,
 )
 from evolution.optimisers.global_rng import seeded_globals
-from storage.records import Floats
+from numerics.records import Floats
 
 MOST_VALUES = 600  # its cost grows with the cube of this
 _LEARNT = ("centroid", "sigma", "pc", "ps", "C", "B", "diagD", "BD", "update_count")

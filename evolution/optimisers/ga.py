@@ -18,7 +18,7 @@ from evolution.optimisers.base import (
     distinct,
 )
 from evolution.optimisers.global_rng import seeded_globals
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Number
 from worlds.settings import Share
 

@@ -11,9 +11,9 @@ from pydantic import Field, model_validator
 
 from controllers.genes import Genes
 from evolution.optimisers.base import Optimiser, Population, Proposal, Stage, State, best_first
+from numerics.records import Floats
 from storage import limits
 from storage.errors import missing_extra
-from storage.records import Floats
 from storage.schema import Integer, Invalid, Number
 from worlds.experiment import Experiment
 from worlds.settings import Share

@@ -18,8 +18,8 @@ from controllers.mlp import CLIP, Perceptron
 from evolution.optimisers.base import Cost, State
 from evolution.optimisers.global_rng import seeded_globals
 from evolution.optimisers.ppo import PpoStage
+from numerics.records import Floats
 from storage.errors import InputError
-from storage.records import Floats
 from worlds.episodes import FALL_COST, Episodes
 from worlds.simulator import Simulator
 

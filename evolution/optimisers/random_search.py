@@ -6,7 +6,7 @@ import numpy as np
 
 from controllers.genes import Genes
 from evolution.optimisers.base import Optimiser, Population, Proposal, Stage, best_first, distinct
-from storage.records import Floats
+from numerics.records import Floats
 
 _KEPT = 128
 

@@ -27,8 +27,8 @@ from kinematics.solvers.spatial import (
     set_pose,
     turn_between,
 )
-from storage.compiled import compiled
-from storage.records import Floats, Record, Table
+from numerics.compiled import compiled
+from numerics.records import Floats, Record, Table
 
 PARTS = (
     "weighting",

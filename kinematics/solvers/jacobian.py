@@ -12,8 +12,8 @@ import numpy as np
 
 from kinematics.solvers.problem import Problem, Variable, clip, offer, place, within
 from kinematics.solvers.spatial import ORIGIN, TURN, cross, norm, plus, pose_of, turn_between
-from storage.compiled import compiled
-from storage.records import Floats
+from numerics.compiled import compiled
+from numerics.records import Floats
 
 _MOST_ITERATIONS = 500
 _FIRST_CAUTION = 0.2  # λ over the squared error. It halves after a good step

@@ -16,8 +16,8 @@ from kinematics.solvers.spatial import (
     rotate,
     set_pose,
 )
-from storage.compiled import compiled
-from storage.records import Floats, Record, Table
+from numerics.compiled import compiled
+from numerics.records import Floats, Record, Table
 
 
 class Node(Record):

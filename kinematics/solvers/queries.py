@@ -7,8 +7,8 @@ from kinematics.solvers.jacobian import Descent, measure
 from kinematics.solvers.problem import Frame, Node, Problem, copy, place
 from kinematics.solvers.search import SOURCES, aim
 from kinematics.solvers.spatial import pose_of
-from storage.compiled import Entry
-from storage.records import Floats, Table
+from numerics.compiled import Entry
+from numerics.records import Floats, Table
 
 
 def _place_rows(

@@ -7,8 +7,8 @@ from kinematics.solvers.hgsa import LEADER, Swarm, evolve, populate
 from kinematics.solvers.jacobian import HASTY, THOROUGH, Descent, descend, measure
 from kinematics.solvers.problem import Problem, clip, copy, nearest_turn, offer, randomise
 from kinematics.solvers.spatial import norm, pose_of
-from storage.compiled import Entry, compiled
-from storage.records import Floats
+from numerics.compiled import Entry, compiled
+from numerics.records import Floats
 
 METHODS = ("hybrid", "jacobian", "hgsa")
 HYBRID, JACOBIAN, HGSA = range(3)

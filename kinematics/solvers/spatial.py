@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from storage.compiled import compiled
+from numerics.compiled import compiled
 
 Vector = tuple[float, float, float]
 Quaternion = tuple[float, float, float, float]

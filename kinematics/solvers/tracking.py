@@ -6,8 +6,8 @@ from typing import NamedTuple
 from kinematics.solvers.jacobian import ROUGH, STEADY, Descent, Manner, descend
 from kinematics.solvers.problem import Problem, clip, copy
 from kinematics.solvers.search import SOURCES, aim
-from storage.compiled import Entry, compiled
-from storage.records import Floats, Record, Table
+from numerics.compiled import Entry, compiled
+from numerics.records import Floats, Record, Table
 
 _DRIFT = 0.8  # the share of its gap from the guide that a pose keeps at each row
 

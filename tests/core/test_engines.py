@@ -81,7 +81,7 @@ def test_a_failed_self_check_falls_back_to_the_reference_in_one_line(cli, monkey
 
 
 def test_an_edit_to_any_source_file_changes_the_cache_folder(tmp_path, monkeypatch):
-    from storage import compiled
+    from numerics import compiled
 
     (tmp_path / "package").mkdir()
     monkeypatch.setattr(compiled, "_SOURCE_ROOT", tmp_path)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import Section
 from worlds.settings import Duration, Fitness, World
 

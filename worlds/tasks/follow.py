@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import Number
 from worlds.settings import World
 from worlds.tally import PATH_RATE

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.settings import World
 from worlds.tally import JUMP_WINDOW

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from storage.records import Floats
+from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.settings import World
 from worlds.tasks.base import Task

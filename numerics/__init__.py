@@ -1,0 +1,1 @@
+"""The numba toolkit: the compile cache, records, and the lane number type."""
