@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from worlds.actuation import true_damping, turning_mobility
-from worlds.tables import TOUCH
+from worlds.loop.actuation import true_damping, turning_mobility
+from worlds.loop.tables import TOUCH
 
 
 def ordinary_pymunk(simulator, genome, trace, rate):

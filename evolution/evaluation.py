@@ -12,9 +12,9 @@ from evolution.workers import Workers
 from worlds import audit as auditing
 from worlds import standards
 from worlds.audit import Audit
+from worlds.loop.tables import Tally
 from worlds.results import Results
 from worlds.simulator import Simulator
-from worlds.tables import Tally
 from worlds.trace import Trace
 from worlds.trials import Purpose, TrialSet
 

@@ -8,7 +8,7 @@ import numpy as np
 from creatures.creature import Creature
 from evolution.optimisers.base import State, best_first
 from numerics.records import Floats
-from worlds.tally import SUPPORT_BITS
+from worlds.loop.tally import SUPPORT_BITS
 
 _OTHER_CADENCE = 1.5  # times as many footfalls
 _OTHER_FLIGHT = 0.2  # more of the time in the air

@@ -18,8 +18,8 @@ from evolution.workers import FitnessFunction, score_here
 from numerics.records import Floats
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
+from worlds.loop.tables import Trial
 from worlds.simulator import Simulator
-from worlds.tables import Trial
 from worlds.trials import TrialSet
 
 _SOURCES = ("worlds", "controllers", "creatures")

@@ -14,9 +14,9 @@ import numpy as np
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError
+from worlds.loop.tables import Tally
 from worlds.results import Results
 from worlds.simulator import Simulator
-from worlds.tables import Tally
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 

@@ -9,10 +9,10 @@ from controllers.base import Act, Decoded
 from numerics.compiled import Entry
 from numerics.primitives import take_number
 from numerics.records import Floats, Table
-from worlds.loop import advance, begin, is_over
-from worlds.space import free_space
-from worlds.tables import Brain, Model, Recording, State, Tally, Trial
-from worlds.tally import close_tally
+from worlds.loop.tables import Brain, Model, Recording, State, Tally, Trial
+from worlds.loop.tally import close_tally
+from worlds.loop.ticks import advance, begin, is_over
+from worlds.solvers.space import free_space
 
 WHOLE_BATCH = -1
 _TICKS_BETWEEN_LOOKS = 16  # at the batch's stop flag

@@ -9,11 +9,11 @@ import numpy as np
 from controllers.base import Decoded
 from numerics.compiled import Entry, compiled
 from numerics.records import Floats, Record, Table
-from worlds.loop import advance, begin, is_over
+from worlds.loop.tables import Brain, Model, Recording, State
+from worlds.loop.ticks import advance, begin, is_over
 from worlds.model import new_recording
 from worlds.simulator import Simulator
-from worlds.space import free_space
-from worlds.tables import Brain, Model, Recording, State
+from worlds.solvers.space import free_space
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 

@@ -5,10 +5,10 @@ import weakref
 import numpy as np
 
 from numerics.records import Floats
-from worlds import chipmunk
 from worlds.model import new_recording
 from worlds.simulator import Simulator
-from worlds.space import free_space
+from worlds.solvers import chipmunk
+from worlds.solvers.space import free_space
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 

@@ -10,10 +10,10 @@ from controllers.observations import Observation
 from creatures import geometry, parts
 from creatures.creature import Creature
 from creatures.geometry import Vector
-from worlds import tables
-from worlds.colliders import colliders
+from worlds.loop import tables
+from worlds.loop.tables import Model, Recording, State
 from worlds.settings import World
-from worlds.tables import Model, Recording, State
+from worlds.solvers.colliders import colliders
 from worlds.terrain import make_ground
 
 Row = dict[str, float]

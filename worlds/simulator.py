@@ -11,9 +11,9 @@ from controllers.base import ACT_SIGNATURE
 from numerics.records import Floats
 from worlds.batch import WHOLE_BATCH, Batch, work
 from worlds.experiment import Experiment
+from worlds.loop.tables import Recording, State, Tally
 from worlds.model import build_model, new_recording, new_state
 from worlds.results import Results
-from worlds.tables import Recording, State, Tally
 from worlds.terrain import Surface
 from worlds.trace import Trace
 from worlds.trials import TrialSet, draw_trials

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from numerics.records import Floats, Table
-from worlds.ground import segment_under, vertex
+from worlds.loop.ground import segment_under, vertex
+from worlds.loop.tables import Ground
 from worlds.settings import Terrain, World
-from worlds.tables import Ground
 
 _EVEN_SPACING = 2000.0  # m
 _POINTS_IN_A_HILL = 24

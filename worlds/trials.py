@@ -9,8 +9,8 @@ import numpy as np
 
 from numerics.records import Floats
 from worlds.experiment import Experiment
+from worlds.loop.tables import Trial
 from worlds.settings import TrialSettings
-from worlds.tables import Trial
 
 
 class Purpose(IntEnum):

@@ -7,10 +7,10 @@ import pytest
 
 import evogait
 from tests.core.rigs import WEIGHTLESS, link, simulator
+from worlds.loop.tables import Tally
+from worlds.loop.tally import JUMP_WINDOW
 from worlds.results import Results
 from worlds.simulator import Simulator
-from worlds.tables import Tally
-from worlds.tally import JUMP_WINDOW
 
 
 def run(name, overrides=(), genome=None, duration=4, **changes):

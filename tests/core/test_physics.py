@@ -17,8 +17,8 @@ from tests.core.rigs import (
     steady,
     upward_crossings,
 )
-from worlds.fluid import AXIAL_DRAG, NORMAL_DRAG
 from worlds.live import LiveTrial
+from worlds.loop.fluid import AXIAL_DRAG, NORMAL_DRAG
 from worlds.results import WORST_FITNESS
 from worlds.simulator import Simulator
 

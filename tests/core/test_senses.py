@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import evogait
 from creatures.geometry import mass_properties
 from tests.core.rigs import WEIGHTLESS, link, record, simulator, sled, steady
-from worlds.ground import clearance
 from worlds.live import LiveTrial
+from worlds.loop.ground import clearance
 from worlds.simulator import Simulator
 
 TERRAINS = [

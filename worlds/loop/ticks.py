@@ -4,16 +4,16 @@ from controllers.base import Act
 from numerics.compiled import compiled
 from numerics.primitives import zero
 from numerics.records import Floats
-from worlds import chipmunk
-from worlds.actuation import drive, end_lead
-from worlds.fluid import apply_drag
-from worlds.frames import centre_of_mass, read_links
-from worlds.gauges import mechanical_energy, read_gauges
-from worlds.ground import feel_ground
-from worlds.senses import sense
-from worlds.space import build_space, free_space
-from worlds.tables import Brain, Model, Recording, State
-from worlds.tally import count_tick, move_target
+from worlds.loop.actuation import drive, end_lead
+from worlds.loop.fluid import apply_drag
+from worlds.loop.frames import centre_of_mass, read_links
+from worlds.loop.gauges import mechanical_energy, read_gauges
+from worlds.loop.ground import feel_ground
+from worlds.loop.senses import sense
+from worlds.loop.tables import Brain, Model, Recording, State
+from worlds.loop.tally import count_tick, move_target
+from worlds.solvers import chipmunk
+from worlds.solvers.space import build_space, free_space
 
 
 @compiled

@@ -4,8 +4,8 @@ import math
 
 from numerics.compiled import compiled
 from numerics.records import Table
-from worlds import chipmunk
-from worlds.tables import Attachment, Joint, Link, LinkState
+from worlds.loop.tables import Attachment, Joint, Link, LinkState
+from worlds.solvers import chipmunk
 
 Vector = tuple[float, float]
 _WILD_SPEED = 1e4  # m/s or rad/s: no sound simulation gets here

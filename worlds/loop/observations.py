@@ -4,9 +4,9 @@ import math
 
 from controllers import observations as kinds
 from numerics.compiled import compiled
-from worlds.frames import bend, wrapped
-from worlds.ground import clearance
-from worlds.tables import LinkState, Model, State
+from worlds.loop.frames import bend, wrapped
+from worlds.loop.ground import clearance
+from worlds.loop.tables import LinkState, Model, State
 
 
 @compiled

@@ -5,9 +5,9 @@ import math
 from controllers.tuning import Servo
 from numerics.compiled import compiled
 from numerics.records import Table
-from worlds import chipmunk
-from worlds.frames import bend, norm, span, turned
-from worlds.tables import Actuator, Attachment, Link, LinkState, Model, State
+from worlds.loop.frames import bend, norm, span, turned
+from worlds.loop.tables import Actuator, Attachment, Link, LinkState, Model, State
+from worlds.solvers import chipmunk
 
 # For a torque, the spring is all but off, and its rest value is so far away that it pulls evenly.
 _SLACK = 2.0**-60

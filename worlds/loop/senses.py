@@ -5,9 +5,9 @@ import math
 from controllers.tuning import Band
 from numerics.compiled import compiled
 from numerics.records import Table
-from worlds.frames import bend, norm, placed, span, wrapped
-from worlds.observations import observe
-from worlds.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State
+from worlds.loop.frames import bend, norm, placed, span, wrapped
+from worlds.loop.observations import observe
+from worlds.loop.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State
 
 
 @compiled

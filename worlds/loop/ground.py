@@ -4,9 +4,9 @@ import math
 
 from numerics.compiled import compiled
 from numerics.records import Floats
-from worlds import chipmunk
-from worlds.frames import Vector, norm, placed
-from worlds.tables import Ground, Model, State
+from worlds.loop.frames import Vector, norm, placed
+from worlds.loop.tables import Ground, Model, State
+from worlds.solvers import chipmunk
 
 
 @compiled

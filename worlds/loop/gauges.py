@@ -5,10 +5,10 @@ Nothing here feeds back into the simulation or the fitness.
 
 from numerics.compiled import compiled
 from numerics.records import Table
-from worlds.actuation import read_forces
-from worlds.frames import bend, norm, past_limit, span, turned
-from worlds.ground import feel_ground
-from worlds.tables import Actuator, LinkState, Model, State
+from worlds.loop.actuation import read_forces
+from worlds.loop.frames import bend, norm, past_limit, span, turned
+from worlds.loop.ground import feel_ground
+from worlds.loop.tables import Actuator, LinkState, Model, State
 
 
 @compiled

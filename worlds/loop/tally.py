@@ -6,10 +6,10 @@ from creatures.geometry import GRAVITY
 from numerics.compiled import compiled
 from numerics.records import Floats
 from worlds import standards
-from worlds.actuation import read_forces
-from worlds.frames import bend, centre_of_mass, norm, past_limit
-from worlds.ground import clearance, feel_ground, lay_ground
-from worlds.tables import Model, State
+from worlds.loop.actuation import read_forces
+from worlds.loop.frames import bend, centre_of_mass, norm, past_limit
+from worlds.loop.ground import clearance, feel_ground, lay_ground
+from worlds.loop.tables import Model, State
 
 PATH_RATE = 20  # points a second in a target's path
 JUMP_WINDOW = 2.0  # s: the best leap in each counts

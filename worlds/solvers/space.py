@@ -5,11 +5,11 @@ import math
 from controllers.tuning import Servo
 from numerics.compiled import compiled
 from numerics.records import Table
-from worlds import chipmunk
-from worlds.actuation import new_spring, true_damping, turning_mobility
-from worlds.frames import placed, turned
-from worlds.ground import clearance, feel_ground, lay_ground
-from worlds.tables import Joint, LinkState, Model, State
+from worlds.loop.actuation import new_spring, true_damping, turning_mobility
+from worlds.loop.frames import placed, turned
+from worlds.loop.ground import clearance, feel_ground, lay_ground
+from worlds.loop.tables import Joint, LinkState, Model, State
+from worlds.solvers import chipmunk
 
 _JOINT_ERROR_LEFT = 0.5**60  # after a second; pymunk's default leaves pivots millimetres open
 _SPRING_BOUND = 1e12  # N·m: keeps an unstable passive spring finite until it is noticed

@@ -3,9 +3,9 @@
 import math
 
 from numerics.compiled import compiled
-from worlds import chipmunk
-from worlds.frames import norm, turned
-from worlds.tables import Link, LinkState, Model, Scene, Shape, State
+from worlds.loop.frames import norm, turned
+from worlds.loop.tables import Link, LinkState, Model, Scene, Shape, State
+from worlds.solvers import chipmunk
 
 NORMAL_DRAG = 1.2  # the coefficient of a cylinder across a flow
 AXIAL_DRAG = 0.03  # skin friction along it, on the same area

@@ -1,0 +1,1 @@
+"""The compiled step loop: ticks, senses, servos, fluid, ground and tallies."""
