@@ -19,12 +19,12 @@ from threadpoolctl import threadpool_limits
 
 import evogait
 from evogait.evolving import open_workers
-from evolution.checkpoint import Checkpoint
-from evolution.cluster import TASK_SECONDS, batch_count
-from evolution.run_folder import RunFolder
-from evolution.runner import Runner
-from evolution.search import SearchState, StagedSearch
-from evolution.workers import Workers
+from evolution.runs.checkpoint import Checkpoint
+from evolution.runs.folder import RunFolder
+from evolution.runs.runner import Runner
+from evolution.search.staged import SearchState, StagedSearch
+from evolution.workers.cluster import TASK_SECONDS, batch_count
+from evolution.workers.threads import Workers
 from worlds.engines import open_simulator
 
 CORES = 2

@@ -17,7 +17,7 @@ import numpy as np
 from engine_peers import box2d, mujoco_rollout, ordinary_pymunk
 
 import evogait
-from evolution.workers import Workers
+from evolution.workers.threads import Workers
 from worlds.engines import open_simulator
 from worlds.simulator import Simulator
 

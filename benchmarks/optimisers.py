@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 
 import evogait
 from evolution.evaluation import report_trials
-from evolution.search import SearchState, StagedSearch
-from evolution.workers import Workers
+from evolution.search.staged import SearchState, StagedSearch
+from evolution.workers.threads import Workers
 from worlds.engines import open_simulator
 
 HIDDEN = {"luxo": 6, "threelink": 7, "bounder": 8}  # nodes

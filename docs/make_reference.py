@@ -8,11 +8,11 @@ from controllers import CONTROLLERS
 from controllers.base import ControllerSettings
 from creatures import parts
 from creatures.creature import Creature
-from evolution.champion import Champion, Selection
 from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
-from evolution.settings import Search
+from evolution.runs.champion import Champion, Selection
+from evolution.search.settings import Search
 from storage.schema import Section
 from worlds.experiment import Experiment
 from worlds.settings import Fitness, Terrain, TrialSettings, World

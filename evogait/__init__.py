@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.scoring import Scorer, evaluate, trace
     from evogait.viewing import replay
-    from evolution.champion import Champion
     from evolution.config import Config
     from evolution.evaluation import Evaluation
-    from evolution.runner import Interrupted, Progress, Run
+    from evolution.runs.champion import Champion
+    from evolution.runs.runner import Interrupted, Progress, Run
     from kinematics.ik import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
@@ -30,15 +30,15 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Audit": "worlds.audit",
-    "Champion": "evolution.champion",
+    "Champion": "evolution.runs.champion",
     "Config": "evolution.config",
     "Creature": "creatures.creature",
     "Evaluation": "evolution.evaluation",
     "InputError": "storage.errors",
-    "Interrupted": "evolution.runner",
+    "Interrupted": "evolution.runs.runner",
     "InverseKinematics": "kinematics.ik",
-    "Progress": "evolution.runner",
-    "Run": "evolution.runner",
+    "Progress": "evolution.runs.runner",
+    "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
     "Trace": "worlds.trace",

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evogait.arguments import check_arguments
-from evolution.files import Source
+from evolution.runs.files import Source
 from kinematics.animation import read_animation
 
 

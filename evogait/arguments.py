@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from evolution.settings import Search
+from evolution.search.settings import Search
 from storage import limits
 from storage.documents import Document
 from storage.errors import InputError

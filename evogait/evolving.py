@@ -10,17 +10,17 @@ from typing import Any
 from creatures.creature import Creature
 from evogait.arguments import check_arguments
 from evogait.loading import Overrides, as_settings, warnings_about
-from evolution.champion import Champion
-from evolution.checkpoint import Checkpoint
-from evolution.cluster import ClusterWorkers
 from evolution.config import Config
-from evolution.connection import cluster_address
-from evolution.files import Source, read_champion, read_config
 from evolution.optimisers import STAGES
-from evolution.run_folder import RunFolder, read_history, require_unused
-from evolution.runner import Progress, Run, Runner
-from evolution.search import Generation, SearchState
-from evolution.workers import FitnessFunction, Workers, function_name
+from evolution.runs.champion import Champion
+from evolution.runs.checkpoint import Checkpoint
+from evolution.runs.files import Source, read_champion, read_config
+from evolution.runs.folder import RunFolder, read_history, require_unused
+from evolution.runs.runner import Progress, Run, Runner
+from evolution.search.staged import Generation, SearchState
+from evolution.workers.cluster import ClusterWorkers
+from evolution.workers.connection import cluster_address
+from evolution.workers.threads import FitnessFunction, Workers, function_name
 from storage.errors import InputError, quoted, suggest
 from worlds.engines import open_simulator
 

@@ -8,9 +8,9 @@ from typing import Any
 from creatures.advice import advice
 from creatures.creature import Creature
 from creatures.files import read_creature
-from evolution.champion import Champion
 from evolution.config import Config
-from evolution.files import Source, read_champion, read_config
+from evolution.runs.champion import Champion
+from evolution.runs.files import Source, read_champion, read_config
 from worlds.experiment import Experiment
 
 log = logging.getLogger("evogait")

@@ -11,13 +11,13 @@ from evogait.arguments import check_arguments
 from evogait.evolving import open_workers
 from evogait.loading import Overrides, load_champion, load_config
 from evolution import evaluation
-from evolution.champion import Champion, Selection
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, report_trials, typical_trial
-from evolution.files import Source
-from evolution.finals import Finals
-from evolution.runner import crown
-from evolution.workers import FitnessFunction, Workers, function_name
+from evolution.runs.champion import Champion, Selection
+from evolution.runs.files import Source
+from evolution.runs.runner import crown
+from evolution.search.finals import Finals
+from evolution.workers.threads import FitnessFunction, Workers, function_name
 from numerics.records import Floats
 from storage.errors import InputError
 from storage.schema import Invalid

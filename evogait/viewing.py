@@ -5,9 +5,9 @@ from pathlib import Path
 
 from evogait.arguments import check_arguments
 from evogait.loading import Overrides, load_champion
-from evolution.champion import Champion
-from evolution.files import Source
-from evolution.run_folder import CHAMPION, CONFIG
+from evolution.runs.champion import Champion
+from evolution.runs.files import Source
+from evolution.runs.folder import CHAMPION, CONFIG
 from storage.errors import InputError
 from storage.shipped import locate
 

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from evolution.settings import Search
+from evolution.search.settings import Search
 from storage import limits
 from storage.schema import Integer, Invalid, Section
 from storage.versions import CURRENT

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from creatures.geometry import GRAVITY
-from evolution.champion import Champion
-from evolution.workers import Workers
+from evolution.runs.champion import Champion
+from evolution.workers.threads import Workers
 from worlds import audit as auditing
 from worlds import standards
 from worlds.audit import Audit

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evolution.search import Generation
+from evolution.search.staged import Generation
 from numerics.records import Floats
 from worlds.results import WORST_FITNESS
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from evolution.runner import Progress
-from evolution.search import Generation
+from evolution.runs.runner import Progress
+from evolution.search.staged import Generation
 from worlds.experiment import Experiment
 
 

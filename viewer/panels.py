@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evolution.search import Generation
+from evolution.search.staged import Generation
 from viewer import theme
 from viewer.actor import Actor
 from viewer.canvas import Box, Canvas

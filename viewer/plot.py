@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from evolution.search import Generation
+from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.errors import printable
 from storage.writing import atomic_file

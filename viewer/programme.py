@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from evolution.champion import Champion
 from evolution.evaluation import typical_trial
-from evolution.run_folder import BEST_GENOMES, HISTORY, read_best_genomes, read_history
-from evolution.search import Generation
+from evolution.runs.champion import Champion
+from evolution.runs.folder import BEST_GENOMES, HISTORY, read_best_genomes, read_history
+from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.documents import Document
 from storage.schema import validate

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.files import read_champion
-from evolution.runner import Progress
-from evolution.workers import all_cores
+from evolution.runs.files import read_champion
+from evolution.runs.runner import Progress
+from evolution.workers.threads import all_cores
 from storage.errors import InputError
 from viewer import panels, theme
 from viewer.actor import Actor

@@ -17,9 +17,9 @@ import time
 from pathlib import Path
 from typing import IO, Self
 
-from evolution.run_folder import read_history
-from evolution.runner import Progress
-from evolution.search import Generation
+from evolution.runs.folder import read_history
+from evolution.runs.runner import Progress
+from evolution.search.staged import Generation
 from storage.errors import InputError
 from viewer.feed import Feed
 from viewer.watch import GHOSTS, WatchView

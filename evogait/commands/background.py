@@ -12,10 +12,10 @@ from evogait.commands.evolve import say_result
 from evogait.commands.output import command, say
 from evogait.evolving import evolve
 from evolution.config import Config
-from evolution.files import read_config
-from evolution.run_folder import claimed_folder
-from evolution.runner import Interrupted, Progress
-from evolution.workers import Stopped
+from evolution.runs.files import read_config
+from evolution.runs.folder import claimed_folder
+from evolution.runs.runner import Interrupted, Progress
+from evolution.workers.threads import Stopped
 from storage.errors import InputError
 from viewer.feed import Feed
 

@@ -24,8 +24,8 @@ def check(
     from creatures.defaults import complete
     from creatures.files import creature_from
     from evogait.loading import warnings_about
-    from evolution.champion import Champion
-    from evolution.files import read_champion, read_config
+    from evolution.runs.champion import Champion
+    from evolution.runs.files import read_champion, read_config
     from kinematics.loading import XML_SUFFIXES, has_links
     from storage.documents import read_document
 

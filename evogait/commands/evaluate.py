@@ -13,8 +13,8 @@ from evogait.commands.output import counted, figures, say, say_verdict
 from storage.errors import InputError
 
 if TYPE_CHECKING:
-    from evolution.champion import Champion
     from evolution.evaluation import Evaluation
+    from evolution.runs.champion import Champion
 
 log = logging.getLogger("evogait")
 
@@ -43,7 +43,7 @@ def evaluate(
     """Score champions headless. With no flag, repeat the trials behind their reported figures."""
     from evogait import scoring
     from evogait.tables import score_table, trace_table
-    from evolution.files import read_champion
+    from evolution.runs.files import read_champion
 
     if trace and len(champions) > 1:
         raise InputError("--trace takes one champion at a time")
@@ -80,7 +80,7 @@ def evaluate(
 
 
 def _note_origin(name: str, champion: "Champion") -> None:
-    from evolution.champion import platform_differences
+    from evolution.runs.champion import platform_differences
 
     if differences := platform_differences(champion.platform):
         listed = "; ".join(differences)

@@ -13,7 +13,7 @@ from evogait.commands.output import command, counted, figures, say, say_verdict
 from storage.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from evolution.runner import Progress, Run
+    from evolution.runs.runner import Progress, Run
     from worlds.experiment import Experiment
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
@@ -46,7 +46,7 @@ def evolve(
 ) -> None:
     """Evolve a gait from a config."""
     from evogait import evolving
-    from evolution.files import read_config
+    from evolution.runs.files import read_config
 
     loaded = read_config(config, settings or (), creature, start or ())
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
@@ -67,7 +67,7 @@ def resume(
 ) -> None:
     """Finish a run that was stopped, or extend a finished one."""
     from evogait import evolving
-    from evolution.run_folder import stored_config
+    from evolution.runs.folder import stored_config
 
     flags = {"generations": generations, "time": time, "workers": workers, "engine": engine}
     config = stored_config(folder)
@@ -89,7 +89,7 @@ def refine(
 ) -> None:
     """Fine-tune a champion. The result is never worse."""
     from evogait import evolving
-    from evolution.files import read_champion
+    from evolution.runs.files import read_champion
 
     given = read_champion(champion, settings or ())
     flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
@@ -113,7 +113,7 @@ def train(
 ) -> None:
     """Train an mlp controller by reinforcement learning (PPO)."""
     from evogait import evolving
-    from evolution.files import read_config
+    from evolution.runs.files import read_config
 
     given = {"creature": creature, "overrides": settings or (), "start": [start] if start else []}
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
@@ -125,7 +125,7 @@ def train(
 
 
 def _new_folder(out: Path | None, name: str) -> contextlib.AbstractContextManager[Path]:
-    from evolution.run_folder import claimed_folder
+    from evolution.runs.folder import claimed_folder
 
     return contextlib.nullcontext(out) if out else claimed_folder(name)
 
@@ -159,8 +159,8 @@ def _search(
     flags: dict[str, Any],
 ) -> None:
     from evogait.commands.progress_bar import ProgressBar
-    from evolution.run_folder import CONFIG
-    from evolution.runner import Interrupted
+    from evolution.runs.folder import CONFIG
+    from evolution.runs.runner import Interrupted
     from storage.writing import WriteError
 
     cluster = flags.get("cluster")

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from storage.errors import printable
 
 if TYPE_CHECKING:
-    from evolution.champion import Champion
     from evolution.evaluation import Evaluation
+    from evolution.runs.champion import Champion
 
 
 def say(text: str = "") -> None:

@@ -23,7 +23,7 @@ def plot(
     ] = "generation",
 ) -> None:
     """Draw a run's fitness and diversity, or compare several runs."""
-    from evolution.run_folder import read_history
+    from evolution.runs.folder import read_history
     from viewer.export import check_target
     from viewer.plot import AXES, FORMATS, write_plot
 

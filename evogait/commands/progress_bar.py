@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
-from evolution.runner import Progress
+from evolution.runs.runner import Progress
 from worlds.tasks.base import Task
 
 _LINE_SECONDS = 5.0

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from creatures.creature import Creature
 from creatures.files import read_creature
 from evogait.loading import Overrides, as_settings
-from evolution.files import Source
+from evolution.runs.files import Source
 from storage.documents import Document
 from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.schema import validate

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from controllers.genes import Genes
-from evolution.workers import Workers
+from evolution.workers.threads import Workers
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Integer, Number, Section

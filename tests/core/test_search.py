@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import evogait
-from evolution.champion import platform_differences
-from evolution.gaits import Gait
 from evolution.optimisers.base import Proposal
-from evolution.scoring import score_generation
-from evolution.search import SearchState
-from evolution.workers import Workers
+from evolution.runs.champion import platform_differences
+from evolution.search.gaits import Gait
+from evolution.search.generation import score_generation
+from evolution.search.staged import SearchState
+from evolution.workers.threads import Workers
 from tests.support import QUICK, QUICK_FLAGS
 from worlds.simulator import Simulator
 
@@ -43,7 +43,7 @@ def test_the_history_has_a_row_for_each_generation_of_each_stage(quick_run):
 def test_a_timed_runs_counts_make_it_again(tmp_path, monkeypatch):
     seconds = [0.0]  # a clock of its own, so that a busy machine changes nothing
     clock = SimpleNamespace(monotonic=lambda: seconds[0], perf_counter=time.perf_counter)
-    for module in ("evolution.runner", "evolution.workers"):
+    for module in ("evolution.runs.runner", "evolution.workers.threads"):
         monkeypatch.setattr(f"{module}.time", clock)
 
     def second_passes(progress):

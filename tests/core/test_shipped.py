@@ -9,7 +9,7 @@ from creatures.advice import advice
 from creatures.defaults import complete
 from creatures.geometry import total_mass
 from evolution.evaluation import report_trials
-from evolution.gaits import Gait
+from evolution.search.gaits import Gait
 from storage.shipped import shipped
 from worlds.simulator import Simulator
 

@@ -8,9 +8,9 @@ import yaml
 
 import evogait
 from controllers import CONTROLLERS
-from evolution.checkpoint import read_checkpoint
 from evolution.optimisers import STAGES
-from evolution.run_folder import read_best_genomes, read_report
+from evolution.runs.checkpoint import read_checkpoint
+from evolution.runs.folder import read_best_genomes, read_report
 from kinematics.animation import read_animation
 from storage.versions import CURRENT
 from tests.files.support import SAMPLES

@@ -7,7 +7,8 @@ import time
 
 import evogait
 from evogait.cli import main
-from evolution import runner, workers
+from evolution.runs import runner
+from evolution.workers import threads as workers
 from tests.support import QUICK
 
 CONFIG = evogait.load_config("bounder", overrides=QUICK)

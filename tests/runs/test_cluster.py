@@ -19,8 +19,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evogait
-from evolution import cluster, connection, remote
-from evolution.workers import Workers
+from evolution.workers import cluster, connection, remote
+from evolution.workers.threads import Workers
 from tests.runs.support import CONFIG, PATIENCE, evolve, results, wait_until
 from tests.support import ROOT
 
@@ -94,7 +94,7 @@ def work(address, name, fault=None):
         remote.score_here = one_bit_off
         remote.this_platform()["pymunk"] = "7.4.99"
     if fault == "missing":
-        sys.modules["evolution.remote"] = None
+        sys.modules["evolution.workers.remote"] = None
     serve(distributed.Worker, address, name=name, nthreads=1)
 
 
@@ -106,7 +106,7 @@ def batches_done(scheduler):
     """By worker. Each looks its simulator up once for a batch, and twice for its test."""
 
     def count(dask_worker):
-        module = sys.modules.get("evolution.remote")
+        module = sys.modules.get("evolution.workers.remote")
         return dask_worker.name, sum(module._simulator.cache_info()[:2]) - 2 if module else 0
 
     return dict(scheduler.run(count).values())

@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evogait
-from evolution.checkpoint import Damaged, read_checkpoint, write_checkpoint
-from evolution.run_folder import CHECKPOINTS, claimed_folder
+from evolution.runs.checkpoint import Damaged, read_checkpoint, write_checkpoint
+from evolution.runs.folder import CHECKPOINTS, claimed_folder
 from tests.runs.support import (
     GENERATIONS,
     PATIENCE,
@@ -177,7 +177,7 @@ def test_a_newer_run_is_refused_and_left_alone(cli, unfinished):
 def test_a_newer_checkpoint_is_refused_and_not_taken_for_a_damaged_one(unfinished, monkeypatch):
     checkpoint = read_checkpoint(unfinished / "checkpoint.npz")
     with monkeypatch.context() as patch:
-        patch.setattr("evolution.checkpoint.CURRENT", {"checkpoint": 2})
+        patch.setattr("evolution.runs.checkpoint.CURRENT", {"checkpoint": 2})
         write_checkpoint(unfinished / "checkpoint.npz", checkpoint)
     with pytest.raises(evogait.InputError, match="this is checkpoint format 2"):
         resume(unfinished)

@@ -11,9 +11,10 @@ import time
 import pytest
 
 import evogait
-from evolution import run_folder, runner
-from evolution.checkpoint import read_checkpoint
 from evolution.optimisers import STAGES
+from evolution.runs import folder as run_folder
+from evolution.runs import runner
+from evolution.runs.checkpoint import read_checkpoint
 from tests.runs.support import (
     CONFIG,
     GENERATIONS,

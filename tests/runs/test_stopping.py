@@ -8,7 +8,7 @@ import time
 import pytest
 
 import evogait
-from evolution import runner
+from evolution.runs import runner
 from tests.runs.support import (
     GENERATIONS,
     PATIENCE,

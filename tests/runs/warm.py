@@ -3,7 +3,7 @@
 import distributed  # noqa: F401
 
 import evogait.cli
-from evolution import remote  # noqa: F401
+from evolution.workers import remote  # noqa: F401
 from tests.runs.support import CONFIG
 
 evogait.Scorer(CONFIG).close()

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.config import Config
-from evolution.finals import Finals, Winner
-from evolution.gaits import update_archive
 from evolution.optimisers.base import Optimiser, State, best_first, distinct
-from evolution.schedule import Schedule
-from evolution.scoring import score_generation
-from evolution.workers import Workers
+from evolution.search.finals import Finals, Winner
+from evolution.search.gaits import update_archive
+from evolution.search.generation import score_generation
+from evolution.search.schedule import Schedule
+from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.trials import Purpose
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from evolution.champion import this_platform
 from evolution.config import Config
-from evolution.schedule import Schedule
-from evolution.search import SearchState
+from evolution.runs.champion import this_platform
+from evolution.search.schedule import Schedule
+from evolution.search.staged import SearchState
 from storage.documents import Document
 from storage.schema import validate
 from storage.versions import CURRENT, check_version

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evolution.optimisers.base import Proposal, Stage, best_first
-from evolution.workers import Workers
+from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.results import Results
 from worlds.trials import Purpose

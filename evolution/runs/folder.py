@@ -12,11 +12,11 @@ from typing import Any, Self, get_type_hints
 import filelock
 import numpy as np
 
-from evolution.champion import Champion, platform_differences
-from evolution.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
 from evolution.config import Config
-from evolution.files import read_champion, read_config
-from evolution.search import Generation, SearchState
+from evolution.runs.champion import Champion, platform_differences
+from evolution.runs.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
+from evolution.runs.files import read_champion, read_config
+from evolution.search.staged import Generation, SearchState
 from numerics.records import Floats
 from storage import limits
 from storage.documents import read_document

@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from evolution.champion import platform_differences
-from evolution.connection import connect
-from evolution.remote import first_line, source_digest
-from evolution.workers import (
+from evolution.runs.champion import platform_differences
+from evolution.workers.connection import connect
+from evolution.workers.remote import first_line, source_digest
+from evolution.workers.threads import (
     POLL,
     FitnessFunction,
     Pace,
@@ -58,7 +58,7 @@ def _on_worker(name: str) -> Callable[..., Any]:
     def evogait(*arguments: Any) -> Any:
         import importlib
 
-        return getattr(importlib.import_module("evolution.remote"), name)(*arguments)
+        return getattr(importlib.import_module("evolution.workers.remote"), name)(*arguments)
 
     return evogait
 

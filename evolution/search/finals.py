@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.gaits import Gait, gaits_of
 from evolution.optimisers.base import best_first
-from evolution.settings import Search
-from evolution.workers import Workers
+from evolution.search.gaits import Gait, gaits_of
+from evolution.search.settings import Search
+from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds import standards
 from worlds.experiment import Experiment

@@ -9,8 +9,8 @@ from typing import Any
 
 from creatures.creature import Creature
 from creatures.files import read_creature
-from evolution.champion import Champion
 from evolution.config import Config
+from evolution.runs.champion import Champion
 from storage.documents import Document, read_document
 from storage.errors import InputError, KeyPath
 from storage.schema import validate

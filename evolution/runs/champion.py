@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from evolution.config import Config
-from evolution.settings import Genome, Search
+from evolution.search.settings import Genome, Search
 from numerics.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
 from storage.versions import CURRENT

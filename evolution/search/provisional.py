@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from evolution.champion import Selection
 from evolution.config import Config
 from evolution.evaluation import report_trials
-from evolution.search import StagedSearch
-from evolution.workers import Workers, score_here
+from evolution.runs.champion import Selection
+from evolution.search.staged import StagedSearch
+from evolution.workers.threads import Workers, score_here
 from numerics.records import Floats
 from worlds.results import Results
 from worlds.simulator import Simulator

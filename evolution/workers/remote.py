@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from evolution.champion import this_platform
-from evolution.workers import FitnessFunction, score_here
+from evolution.runs.champion import this_platform
+from evolution.workers.threads import FitnessFunction, score_here
 from numerics.records import Floats
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
@@ -75,7 +75,7 @@ def first_line(error: BaseException) -> str:
 @functools.cache
 def source_digest() -> str:
     """Of the code that decides a trial. Releases differ in version, and checkouts only in this."""
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     paths = [path for name in _SOURCES for path in sorted((root / name).rglob("*.py"))]
     return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 

@@ -14,16 +14,16 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from evolution.champion import Champion, Selection, platform_of, this_platform
-from evolution.checkpoint import Checkpoint
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
-from evolution.finals import finals_steps
-from evolution.gaits import Gait
-from evolution.provisional import best_so_far
-from evolution.run_folder import RunFolder
-from evolution.search import Generation, StagedSearch
-from evolution.workers import Stopped, Workers, function_name
+from evolution.runs.champion import Champion, Selection, platform_of, this_platform
+from evolution.runs.checkpoint import Checkpoint
+from evolution.runs.folder import RunFolder
+from evolution.search.finals import finals_steps
+from evolution.search.gaits import Gait
+from evolution.search.provisional import best_so_far
+from evolution.search.staged import Generation, StagedSearch
+from evolution.workers.threads import Stopped, Workers, function_name
 from numerics.records import Floats
 from storage.versions import CURRENT
 from worlds.experiment import Experiment

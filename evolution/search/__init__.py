@@ -1,0 +1,1 @@
+"""The search: its stages, its finals and its archive of gaits."""

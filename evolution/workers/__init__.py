@@ -1,0 +1,1 @@
+"""What runs the trials: this machine's threads, or a Dask cluster."""
