@@ -16,9 +16,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import numpy as np
 
 import evogait
-from viewer.feed import Feed
+from viewer.replay.feed import Feed
+from viewer.replay.watch import WatchView
 from viewer.view import View
-from viewer.watch import WatchView
 from viewer.window import SIZE, Window, require_display
 
 MAIN = Path(__file__).parent.parent / "main.py"

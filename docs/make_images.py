@@ -18,12 +18,12 @@ from PIL import Image
 import evogait
 from viewer.editor.draft import Draft
 from viewer.editor.view import EditorView
-from viewer.export import palette_for
-from viewer.feed import Feed
-from viewer.plot import write_plot
-from viewer.programme import Programme
-from viewer.replay import ReplayView
-from viewer.watch import WatchView
+from viewer.export.pictures import palette_for
+from viewer.export.plot import write_plot
+from viewer.replay.feed import Feed
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme
+from viewer.replay.watch import WatchView
 from viewer.window import SIZE, canvas_for
 
 IMAGES = Path(__file__).parent / "images"

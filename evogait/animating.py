@@ -18,8 +18,8 @@ def animate(
 
     `duration` is how many seconds to export, and `size` is in pixels.
     """
-    from viewer.animation import AnimationView, export_animation
-    from viewer.export import check_target, parse_size
+    from viewer.export.pictures import check_target, parse_size
+    from viewer.replay.animation import AnimationView, export_animation
     from viewer.window import SIZE, Window, require_display
 
     check_arguments(duration=duration)

@@ -27,10 +27,10 @@ def replay(
     `size` is in pixels, and `panels` adds the brain and the footfalls to an exported animation.
     `report` gets a line of figures for each champion, before anything is shown.
     """
-    from viewer import export as files
-    from viewer.filming import export_replay
-    from viewer.programme import Programme
-    from viewer.replay import ReplayView
+    from viewer.export import pictures as files
+    from viewer.export.filming import export_replay
+    from viewer.replay.player import ReplayView
+    from viewer.replay.programme import Programme
     from viewer.window import SIZE, Window, require_display
 
     if not champions:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from viewer import theme
-from viewer.canvas import Box, Canvas, Point
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas, Point
 
 Action = Callable[[], object]
 

@@ -7,8 +7,8 @@ from typing import Self
 import pygame
 
 from storage.errors import InputError
-from viewer import theme
-from viewer.canvas import Canvas, capsule_outline
+from viewer.drawing import theme
+from viewer.drawing.canvas import Canvas, capsule_outline
 from viewer.view import View
 
 SIZE, SMALLEST = (1280, 720), (720, 448)

@@ -17,7 +17,7 @@ from evolution.runs.folder import claimed_folder
 from evolution.runs.runner import Interrupted, Progress
 from evolution.workers.threads import Stopped
 from storage.errors import InputError
-from viewer.feed import Feed
+from viewer.replay.feed import Feed
 
 log = logging.getLogger("evogait")
 

@@ -140,7 +140,7 @@ def _run(
     **flags: Any,
 ) -> None:
     if watch:
-        from viewer.watcher import Watcher
+        from viewer.replay.watcher import Watcher
 
         with Watcher(experiment, folder) as watcher:
             _search(job, subject, experiment, folder, watcher, flags)

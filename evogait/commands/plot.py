@@ -24,8 +24,8 @@ def plot(
 ) -> None:
     """Draw a run's fitness and diversity, or compare several runs."""
     from evolution.runs.folder import read_history
-    from viewer.export import check_target
-    from viewer.plot import AXES, FORMATS, write_plot
+    from viewer.export.pictures import check_target
+    from viewer.export.plot import AXES, FORMATS, write_plot
 
     if by.casefold() not in AXES:
         raise InputError(f"--by has no choice {quoted(by)}; {suggest(by, AXES)}")

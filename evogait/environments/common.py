@@ -75,7 +75,7 @@ def open_view(episodes: Episodes, mode: str | None, width: int, height: int) -> 
         raise InputError(f"unknown render_mode {quoted(mode)}; {suggest(mode, RENDER_MODES)}")
     require_count("width", width, *_PIXELS)
     require_count("height", height, *_PIXELS)
-    from viewer.episode import EpisodeView
+    from viewer.replay.episode import EpisodeView
 
     return EpisodeView(episodes, (int(width), int(height)))
 

@@ -6,9 +6,9 @@ from PIL import Image
 
 from kinematics.animation import Animation, read_animation
 from storage.documents import Document
-from viewer.animation import AnimationView
-from viewer.animation_scene import Lens, Orbit
-from viewer.canvas import Box, Canvas
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.animation import AnimationView
+from viewer.replay.animation_scene import Lens, Orbit
 
 
 def picture(view):

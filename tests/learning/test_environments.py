@@ -212,7 +212,8 @@ def test_pictures_show_each_copy_and_change_nothing():
 def test_the_window_shows_each_step_until_it_is_closed(monkeypatch):
     import pygame
 
-    from viewer import episode, window
+    from viewer import window
+    from viewer.replay import episode
 
     frames, usual = [], window.Window.frame
     for module in (episode, window):

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from viewer import theme
-from viewer.canvas import Box, Canvas, capsule_outline
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas, capsule_outline
 
 
 def difference(one, other):

@@ -9,8 +9,8 @@ import evogait
 from tests.support import QUICK_FLAGS
 from viewer.editor import shaping
 from viewer.editor.structure import Part
-from viewer.replay import ReplayView
-from viewer.watch import WatchView
+from viewer.replay.player import ReplayView
+from viewer.replay.watch import WatchView
 
 
 def spot(hands, point):

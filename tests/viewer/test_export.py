@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import evogait
-from viewer.plot import history_figure
+from viewer.export.plot import history_figure
 
 FEW = ["--set", "trials.report=1"]
 BRIEF = ["--duration", 0.4, "--size", "441x200", *FEW]

@@ -11,11 +11,11 @@ from tests.support import QUICK
 from viewer.editor.draft import Draft
 from viewer.editor.structure import Part
 from viewer.editor.view import EditorView
-from viewer.feed import Feed
-from viewer.filming import strobe_figure
-from viewer.programme import Programme
-from viewer.replay import ReplayView
-from viewer.watch import WatchView
+from viewer.export.filming import strobe_figure
+from viewer.replay.feed import Feed
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme
+from viewer.replay.watch import WatchView
 from viewer.window import SIZE, SMALLEST, canvas_for
 
 SIZES = SMALLEST, SIZE

@@ -7,9 +7,9 @@ import pytest
 
 import evogait
 from tests.support import QUICK, QUICK_FLAGS
-from viewer.brain import sensor_names
-from viewer.programme import Programme
-from viewer.replay import ReplayView
+from viewer.replay.brain import sensor_names
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme
 from viewer.window import SIZE, canvas_for
 
 

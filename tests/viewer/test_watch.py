@@ -10,9 +10,9 @@ import evogait
 from evogait.commands.progress_bar import ProgressBar
 from tests.support import QUICK, QUICK_FLAGS
 from tests.viewer.hands import find_window, wait_for, xdotool
-from viewer.feed import Feed
-from viewer.replay import ReplayView
-from viewer.watch import WatchView
+from viewer.replay.feed import Feed
+from viewer.replay.player import ReplayView
+from viewer.replay.watch import WatchView
 
 EVOLVE = ["evolve", "bounder", "--generations", 8, "--no-audit", "--out", "run", *QUICK_FLAGS]
 
@@ -25,7 +25,7 @@ def children(monkeypatch):
     class Noted(subprocess.Popen):
         def __init__(self, words, **more):
             super().__init__(words, **more)
-            started.extend([self] * ("viewer.watcher" in words))
+            started.extend([self] * ("viewer.replay.watcher" in words))
 
     monkeypatch.setattr(subprocess, "Popen", Noted)
     return started

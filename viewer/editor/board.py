@@ -10,12 +10,12 @@ import numpy as np
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.parts import TouchSensor
-from viewer import scenery, theme
-from viewer.camera import Camera
-from viewer.canvas import Box, Canvas, Point
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Box, Canvas, Point
+from viewer.drawing.figure import Figure
 from viewer.editor import shaping, structure
 from viewer.editor.structure import Part
-from viewer.figure import Figure
 
 _GRASP, _FAN = 11, 54  # canvas units: around a handle; the radius of a joint's limits
 _SCALES = 1e-2, 1e5  # canvas units in a metre

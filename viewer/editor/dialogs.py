@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from viewer import theme
-from viewer.canvas import Box, Canvas
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
 from viewer.view import Action, View
 
 

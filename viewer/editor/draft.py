@@ -16,7 +16,7 @@ from storage.schema import Invalid, parse_name
 from storage.shipped import ROOT, locate
 from storage.writing import atomic_file, json_text, write_text
 from viewer.editor import structure
-from viewer.export import check_target
+from viewer.export.pictures import check_target
 
 FORMATS = (".yaml", ".yml", ".json")
 _COMMENT = re.compile(rb"(^|\s)#")

@@ -8,9 +8,9 @@ from controllers.san import SanSettings
 from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.parts import Actuator, LinearActuator
-from viewer import theme
-from viewer.actor import Actor
-from viewer.programme import Scene
+from viewer.drawing import theme
+from viewer.replay.actor import Actor
+from viewer.replay.programme import Scene
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
 from worlds.settings import TrialSettings, World

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from creatures.creature import Creature
 from storage.errors import InputError
-from viewer import theme
-from viewer.canvas import Box, Canvas
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
 from viewer.editor.dialogs import Typing
 from viewer.editor.draft import Draft
 from viewer.editor.forms import Command, Edit, Field, Heading, Note, Row, Switch, rows_for

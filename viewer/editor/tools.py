@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from creatures.creature import Creature
-from viewer.canvas import Point
+from viewer.drawing.canvas import Point
 from viewer.editor import shaping, structure
 from viewer.editor.board import Board
 from viewer.editor.structure import Part

@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from creatures.creature import Creature
-from viewer import theme
-from viewer.canvas import Box, Canvas, Point
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.editor import shaping, structure, tools
 from viewer.editor.board import Board
 from viewer.editor.dialogs import Typing
@@ -18,11 +18,11 @@ from viewer.editor.filing import DraftView
 from viewer.editor.forms import Edit
 from viewer.editor.inspector import Inspector
 from viewer.editor.structure import Part
-from viewer.feed import Feed
-from viewer.programme import Programme, Scene
-from viewer.replay import ReplayView
+from viewer.replay.feed import Feed
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme, Scene
+from viewer.replay.watch import WatchView
 from viewer.view import Action, rule
-from viewer.watch import WatchView
 
 _TOP, _FOOT, _SIDE = 52, 34, 290
 _CLICK = 4  # canvas units that the mouse may slip in a click

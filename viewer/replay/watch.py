@@ -9,15 +9,16 @@ from evolution.runs.files import read_champion
 from evolution.runs.runner import Progress
 from evolution.workers.threads import all_cores
 from storage.errors import InputError
-from viewer import panels, theme
-from viewer.actor import Actor
-from viewer.brain import draw_brain
-from viewer.canvas import Box, Canvas
-from viewer.feed import Feed
-from viewer.figure import Figure
-from viewer.programme import Programme, Scene
-from viewer.replay import ReplayView
-from viewer.stage import Stage, draw_header, readings
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+from viewer.drawing.figure import Figure
+from viewer.replay import panels
+from viewer.replay.actor import Actor
+from viewer.replay.brain import draw_brain
+from viewer.replay.feed import Feed
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme, Scene
+from viewer.replay.stage import Stage, draw_header, readings
 from viewer.view import View, rule
 from worlds.engines import open_simulator
 from worlds.simulator import Simulator

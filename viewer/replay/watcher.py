@@ -21,8 +21,8 @@ from evolution.runs.folder import read_history
 from evolution.runs.runner import Progress
 from evolution.search.staged import Generation
 from storage.errors import InputError
-from viewer.feed import Feed
-from viewer.watch import GHOSTS, WatchView
+from viewer.replay.feed import Feed
+from viewer.replay.watch import GHOSTS, WatchView
 from viewer.window import require_display, show
 from worlds.experiment import Experiment
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from viewer import strobe
-from viewer.canvas import Canvas
-from viewer.export import write_animation, write_png
-from viewer.programme import Programme
-from viewer.replay import ReplayView
+from viewer.drawing.canvas import Canvas
+from viewer.export import strobe
+from viewer.export.pictures import write_animation, write_png
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme
 from viewer.window import SIZE, canvas_for
 
 _GIF_SIZE, _GIF_SIZE_WITH_PANELS = (800, 360), (960, 540)

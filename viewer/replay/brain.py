@@ -10,9 +10,9 @@ from controllers.san import Network
 from controllers.sine import SineWaves
 from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
 from numerics.records import Floats
-from viewer import theme
-from viewer.actor import Actor
-from viewer.canvas import Box, Canvas
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.actor import Actor
 from viewer.view import heading
 
 _LEAST_LINE = 13.5  # canvas units for a row that has a label

@@ -16,8 +16,8 @@ from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.errors import printable
 from storage.writing import atomic_file
-from viewer import theme
 from viewer.curves import fitness_columns, stages
+from viewer.drawing import theme
 
 FORMATS = (".png", ".svg", ".pdf")
 AXES = {"generation": "generation", "trials": "trials run", "steps": "physics steps run"}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from numerics.records import Floats
-from viewer.canvas import Box, Point
+from viewer.drawing.canvas import Box, Point
 
 LAG = 0.4  # s
 _UP = np.array([1.0, -1.0])

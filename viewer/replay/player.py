@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from numerics.records import Floats
-from viewer import panels, theme
-from viewer.actor import Actor
-from viewer.brain import draw_brain
-from viewer.canvas import Box, Canvas, Point
-from viewer.figure import Pose
-from viewer.programme import Programme
-from viewer.stage import HEADER, Stage, draw_header, readings
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas, Point
+from viewer.drawing.figure import Pose
+from viewer.replay import panels
+from viewer.replay.actor import Actor
+from viewer.replay.brain import draw_brain
+from viewer.replay.programme import Programme
+from viewer.replay.stage import HEADER, Stage, draw_header, readings
 from viewer.view import View, badge, rule
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)

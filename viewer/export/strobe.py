@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from numerics.records import Floats
-from viewer import scenery, theme
-from viewer.actor import Actor
-from viewer.camera import Camera
-from viewer.canvas import Box, Canvas
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.actor import Actor
 
 ROW = 1000, 250  # canvas units for each creature
 _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from viewer import scenery, theme
-from viewer.camera import Camera
-from viewer.canvas import Canvas
-from viewer.figure import Figure, Pose
-from viewer.stage import draw_header, signed
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Canvas
+from viewer.drawing.figure import Figure, Pose
+from viewer.replay.stage import draw_header, signed
 from viewer.view import View
 from viewer.window import Window, has_display
 from worlds.episodes import Episodes

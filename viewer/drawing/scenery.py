@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from numerics.records import Floats
-from viewer import theme
-from viewer.camera import Camera
-from viewer.canvas import Canvas, Point
+from viewer.drawing import theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Canvas, Point
 
 Height = Callable[[Floats], Floats]
 """The ground's y at each x, m."""

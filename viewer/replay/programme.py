@@ -14,8 +14,8 @@ from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.documents import Document
 from storage.schema import validate
-from viewer import theme
-from viewer.actor import Actor
+from viewer.drawing import theme
+from viewer.replay.actor import Actor
 from worlds.engines import open_simulator
 from worlds.tasks.base import Task
 

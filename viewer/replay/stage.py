@@ -4,11 +4,11 @@ import numpy as np
 
 from creatures.geometry import mean_link_length
 from numerics.records import Floats
-from viewer import scenery, theme
-from viewer.actor import Actor
-from viewer.camera import LAG, Camera, fitting_scale
-from viewer.canvas import Box, Canvas
-from viewer.programme import Scene
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import LAG, Camera, fitting_scale
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.actor import Actor
+from viewer.replay.programme import Scene
 
 HEADER = 72  # canvas units at the top that the creatures leave free
 _LENGTHS_ACROSS = 1.9, 3.3  # body lengths in the view's width: with many links, and with few

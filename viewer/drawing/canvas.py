@@ -21,9 +21,9 @@ from PIL import Image
 
 from numerics.records import Floats
 from storage.errors import printable
-from viewer import theme
-from viewer.shading import Shader
-from viewer.theme import Colour
+from viewer.drawing import theme
+from viewer.drawing.shading import Shader
+from viewer.drawing.theme import Colour
 
 Point = tuple[float, float]
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from numerics.records import Floats
-from viewer.canvas import Point
-from viewer.figure import Figure, Pose
-from viewer.theme import Colour
+from viewer.drawing.canvas import Point
+from viewer.drawing.figure import Figure, Pose
+from viewer.drawing.theme import Colour
 from worlds.live import LiveTrial
 from worlds.simulator import Simulator
 from worlds.trials import TrialSet

@@ -10,10 +10,10 @@ from creatures import geometry
 from creatures.creature import Creature
 from creatures.parts import EyeSensor, LinearActuator
 from numerics.records import Floats
-from viewer import theme
-from viewer.camera import Camera
-from viewer.canvas import Canvas, Point, capsule_outline
-from viewer.theme import Colour
+from viewer.drawing import theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Canvas, Point, capsule_outline
+from viewer.drawing.theme import Colour
 
 _HAZE = theme.rgb("#c9d3dc")
 _STEEL = theme.rgb("#b9c3cb")

@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 
 from kinematics.animation import Animation
-from viewer import theme
-from viewer.animation_scene import Orbit, Scene
-from viewer.canvas import Box, Canvas, Point
-from viewer.export import write_animation, write_png
-from viewer.replay import SPEEDS
-from viewer.stage import draw_header
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas, Point
+from viewer.export.pictures import write_animation, write_png
+from viewer.replay.animation_scene import Orbit, Scene
+from viewer.replay.player import SPEEDS
+from viewer.replay.stage import draw_header
 from viewer.view import View, badge, rule
 from viewer.window import SIZE
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolution.search.staged import Generation
-from viewer import theme
-from viewer.actor import Actor
-from viewer.canvas import Box, Canvas
 from viewer.curves import fitness_columns, stages
-from viewer.stage import signed
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.actor import Actor
+from viewer.replay.stage import signed
 from viewer.view import heading
 
 _FOOTFALL_WINDOW = 4.0  # s

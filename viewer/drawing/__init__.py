@@ -1,0 +1,1 @@
+"""Drawing creatures and their surroundings on a canvas."""

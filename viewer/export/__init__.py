@@ -1,0 +1,1 @@
+"""Writing films, pictures and plots to files."""

@@ -1,0 +1,1 @@
+"""Moving views: replays, a search as it runs, animations and episodes."""
