@@ -1,6 +1,6 @@
 """`python main.py ARGS` is `evogait ARGS`."""
 
-from evogait.cli import main
+from evogait.__main__ import run
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -18,9 +18,8 @@ from evogait.commands import (
     plot,
     replay,
 )
+from evogait.console import BAD_INPUT, INTERRUPTED, steady_stderr, steady_stdout
 from storage.errors import InputError, printable
-
-BAD_INPUT, INTERRUPTED = 2, 130
 
 app = typer.Typer(
     help="Evolve gaits for 2D creatures. CONFIG, CREATURE and CHAMPION are paths or names.",
@@ -46,21 +45,28 @@ app.command()(ik.ik)
 app.command()(animate.animate)
 
 
+@app.callback()
+def _guard_files(context: typer.Context) -> None:
+    from storage.outputs import one_command
+
+    if context.invoked_subcommand != "edit":  # which is there to save over the file that it read
+        context.with_resource(one_command())
+
+
 class _StandardError(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         print(prefix + printable(record.getMessage()), file=sys.stderr)
 
 
+@steady_stderr()
 def main(arguments: list[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):  # a name in any script must not crash a plain console
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
     log = logging.getLogger("evogait")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)
     try:
-        app(arguments, prog_name="evogait")
+        with steady_stdout():
+            app(arguments, prog_name="evogait")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)

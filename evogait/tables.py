@@ -13,6 +13,7 @@ import numpy as np
 from evolution.evaluation import Evaluation, TraceSink
 from evolution.runs.champion import Champion
 from storage.errors import InputError
+from storage.outputs import check_output
 from storage.writing import atomic_file, csv_text
 from worlds.trace import Trace
 
@@ -20,10 +21,14 @@ _LEAST_ROW_RATE = 60  # Hz
 _SCORES = ("fitness", "speed", "score", "falls", "steps", "cost_of_transport")
 
 
-@contextlib.contextmanager
-def _table(path: Path, columns: Sequence[str]) -> Iterator[Any]:
+def check_table(path: Path) -> None:
     if path.suffix.lower() in (".json", ".yaml", ".yml"):
         raise InputError("this table is CSV; end its name with .csv", file=path)
+    check_output(path)
+
+
+@contextlib.contextmanager
+def _table(path: Path, columns: Sequence[str]) -> Iterator[Any]:
     with atomic_file(path) as file:
         text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
         writer = csv.writer(text, lineterminator="\n")

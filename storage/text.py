@@ -4,6 +4,7 @@ import codecs
 from pathlib import Path
 
 from storage.errors import InputError
+from storage.outputs import note_input
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,6 +16,7 @@ _MARKS = (
 
 def read_text(path: Path, most_bytes: int) -> str:
     """The file's text with plain line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    note_input(path)
     try:
         if path.is_dir():
             raise InputError("this is a folder, not a file", file=path)

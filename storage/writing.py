@@ -5,6 +5,10 @@ import json
 import os
 import re
 import secrets
+import shutil
+import stat
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +18,9 @@ import yaml
 from storage.errors import InputError
 from storage.yaml_reader import CURLY_QUOTED
 
+# Windows cannot rename a file while a reader, such as a virus scanner, has it open.
+_RENAME_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 2, 4) if sys.platform == "win32" else ()  # s
+
 
 class WriteError(InputError):
     """A file could not be written. What it held before is intact."""
@@ -21,19 +28,84 @@ class WriteError(InputError):
 
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of `path` only once it is complete and on disk."""
-    partial = path.parent / f".{path.name[:100]}.{secrets.token_hex(4)}.partial"
+    """A binary file that takes the place of `path` only once it is complete and on disk.
+
+    A symbolic link keeps pointing at the file, and the file keeps its permissions. A pipe or a
+    device cannot be replaced, so it gets the bytes as they come.
+    """
     try:
+        with _opened_stream(path) if is_stream(path) else _replacing(path) as file:
+            yield file
+    except OSError as error:
+        raise write_error(path, error) from None
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe, a device, or a file that the shell has opened for the program."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)) or named_descriptor(path) is not None
+
+
+def named_descriptor(path: Path) -> int | None:
+    """The open descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+        return int(path.name)
+    return named_descriptor(path.parent / path.readlink()) if path.is_symlink() else None
+
+
+def _opened_stream(path: Path) -> IO[bytes]:
+    """A descriptor is shared, not opened again, which would empty a file that `>>` adds to."""
+    descriptor = named_descriptor(path)
+    return path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
+
+
+@contextlib.contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    target = Path(os.path.realpath(path))
+    with partial_beside(target) as partial:
         with partial.open("wb") as file:
+            with contextlib.suppress(OSError):  # it may be new, or on a disk without permissions
+                shutil.copymode(target, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise write_error(path, error) from None
+        move(partial, target)
+
+
+@contextlib.contextmanager
+def partial_beside(path: Path) -> Iterator[Path]:
+    """An unused name in the same folder. Whatever is left under that name is then removed."""
+    partial = path.parent / f".{path.name[:50]}.{secrets.token_hex(4)}.partial"
+    try:
+        yield partial
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file, over any that has the new name, in a way that outlasts a power cut."""
+    for pause in _RENAME_PAUSES:
+        with contextlib.suppress(PermissionError):
+            source.replace(target)
+            break
+        time.sleep(pause)
+    else:
+        source.replace(target)
+    sync_folder(target.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's list of names on disk. Windows and some network disks cannot."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_error(path: Path, error: OSError) -> WriteError:

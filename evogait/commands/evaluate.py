@@ -42,12 +42,14 @@ def evaluate(
 ) -> None:
     """Score champions headless. With no flag, repeat the trials behind their reported figures."""
     from evogait import scoring
-    from evogait.tables import score_table, trace_table
+    from evogait.tables import check_table, score_table, trace_table
     from evolution.runs.files import read_champion
 
     if trace and len(champions) > 1:
         raise InputError("--trace takes one champion at a time")
     loaded = [read_champion(name, settings or ()) for name in champions]
+    for table in filter(None, (trace, csv)):
+        check_table(table)
     if audit and any((trials, duration, rate, iterations)):
         log.warning("With these flags the trials are not those of the standard audit.")
     failed = False

@@ -1,7 +1,6 @@
 """`evogait import`."""
 
 import logging
-import os
 import textwrap
 from pathlib import Path
 from typing import Annotated
@@ -25,13 +24,13 @@ def import_model(
     from creatures.advice import advice
     from creatures.files import creature_yaml
     from evogait.importing import import_mjcf
-    from storage.writing import write_text
+    from storage.outputs import check_output
+    from storage.writing import is_stream, write_text
 
     creature, notes = import_mjcf(model)
     out = out or Path(f"{model.stem}.yaml")
-    if out.suffix.lower() not in (".yaml", ".yml"):
-        raise InputError("a creature file is YAML; end its name with .yaml", file=out)
-    if os.path.lexists(out) and not force:
+    check_output(out, (".yaml", ".yml"))
+    if out.exists() and not is_stream(out) and not force:
         raise InputError("this file exists already; choose another --out, or --force", file=out)
     comments = [
         textwrap.fill(printable(note), 100, initial_indent="# ", subsequent_indent="#   ") + "\n"

@@ -1,6 +1,7 @@
 """`evogait new`."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -19,9 +20,10 @@ def new(
 ) -> None:
     """Copy a shipped config and its body out for editing."""
     from storage.documents import read_document
+    from storage.outputs import check_output
     from storage.schema import Invalid, parse_name
     from storage.shipped import shipped
-    from storage.writing import write_error, write_text
+    from storage.writing import WriteError, write_error, write_text
 
     configs = shipped("config")
     if source.casefold() not in configs:
@@ -33,7 +35,7 @@ def new(
     folder = Path(name).parent
     config_path, body_path = folder / f"{stem}.yaml", folder / f"{stem}-body.yaml"
     for path in (config_path, body_path):
-        if path.exists():
+        if os.path.lexists(path):
             raise InputError("this file exists already; choose another name", file=path)
     config = configs[source.casefold()]
     body = shipped("creature")[read_document(config).get("creature")]
@@ -41,8 +43,14 @@ def new(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise write_error(folder, error) from None
+    for path in (config_path, body_path):
+        check_output(path)
     write_text(body_path, _with_value(body, "name", stem))
-    write_text(config_path, _with_value(config, "creature", body_path.name))
+    try:
+        write_text(config_path, _with_value(config, "creature", body_path.name))
+    except WriteError:
+        body_path.unlink()  # or it would stand in the way of a second try
+        raise
     say(f"Wrote {config_path} and {body_path}. Edit them, then run:")
     say(f"  {command('evolve', config_path)}")
 

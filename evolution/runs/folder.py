@@ -21,15 +21,29 @@ from numerics.records import Floats
 from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError
+from storage.run_layout import (
+    BEST_GENOMES,
+    CHAMPION,
+    CHECKPOINTS,
+    CONFIG,
+    HISTORY,
+    LOCK,
+    POPULATION,
+    REPORT,
+    is_run,
+)
 from storage.versions import CURRENT, check_version
-from storage.writing import WriteError, file_stem, json_text, write_error, write_text
+from storage.writing import (
+    WriteError,
+    file_stem,
+    json_text,
+    move,
+    sync_folder,
+    write_error,
+    write_text,
+)
 
 log = logging.getLogger("evogait")
-
-CONFIG, CHAMPION, REPORT = "config.yaml", "champion.json", "run.json"
-HISTORY, BEST_GENOMES, POPULATION = "history.csv", "best-genomes.csv", "population.csv"
-CHECKPOINTS = ("checkpoint.npz", "checkpoint-previous.npz")
-_LOCK = ".lock"
 
 
 def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
@@ -64,14 +78,14 @@ def require_unused(path: Path) -> None:
     with _writing(path):
         used = path.exists() and any(not _is_leftover(each) for each in path.iterdir())
     if used:
-        hint = ", or go on with `evogait resume`" if _is_run(path) else ""
+        hint = ", or go on with `evogait resume`" if is_run(path) else ""
         raise InputError(f"this folder is not empty; choose another --out{hint}", file=path)
 
 
 def _is_leftover(path: Path) -> bool:
     """Of a run that died before it had written its config."""
     blank_history = path.name == HISTORY and not path.stat().st_size
-    return blank_history or path.name in (_LOCK, ".DS_Store") or path.match(".*.partial")
+    return blank_history or path.name in (LOCK, ".DS_Store") or path.match(".*.partial")
 
 
 @contextlib.contextmanager
@@ -95,7 +109,7 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = filelock.FileLock(path / _LOCK, blocking=False, thread_local=False)
+        self._lock = filelock.FileLock(path / LOCK, blocking=False, thread_local=False)
         self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: []}
         self._log_sizes = {HISTORY: 0, BEST_GENOMES: 0}
         self._damaged: list[Path] = []
@@ -116,6 +130,8 @@ class RunFolder:
         require_unused(path)
         with _writing(path):
             path.mkdir(parents=True, exist_ok=True)
+        for parent in path.absolute().parents:  # any of them may be as new as the run
+            sync_folder(parent)
         with contextlib.ExitStack() as on_failure:
             on_failure.push(folder := cls(path))
             require_unused(path)  # another process may have been quicker
@@ -196,10 +212,10 @@ class RunFolder:
         with _writing(newest):
             while self._damaged:  # or it would take the place of the good one
                 damaged = self._damaged.pop()
-                damaged.replace(f"{damaged}.damaged")
+                move(damaged, Path(f"{damaged}.damaged"))
             if newest.exists():
-                newest.replace(previous)
-            fresh.replace(newest)
+                move(newest, previous)
+            move(fresh, newest)
             for leftover in self.path.glob(".*.partial"):
                 leftover.unlink()
 
@@ -233,7 +249,7 @@ class RunFolder:
         with _writing(earlier):
             for path in [*self.path.glob(CHAMPION), *self.path.glob("gait-*.json")]:
                 earlier.mkdir(exist_ok=True)
-                path.replace(earlier / path.name)
+                move(path, earlier / path.name)
 
     def write_report(self, report: dict[str, Any]) -> None:
         write_text(self.path / REPORT, json_text({"format": CURRENT["run"]} | report) + "\n")
@@ -262,15 +278,8 @@ def _same_settings(path: Path, config: Config) -> bool:
     return written.replace(search=written.search.replace(**own)).plain() == config.plain()
 
 
-def _is_run(path: Path) -> bool:
-    def has(*names: str) -> bool:
-        return any(os.path.isfile(path / name) for name in names)  # noqa: PTH113 (never raises)
-
-    return has(*CHECKPOINTS) or (has(CONFIG) and has(HISTORY, REPORT))
-
-
 def require_run(path: Path) -> None:
-    if not _is_run(path):
+    if not is_run(path):
         if os.path.isdir(path):  # noqa: PTH112 (never raises)
             cause = f"it has no checkpoint, and no {CONFIG} with a {HISTORY}"
         else:

@@ -69,7 +69,7 @@ def test_a_full_disk_at_any_write_loses_nothing(cli, monkeypatch):
         writes, folder = itertools.count(), Path(f"run-{room}")
 
         def filling(descriptor, writes=writes, room=room):
-            if next(writes) >= room:
+            if not os.path.isdir(descriptor) and next(writes) >= room:  # noqa: PTH112
                 raise OSError(errno.ENOSPC, "No space left on device")
 
         monkeypatch.setattr(os, "fsync", filling)

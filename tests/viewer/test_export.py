@@ -1,6 +1,8 @@
 """Animations, strobe figures and plots, which need no display."""
 
 import shutil
+import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,8 @@ import pytest
 from PIL import Image
 
 import evogait
+from storage.writing import WriteError
+from viewer.export.pictures import check_length, write_animation
 from viewer.export.plot import history_figure
 
 FEW = ["--set", "trials.report=1"]
@@ -36,6 +40,78 @@ def test_an_mp4_shows_the_same_as_a_gif(cli):
     assert (facts["size"], facts["fps"], len(frames)) == ((440, 200), 60, 24)
     first = np.frombuffer(frames[0], np.uint8).reshape(200, 440, 3)
     assert np.abs(first - next(pictures("a.gif"))[0][:, :440]).mean() < 5
+
+
+def noise(time):
+    return Image.fromarray(
+        np.random.default_rng(round(60 * time)).integers(0, 256, (64, 64, 3), "u1")
+    )
+
+
+@pytest.fixture
+def good_film(tmp_path):
+    pytest.importorskip("imageio_ffmpeg")
+    (film := tmp_path / "films" / "keep.mp4").parent.mkdir()
+    write_animation(film, noise, 0.1)
+    before = film.read_bytes()
+    yield film
+    assert [path.read_bytes() for path in film.parent.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("seconds", [0.3, 30])
+def test_a_film_that_the_system_cuts_short_replaces_nothing(good_film, seconds):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, usual[1]))
+    try:
+        with pytest.raises(WriteError, match=r"ffmpeg failed.*(size limit|too large)"):
+            write_animation(good_film, noise, seconds)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("cat >/dev/null; echo '[mp4 @ 0x1] No space left' >&2", ": No space left"),
+        ("cat >/dev/null; exit 3", "exit status 3"),
+        ("exit 0", "stopped early"),
+    ],
+)
+def test_any_failure_of_ffmpeg_is_reported(good_film, tmp_path, monkeypatch, script, cause):
+    (ffmpeg := tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}")
+    ffmpeg.chmod(0o700)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(ffmpeg))
+    with pytest.raises(WriteError, match=cause):
+        write_animation(good_film, noise, 0.5)
+
+
+def test_a_film_without_a_temporary_folder_or_cut_off_replaces_nothing(good_film, monkeypatch):
+    def interrupted(time):
+        if time > 0.1:
+            raise KeyboardInterrupt
+        return noise(time)
+
+    with pytest.raises(KeyboardInterrupt):
+        write_animation(good_film, interrupted, 1)
+    monkeypatch.setattr(tempfile, "tempdir", str(good_film.parent / "missing"))
+    with pytest.raises(WriteError, match="needs a temporary folder"):
+        write_animation(good_film, noise, 1)
+
+
+def test_a_gif_that_is_too_long_is_refused_before_it_is_drawn(tmp_path):
+    drawn = []
+
+    def frame(time):
+        drawn.append(time)
+        return Image.new("RGB", (800, 360))
+
+    with pytest.raises(evogait.InputError, match=r"a GIF of 800x360 holds 138\.8 s at most"):
+        write_animation(tmp_path / "a.gif", frame, 139)
+    assert drawn == [0]
+    check_length(tmp_path / "a.gif", (800, 360), 138.8)
+    check_length(tmp_path / "a.mp4", (800, 360), 3600)
 
 
 def test_a_strobe_figure_has_a_row_for_each_racer(cli):

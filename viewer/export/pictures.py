@@ -1,5 +1,6 @@
 """Writing pictures and animations. None of it needs a display."""
 
+import math
 import re
 import shutil
 import tempfile
@@ -9,7 +10,9 @@ from pathlib import Path
 from PIL import Image
 
 from storage.errors import InputError, missing_extra, quoted
-from storage.writing import atomic_file, write_error
+from storage.outputs import check_output
+from storage.writing import WriteError, atomic_file
+from viewer.export import ffmpeg
 
 Frame = Callable[[float], Image.Image]
 """The picture at a time, s."""
@@ -23,19 +26,23 @@ _SIDES = 200, 4096
 
 def check_target(path: Path, formats: Sequence[str] = FORMATS) -> None:
     """Refuse a file that cannot be written, before any work is done for it."""
-    if path.suffix.lower() not in formats:
-        raise InputError(f"unknown format; end the name in {', '.join(formats)}", file=path)
+    check_output(path, formats)
     if path.suffix.lower() == ".mp4":
         try:
             import imageio_ffmpeg  # noqa: F401
         except ImportError:
             raise missing_extra("MP4 export", "video") from None
-    try:
-        if path.is_dir():
-            raise InputError("this is a folder, not a file", file=path)
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise write_error(path, error) from None
+
+
+def check_length(path: Path, size: tuple[int, int], duration: float) -> None:
+    """Refuse a GIF that would not fit in memory. `duration` is in s."""
+    longest = _MOST_GIF_PIXELS / (size[0] * size[1] * GIF_RATE)
+    if path.suffix.lower() in (".gif", "") and duration > longest:
+        raise InputError(
+            f"a GIF of {size[0]}x{size[1]} holds {math.floor(longest * 10) / 10:g} s at most;"
+            " lower --duration or --size, or write an .mp4",
+            file=path,
+        )
 
 
 def parse_size(given: str | Sequence[int]) -> tuple[int, int]:
@@ -77,12 +84,10 @@ def palette_for(image: Image.Image, colours: int) -> Image.Image:
 
 def _write_gif(path: Path, frame: Frame, duration: float) -> None:
     """One palette for all frames keeps still parts from flickering, and the file small."""
+    width, height = frame(0).size
+    check_length(path, (width, height), duration)
     shares = [(index + 0.5) / _PALETTE_FRAMES for index in range(_PALETTE_FRAMES)]
     samples = [frame(duration * share) for share in shares]
-    width, height = samples[0].size
-    if duration > (longest := _MOST_GIF_PIXELS / (width * height * GIF_RATE)):
-        problem = f"a GIF of this size holds {longest:.0f} s at most; shorten it, or write an .mp4"
-        raise InputError(problem, file=path)
     sheet = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, index * height))
@@ -98,24 +103,25 @@ def _write_gif(path: Path, frame: Frame, duration: float) -> None:
 
 
 def _write_mp4(path: Path, frame: Frame, duration: float) -> None:
-    import imageio_ffmpeg
-
     width, height = (side - side % 2 for side in frame(0).size)  # H.264 needs even sides
-    with atomic_file(path) as file, tempfile.TemporaryDirectory() as folder:
-        film = Path(folder, "film.mp4")  # the encoder seeks in its output, so it needs a name
-        encoder = imageio_ffmpeg.write_frames(
-            str(film),
-            (width, height),
-            fps=MP4_RATE,
-            quality=None,
-            macro_block_size=2,
-            output_params=["-crf", "20", "-preset", "veryfast", "-movflags", "+faststart"],
-        )
+    frames = (
+        image.crop((0, 0, width, height)).tobytes() for image in _frames(frame, duration, MP4_RATE)
+    )
+    with atomic_file(path) as file, _scratch_folder(path) as folder:
+        film = Path(folder, "film.mp4")
         try:
-            encoder.send(None)
-            for image in _frames(frame, duration, MP4_RATE):
-                encoder.send(image.crop((0, 0, width, height)).tobytes())
-        finally:
-            encoder.close()
+            ffmpeg.encode(frames, (width, height), MP4_RATE, film)
+        except ffmpeg.EncodingError as error:
+            place = Path(folder).parent
+            problem = f"cannot be written: ffmpeg failed, working in {place}: {error}"
+            raise WriteError(problem, file=path) from None
         with film.open("rb") as finished:
             shutil.copyfileobj(finished, file)
+
+
+def _scratch_folder(path: Path) -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory()
+    except OSError as error:
+        problem = f"cannot be written: ffmpeg needs a temporary folder: {error.strerror}"
+        raise WriteError(problem, file=path) from None

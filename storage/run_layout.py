@@ -1,0 +1,29 @@
+"""The names in a run's folder, and how such a folder is told from any other."""
+
+import os
+from pathlib import Path
+
+CONFIG, CHAMPION, REPORT = "config.yaml", "champion.json", "run.json"
+HISTORY, BEST_GENOMES, POPULATION = "history.csv", "best-genomes.csv", "population.csv"
+CHECKPOINTS = ("checkpoint.npz", "checkpoint-previous.npz")
+LOCK = ".lock"
+_OWN_FILES = (
+    *(CONFIG, CHAMPION, REPORT, HISTORY, BEST_GENOMES, POPULATION, *CHECKPOINTS, LOCK),
+    *("gait-[0-9]*.json", "checkpoint*.damaged", "generation-[0-9]*/*.json"),
+)
+
+
+def is_run(folder: Path) -> bool:
+    def has(*names: str) -> bool:
+        return any(os.path.isfile(folder / name) for name in names)  # noqa: PTH113 (never raises)
+
+    return has(*CHECKPOINTS) or (has(CONFIG) and has(HISTORY, REPORT))
+
+
+def owning_run(file: Path) -> Path | None:
+    """The folder of the run that keeps this file, or will write it. `file` must be absolute."""
+    folded = Path(str(file).lower())  # many file systems ignore letter case
+    for pattern in _OWN_FILES:
+        if folded.match(pattern) and is_run(folder := file.parents[pattern.count("/")]):
+            return folder
+    return None
