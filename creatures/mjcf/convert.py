@@ -8,22 +8,20 @@ from typing import Any, NamedTuple
 import mujoco
 import numpy as np
 
-from creatures import geometry
 from creatures.creature import Creature
+from creatures.mjcf import fitting
+from creatures.mjcf.compiling import turned_off
+from creatures.mjcf.floor import Floor
 from creatures.mjcf.leftovers import leftovers
 from creatures.mjcf.plane import HINGE, LEVEL, PlanarModel, tidy_name
 from creatures.mjcf.shapes import Outline, kind_name, outline
-from creatures.parts import SMALLEST, Joint
+from creatures.parts import SMALLEST, AngularActuator
 from numerics.records import Floats
 from storage.documents import Document
 from storage.errors import InputError, format_key, quoted
 from storage.schema import validate
 
 Part = dict[str, Any]
-_SERVO_SPAN = 30.0  # °: the error at which a servo reaches its motor's full torque
-_SERVO_SWING = 45.0  # ° each way
-_STABLE_STIFFNESS = 0.5 * 240**2  # ks × mobility, as for any body's default servos
-_CLEAR = 0.1  # body lengths over the lowest point, for a root that can fall
 
 
 class Imported(NamedTuple):
@@ -45,18 +43,10 @@ def _point(point: Floats) -> list[float]:
     return [round(float(value), 6) + 0.0 for value in point]
 
 
-def _servo_range(joint: Joint) -> list[float]:
-    """Near the drawn pose: a knee's limits alone would make its middle target a deep crouch."""
-    low, high = joint.limits or (-math.inf, math.inf)
-    return [
-        _short(max(joint.angle - _SERVO_SWING, low)),
-        _short(min(joint.angle + _SERVO_SWING, high)),
-    ]
-
-
 class _Converter:
     def __init__(self, source: PlanarModel) -> None:
         self.source, self.model, self.data = source, source.model, source.data
+        self._floor = Floor(source)
         self._notes: dict[str, list[str]] = defaultdict(list)
         self._parents: dict[int, int] = {}  # of each link but the root; a link is its first body
         for body in range(source.root + 1, self.model.nbody):
@@ -80,12 +70,18 @@ class _Converter:
             "links": [self._link(body) for body in bodies],
             "joints": [self._joint(body) for body in self._parents],
         }
-        data["actuators"] = self._actuators(self._checked(data))
-        if data["habitat"] == "land":
-            self._mark_fragile(data)
+        data["actuators"] = [servo.plain() for servo in self._actuators(self._checked(data))]
+        creature = fitting.with_fragile_root(self._checked(data))
+        if creature.root.fragile:
+            text = "Marked fragile, so that its touching the ground is a fall"
+            self._note(text, creature.root.name)
+        elif creature.habitat == "land":
+            text = "Not marked fragile, as the body cannot stand with it clear of the ground"
+            self._note(text, creature.root.name)
         notes = [f"{text}: {', '.join(names)}" for text, names in self._notes.items()]
-        notes += leftovers(source, bodies, list(self._hinges.values()))
-        return Imported(self._checked(data), tuple(notes))
+        notes += leftovers(source, self._floor, bodies, list(self._hinges.values()))
+        creature = creature.replace(sensors=fitting.sensors(creature))
+        return Imported(creature, (*source.notes, *notes))
 
     def _checked(self, data: Part) -> Creature:
         try:
@@ -116,12 +112,16 @@ class _Converter:
         inertia += masses @ ((places - centre) ** 2).sum(axis=1)
         for other in welded[welded != body]:
             self._note("Merged into the link that it is welded to", source.name("body", other))
-        geoms = np.flatnonzero(np.isin(model.geom_bodyid, welded)).tolist()
-        main, *others = self._outlines(geoms) or [self._disc(name, centre, inertia / masses.sum())]
+        geoms = self._solid(np.flatnonzero(np.isin(model.geom_bodyid, welded)).tolist())
+        outlines = self._outlines(geoms) or [self._disc(name, centre, inertia / masses.sum())]
+        main = outlines[0]
         a, b = main.a, main.b
-        if body in self._hinges:  # a link reads best from its hinge outwards
+        if body in self._hinges:
             hinge = source.point(self.data.xanchor[self._hinges[body]])
-            a, b = sorted((a, b), key=lambda end: math.dist(end, hinge))
+            if body not in self._parents.values():  # only the main shape's ends can feel touch
+                main = max(outlines, key=lambda each: round(each.reach(hinge), 6))
+            a, b = sorted((main.a, main.b), key=lambda end: math.dist(end, hinge))
+        others = [each for each in outlines if each is not main]
         link = {"name": name, "from": _point(a), "to": _point(b), "radius": _short(main.radius)}
         link |= {"mass": _short(masses.sum()), "inertia": _short(inertia)}
         link["friction"] = self._friction(name, geoms)
@@ -134,6 +134,16 @@ class _Converter:
             for each in others
         ]
         return link
+
+    def _solid(self, geoms: list[int]) -> list[int]:
+        """Those of a link's geoms that the floor stops, or all if it stops none."""
+        solid = [geom for geom in geoms if self._floor.stops(geom)]
+        text = "Shape left out, as" if solid else "Made solid, though"
+        for geom in geoms:
+            if geom not in solid:
+                name = self.source.name("geom", geom)
+                self._note(f"{text} it passes through the floor in the model", name)
+        return solid or geoms
 
     def _outlines(self, geoms: list[int]) -> list[Outline]:
         """The longest first."""
@@ -150,16 +160,7 @@ class _Converter:
         return Outline(centre, centre, radius, 2 * radius, False)
 
     def _friction(self, name: str, geoms: list[int]) -> float:
-        """MuJoCo takes the greater of a geom's and the floor's, unless one has priority."""
-        model = self.model
-        floors = np.flatnonzero(model.geom_type == int(mujoco.mjtGeom.mjGEOM_PLANE))[:1].tolist()
-
-        def against_floor(geom: int) -> float:
-            rank = max(model.geom_priority[[geom, *floors]])
-            pair = [each for each in (geom, *floors) if model.geom_priority[each] == rank]
-            return max(model.geom_friction[pair, 0]) if max(model.geom_condim[pair]) > 1 else 0.0
-
-        values = {_short(against_floor(geom)) for geom in geoms} or {1.0}
+        values = {_short(self._floor.friction(geom)) for geom in geoms} or {1.0}
         if len(values) > 1:
             self._note("Its shapes differ in friction, and all take the greatest", name)
         if max(values) > 10:
@@ -195,36 +196,39 @@ class _Converter:
                 joint["spring"]["rest"] = rest
         return joint
 
-    def _actuators(self, body: Creature) -> list[Part]:
-        """In the model's order. `torque_kd` is 0, because a motor has no damping of its own."""
-        strengths: dict[int, float] = {}
-        for motor in range(len(self.model.actuator_trntype)):
-            name, hinge = self.source.name("actuator", motor), self._driven_hinge(motor)
-            if hinge is None:
-                self._note("Actuator dropped, as it turns no hinge of the body", name)
-                continue
-            if hinge in strengths:
-                self._note("Actuator added to another on the same joint", name)
-            strengths[hinge] = strengths.get(hinge, 0.0) + self._strength(motor, name)
+    def _actuators(self, body: Creature) -> list[AngularActuator]:
+        """In the model's order."""
         actuators = []
-        for hinge, strength in strengths.items():
+        for hinge, strength in self._strengths().items():
             joint = body.joint(self.source.name("joint", hinge))
             if self.model.jnt_actfrclimited[hinge]:
                 strength = min(strength, np.abs(self.model.jnt_actfrcrange[hinge]).max())
-            actuator: Part = {"joint": joint.label, "range": _servo_range(joint), "torque_kd": 0}
             self._note("Given a servo's range and ks, for controllers that set angles", joint.label)
-            if 0 < strength < math.inf:
-                mobility = geometry.turning_mobility(body, joint.parent, joint.child)
-                ks = min(strength / _SERVO_SPAN, math.radians(_STABLE_STIFFNESS / mobility))
-                actuator |= {"max_torque": _short(strength), "ks": geometry.tidy(ks)}
-            else:
+            if strength == math.inf:
                 self._note("Has no torque bound, and takes one sized from the body", joint.label)
-            actuators.append(actuator)
+            actuators.append(fitting.servo(body, joint, _short(strength)))
         if not actuators:
             for joint in body.joints:
                 self._note("With no motor in the model, given one sized from the body", joint.label)
-                actuators.append({"joint": joint.label})
+                actuators.append(fitting.servo(body, joint, math.inf).replace(torque_kd=None))
         return actuators
+
+    def _strengths(self) -> dict[int, float]:
+        """The peak torque of all the motors on each driven hinge, N·m."""
+        strengths: dict[int, float] = {}
+        for motor, group in enumerate(self.model.actuator_group.tolist()):
+            name, hinge = self.source.name("actuator", motor), self._driven_hinge(motor)
+            if hinge is None:
+                self._note("Actuator dropped, as it turns no hinge of the body", name)
+            elif 0 <= group <= 30 and self.model.opt.disableactuator >> group & 1:
+                self._note("Actuator dropped, as the model disables its group", name)
+            elif not (strength := self._strength(motor, name)):
+                self._note("Actuator dropped, as its gear or gain is zero", name)
+            else:
+                if hinge in strengths:
+                    self._note("Actuator added to another on the same joint", name)
+                strengths[hinge] = strengths.get(hinge, 0.0) + strength
+        return strengths
 
     def _driven_hinge(self, motor: int) -> int | None:
         on_joints = (mujoco.mjtTrn.mjTRN_JOINT, mujoco.mjtTrn.mjTRN_JOINTINPARENT)
@@ -236,9 +240,14 @@ class _Converter:
         """The greatest torque, N·m. It is infinite if the file sets no bound."""
         actuator = self.model.actuator(motor)
         low, high = -math.inf, math.inf
+        unclamped = turned_off(self.model, "clampctrl")
         if actuator.biastype.any() or actuator.gaintype.any():
             self._note("Servo or muscle made a plain motor", name)
-        elif actuator.ctrllimited.all():
+        elif not actuator.gainprm[0]:
+            return 0.0
+        elif actuator.ctrllimited.all() and not (unclamped and actuator.forcelimited.all()):
+            if unclamped:
+                self._note("Bound by its ctrlrange, though the model turns clampctrl off", name)
             low, high = sorted(actuator.ctrlrange.ravel()[:2] * actuator.gainprm[0])
         if actuator.dyntype.any():
             self._note("Activation dynamics dropped", name)
@@ -250,11 +259,3 @@ class _Converter:
         if gear < 0:
             self._note("Negative gear made positive", name)
         return abs(gear) * max(abs(low), abs(high)) if gear else 0.0
-
-    def _mark_fragile(self, data: Part) -> None:
-        """MJCF does not say what a fall is, so a root well clear of the ground can fall."""
-        body = self._checked(data)
-        bottoms = [geometry.bottom(body, link) for link in body.links]
-        if bottoms[0] - min(bottoms) > _CLEAR * geometry.body_length(body):
-            data["links"][0]["fragile"] = True
-            self._note("Marked fragile, so that its touching the ground is a fall", body.root.name)

@@ -1,12 +1,14 @@
 """What a model has and a creature file cannot hold."""
 
+import cmath
 import math
 from collections.abc import Iterable, Iterator
 
-import mujoco
 import numpy as np
 
 from creatures.geometry import GRAVITY
+from creatures.mjcf.compiling import turned_off
+from creatures.mjcf.floor import Floor
 from creatures.mjcf.plane import HINGE, LEVEL, PlanarModel
 
 _WATER = 1000.0, 1e-3  # kg/m³, Pa·s
@@ -24,20 +26,29 @@ _OF_A_JOINT = {  # some exist only in later versions of MuJoCo
     "dof_frictionloss": "Dry friction dropped, N·m",
     "dof_dampingpoly": "Nonlinear damping dropped",
     "jnt_stiffnesspoly": "Nonlinear stiffness dropped",
+    "jnt_springyield": "Yielding of the spring dropped",
 }
 _OF_AN_ACTUATOR = {
     "actuator_armature": "Actuator armature dropped",
     "actuator_damping": "Actuator damping dropped",
     "actuator_delay": "Actuator delay dropped, s",
 }
+_OF_A_GEOM = {
+    "geom_adhesion": "Adhesion dropped",
+    "geom_surfacevel": "Surface velocity dropped",
+    "geom_fluid": "Ellipsoid fluid model dropped",
+}
+_STEEPEST = 60.0  # °: of a world's slope
 
 
-def leftovers(source: PlanarModel, links: list[int], hinges: list[int]) -> Iterator[str]:
+def leftovers(
+    source: PlanarModel, floor: Floor, links: list[int], hinges: list[int]
+) -> Iterator[str]:
     """`links` and `hinges` are the bodies and joints that were kept."""
     yield from _of_parts(source, hinges)
     yield from _of_the_root(source)
-    yield from _of_the_scene(source, links)
-    yield from _of_the_world(source)
+    yield from _of_the_scene(source, floor, links)
+    yield from _of_the_world(source, floor)
 
 
 def _listed(text: str, names: Iterable[str]) -> Iterator[str]:
@@ -55,6 +66,11 @@ def _of_parts(source: PlanarModel, hinges: list[int]) -> Iterator[str]:
         rows = model.jnt_dofadr if field.startswith("dof_") else range(len(values))
         sizes = {source.name(kind, part): np.abs(values[rows[part]]).max() for part in parts}
         yield from _listed(text, (f"{name} {size:g}" for name, size in sizes.items() if size))
+    for field, text in _OF_A_GEOM.items():
+        geoms = (geom for geom, value in enumerate(getattr(model, field, ())) if value.any())
+        yield from _listed(text, (source.name("geom", geom) for geom in geoms))
+    if turned_off(model, "actuation"):
+        yield "Its motors are kept, though the model turns actuation off"
 
 
 def _of_the_root(source: PlanarModel) -> Iterator[str]:
@@ -74,44 +90,54 @@ def _of_the_root(source: PlanarModel) -> Iterator[str]:
     )
 
 
-def _of_the_scene(source: PlanarModel, links: list[int]) -> Iterator[str]:
+def _of_the_scene(source: PlanarModel, floor: Floor, links: list[int]) -> Iterator[str]:
     model = source.model
     kept = np.isin(model.body_weldid, links)
     yield from _listed(
         "Bodies dropped, as they are no part of the creature",
         (source.name("body", body) for body in range(1, model.nbody) if not kept[body]),
     )
-    scenery = (model.geom_bodyid == 0) & (model.geom_type != int(mujoco.mjtGeom.mjGEOM_PLANE))
-    yield from _listed("Scenery dropped", (source.name("geom", g) for g in np.flatnonzero(scenery)))
+    scenery = [geom for geom in np.flatnonzero(model.geom_bodyid == 0) if geom != floor.geom]
+    yield from _listed("Scenery dropped", (source.name("geom", geom) for geom in scenery))
+    if floor.geom is None and source.plane is not LEVEL:
+        yield "The model has no plane for a floor; the creature gets flat ground"
     counts = {words: getattr(model, field) for field, words in _COUNTED.items()}
     yield from _listed("Dropped", (f"{words} ({n})" for words, n in counts.items() if n))
     own = kept[model.geom_bodyid]
     if (model.geom_contype[own, None] & model.geom_conaffinity[own]).any():
         yield "Collisions between the creature's own links dropped"
-    ghosts = own & (model.geom_contype == 0) & (model.geom_conaffinity == 0)
-    if source.plane is not LEVEL:
-        names = (source.name("geom", geom) for geom in np.flatnonzero(ghosts))
-        yield from _listed("Made solid, though it collides with nothing in the model", names)
     if model.body_gravcomp[kept].any():
         yield "Gravity compensation dropped"
     yield "Soft contacts and limits become rigid; the time step and integrator are not kept"
 
 
-def _of_the_world(source: PlanarModel) -> Iterator[str]:
+def _of_the_world(source: PlanarModel, floor: Floor) -> Iterator[str]:
     """A creature file holds no world, so these are given as flags."""
     option, in_water = source.model.opt, source.plane is LEVEL
     usual = _WATER if in_water else (0.0, 0.0)
-    gravity, wind = source.point(option.gravity), source.point(option.wind)
+    up, wind = -source.point(option.gravity), source.point(option.wind)
     settings = {
-        "gravity": (GRAVITY if in_water else max(-gravity[1], 0), GRAVITY),
         "density": (option.density, usual[0]),
         "viscosity": (option.viscosity, usual[1]),
         "wind": (wind[0], 0.0),
     }
     if in_water:
         yield "It lies in the x–y plane, so its habitat is water; drag follows evogait's model"
-    if gravity[0] or (in_water and gravity[1]) or gravity[1] > 0 or wind[1]:
-        yield "Sideways or upward gravity, and wind that is not along x, dropped"
+        if up.any():
+            yield "Gravity within that plane dropped"
+    else:
+        # The floor slopes by its angle to gravity, whichever of the two the model tilts.
+        tilt = complex(*source.point(floor.normal)) / (complex(*up) or 1j)
+        slope = round(math.degrees(cmath.phase(tilt)), 3)
+        settings = {"gravity": (math.hypot(*up), GRAVITY)} | settings
+        if abs(slope) <= _STEEPEST:
+            settings["terrain.slope"] = slope, 0.0
+        else:
+            yield f"The floor's slope of {slope:g}° against gravity dropped, as it is too steep"
+        if abs(floor.normal @ source.plane.normal) > 1e-6:
+            yield "The floor's tilt out of the creature's plane dropped"
+    if wind[1]:
+        yield "Wind that is not along x dropped"
     flags = [
         f"--set world.{name}={value + 0:g}"
         for name, (value, default) in settings.items()

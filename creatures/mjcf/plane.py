@@ -2,15 +2,15 @@
 
 import math
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
 
+from creatures.mjcf.compiling import compile_model
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, is_control, quoted
-from storage.text import read_text
 
 HINGE, SLIDE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_SLIDE
 _ASKEW = 1e-4  # rad: an axis this close to the plane's counts as on it
@@ -32,7 +32,8 @@ class PlanarModel:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.model = model = _compile(path)
+        model, self.notes = compile_model(path)
+        self.model = model
         self.data = mujoco.MjData(model)
         mujoco.mj_kinematics(model, self.data)
         if not model.njnt:
@@ -103,18 +104,3 @@ class PlanarModel:
 
 def tidy_name(name: str) -> str:
     return "".join(c for c in name if not is_control(c)).strip()[: limits.NAME_LENGTH - 10]
-
-
-def _compile(path: Path) -> Any:
-    text = read_text(path, limits.JSON_BYTES)
-    if "<mujoco" not in text and "<robot" not in text:
-        raise InputError("this is not an MJCF file: it has no <mujoco> element", file=path)
-    usual = mujoco.get_mju_user_warning()
-    mujoco.set_mju_user_warning(lambda _: None)  # or it would write a log file in this folder
-    try:
-        return mujoco.MjModel.from_xml_path(str(path))
-    except (ValueError, mujoco.FatalError) as error:
-        cause = " ".join(str(error).split())
-        raise InputError(f"MuJoCo cannot compile it: {cause}", file=path) from None
-    finally:
-        mujoco.set_mju_user_warning(usual)

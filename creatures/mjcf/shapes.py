@@ -1,5 +1,6 @@
 """MuJoCo's geoms, as the capsules that they show in the plane."""
 
+import math
 from typing import NamedTuple
 
 import mujoco
@@ -23,6 +24,10 @@ class Outline(NamedTuple):
     @property
     def span(self) -> float:
         return float(np.linalg.norm(self.b - self.a)) + 2 * self.radius
+
+    def reach(self, point: Floats) -> float:
+        """How far its farthest part is from the point."""
+        return max(math.dist(point, self.a), math.dist(point, self.b)) + self.radius
 
 
 def kind_name(source: PlanarModel, geom: int) -> str:

@@ -13,6 +13,16 @@ ROOT_JOINTS = """<joint name="x" type="slide" axis="1 0 0"/><joint name="z" type
     <joint name="pitch" axis="0 1 0"/>"""
 KNEE = '<joint name="knee" axis="0 -1 0" range="-30 60"/>'
 MOTOR = '<actuator><motor joint="knee" gear="5" ctrlrange="-2 2"/></actuator>'
+FLOOR = '<geom name="floor" type="plane" size="9 9 1"/>'
+FOOT = '<geom name="foot" type="capsule" fromto="-0.3 0 -0.4 0.2 0 -0.4" size="0.04"/>'
+
+
+def flag(name):
+    return {"head": f'<option><flag {name}="disable"/></option>'}
+
+
+def floor(attributes):
+    return {"world": FLOOR.replace("/>", f" {attributes}/>")}
 
 
 @pytest.fixture(autouse=True)
@@ -22,13 +32,13 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def model(tmp_path):
-    def write(joint=KNEE, trunk="", head="", tail=MOTOR, root=ROOT_JOINTS):
+    def write(joint=KNEE, trunk="", head="", tail=MOTOR, root=ROOT_JOINTS, world=FLOOR, shin=""):
         path = tmp_path / "leg.xml"
-        path.write_text(f"""<mujoco model="leg">{head}<worldbody>
+        path.write_text(f"""<mujoco model="leg">{head}<worldbody>{world}
           <body name="trunk" pos="0 0 1">{root}
             <geom type="capsule" fromto="-0.2 0 0 0.2 0 0" size="0.05"/>{trunk}
             <body name="shin" pos="0.1 0 0">{joint}
-              <geom type="capsule" fromto="0 0 0 0 0 -0.4" size="0.03"/>
+              <geom type="capsule" fromto="0 0 0 0 0 -0.4" size="0.03"/>{shin}
             </body>
           </body></worldbody>{tail}</mujoco>""")
         return path
@@ -76,7 +86,7 @@ def test_the_written_file_reads_back_and_lists_the_armature(cli, tmp_path, name)
 def test_a_motor_is_bare_for_torques_and_a_damped_servo_near_its_pose_for_angles(model):
     creature = evogait.load_config("san", creature=evogait.import_mjcf(model())[0]).creature
     (knee,) = creature.actuators
-    assert (knee.torque_kd, knee.range) == (0, (-30, 45))
+    assert (knee.torque_kd, knee.range) == (0, (-45, 45))
     assert knee.kd == pytest.approx(0.04 * knee.ks, rel=0.01)
 
 
@@ -129,11 +139,121 @@ def test_shapes_and_welded_bodies_make_one_link(model):
         ({"tail": '<tendon><fixed><joint joint="knee" coef="1"/></fixed></tendon>'}, "tendons (1)"),
         ({"root": '<joint name="pitch" axis="0 1 0"/>'}, "Set free"),
         ({"head": '<option gravity="0 0 -1.62"/>'}, "--set world.gravity=1.62"),
+        ({"head": '<option gravity="-3 0 -4"/>'}, "gravity=5 --set world.terrain.slope=36.87"),
+        ({"head": '<option gravity="0 0 9.81"/>'}, "too steep"),
+        (flag("gravity"), "--set world.gravity=0"),
+        (flag("contact"), "Made solid"),
+        (flag("actuation"), "turns actuation off"),
+        (flag("clampctrl"), "turns clampctrl off"),
+        (floor('euler="0 -10 0"'), "--set world.terrain.slope=10"),
+        (floor('euler="10 0 0"'), "tilt out of the creature's plane"),
+        (floor('contype="2" conaffinity="2"'), "Made solid, though it passes through the floor"),
+        ({"world": ""}, "no plane for a floor"),
+        (
+            {"world": '<geom name="wall" type="plane" size="1 1 1" zaxis="1 0 0"/>' + FLOOR},
+            ": wall",
+        ),
     ],
 )
 def test_what_cannot_be_kept_is_listed(model, parts, note):
     assert note not in " ".join(evogait.import_mjcf(model())[1])
     assert note in " ".join(evogait.import_mjcf(model(**parts))[1])
+
+
+@pytest.mark.parametrize(
+    ("head", "second"),
+    [
+        ("", 'gear="100" ctrlrange="-1 1"'),
+        ('<option actuatorgroupdisable="2"/>', 'gear="100" ctrlrange="-1 1" group="2"'),
+        ('<option actuatorgroupdisable="2"/>', 'gear="100" ctrlrange="-1 1" group="1"'),
+        ("", 'gear="0"'),
+        ("", 'gainprm="0"'),
+        (flag("clampctrl")["head"], 'ctrlrange="-1 1" forcerange="-7 7"'),
+    ],
+)
+def test_a_joint_is_as_strong_as_in_mujoco(model, head, second):
+    path = model(head=head, tail=f'{MOTOR}<actuator><general joint="knee" {second}/></actuator>')
+    theirs = mujoco.MjModel.from_xml_path(str(path))
+    data = mujoco.MjData(theirs)
+    data.ctrl[:] = 2, 1000
+    mujoco.mj_forward(theirs, data)
+    (knee,) = evogait.import_mjcf(path)[0].actuators
+    assert knee.max_torque == pytest.approx(data.qfrc_actuator[-1])
+
+
+def test_a_motor_with_no_gear_leaves_its_joint_passive(model):
+    toe = '<body name="toe"><joint name="toe" axis="0 1 0"/><geom size="0.05"/></body>'
+    tail = MOTOR + '<actuator><motor name="idle" joint="toe" gear="0"/></actuator>'
+    creature, notes = evogait.import_mjcf(model(shin=toe, tail=tail))
+    assert [actuator.joint for actuator in creature.actuators] == ["knee"]
+    assert "Actuator dropped, as its gear or gain is zero: idle" in notes
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [
+        ("warmstart", (True, True, True)),
+        ("limit", (False, True, True)),
+        ("constraint", (False, True, True)),
+        ("spring", (True, False, True)),
+        ("damper", (True, True, False)),
+    ],
+)
+def test_flags_turn_off_limits_springs_and_damping(model, name, kept):
+    if not hasattr(mujoco.mjtDisableBit, f"mjDSBL_{name.upper()}"):
+        pytest.skip("this MuJoCo has no such flag")
+    knee = KNEE.replace("/>", ' stiffness="3" damping="1"/>')
+    creature, notes = evogait.import_mjcf(model(knee, **flag(name)))
+    (joint,) = creature.joints
+    assert (bool(joint.limits), bool(joint.spring.ks), bool(joint.spring.kd)) == kept
+    assert any("flags turn them off" in note for note in notes) == (not all(kept))
+
+
+@pytest.mark.parametrize(
+    ("head", "attributes"),
+    [
+        ("", 'friction="1.5"'),
+        ("", 'friction="0.2" priority="1"'),
+        ('<option o_friction="0.3"><flag override="enable"/></option>', ""),
+        (
+            '<contact><pair geom1="foot" geom2="floor" friction="0.4 0.4"/></contact>',
+            'contype="0" conaffinity="0"',
+        ),
+    ],
+)
+def test_friction_is_that_of_mujocos_contact(model, head, attributes):
+    path = model(head=head, shin=FOOT, **floor(f'pos="0 0 0.565" {attributes}'))
+    theirs = mujoco.MjModel.from_xml_path(str(path))
+    data = mujoco.MjData(theirs)
+    mujoco.mj_forward(theirs, data)
+    shin = evogait.import_mjcf(path)[0].link("shin")
+    assert shin.friction == pytest.approx(data.contact.friction[0, 0])
+
+
+def test_a_shape_that_misses_the_floor_keeps_only_its_mass(model):
+    ghost = FOOT.replace("/>", ' contype="0" conaffinity="0"/>')
+    solid = evogait.import_mjcf(model(shin=FOOT))[0].link("shin")
+    creature, notes = evogait.import_mjcf(model(shin=ghost))
+    shin = creature.link("shin")
+    assert (len(solid.shapes), len(shin.shapes), shin.mass) == (1, 0, solid.mass)
+    assert "Shape left out, as it passes through the floor in the model: foot" in notes
+
+
+def test_the_root_is_fragile_only_if_the_body_can_stand(model):
+    hind = '<body pos="{} 0 0"><joint axis="0 1 0"/><geom type="capsule" size="0.03" {}/></body>'
+    dragger, notes = evogait.import_mjcf(model())
+    assert not dragger.root.fragile and any("Not marked fragile" in note for note in notes)
+    assert evogait.import_mjcf(model(shin=FOOT))[0].root.fragile
+    for place in (-0.2, 0.1):  # legs that are drawn together can stand astride
+        leg = hind.format(place, 'fromto="0 0 0 0 0 -0.4"')
+        assert evogait.import_mjcf(model(trunk=leg))[0].root.fragile
+
+
+def test_touch_is_felt_by_a_ball_at_the_end_of_a_leg(model):
+    creature = evogait.import_mjcf(model(shin='<geom pos="0 0 -0.45" size="0.06"/>'))[0]
+    (touch,) = (s for s in creature.sensors if s.type == "touch" and s.link == "shin")
+    shin = creature.link("shin")
+    assert shin.end(touch.end)[1] - shin.radius == pytest.approx(geometry.bottom(creature, shin))
 
 
 @pytest.mark.parametrize(
