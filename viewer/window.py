@@ -55,7 +55,7 @@ class Window:
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         room = pygame.display.get_desktop_sizes()[0]
         size = max(min(size[0], room[0]), SMALLEST[0]), max(min(size[1], room[1] - 40), SMALLEST[1])
-        self._window = pygame.Window("evogait", size, resizable=True)
+        self._window = pygame.Window("evogait", size, resizable=True, allow_high_dpi=True)
         self._window.minimum_size = SMALLEST
         self._window.set_icon(_icon())
         pygame.key.set_repeat(350, 40)
@@ -95,7 +95,9 @@ class Window:
 
     def _hand_over(self, event: pygame.event.Event, view: View) -> None:
         x, y = getattr(event, "pos", (0, 0))
-        point = x / self.canvas.scale, y / self.canvas.scale
+        # On a dense screen, the mouse counts in points of several pixels each.
+        unit = self.canvas.scale * self._window.size[0] / self._window.get_surface().get_width()
+        point = x / unit, y / unit
         if event.type == pygame.QUIT:
             self.asked_to_close = True
             view.on_close()

@@ -1,9 +1,14 @@
 """The replay's controls under a real X server, with real mouse and key events."""
 
 import numpy as np
+import pygame
 import pytest
 
+import evogait
 from tests.viewer.hands import xdotool
+from viewer.replay.player import ReplayView
+from viewer.replay.programme import Programme
+from viewer.window import Window
 
 
 def test_the_controls_for_time_and_view(at_window, quick_run):
@@ -111,3 +116,26 @@ def test_a_run_steps_through_its_generations(at_window, quick_run):
         hands.key("q")
 
     at_window(script, "replay", quick_run.folder)
+
+
+def test_a_click_lands_where_it_points_on_a_dense_screen(display, monkeypatch):
+    asked, real = {}, pygame.Window
+
+    class Dense(real):
+        """Two pixels to a point, as on a Retina display."""
+
+        def __init__(self, *arguments, **options):
+            asked.update(options)
+            super().__init__(*arguments, **options)
+
+        def get_surface(self):
+            return pygame.transform.scale_by(super().get_surface(), 2)
+
+    monkeypatch.setattr(pygame, "Window", Dense)
+    view = ReplayView(Programme([("luxo", evogait.load_champion("luxo"))], 0.2))
+    with Window((1280, 720)) as window:
+        window.frame(view)
+        assert asked["allow_high_dpi"] and window.canvas.size == (2560, 1440)
+        x, y = view.buttons["pause"][0].centre
+        window._hand_over(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(x, y), button=1), view)
+    assert view.paused

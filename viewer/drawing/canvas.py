@@ -7,10 +7,8 @@ drawing would snap and shimmer. Text and plain fills go through pygame, on the s
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
-from pathlib import Path as FilePath
 from typing import Any, NamedTuple
 
-import matplotlib
 import numpy as np
 import pygame
 from matplotlib.backends.backend_agg import RendererAgg
@@ -22,6 +20,7 @@ from PIL import Image
 from numerics.records import Floats
 from storage.errors import printable
 from viewer.drawing import theme
+from viewer.drawing.lettering import lettering, shortened, text_width
 from viewer.drawing.shading import Shader
 from viewer.drawing.theme import Colour
 
@@ -247,7 +246,7 @@ class Canvas:
     ) -> Box:
         """`at` is at half the text's height. Text wider than `most` is cut, with an ellipsis."""
         pixels, room = round(size * self.scale), int(most * self.scale)
-        picture = _lettering(_shortened(words, pixels, bold, room), pixels, bold, _bytes(colour))
+        picture = lettering(shortened(words, pixels, bold, room), pixels, bold, _bytes(colour))
         width, height = picture.get_size()
         left = round(at[0] * self.scale - width * {"left": 0, "centre": 0.5, "right": 1}[align])
         top = round(at[1] * self.scale - height / 2)
@@ -257,7 +256,7 @@ class Canvas:
         return box
 
     def measure(self, words: str, size: float = theme.BODY, bold: bool = False) -> float:
-        return _width(printable(words), round(size * self.scale), bold) / self.scale
+        return text_width(printable(words), round(size * self.scale), bold) / self.scale
 
     def wrap(self, words: str, width: float, size: float = theme.BODY) -> list[str]:
         lines: list[str] = []
@@ -312,34 +311,3 @@ def _bands(height: int, top: Colour, bottom: Colour) -> list[tuple[int, int, tup
         (edges[band], edges[band + 1] - edges[band], _bytes(theme.mix(top, bottom, band / 47)))
         for band in range(48)
     ]
-
-
-@functools.cache
-def _font(pixels: int, bold: bool) -> pygame.font.Font:
-    pygame.font.init()
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return pygame.font.Font(FilePath(matplotlib.get_data_path(), "fonts", "ttf", name), pixels)
-
-
-@functools.lru_cache(2048)
-def _width(words: str, pixels: int, bold: bool) -> int:
-    return _font(pixels, bold).size(words)[0]
-
-
-@functools.lru_cache(1024)
-def _shortened(words: str, pixels: int, bold: bool, room: int) -> str:
-    words = printable(words)
-    if _width(words, pixels, bold) <= room:
-        return words
-    words = words[:300]
-    while words and _font(pixels, bold).size(words + "…")[0] > room:
-        words = words[:-1]
-    return words.rstrip() + "…"
-
-
-@functools.lru_cache(1024)
-def _lettering(words: str, pixels: int, bold: bool, colour: tuple[int, ...]) -> pygame.Surface:
-    visible = words if _width(words, pixels, bold) else " "  # SDL refuses text of no width
-    letters = _font(pixels, bold).render(visible, True, colour)
-    # In the canvas's own byte order, it is blended several times as fast.
-    return pygame.image.frombytes(pygame.image.tobytes(letters, "RGBA"), letters.get_size(), "RGBA")
