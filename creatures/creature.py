@@ -43,6 +43,11 @@ class Creature(Section):
     sensors: Annotated[tuple[Sensor, ...], Field(max_length=limits.SENSORS)] | None = None
     """Default: touch at free ends (in water, two eyes), and two angle bands for each joint."""
 
+    def __repr__(self) -> str:
+        return f"<Creature {self.name!r}: {len(self.links)} links, {len(self.joints)} joints>"
+
+    __str__ = __repr__
+
     def link(self, name: str) -> Link:
         return self.links[self.link_index(name)]
 

@@ -19,7 +19,6 @@ import evogait
 from viewer.editor.draft import Draft
 from viewer.editor.view import EditorView
 from viewer.export.pictures import palette_for
-from viewer.export.plot import write_plot
 from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
@@ -118,7 +117,7 @@ PICTURES = {
     "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
     "watch.png": watch_window,
     "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),
-    "plot.png": lambda path: write_plot(path, {"bounder": evogait.history(run().folder)}),
+    "plot.png": lambda path: evogait.plot(run().folder, out=path),
     "editor.png": lambda path: photograph(tutorial(), path),
     "dog.gif": tutorial_gait,
     "walk.png": lambda path: evogait.animate("walk", export=path),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from evogait.evolving import evolve, history, refine, resume, train
     from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
+    from evogait.plotting import plot
     from evogait.scoring import Scorer, evaluate, trace
     from evogait.viewing import replay
     from evolution.config import Config
@@ -50,6 +51,7 @@ _HOMES = {
     "load_champion": "evogait.loading",
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
+    "plot": "evogait.plotting",
     "refine": "evogait.evolving",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
@@ -78,6 +80,7 @@ __all__ = [
     "load_champion",
     "load_config",
     "load_creature",
+    "plot",
     "refine",
     "replay",
     "resume",

@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from evogait.arguments import check_arguments
+from evogait.arguments import check_arguments, checks_types
 from evolution.runs.files import Source
 from kinematics.animation import read_animation
 
 
+@checks_types
 def animate(
     keyframes: Source,
     *,

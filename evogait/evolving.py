@@ -7,14 +7,21 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from creatures.creature import Creature
-from evogait.arguments import check_arguments
-from evogait.loading import Overrides, as_settings, warnings_about
+from evogait.arguments import check_arguments, check_types, checks_types
+from evogait.loading import (
+    AnyChampion,
+    AnyConfig,
+    AnyCreature,
+    Overrides,
+    as_settings,
+    config_starting_from,
+    load_champion,
+    warnings_about,
+)
 from evolution.config import Config
 from evolution.optimisers import STAGES
-from evolution.runs.champion import Champion
 from evolution.runs.checkpoint import Checkpoint
-from evolution.runs.files import Source, read_champion, read_config
+from evolution.runs.files import Source
 from evolution.runs.folder import RunFolder, read_history, require_unused
 from evolution.runs.runner import Progress, Run, Runner
 from evolution.search.staged import Generation, SearchState
@@ -30,16 +37,17 @@ REFINEMENTS = ("ascent", "anneal", "cma")
 OnProgress = Callable[[Progress], None]
 
 
+@checks_types
 def evolve(
-    config: Source | Config | Champion,
+    config: AnyConfig,
     *,
-    creature: Source | Creature | None = None,
+    creature: AnyCreature | None = None,
     out: Source | None = None,
     seed: int | None = None,
     generations: int | None = None,
     time: float | None = None,
     overrides: Overrides = (),
-    start: Sequence[Source | Champion] = (),
+    start: AnyChampion | Sequence[AnyChampion] = (),
     fitness: FitnessFunction | None = None,
     workers: int | None = None,
     cluster: str | None = None,
@@ -54,9 +62,8 @@ def evolve(
     `cluster` is "local", or the address of a Dask scheduler.
     """
     check_arguments(seed=seed, generations=generations, time=time, workers=workers)
-    start = [start] if isinstance(start, str | Path | Champion) else start
     settled = _with_flags(
-        read_config(config, as_settings(overrides), creature, start), seed, generations, time
+        config_starting_from(start, config, creature, overrides), seed, generations, time
     )
     path = None if out is None else Path(out)
     if path:
@@ -70,8 +77,9 @@ def evolve(
             return Runner(Checkpoint(SearchState.new(settled)), pool, folder, progress).run(audit)
 
 
+@checks_types
 def resume(
-    folder: Source,
+    folder: Source | Run,
     *,
     generations: int | None = None,
     time: float | None = None,
@@ -84,7 +92,7 @@ def resume(
 ) -> Run:
     """Finish a run. With `generations` or `time`, go on for that much more, even if it finished."""
     check_arguments(generations=generations, time=time, workers=workers)
-    with RunFolder.reopen(Path(folder)) as run_folder:
+    with RunFolder.reopen(_folder_of(folder)) as run_folder:
         saved = run_folder.last_good_checkpoint()
         _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
         with open_workers(saved.state.config, engine, workers, fitness, cluster) as pool:
@@ -93,8 +101,9 @@ def resume(
             return runner.run(audit, generations and int(generations), time and float(time))
 
 
+@checks_types
 def refine(
-    champion: Source | Champion,
+    champion: AnyChampion,
     *,
     out: Source | None = None,
     method: str = "ascent",
@@ -108,12 +117,12 @@ def refine(
     progress: OnProgress | None = None,
 ) -> Run:
     """Try `steps` changes to a champion. It stays as it was unless the result is surely better."""
-    check_arguments(steps=steps)
+    check_arguments(steps=0 if steps is None else steps)
     if method.casefold() not in REFINEMENTS:
         raise InputError(f"unknown method {quoted(method)}; {suggest(method, REFINEMENTS)}")
-    given = read_champion(champion, as_settings(overrides))
+    given = load_champion(champion, overrides=overrides)
     stage = STAGES[method.casefold()].model_validate({"fine": True})
-    stage = stage.replace(generations=1 + math.ceil(steps / stage.population))
+    stage = stage.replace(generations=1 + math.ceil(float(steps) / stage.population))
     config = given.config()
     search = config.search.replace(
         stages=(stage,),
@@ -135,33 +144,41 @@ def refine(
     )
 
 
+@checks_types
 def train(
-    config: Source | Config | Champion,
+    config: AnyConfig,
     *,
-    creature: Source | Creature | None = None,
+    creature: AnyCreature | None = None,
     out: Source | None = None,
     seed: int | None = None,
     generations: int | None = None,
     time: float | None = None,
     overrides: Overrides = (),
-    start: Sequence[Source | Champion] = (),
+    start: AnyChampion | Sequence[AnyChampion] = (),
     workers: int | None = None,
     audit: bool = True,
     progress: OnProgress | None = None,
 ) -> Run:
     """As `evolve`, by PPO. A config with no `ppo` stage gets one in the place of its own stages."""
-    start = [start] if isinstance(start, str | Path | Champion) else start
     settings = as_settings(overrides)
-    loaded = read_config(config, settings, creature, start)
+    loaded = config_starting_from(start, config, creature, settings)
     if not any(stage.method == "ppo" for stage in loaded.search.stages):
-        loaded = read_config(config, [*settings, "search.stages=[ppo]"], creature, start)
+        loaded = config_starting_from(start, config, creature, [*settings, "search.stages=[ppo]"])
     bounds: dict[str, Any] = {"seed": seed, "generations": generations, "time": time}
     return evolve(loaded, out=out, workers=workers, audit=audit, progress=progress, **bounds)
 
 
-def history(folder: Source) -> list[Generation]:
+@checks_types
+def history(folder: Source | Run) -> list[Generation]:
     """The rows of a run's history.csv, as named tuples."""
-    return read_history(Path(folder))
+    return list(folder.history) if isinstance(folder, Run) else read_history(Path(folder))
+
+
+def _folder_of(run: Source | Run) -> Path:
+    folder = run.folder if isinstance(run, Run) else run
+    if folder is None:
+        raise InputError("this run has no folder to resume; evolve a new one with start=run")
+    return Path(folder)
 
 
 def _with_flags(
@@ -183,6 +200,7 @@ def open_workers(
     fitness: FitnessFunction | None,
     cluster: str | None,
 ) -> Workers:
+    check_types(engine=engine, **({} if fitness is None else {"fitness": fitness}))
     count = count and int(count)
     if cluster is None:
         return Workers(open_simulator(config, engine), count, fitness)

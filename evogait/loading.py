@@ -2,53 +2,106 @@
 
 import json
 import logging
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from creatures.advice import advice
 from creatures.creature import Creature
-from creatures.files import read_creature
+from creatures.files import creature_from, read_creature
+from evogait.arguments import check_types, checks_types
 from evolution.config import Config
 from evolution.runs.champion import Champion
 from evolution.runs.files import Source, read_champion, read_config
+from evolution.runs.runner import Run
+from storage.documents import Document
+from storage.errors import InputError, quoted
+from storage.schema import Section
 from worlds.experiment import Experiment
 
 log = logging.getLogger("evogait")
 
 Overrides = Mapping[str, Any] | Sequence[str]
 """`{"world.gravity": 1.6}`, or `["world.gravity=1.6"]` as for `--set`."""
+AnyCreature = Source | Creature | Mapping[str, Any]
+AnyChampion = Source | Champion | Run | Mapping[str, Any]
+AnyConfig = AnyChampion | Config
 
 
-def load_creature(creature: Source) -> Creature:
-    """By path or shipped name."""
-    return read_creature(creature)
+@checks_types
+def load_creature(creature: AnyCreature) -> Creature:
+    """By path or shipped name, or from a dict of a file's keys."""
+    if isinstance(creature, Mapping):
+        return creature_from(_document(creature))
+    return creature if isinstance(creature, Creature) else read_creature(creature)
 
 
+@checks_types
 def load_config(
-    config: Source | Config | Champion,
-    *,
-    creature: Source | Creature | None = None,
-    overrides: Overrides = (),
+    config: AnyConfig, *, creature: AnyCreature | None = None, overrides: Overrides = ()
 ) -> Config:
     """By path, run folder or shipped name. A champion gives the config that makes it again."""
-    return read_config(config, as_settings(overrides), creature)
+    return config_starting_from((), config, creature, overrides)
 
 
-def load_champion(champion: Source | Champion, *, overrides: Overrides = ()) -> Champion:
-    """By path, run folder or shipped name."""
-    return read_champion(champion, as_settings(overrides))
+@checks_types
+def load_champion(champion: AnyChampion, *, overrides: Overrides = ()) -> Champion:
+    """By path, run folder or shipped name. A run stands for its champion."""
+    return read_champion(_readable(champion), as_settings(overrides))
+
+
+def config_starting_from(
+    start: AnyChampion | Sequence[AnyChampion],
+    config: AnyConfig,
+    creature: AnyCreature | None,
+    overrides: Overrides,
+) -> Config:
+    """The config, with the genomes of these champions to begin from."""
+    champions = (
+        [start] if isinstance(start, str | os.PathLike | Champion | Run | Mapping) else start
+    )
+    starts = []
+    for champion in champions:
+        check_types(champion=champion)
+        starts.append(_readable(champion))
+    body = load_creature(creature) if isinstance(creature, Mapping) else creature
+    given = config if isinstance(config, Config) else _readable(config)
+    return read_config(given, as_settings(overrides), body, starts)
+
+
+def _readable(given: AnyChampion) -> Source | Champion | Document:
+    if isinstance(given, Mapping):
+        return _document(given)
+    return given.champion if isinstance(given, Run) else given
+
+
+def _document(data: Mapping[str, Any]) -> Document:
+    """A copy in a file's own types, which flags may change."""
+    return Document(json.loads(_as_json(dict(data))))
 
 
 def as_settings(overrides: Overrides) -> list[str]:
-    if not isinstance(overrides, Mapping):
-        return [overrides] if isinstance(overrides, str) else list(overrides)
-    return [
-        f"{key}={json.dumps(value, ensure_ascii=False, default=_plain)}"
-        for key, value in overrides.items()
-    ]
+    if isinstance(overrides, Mapping):
+        return [f"{key}={_as_json(value)}" for key, value in overrides.items()]
+    settings = [overrides] if isinstance(overrides, str) else list(overrides)
+    for setting in settings:
+        if not isinstance(setting, str):
+            raise InputError(f'each of overrides must be like "a.b=VALUE"; got {quoted(setting)}')
+    return settings
+
+
+def _as_json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, default=_plain)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"a file could not hold {quoted(value)}: {error}") from None
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Section):
+        return value.plain()
+    if isinstance(value, Mapping):
+        return dict(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 

@@ -1,19 +1,21 @@
 """The Python API: watching champions, in a window or as a file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from evogait.arguments import check_arguments
-from evogait.loading import Overrides, load_champion
+from evogait.arguments import check_arguments, checks_types
+from evogait.loading import AnyChampion, Overrides, load_champion
 from evolution.runs.champion import Champion
 from evolution.runs.files import Source
 from evolution.runs.folder import CHAMPION, CONFIG
+from evolution.runs.runner import Run
 from storage.errors import InputError
 from storage.shipped import locate
 
 
+@checks_types
 def replay(
-    *champions: Source | Champion,
+    *champions: AnyChampion,
     export: Source | None = None,
     overrides: Overrides = (),
     duration: float | None = None,
@@ -42,7 +44,7 @@ def replay(
         require_display("replay")
     else:
         files.check_target(Path(export))
-    paths = [None if isinstance(each, Champion) else locate(each, "champion") for each in champions]
+    paths = list(map(_path_of, champions))
     run = paths[0] if len(paths) == 1 and paths[0] and (paths[0] / CONFIG).is_file() else None
     programme = Programme(list(zip(_names(paths, loaded), loaded, strict=True)), duration, run)
     if report:
@@ -53,6 +55,12 @@ def replay(
             window.run(ReplayView(programme))
     else:
         export_replay(programme, Path(export), pixels, panels)
+
+
+def _path_of(given: AnyChampion) -> Path | None:
+    if isinstance(given, Run):
+        return given.folder
+    return None if isinstance(given, Champion | Mapping) else locate(given, "champion")
 
 
 def _names(paths: Sequence[Path | None], champions: Sequence[Champion]) -> list[str]:

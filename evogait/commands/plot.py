@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from evogait.commands.output import say
-from storage.errors import InputError, quoted, suggest
 
 
 def plot(
@@ -23,20 +22,9 @@ def plot(
     ] = "generation",
 ) -> None:
     """Draw a run's fitness and diversity, or compare several runs."""
-    from evolution.runs.folder import read_history
-    from viewer.export.pictures import check_target
-    from viewer.export.plot import AXES, FORMATS, write_plot
+    from evogait import plotting
 
-    if by.casefold() not in AXES:
-        raise InputError(f"--by has no choice {quoted(by)}; {suggest(by, AXES)}")
-    histories = {folder: read_history(folder) for folder in folders}
-    for folder, history in histories.items():
-        if not history:
-            raise InputError("this run has no generation yet, so nothing to plot", file=folder)
-    out = out or (folders[0] / "history.png" if len(histories) == 1 else Path("comparison.png"))
-    check_target(out, FORMATS)
-    names = [folder.resolve().name for folder in histories]
-    if len(set(names)) < len(names):
-        names = list(map(str, histories))
-    write_plot(out, dict(zip(names, histories.values(), strict=True)), by.casefold())
+    alone = len(set(folders)) == 1
+    out = out or (folders[0] / "history.png" if alone else Path("comparison.png"))
+    plotting.plot(*dict.fromkeys(folders), out=out, by=by)
     say(f"Wrote {out}.")

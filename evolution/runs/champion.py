@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from evolution.config import Config
 from evolution.search.settings import Genome, Search
 from numerics.records import Floats
+from storage.errors import InputError, quoted
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
 from storage.versions import CURRENT
 from storage.writing import json_text, write_text
@@ -68,6 +69,12 @@ class Champion(Experiment, _Heading):
             raise Invalid(problem, "genome")
         return self
 
+    def __repr__(self) -> str:
+        figures = self.task.figures(self.speed, self.fitness, self.score)
+        return f"<Champion {self.creature.name!r}, {self.controller.type}: {figures}>"
+
+    __str__ = __repr__
+
     @property
     def values(self) -> Floats:
         """The genome as an array."""
@@ -79,7 +86,13 @@ class Champion(Experiment, _Heading):
         return Config(**sections, search=self.search or Search(seed=self.seed))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(Path(path), json_text(self.plain()) + "\n")
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"path must be a path; got {quoted(path)}")
+        write_text(Path(path), self.text())
+
+    def text(self) -> str:
+        """What its file holds."""
+        return json_text(self.plain()) + "\n"
 
 
 @functools.cache

@@ -22,11 +22,13 @@ Source = str | os.PathLike[str]
 
 
 def read_champion(
-    given: Source | Champion, settings: Iterable[str] = (), beside: Path | None = None
+    given: Source | Champion | Document, settings: Iterable[str] = (), beside: Path | None = None
 ) -> Champion:
     """By path, run folder or shipped name. `settings` are `a.b=VALUE` changes."""
     if isinstance(given, Champion):
         document = Document(given.plain())
+    elif isinstance(given, Document):
+        document = given
     else:
         path = locate(given, "champion", beside)
         document = read_document(path / "champion.json" if path.is_dir() else path)
@@ -39,10 +41,10 @@ def read_champion(
 
 
 def read_config(
-    given: Source | Config | Champion,
+    given: Source | Config | Champion | Document,
     settings: Iterable[str] = (),
     creature: Source | Creature | None = None,
-    start: Sequence[Source | Champion] = (),
+    start: Sequence[Source | Champion | Document] = (),
 ) -> Config:
     """By path, run folder or shipped name. A champion gives the config that makes it again."""
     document = _config_document(given)
@@ -58,7 +60,7 @@ def read_config(
     except InputError as error:
         for index, champion in enumerate(start):
             if error.key == ("search", "start", index):
-                name = "" if isinstance(champion, Champion) else f" {champion}"
+                name = "" if isinstance(champion, Champion | Document) else f" {champion}"
                 raise InputError(error.problem, file=f"--start{name}") from None
         raise
 
@@ -76,15 +78,18 @@ def _default(document: Document, key: KeyPath) -> Any:
     return value
 
 
-def _config_document(given: Source | Config | Champion) -> Document:
+def _config_document(given: Source | Config | Champion | Document) -> Document:
     if isinstance(given, Config | Champion):
         return Document((given.config() if isinstance(given, Champion) else given).plain())
-    path = locate(given, "config")
-    document = read_document(path / "config.yaml" if path.is_dir() else path)
+    if isinstance(given, Document):
+        document, path, name = given, None, "FILE"
+    else:
+        path, name = locate(given, "config"), os.fspath(given)
+        document = read_document(path / "config.yaml" if path.is_dir() else path)
     if document.get("genome") is not None:
-        return Document(read_champion(path).config().plain(), path)
+        return Document(read_champion(path or document).config().plain(), path)
     if document.get("links") is not None:
-        problem = f"this is a creature, not a config; try: evogait evolve san --creature {given}"
+        problem = f"this is a creature, not a config; try: evogait evolve san --creature {name}"
         raise InputError(problem, file=path)
     check_version(document, "config")
     return document
@@ -109,7 +114,7 @@ def _include_creature(
     document.put("creature", creature.plain())
 
 
-def _include_start(document: Document, start: Sequence[Source | Champion]) -> None:
+def _include_start(document: Document, start: Sequence[Source | Champion | Document]) -> None:
     search = document.get("search") or {}
     if not isinstance(search, dict):
         return

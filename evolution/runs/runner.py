@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,14 @@ from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
 from evolution.runs.champion import Champion, Selection, platform_of, this_platform
 from evolution.runs.checkpoint import Checkpoint
-from evolution.runs.folder import RunFolder
+from evolution.runs.folder import RunFolder, read_history
 from evolution.search.finals import finals_steps
 from evolution.search.gaits import Gait
 from evolution.search.provisional import best_so_far
 from evolution.search.staged import Generation, StagedSearch
 from evolution.workers.threads import Stopped, Workers, function_name
 from numerics.records import Floats
+from storage.errors import InputError
 from storage.versions import CURRENT
 from worlds.experiment import Experiment
 from worlds.results import Results
@@ -48,7 +49,7 @@ class Progress:
     fraction: float
     """How much of the search is over, 0 to 1."""
     trials_per_second: float
-    genomes: Floats
+    genomes: Floats = field(repr=False)
     """The latest generation, best first."""
 
 
@@ -69,6 +70,14 @@ class Run:
     """Trials whose simulation blew up. They got the worst fitness."""
     seconds: float
     """Spent on the stages and the finals."""
+    history: tuple[Generation, ...] = ()
+    """A row for each generation, as in history.csv."""
+
+    def __repr__(self) -> str:
+        audit = self.audit and self.audit.audit
+        verdict = "not audited" if not audit else f"audit {'passed' if audit.passed else 'failed'}"
+        place = f", in {self.folder}" if self.folder else ""
+        return f"<Run of {self.generations:,} generations{place}: {self.champion!r}, {verdict}>"
 
 
 class Interrupted(KeyboardInterrupt):
@@ -90,6 +99,7 @@ class Runner:
         self._now, self._state, self._workers, self._folder = start, start.state, workers, folder
         self._search = StagedSearch(start.state, workers)
         self._progress = progress
+        self._history: list[Generation] = []
         self._champions = folder.finished_champions() if folder else ()
         self._clock = self._save_at = self._crown_at = time.monotonic()
         start.custom_fitness = workers.fitness and function_name(workers.fitness)
@@ -113,8 +123,15 @@ class Runner:
                 self._checkpoint()
                 raise Interrupted(path, self._keep_best()) from None
         best, *others = self._champions
-        totals: dict[str, Any] = self._state.totals
+        totals: dict[str, Any] = self._state.totals | {"history": self._whole_history()}
         return Run(best, tuple(others), verdict, path, self._state.schedule.generation, **totals)
+
+    def _whole_history(self) -> tuple[Generation, ...]:
+        """The folder knows the generations before a resume, unless its log is damaged."""
+        if self._folder:
+            with contextlib.suppress(InputError):
+                return tuple(read_history(self._folder.path))
+        return tuple(self._history)
 
     def _extend(self, generations: int | None, seconds: float | None) -> None:
         if self._champions and self._folder:
@@ -193,6 +210,7 @@ class Runner:
             self._tick()
         if self._folder:
             self._folder.add_generation(generation, self._state.memory["population"][0])
+        self._history.append(generation)
         self._tell(generation.method, generation)
         return True
 

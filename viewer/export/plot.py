@@ -1,5 +1,6 @@
 """Figures of how runs went: fitness and diversity, with their stages marked."""
 
+import io
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ from storage.errors import printable
 from storage.writing import atomic_file
 from viewer.curves import fitness_columns, stages
 from viewer.drawing import theme
+from viewer.drawing.fonts import font_families
 
 FORMATS = (".png", ".svg", ".pdf")
 AXES = {"generation": "generation", "trials": "trials run", "steps": "physics steps run"}
@@ -41,16 +43,34 @@ _STYLE: Any = {
 Runs = Mapping[str, Sequence[Generation]]
 
 
-def write_plot(path: Path, runs: Runs, by: str = "generation") -> None:
-    with matplotlib.rc_context(_STYLE), atomic_file(path) as file, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        history_figure(runs, by).savefig(file, format=path.suffix[1:].lower(), dpi=160)
+class HistoryFigure(Figure):
+    """A figure that a notebook shows whether or not pyplot is in use."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # `font_families` has warned
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := io.BytesIO(), format="png", dpi=100)
+        return picture.getvalue()
+
+
+def write_plot(path: Path, figure: Figure) -> None:
+    with atomic_file(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=160)
 
 
 def history_figure(runs: Runs, by: str = "generation") -> Figure:
     """Its axes are the stages, with a strip for each run, then the fitness and the diversity."""
+    families = font_families("".join(map(_short, runs)))
+    with matplotlib.rc_context(_STYLE | {"font.family": families}):
+        return _draw(runs, by)
+
+
+def _draw(runs: Runs, by: str) -> Figure:
     strips = _STRIP * len(runs)
-    figure = Figure((_WIDTH, _CURVES + strips), layout="constrained")
+    figure = HistoryFigure((_WIDTH, _CURVES + strips), layout="constrained")
     heights = [strips, 0.7 * _CURVES, 0.3 * _CURVES]
     strip, fitness, diversity = figure.subplots(3, sharex=True, height_ratios=heights)
     edges = [_edges(history, by) for history in runs.values()]
@@ -74,7 +94,8 @@ def history_figure(runs: Runs, by: str = "generation") -> Figure:
     strip.set(ylim=(len(runs) - 0.5, -0.5), xlim=(left, right), frame_on=False)
     strip.tick_params(length=0)
     if alone:
-        strip.set_title(names[0], loc="left", fontweight="bold")
+        has_bold = len(matplotlib.rcParams["font.family"]) == 1  # a system's font may not
+        strip.set_title(names[0], loc="left", fontweight="bold" if has_bold else "normal")
     _label(fitness, diversity, by, alone)
     return figure
 
