@@ -1,18 +1,19 @@
 """What the single and the vector environment share."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
 
 from creatures.creature import Creature
 from creatures.files import read_creature
+from evogait.environments.replayable import open_replayable
 from evogait.loading import Overrides, as_settings
 from evolution.runs.files import Source
 from storage.documents import Document
 from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.schema import validate
-from worlds.engines import open_simulator
 from worlds.episodes import Episodes
 from worlds.experiment import Experiment
 
@@ -24,6 +25,26 @@ _ARGUMENTS: dict[KeyPath, str] = {
     ("controller", "rate"): "control_rate",
 }
 _PIXELS = 16, 8192
+
+
+class Copyable:
+    """An environment whose copy, or pickle, is a simulation of its own in the same state."""
+
+    _ATTACHED: tuple[str, ...]
+
+    def _attach(self) -> None:
+        """Set the attributes that `_ATTACHED` names, which point into the episodes' memory."""
+        raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in self._ATTACHED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._attach()
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
 
 def open_episodes(
@@ -51,7 +72,7 @@ def open_episodes(
         if error.key in _ARGUMENTS:
             raise InputError(error.problem, key=(_ARGUMENTS[error.key],)) from None
         raise
-    return Episodes(open_simulator(experiment, engine), count)
+    return open_replayable(experiment, engine, count)
 
 
 def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:

@@ -9,10 +9,11 @@ from evogait.environments import common
 from storage.errors import InputError
 
 
-class CreatureEnv(gymnasium.Env[np.ndarray, np.ndarray]):
+class CreatureEnv(common.Copyable, gymnasium.Env[np.ndarray, np.ndarray]):
     """Actions are shares of each actuator's strength. `common.open_episodes` takes the settings."""
 
     metadata = {"render_modes": common.RENDER_MODES, "render_fps": common.CONTROL_RATE}  # noqa: RUF012
+    _ATTACHED = ("_view", "_action", "_observation", "_reward", "_terminated", "_info")
 
     def __init__(
         self, render_mode: str | None = None, width: int = 640, height: int = 360, **settings: Any
@@ -23,11 +24,15 @@ class CreatureEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         rate = episodes.simulator.experiment.controller.rate
         self.render_mode, self.dt = render_mode, 1 / rate
         self.metadata = self.metadata | {"render_fps": rate}
-        self._view = common.open_view(episodes, render_mode, width, height)
+        self._pixels, self._running = (width, height), False
+        self._attach()
+
+    def _attach(self) -> None:
+        episodes = self._episodes
+        self._view = common.open_view(episodes, self.render_mode, *self._pixels)
         self._action, self._observation = episodes.actions[0], episodes.observations[0]
         self._reward, self._terminated = episodes.turns["reward"], episodes.turns["terminated"]
         self._info = common.info_columns(episodes)
-        self._running = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -16,7 +16,7 @@ from storage.errors import InputError
 Info = dict[str, Any]
 
 
-class CreatureVectorEnv(VectorEnv):
+class CreatureVectorEnv(common.Copyable, VectorEnv):
     """With the seed s, copy i gives the same bits as a single environment with the seed s + i."""
 
     metadata = {  # noqa: RUF012
@@ -24,6 +24,7 @@ class CreatureVectorEnv(VectorEnv):
         "render_fps": common.CONTROL_RATE,
         "autoreset_mode": AutoresetMode.NEXT_STEP,
     }
+    _ATTACHED = ("_view", "_info")
 
     def __init__(
         self,
@@ -50,10 +51,14 @@ class CreatureVectorEnv(VectorEnv):
         self.dt = 1 / rate
         self.metadata = self.metadata | {"render_fps": rate, "autoreset_mode": self._mode}
         self._most_steps: Any = np.inf if unlimited else max_episode_steps
-        self._view = common.open_view(episodes, render_mode, width, height)
-        self._info = common.info_columns(episodes)
+        self._pixels = width, height
         self._generators: dict[int, np.random.Generator] = {}
         self._all = np.ones(self.num_envs, bool)
+        self._attach()
+
+    def _attach(self) -> None:
+        self._view = common.open_view(self._episodes, self.render_mode, *self._pixels)
+        self._info = common.info_columns(self._episodes)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
