@@ -4,8 +4,7 @@ This is the one module that knows pymunk's private interface. Pointers are integ
 struct is a pair: `(x, y)` for a vector, and `(group, categories and mask)` for a shape filter.
 """
 
-import platform
-import sys
+import sysconfig
 from collections.abc import Callable
 from typing import Any
 
@@ -21,7 +20,8 @@ BASELINE_SOLVER = int(lib.CP_CONTACT_SOLVER_BASELINE)  # the others' results var
 ALL_CATEGORIES = -1
 
 # A 16-byte struct travels in two registers, except on x86-64 Windows, where it is behind a pointer.
-STRUCTS_BY_POINTER = sys.platform == "win32" and platform.machine().upper() == "AMD64"
+# The interpreter's build decides, not the processor: Windows on ARM runs x86-64 Python too.
+STRUCTS_BY_POINTER = sysconfig.get_platform() == "win-amd64"
 _SCALARS = {"double": types.float64, "int": types.int32, "void": types.void}
 _STRUCTS = {
     "struct cpVect": types.UniTuple(types.float64, 2),
