@@ -105,7 +105,7 @@ def _genome_columns(size: int) -> list[str]:
 
 
 class RunFolder:
-    """Holds the folder's lock until closed. The system frees a dead process's lock."""
+    """Holds the folder's lock until closed. A system with locks frees a dead process's."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -117,7 +117,11 @@ class RunFolder:
             try:
                 self._lock.acquire()
             except filelock.Timeout:
-                raise InputError("another evogait process is writing this run", file=path) from None
+                raise InputError(
+                    "another evogait process is writing this run. If none is, a crash on a file"
+                    f" system without locks has left {path / LOCK} behind; delete that file",
+                    file=path,
+                ) from None
 
     def __enter__(self) -> Self:
         return self

@@ -54,6 +54,20 @@ def test_a_live_process_keeps_others_out_and_a_dead_one_does_not(spawn, cli, unf
     assert results(unfinished) == results(whole.folder)
 
 
+@pytest.mark.filterwarnings("ignore:flock not supported")
+def test_without_locks_the_message_names_the_marker_to_delete(cli, unfinished, whole, monkeypatch):
+    def no_flock(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", no_flock)
+    (marker := unfinished / ".lock").write_text("1234\nanother-node\n")
+    status, _, err = cli("resume", unfinished)
+    assert status == 2 and f"left {marker} behind; delete that file" in err
+    marker.unlink()
+    assert cli("resume", unfinished, "--no-audit").status == 0
+    assert results(unfinished) == results(whole.folder)
+
+
 def test_runs_that_start_together_get_folders_of_their_own(tmp_path):
     with claimed_folder("luxo", tmp_path) as first, claimed_folder("luxo", tmp_path) as second:
         assert (first.name, second.name) == ("luxo", "luxo-2")
