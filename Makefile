@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test clean
+.PHONY: install demo test test-wheel clean
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'evogait needs Python 3.11 or later: make PYTHON=python3.11')"
@@ -25,6 +25,9 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
+
+test-wheel: $(VENV)/installed-dev
+	.ci/wheel $(BIN)/uv $(BIN)/python
 
 clean:
 	rm -rf $(VENV) build dist

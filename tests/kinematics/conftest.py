@@ -1,5 +1,5 @@
 import functools
-import os
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,17 +10,21 @@ from kinematics.ik import InverseKinematics
 from kinematics.loading import load_skeleton
 
 OWN = Path(__file__).parent / "skeletons"
-# Makers' URDF files are not ours to ship, so the tests that need them skip without this folder.
-MAKERS = Path(os.environ.get("EVOGAIT_ROBOTS", OWN))
+# The package, the file's name in it, the base and the tip. Makers' files are not ours to ship.
 ROBOTS = {
-    "crane": (OWN / "crane.urdf", "yard", "hook"),
-    "snake": (OWN / "snake.yaml", "mount", "nose"),
-    "ur5": (MAKERS / "ur5.urdf", "base_link", "tool0"),
-    "iiwa": (MAKERS / "iiwa.urdf", "base_link", "tool0"),
-    "panda": (MAKERS / "panda.urdf", "panda_link0", "panda_link8"),
-    "pr2": (MAKERS / "pr2.urdf", "torso_lift_link", "r_wrist_roll_link"),
-    "baxter": (MAKERS / "baxter.urdf", "right_arm_mount", "right_hand_link"),
-    "stretch": (MAKERS / "stretch.urdf", "base_link", "link_grasp_center"),
+    "crane": (None, "crane.urdf", "yard", "hook"),
+    "snake": (None, "snake.yaml", "mount", "nose"),
+    "ur5": ("example-robot-data", "ur5_robot.urdf", "base_link", "tool0"),
+    "iiwa": ("rtb-data", "lbr_iiwa_14_r820.urdf", "base_link", "tool0"),
+    "panda": ("example-robot-data", "panda.urdf", "panda_link0", "panda_link8"),
+    "pr2": ("example-robot-data", "pr2.urdf", "torso_lift_link", "r_wrist_roll_link"),
+    "baxter": ("example-robot-data", "baxter.urdf", "right_arm_mount", "right_hand_link"),
+    "stretch": (
+        "hello-robot-stretch-urdf",
+        "stretch_description_SE3_eoa_wrist_dw3_tool_sg3.urdf",
+        "base_link",
+        "link_grasp_center",
+    ),
 }
 _load = functools.cache(load_skeleton)
 
@@ -45,22 +49,31 @@ class Robot(NamedTuple):
         return self.solver().forward(self.values(count))
 
 
+@functools.cache
+def _robot(name: str) -> Robot:
+    package, file_name, base, tip = ROBOTS[name]
+    if package is None:
+        return Robot(OWN / file_name, base, tip)
+    try:
+        (file,) = (each for each in metadata.files(package) if each.name == file_name)
+    except metadata.PackageNotFoundError:
+        pytest.skip(f"needs {package}, from the dev extra")
+    return Robot(Path(file.locate()), base, tip)
+
+
 @pytest.fixture(params=ROBOTS)
 def robot(request) -> Robot:
-    chosen = Robot(*ROBOTS[request.param])
-    if not chosen.file.exists():
-        pytest.skip("set EVOGAIT_ROBOTS to a folder of URDF files; see docs/kinematics.md")
-    return chosen
+    return _robot(request.param)
 
 
 @pytest.fixture
 def crane() -> Robot:
-    return Robot(*ROBOTS["crane"])
+    return _robot("crane")
 
 
 @pytest.fixture
 def snake() -> Robot:
-    return Robot(*ROBOTS["snake"])
+    return _robot("snake")
 
 
 @pytest.fixture
