@@ -11,6 +11,7 @@ from creatures.parts import (
     Actuator,
     AngleSensor,
     AngularActuator,
+    Colour,
     Joint,
     LengthSensor,
     LinearActuator,
@@ -32,6 +33,8 @@ class Creature(Section):
     """Default: the file's name."""
     description: str | None = None
     """One line, for `evogait list`."""
+    colour: Colour | None = None
+    """A CSS name, or a code in quotes such as `"#e8714a"`. Default: one that its name picks."""
     habitat: Annotated[Literal["land", "water"], AnyCase] = "land"
     """`land`, or `water`: weightless, with drag and no ground."""
     links: Annotated[tuple[Link, ...], Field(min_length=1, max_length=limits.LINKS)]

@@ -1,10 +1,12 @@
 """The parts of a body, as a creature file gives them: metres, kilograms, seconds and degrees."""
 
 import math
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from storage.errors import quoted, suggest
 from storage.schema import (
     AnyCase,
     Integer,
@@ -24,6 +26,21 @@ Gain = Annotated[Number, Field(ge=0, le=1e9)]
 Strength = Annotated[Number, Field(gt=0, le=1e9)]
 Degrees = Annotated[Number, Field(ge=-3600, le=3600)]
 End = Annotated[Literal["from", "to"], AnyCase]
+
+
+def _parse_colour(value: object) -> str:
+    from PIL import ImageColor  # it is slow to import, and few files need it
+
+    text = "".join(str(value).lower().split())
+    if code := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", text):
+        return f"#{code[1] or code[2]}"
+    if text not in ImageColor.colormap:
+        advice = suggest(text, ImageColor.colormap, most=6)
+        raise Invalid(f'{quoted(value)} is no code like "#e8714a", and no CSS name; {advice}')
+    return text
+
+
+Colour = Annotated[str, BeforeValidator(_parse_colour)]
 
 
 class Shape(Section):
@@ -64,6 +81,10 @@ class Link(Section):
     """Its size into the screen, for drag in water or wind, m. Default: its diameter."""
     layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None
     """For drawing only: below 0 is a far limb, above 0 a near one. Default: guessed."""
+    colour: Colour | None = None
+    """For drawing only. Default: a shade of the creature's."""
+    eye: End | None = None
+    """For drawing only: `from` or `to` puts an eye near that end. It senses nothing."""
 
     @model_validator(mode="after")
     def _has_substance(self) -> Self:

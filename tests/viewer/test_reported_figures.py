@@ -7,7 +7,6 @@ import pytest
 
 import evogait
 from tests.support import QUICK, QUICK_FLAGS
-from viewer.replay.brain import sensor_names
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
 from viewer.window import SIZE, canvas_for
@@ -50,5 +49,5 @@ def test_a_sensor_is_labelled_with_its_range_as_tuned(quick_run):
     designed = body.sensors[3].range[0]
     for gene, shift in ((0.5, 0), (1.0, 30)):
         champion = quick_run.champion.replace(genome=(gene,) * genes)
-        names = sensor_names(Programme([("it", champion)]).scene(0).actors[0])
-        assert names[3] == (body.sensors[3].joint, f">{designed + shift:g}°")
+        rows = Programme([("it", champion)]).scene(0).actors[0].wiring.rows
+        assert rows[3][:2] == (body.sensors[3].joint, f">{designed + shift:g}°")

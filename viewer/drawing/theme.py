@@ -14,6 +14,12 @@ def fade(colour: Colour, opacity: float) -> Colour:
     return colour[0], colour[1], colour[2], colour[3] * opacity
 
 
+def css(colour: Colour) -> str:
+    """Such as "#e8714a", with two more digits if it is see-through."""
+    levels = colour if colour[3] < 1 else colour[:3]
+    return "#" + bytes(round(255 * level) for level in levels).hex()
+
+
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     """`first`, with this share of `second`."""
     red, green, blue, opacity = (a + (b - a) * share for a, b in zip(first, second, strict=True))
@@ -23,11 +29,14 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
 INK, MUTED, FAINT = rgb("#22303c"), rgb("#5f6e7b"), rgb("#aab5be")
 PAPER, WELL, RULE = rgb("#ffffff"), rgb("#f1f4f6"), rgb("#dde3e8")
 ACCENT, WARM, ALERT = rgb("#12889b"), rgb("#e8714a"), rgb("#c8383d")
-LIT = rgb("#f2b233")  # sensors
+LIT, STEEL = rgb("#f2b233"), rgb("#b9c3cb")  # sensors, and pistons
 SKY, HILLS = (rgb("#d5e9f7"), rgb("#fdfbf4")), (rgb("#e4eef0"), rgb("#d9e8e4"))
 WATER = rgb("#dcf1f5"), rgb("#a5d2e2")
 GROUND, GROUND_BAND, GROUND_LINE = rgb("#eadfc8"), rgb("#e3d6bb"), rgb("#7d6d55")
 _SERIES = ("#e8714a", "#1f97a9", "#6673cc", "#e2a72e", "#5ba35a", "#b060a6", "#6b7f90", "#a5744e")
+_COATS = ("#e9ab32", "#e8714a", "#dd5a66", "#2ba3ad", "#6f7fd6", "#62ad5c", "#c569b0")
+COATS = tuple(map(rgb, _COATS))  # of creatures that name no colour
+WARM_COATS = 3  # the first few stand out in water
 
 SMALL, BODY, LARGE = 12, 14, 22  # sizes of text
 MARGIN = 18

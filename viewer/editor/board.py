@@ -13,9 +13,10 @@ from creatures.parts import TouchSensor
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.drawing.figure import Figure
+from viewer.drawing.figure import draw_figure, link_outlines
 from viewer.editor import shaping, structure
 from viewer.editor.structure import Part
+from viewer.figure import Figure, own_colour
 
 _GRASP, _FAN = 11, 54  # canvas units: around a handle; the radius of a joint's limits
 _SCALES = 1e-2, 1e5  # canvas units in a metre
@@ -111,9 +112,9 @@ class Board:
             if box.y < y < box.bottom - 46:
                 canvas.text("ground", (box.x + 12, y + 12), theme.SMALL, theme.GROUND_LINE)
         if chosen and chosen.section == "links":
-            outline = camera.place(figure.outlines(figure.rest, chosen.row))
+            outline = camera.place(link_outlines(figure, chosen.row))
             canvas.capsules(outline, None, theme.mix(theme.ACCENT, theme.PAPER, 0.45), 13)
-        figure.draw(canvas, camera, figure.rest, theme.series(0))
+        draw_figure(canvas, camera, figure, figure.rest, own_colour(self.body))
         self._draw_marks(canvas, chosen)
         if chosen and chosen.section == "joints":
             self._draw_limits(canvas, chosen)

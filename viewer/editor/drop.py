@@ -8,7 +8,7 @@ from controllers.san import SanSettings
 from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.parts import Actuator, LinearActuator
-from viewer.drawing import theme
+from viewer.figure import own_colour
 from viewer.replay.actor import Actor
 from viewer.replay.programme import Scene
 from worlds.engines import open_simulator
@@ -39,7 +39,7 @@ def drop_scene(creature: Creature) -> Scene:
         trial.table["drop"] = _HEIGHT * simulator.size
         caption = "motors hold the drawn pose; drag it to push it, and Esc goes back"
     as_designed = np.full(simulator.controller.genes.size, 0.5)
-    actor = Actor(body.name, theme.series(0), simulator, as_designed, trial)
+    actor = Actor(body.name, own_colour(body), simulator, as_designed, trial)
     return Scene([actor], f"Dropping {body.name}", caption, trial.duration)
 
 

@@ -115,6 +115,7 @@ class _Form:
         yield Heading("Creature")
         yield self._field("name", None, "name")
         yield self._field("description", None, "description")
+        yield self._field("colour", None, "colour", "teal, or #e8714a")
         habitat = self._do(structure.set_value, None, "habitat", "land" if water else "water")
         yield Switch("lives in water", water, habitat)
         if not body.links:
@@ -143,6 +144,8 @@ class _Form:
         yield self._field("layer", part, "layer", "guessed")
         fragile = self._do(structure.set_value, part, "fragile", not link.fragile)
         yield Switch("fragile: it must not land", link.fragile, fragile)
+        yield self._field("colour", part, "colour", "the creature's")
+        yield self._field("drawn eye", part, "eye", "from, or to")
         yield Heading("Sensors")
         labels = {sensor.label for sensor in self._sensors}
         for end in shaping.ENDS:

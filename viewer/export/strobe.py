@@ -5,101 +5,106 @@ from collections.abc import Sequence
 import numpy as np
 
 from numerics.records import Floats
+from viewer.clip import Clip
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
-from viewer.replay.actor import Actor
+from viewer.drawing.figure import draw_figure, draw_ghosts
 
 ROW = 1000, 250  # canvas units for each creature
 _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
 _TITLE, _FOOT = 62, 44
 
 
-def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Actor, str, str]]) -> None:
-    """A row for each actor, with its title and caption."""
+def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
+    """A row for each clip, with its title and caption."""
     height = canvas.box.height / len(rows)
-    for index, (actor, title, caption) in enumerate(rows):
+    for index, (clip, title, caption) in enumerate(rows):
         box = Box(0, index * height, canvas.box.width, height)
         with canvas.clipped(box):
-            times = _stretch(actor)
+            times = _stretch(clip)
             if times is None:
                 caption += "; it moves little, so each pose has its own frame"
-                _draw_apart(canvas, box, actor)
+                _draw_apart(canvas, box, clip)
             else:
-                _draw_along(canvas, box, actor, times)
+                _draw_along(canvas, box, clip, times)
         at = box.x + theme.MARGIN, box.y + 22
         name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
         room = box.right - name.right - 14 - theme.MARGIN
         canvas.text(caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, most=room)
 
 
-def _stretch(actor: Actor) -> Floats | None:
+def _stretch(clip: Clip) -> Floats | None:
     """Times over the last stretch of the run that is long enough to keep the poses apart."""
-    rows = actor.row(actor.ends_at) + 1
-    wide = np.ptp(actor.figure.bounds(actor.pose(actor.ends_at))[:, 0])
-    wanted = (_POSES - 1) * max(wide, 0.8 * actor.size) * 1.05
-    left = np.abs(actor.trace.centre[:rows, 0] - actor.trace.centre[rows - 1, 0])
+    rows = clip.row(clip.ends_at) + 1
+    wide = np.ptp(clip.figure.bounds(clip.pose(clip.ends_at))[:, 0])
+    wanted = (_POSES - 1) * max(wide, 0.8 * clip.size) * 1.05
+    left = np.abs(clip.trace.centre[:rows, 0] - clip.trace.centre[rows - 1, 0])
     if left.max() < 0.5 * wanted:
         return None
-    begin = actor.trace.time[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
+    begin = clip.trace.time[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
     poses = max(round((_POSES - 1) * min(left.max() / wanted, 1)), 3)
-    return np.linspace(begin, actor.ends_at, poses * _BETWEEN + 1)
+    return np.linspace(begin, clip.ends_at, poses * _BETWEEN + 1)
 
 
-def _backdrop(canvas: Canvas, camera: Camera, actor: Actor, marked: bool) -> None:
-    if actor.surface:
-        origin = actor.start[0] if marked else None
-        scenery.draw_ground(canvas, camera, actor.surface.height, origin)
+def _backdrop(canvas: Canvas, camera: Camera, clip: Clip, marked: bool) -> None:
+    if clip.surface:
+        origin = clip.start[0] if marked else None
+        scenery.draw_ground(canvas, camera, clip.surface.height, origin)
     else:
-        scenery.draw_water(canvas, camera, (actor.start[0], actor.start[1]) if marked else None)
+        scenery.draw_water(canvas, camera, (clip.start[0], clip.start[1]) if marked else None)
 
 
-def _extent(actor: Actor, time: float) -> Floats:
+def _extent(clip: Clip, time: float) -> Floats:
     """The body's corners, and the ground under it."""
-    corners = actor.figure.bounds(actor.pose(time))
-    if actor.surface is None:
+    corners = clip.figure.bounds(clip.pose(time))
+    if clip.surface is None:
         return corners
-    return np.vstack([corners, np.c_[corners[:, 0], actor.surface.height(corners[:, 0])]])
+    return np.vstack([corners, np.c_[corners[:, 0], clip.surface.height(corners[:, 0])]])
 
 
-def _draw_along(canvas: Canvas, box: Box, actor: Actor, times: Floats) -> None:
+def _draw_pose(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
+    draw_figure(canvas, camera, clip.figure, clip.pose(time), clip.colour, clip.target(time))
+
+
+def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
     inner = box.inset(30, _TITLE + 6, 30, _FOOT)
-    points = np.vstack([_extent(actor, time) for time in times])
+    points = np.vstack([_extent(clip, time) for time in times])
     camera = Camera.fitting(box, inner, points)
-    if actor.surface:  # stand on the bottom of the row
+    if clip.surface:  # stand on the bottom of the row
         spare = inner.bottom - camera.place(points)[:, 1].max()
         camera = camera._replace(centre=(camera.centre[0], camera.centre[1] + spare / camera.scale))
-    _backdrop(canvas, camera, actor, True)
-    poses = [actor.pose(time) for time in times]
-    actor.figure.draw_ghosts(canvas, camera, poses, theme.fade(actor.colour, 0.13))
-    rows = slice(actor.row(times[0]), actor.row(times[-1]) + 1)
-    if actor.trace.target is not None:
+    _backdrop(canvas, camera, clip, True)
+    poses = [clip.pose(time) for time in times]
+    draw_ghosts(canvas, camera, clip.figure, poses, theme.fade(clip.colour, 0.13))
+    rows = slice(clip.row(times[0]), clip.row(times[-1]) + 1)
+    if clip.trace.target is not None:
         with canvas.clipped(box.inset(0, 40, 0, 28)):
-            path = camera.place(actor.trace.target[rows])
+            path = camera.place(clip.trace.target[rows])
             canvas.line(path, theme.fade(theme.ALERT, 0.6), 1.3, dashed=True)
-    canvas.line(camera.place(actor.trace.centre[rows]), theme.fade(theme.INK, 0.45), 1.1)
+    canvas.line(camera.place(clip.trace.centre[rows]), theme.fade(theme.INK, 0.45), 1.1)
     top = camera.place(points)[:, 1].min() - 14
     taken: list[float] = []
     for time in times[::_BETWEEN]:
-        actor.figure.draw(canvas, camera, actor.pose(time), actor.colour, actor.target(time))
-        x = camera.spot(actor.centre(time))[0]
+        _draw_pose(canvas, camera, clip, time)
+        x = camera.spot(clip.centre(time))[0]
         if all(abs(x - other) > 56 for other in taken):
             canvas.text(f"{time:.2f} s", (x, top), theme.SMALL - 1, theme.MUTED, "centre")
             taken.append(x)
 
 
-def _draw_apart(canvas: Canvas, box: Box, actor: Actor) -> None:
-    times, width = np.linspace(0, actor.ends_at, _POSES), box.width / _POSES
-    extents = [_extent(actor, time) for time in times]
+def _draw_apart(canvas: Canvas, box: Box, clip: Clip) -> None:
+    times, width = np.linspace(0, clip.ends_at, _POSES), box.width / _POSES
+    extents = [_extent(clip, time) for time in times]
     wide, tall = np.max([np.ptp(extent, axis=0) for extent in extents], axis=0)
     for index, (time, extent) in enumerate(zip(times, extents, strict=True)):
         cell = Box(box.x + index * width, box.y, width, box.height).inset(1, 40, 1, 0)
         low, high = extent.min(axis=0), extent.max(axis=0)
-        x, y = (low[0] + high[0]) / 2, low[1] if actor.surface else (low[1] + high[1] - tall) / 2
+        x, y = (low[0] + high[0]) / 2, low[1] if clip.surface else (low[1] + high[1] - tall) / 2
         frame = np.array([(x - wide / 2, y), (x + wide / 2, y + tall)])
         camera = Camera.fitting(cell, cell.inset(8, 28, 8, 24), frame)
         with canvas.clipped(cell):
-            _backdrop(canvas, camera, actor, False)
-            actor.figure.draw(canvas, camera, actor.pose(time), actor.colour, actor.target(time))
+            _backdrop(canvas, camera, clip, False)
+            _draw_pose(canvas, camera, clip, time)
         at = cell.centre[0], cell.y + 13
         canvas.text(f"{time:.2f} s", at, theme.SMALL - 1, theme.MUTED, "centre")

@@ -1,96 +1,82 @@
 """The controller at work: a network lighting up, or waves under a moving cursor."""
 
 import functools
-import math
-from typing import Any
 
 import numpy as np
 
-from controllers.san import Network
-from controllers.sine import SineWaves
-from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
 from viewer.replay.actor import Actor
 from viewer.view import heading
+from viewer.wiring import STRONG, Wiring
 
-_LEAST_LINE = 13.5  # canvas units for a row that has a label
-_GAUGE_LINE = 28  # and for one that has a gauge too
-_MOST_WIRES = 400  # the strongest are drawn
+_LEAST_LINE = 11.5  # canvas units for a row that has a label
+_GAUGE_LINE = 28  # and for one that has a gauge under its label
+_TITLED_LANE = 44  # and for a wave that has its name above it
+_PITCH, _MOST_BESIDE = 12.0, 4  # of sensors that share a row; more of them sit closer
 _WINDOW = 3.0  # s of a signal
 
 
 def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
-    controller = actor.simulator.controller
-    if isinstance(controller, Network):
-        inner = heading(canvas, box, "Brain", "sensor-actuator network")
-        _draw_network(canvas, inner, actor, controller, actor.row(time))
-    elif isinstance(controller, SineWaves):
-        _draw_commands(canvas, heading(canvas, box, "Brain", "torque waves"), actor, time)
-    else:
-        inner = heading(canvas, box, "Brain", actor.experiment.controller.type)
-        inputs = actor.trace.sensors[actor.row(time)]
-        if len(inputs):
-            top, inner = inner.split_y(min(84, inner.height / 3))
-            _draw_inputs(canvas, top, inputs)
-        _draw_commands(canvas, inner, actor, time)
-
-
-@functools.lru_cache(4)
-def sensor_names(actor: Actor) -> list[tuple[str, str]]:
-    """The part that each is on, and what it reads there: its range as evolution has tuned it."""
-    bands: Any = actor.simulator.controller.decode(actor.genome[None]).bands[0]
-    pairs = zip(actor.experiment.creature.sensors or (), bands, strict=True)
-    return [_sensor_name(sensor, band["low"], band["high"]) for sensor, band in pairs]
-
-
-def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
-    if isinstance(sensor, TouchSensor):
-        return sensor.link, "tip" if sensor.end == "to" else "base"
-    if not isinstance(sensor, AngleSensor | EyeSensor):
-        return sensor.actuator, f"{low:.2g}…{high:.2g}".replace("-", "−")
-    (least, most), (low, high) = sensor.range, (round(math.degrees(x)) for x in (low, high))
-    band = f"<{high}" if least <= -180 else f">{low}" if most >= 180 else f"{low}…{high}"
-    return sensor.joint if isinstance(sensor, AngleSensor) else "eye", f"{band}°".replace("-", "−")
+    inner = heading(canvas, box, "Brain", actor.brain)
+    if actor.wiring:
+        _draw_network(canvas, inner, actor, actor.wiring, actor.row(time))
+        return
+    inputs = actor.trace.sensors[actor.row(time)]
+    if len(inputs) and actor.experiment.controller.type != "sine":
+        top, inner = inner.split_y(min(84, inner.height / 5))
+        _draw_inputs(canvas, top, inputs)
+    _draw_commands(canvas, inner, actor, time)
 
 
 def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
-    line = min(box.height / max(count, 1), 52)
+    line = min(box.height / max(count, 1), 64)
     ys = box.centre[1] + line * (np.arange(count) - (count - 1) / 2)
     return np.column_stack([np.full(count, x), ys]), line
 
 
-def _edges(box: Box, actor: Actor) -> tuple[float, float]:
-    """The x of the sensors and of the actuators. Rows too close for labels leave more for wires."""
-    rows, trace = box.height / _LEAST_LINE, actor.trace
-    left = 0.36 if trace.sensors.shape[1] <= rows else 0.13
-    right = 0.23 if len(trace.actuators) <= rows else 0.16
-    return box.x + left * box.width, box.right - right * box.width
+def _lettering_size(line: float) -> float:
+    return min(theme.SMALL - 1, line - 2)
 
 
-def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row: int) -> None:
-    trace, small = actor.trace, theme.SMALL - 1
+def _draw_network(canvas: Canvas, box: Box, actor: Actor, wiring: Wiring, row: int) -> None:
+    trace, most_rows = actor.trace, (box.height - 36) / _LEAST_LINE
     whole, box = box.padded(-14), box.inset(0, 18, 0, 18)
-    left, right = _edges(box, actor)
-    sensors, sensor_line = _column(box, left, trace.sensors.shape[1])
-    hidden, hidden_line = _column(box, (left + right) / 2, network.hidden)
+    beside = max((len(each.sensors) for each in wiring.rows), default=1)
+    pitch = _PITCH * min(_MOST_BESIDE / beside, 1)
+    spread = pitch * (beside - 1)
+    # Rows that are too close for labels leave more room for wires.
+    left = box.x + spread / 2 + box.width * (0.38 if len(wiring.rows) <= most_rows else 0.18)
+    right = box.right - box.width * (0.27 if len(trace.actuators) <= most_rows else 0.16)
+    rows, sensor_line = _column(box, left, len(wiring.rows))
+    hidden, hidden_line = _column(box, (left + right) / 2, wiring.hidden)
     motors, motor_line = _column(box, right, len(trace.actuators))
+    sensors = np.zeros((trace.sensors.shape[1], 2))
+    for each, at in zip(wiring.rows, rows, strict=True):
+        sensors[each.sensors] = at - np.outer(np.arange(len(each.sensors))[::-1], (pitch, 0))
     active = np.concatenate([trace.sensors[row], trace.nodes[row]]) > 0
     sources, sinks = np.vstack([sensors, hidden]), np.vstack([hidden, motors])
-    lines = [sensor_line] * len(sensors) + [hidden_line] * len(hidden)
+    radii = [min(0.36 * sensor_line, 0.42 * pitch if spread else 7.5)] * len(sensors)
+    radii += [min(0.36 * hidden_line, 7.5)] * len(hidden)
 
     def wires(source: int | None, film: Canvas) -> None:
-        _draw_wires(film, sources, sinks, network.weights(actor.genome), source)
+        _draw_wires(
+            film,
+            np.column_stack([np.maximum(sources[:, 0], left), sources[:, 1]]),
+            sinks,
+            wiring,
+            source,
+        )
         if source is None:
-            _draw_captions(film, box, [sensors, hidden, motors], motor_line, actor)
+            _draw_captions(film, box, (left, right), [rows, hidden, motors], motor_line, actor)
 
     def nodes(source: int | None, film: Canvas) -> None:
         """All of them off, or one of them on."""
         for index in range(len(sources)) if source is None else [source]:
-            _draw_node(film, sources[index], min(0.36 * lines[index], 7.5), source is not None)
+            _draw_node(film, sources[index], radii[index], source is not None)
 
-    shape = trace.actuators, len(sensors), len(hidden)
+    shape = trace.actuators, sources.tobytes()
     for layer, state in ((wires, (shape, actor.genome.tobytes())), (nodes, shape)):
         for source in (None, *np.flatnonzero(active).tolist()):
             area = whole
@@ -99,12 +85,13 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, network: Network, row:
             canvas.stamp(
                 f"{layer.__name__} {source}", state, area, functools.partial(layer, source)
             )
-    if sensor_line >= _LEAST_LINE:
-        names = sensor_names(actor)
-        for (name, reading), (x, y), on in zip(names, sensors.tolist(), active, strict=False):
-            ink = theme.INK if on else theme.MUTED
-            x = canvas.text(reading, (x - 13, y), small, ink, "right", most=x - box.x - 35).x - 3
-            canvas.text(name, (x, y), small, ink, "right", most=x - box.x + 10)
+    size, edge = _lettering_size(sensor_line), left - spread - (9 if spread else 13)
+    for each, y in zip(wiring.rows, rows[:, 1].tolist(), strict=True):
+        if sensor_line >= _LEAST_LINE:
+            x, ink = edge, theme.INK if active[each.sensors].any() else theme.MUTED
+            if each.reading:
+                x = canvas.text(each.reading, (x, y), size, ink, "right", most=x - box.x - 22).x - 3
+            canvas.text(each.part, (x, y), size, ink, "right", most=x - box.x + 10)
     radius = min(0.36 * motor_line, 8)
     for (x, y), command in zip(motors.tolist(), trace.commands[row].tolist(), strict=True):
         colour = theme.ACCENT if command >= 0 else theme.WARM
@@ -123,19 +110,27 @@ def _draw_node(canvas: Canvas, at: Floats, radius: float, on: bool) -> None:
 
 
 def _draw_captions(
-    canvas: Canvas, box: Box, columns: list[Floats], motor_line: float, actor: Actor
+    canvas: Canvas,
+    box: Box,
+    edges: tuple[float, float],
+    columns: list[Floats],
+    motor_line: float,
+    actor: Actor,
 ) -> None:
     """What never changes: the columns' titles, the actuators' names and gauges, and the key."""
-    small, (left, right) = theme.SMALL - 1, _edges(box, actor)
+    small, (left, right) = theme.SMALL - 1, edges
     lift = 6 if motor_line >= _GAUGE_LINE else 0
     for name, (x, y) in zip(actor.trace.actuators, columns[-1], strict=True):
         if motor_line >= _LEAST_LINE:
-            canvas.text(name, (x + 14, y - lift), small, most=box.right - x - 2)
+            canvas.text(
+                name, (x + 14, y - lift), _lettering_size(motor_line), most=box.right - x - 2
+            )
         if lift:
             canvas.line([(x + 16, y + 8), (box.right - 2, y + 8)], theme.RULE, 4)
     y = max(np.vstack(columns)[:, 1].min() - 32, box.y - 13)
     canvas.text("sensors", (left + 7, y), small, theme.MUTED, "right")
-    canvas.text("hidden", ((left + right) / 2, y), small, theme.MUTED, "centre")
+    if canvas.measure("hidden", small) < right - left - 24:
+        canvas.text("hidden", ((left + right) / 2, y), small, theme.MUTED, "centre")
     canvas.text("actuators", (right - 7, y), small, theme.MUTED)
     for place, colour, words in ((-84, theme.ACCENT, "excites"), (8, theme.WARM, "inhibits")):
         x, y = box.centre[0] + place, box.bottom + 14
@@ -144,18 +139,15 @@ def _draw_captions(
 
 
 def _draw_wires(
-    canvas: Canvas, sources: Floats, sinks: Floats, weights: Floats, lit: int | None
+    canvas: Canvas, sources: Floats, sinks: Floats, wiring: Wiring, lit: int | None
 ) -> None:
     """Those from the source `lit` in colour, or else all in grey. Between hidden nodes they bow."""
-    strength = np.abs(weights)
-    least = max(0.5, np.sort(strength, axis=None)[-_MOST_WIRES:][0])
-    rows, columns = np.nonzero(strength >= least)
-    a, b, values = sources[rows], sinks[columns], weights[rows, columns]
+    a, b, values = sources[wiring.sources], sinks[wiring.sinks], wiring.weights
     sideways = a[:, 0] == b[:, 0]
     bow = np.sign(b[:, 1] - a[:, 1]) * np.minimum(6 + 0.12 * np.abs(b[:, 1] - a[:, 1]), 34)
     reach = np.where(sideways, bow, (b[:, 0] - a[:, 0]) * 0.4)[:, None] * (1, 0)
     wires = np.stack([a, a + reach, b + np.where(sideways[:, None], reach, -reach), b], axis=1)
-    strong, on = np.abs(values) > 1.4, rows == lit
+    strong, on = np.abs(values) > STRONG, wiring.sources == lit
     if lit is None:
         canvas.curves(wires[strong], theme.fade(theme.FAINT, 0.3), 0.8)
     for sign, colour in ((values > 0, theme.ACCENT), (values < 0, theme.WARM)):
@@ -181,14 +173,19 @@ def _draw_commands(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
     if actor.live is None and begin + _WINDOW > trace.time[-1]:
         begin = max(trace.time[-1] - _WINDOW, 0)
     rows, now = slice(max(actor.row(begin), 1), actor.row(begin + _WINDOW) + 1), actor.row(time)
+    line = min(box.height / max(len(trace.actuators), 1), 104)
+    titled = line >= _TITLED_LANE
+    names, box = box.split_x(0.3 * box.width if _LEAST_LINE <= line < _TITLED_LANE else 0)
     x = box.x + (trace.time[rows] - begin) / _WINDOW * box.width
     cursor = box.x + (trace.time[now] - begin) / _WINDOW * box.width
-    line = min(box.height / max(len(trace.actuators), 1), 104)
     for index, name in enumerate(trace.actuators):
         lane = Box(box.x, box.y + index * line, box.width, line)
-        if line >= 34:
+        plot = lane.inset(0, 17 if titled else 0, 0, min(8, 0.12 * line))
+        if titled:
             canvas.text(name, (lane.x, lane.y + 7), theme.SMALL, theme.MUTED, most=lane.width)
-        plot = lane.inset(0, 17 if line >= 34 else 0, 0, min(8, 0.12 * line))
+        elif names.width:
+            at = names.x, plot.centre[1]
+            canvas.text(name, at, _lettering_size(line), theme.MUTED, most=names.width - 6)
         middle, half = plot.centre[1], 0.42 * plot.height
         canvas.rect(plot, theme.WELL, 5)
         canvas.line([(plot.x + 2, middle), (plot.right - 2, middle)], theme.RULE)

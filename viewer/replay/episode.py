@@ -9,7 +9,8 @@ import numpy as np
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
-from viewer.drawing.figure import Figure, Pose
+from viewer.drawing.figure import draw_figure
+from viewer.figure import Figure, Pose, own_colour
 from viewer.replay.stage import draw_header, signed
 from viewer.view import View
 from viewer.window import Window, has_display
@@ -76,7 +77,7 @@ class EpisodeView(View):
         else:
             camera = Camera(box, (x, y), scale)
             scenery.draw_water(canvas, camera, start, simulator.experiment.world.wind * now.time[0])
-        self._figure.draw(canvas, camera, pose, theme.series(0))
+        draw_figure(canvas, camera, self._figure, pose, own_colour(self._figure.creature))
         readings = [("time", f"{now.time[0]:.1f} s"), ("distance", signed(tally["x"], "m"))]
         draw_header(canvas, box, self._figure.creature.name, "fell" * now.fell, readings)
 

@@ -13,19 +13,12 @@ from viewer.replay.stage import signed
 from viewer.view import heading
 
 _FOOTFALL_WINDOW = 4.0  # s
-_MOST_FEET, _FOOT_LINE = 6, 17
+_FOOT_LINE = 17
 RACER_LINE, PANEL_FRAME = 38, 52  # a row of the leaderboard; a panel's heading and margins
 
 
-def feet(actor: Actor) -> list[int]:
-    """The links that spend most time on the ground in the recorded run, in the body's order."""
-    ticks = actor.recorded.contacts.sum(axis=0)
-    busiest = np.argsort(-ticks, kind="stable")[:_MOST_FEET]
-    return sorted(int(link) for link in busiest if ticks[link])
-
-
 def footfalls_height(actors: Sequence[Actor]) -> float:
-    return PANEL_FRAME + _FOOT_LINE * max(len(feet(actor)) for actor in actors)
+    return PANEL_FRAME + _FOOT_LINE * max(len(actor.feet) for actor in actors)
 
 
 def draw_footfalls(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
@@ -37,7 +30,7 @@ def draw_footfalls(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
     note = f"the last {_FOOTFALL_WINDOW:g} s, {airborne:.0%} in the air"
     names, plot = heading(canvas, box, "Footfalls", note).split_x(100)
     x = np.clip(plot.x + (times - begin) / _FOOTFALL_WINDOW * plot.width, plot.x, plot.right)
-    links = feet(actor)
+    links = actor.feet
     line = min(plot.height / max(len(links), 1), 1.5 * _FOOT_LINE)
     for index, link in enumerate(links):
         y, ink = plot.y + (index + 0.5) * line, theme.INK if contacts[-1, link] else theme.MUTED

@@ -9,7 +9,7 @@ import numpy as np
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.drawing.figure import Pose
+from viewer.figure import Pose
 from viewer.replay import panels
 from viewer.replay.actor import Actor
 from viewer.replay.brain import draw_brain
@@ -18,7 +18,7 @@ from viewer.replay.stage import HEADER, Stage, draw_header, readings
 from viewer.view import View, badge, rule
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
-_BAR, _SIDE = 52, 350  # canvas units
+_BAR, _SIDE = 52, 390  # canvas units
 _GRASP = 22  # canvas units around a creature or the target
 _FULL_PUSH = 220  # canvas units of drag
 _NOWHERE = Box(-9, -9, 1, 1)

@@ -14,7 +14,7 @@ from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.documents import Document
 from storage.schema import validate
-from viewer.drawing import theme
+from viewer.figure import distinct_colours
 from viewer.replay.actor import Actor
 from worlds.engines import open_simulator
 from worlds.tasks.base import Task
@@ -63,6 +63,7 @@ class Programme:
     ) -> None:
         self.figures: list[Figures] = []
         actors: list[Actor] = []
+        colours = distinct_colours([champion.creature for _, champion in champions])
         for name, champion in champions:
             champion = _in_world_of(*champions[0], name, champion)
             simulator = open_simulator(champion)
@@ -73,7 +74,7 @@ class Programme:
                 table = trial.table.copy()
                 table["ground_shift"] = actors[0].trial.table["ground_shift"]
                 trial = trial._replace(table=table, paths=_same_path(actors[0], trial.paths))
-            actors.append(Actor(name, theme.series(len(actors)), simulator, champion.values, trial))
+            actors.append(Actor(name, colours[len(actors)], simulator, champion.values, trial))
         first = actors[0]
         title, caption = first.name, str(self.figures[0])
         if len(actors) > 1:

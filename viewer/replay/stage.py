@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from creatures.geometry import mean_link_length
 from numerics.records import Floats
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import LAG, Camera, fitting_scale
 from viewer.drawing.canvas import Box, Canvas
+from viewer.drawing.figure import draw_figure, draw_ghosts
 from viewer.replay.actor import Actor
 from viewer.replay.programme import Scene
 
 HEADER = 72  # canvas units at the top that the creatures leave free
-_LENGTHS_ACROSS = 1.9, 3.3  # body lengths in the view's width: with many links, and with few
+_SPARE_BELOW = 0.36  # of the height that the creature does not need, the ground takes this share
 _WIDEST = 2.8  # how far the camera backs off to show a whole field
 _TRAIL = 3.0  # s
 _EVEN = np.linspace(-1, 1, 17)
@@ -28,8 +28,7 @@ class Stage:
         self._time = 0.0
         cast = scene.actors[:1] if scene.ghosts else scene.actors
         self._size = max(actor.size for actor in cast)
-        self._across = max(map(_across, cast))
-        self._headroom = max(map(_headroom, cast))
+        self._across, self._tall = np.max([actor.framing for actor in cast], axis=0).tolist()
 
     def ranking(self, time: float) -> list[Actor]:
         return sorted(self.scene.actors, key=lambda actor: -actor.score(time))
@@ -54,7 +53,7 @@ class Stage:
             others = [actor for actor in reversed(self.scene.actors) if actor is not star]
             if others and self.scene.ghosts:
                 colour = theme.fade(others[0].colour, min(0.5 / len(others) ** 0.5, 0.22))
-                star.figure.draw_ghosts(canvas, camera, [a.pose(time) for a in others], colour)
+                draw_ghosts(canvas, camera, star.figure, [a.pose(time) for a in others], colour)
             for actor in others if self.scene.is_race else ():
                 self._draw_actor(canvas, actor, time)
             self._draw_actor(canvas, star, time)
@@ -75,7 +74,7 @@ class Stage:
                 scenery.draw_trail(canvas, camera.place(trace.target[rows]), faint, 1.5)
             ink = theme.fade(theme.mix(actor.colour, theme.INK, 0.15), 0.75)
             scenery.draw_trail(canvas, camera.place(trace.centre[rows]), ink)
-        actor.figure.draw(canvas, camera, pose, actor.colour, actor.target(time))
+        draw_figure(canvas, camera, actor.figure, pose, actor.colour, actor.target(time))
         if self.trails:
             canvas.discs(camera.place(actor.centre(time)), 2.8, theme.INK, theme.PAPER, 1.2)
 
@@ -111,8 +110,8 @@ class Stage:
                 counts[side] += 1
 
     def _aim(self, box: Box, time: float, star: Actor) -> Camera:
-        inner = box.inset(28, HEADER + 8, 28, 40)
-        usual = self._usual_scale(inner, star)
+        inner = box.inset(28, HEADER + 4, 28, 44)
+        usual = min(inner.width / self._across, inner.height / self._tall)
         body = star.figure.bounds(star.pose(time))
         target = None if self.target_in_hand else star.target(time)
         kept = body if target is None else np.vstack([body, target])
@@ -131,7 +130,9 @@ class Stage:
         x, y = anchor + LAG * star.velocity(time) * (1, star.surface is None)
         y += (inner.centre[1] - box.centre[1]) / scale
         if star.surface:
-            depth = max(0.19 * box.height, 46) + 0.5 * box.height * abs(star.surface.ground.sin)
+            spare = max(inner.height - self._tall * scale, 0)
+            depth = box.bottom - inner.bottom + 4 + _SPARE_BELOW * spare
+            depth = min(depth + 0.5 * box.height * abs(star.surface.ground.sin), box.height / 2)
             y = _ground_level(star, x, self._size) + (box.height / 2 - depth) / scale
         ideal = Camera(box, (x, y), scale)
         if self._eased and self._eased.box == box:
@@ -149,31 +150,11 @@ class Stage:
         count = int(((high - low) * (1, star.surface is None) <= room).all(axis=1).sum())
         return np.array([low[count - 1], high[count - 1]]) if count else kept
 
-    def _usual_scale(self, inner: Box, star: Actor) -> float:
-        tall = self._headroom * 1.35 if star.surface else 1.3 * self._size
-        return min(inner.width / self._across, inner.height / tall)
-
 
 def _ground_level(actor: Actor, x: float, size: float) -> float:
     """Averaged over a few body lengths, so that bumps do not shake the camera."""
     assert actor.surface
     return float(actor.surface.height(x + size * _EVEN).mean())
-
-
-def _across(actor: Actor) -> float:
-    """How much to show, m. A body of many short links needs a closer look."""
-    links = 1 + 8 * mean_link_length(actor.experiment.creature) / actor.size
-    return float(actor.size * np.clip(links, *_LENGTHS_ACROSS))
-
-
-def _headroom(actor: Actor) -> float:
-    """How high over the ground it gets, m. A rare great leap moves the camera instead."""
-    if actor.surface is None:
-        return actor.size
-    times = np.linspace(0, actor.ends_at, 40)
-    tops: Floats = np.array([actor.figure.bounds(actor.pose(time))[1] for time in times])
-    ground = [actor.surface.height(actor.centre(time)[:1])[0] for time in times]
-    return float(np.clip((tops[:, 1] - ground).max(), 0.3 * actor.size, 3 * actor.size))
 
 
 def draw_header(

@@ -11,7 +11,7 @@ from evolution.workers.threads import all_cores
 from storage.errors import InputError
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import Figure
+from viewer.figure import Figure, own_colour
 from viewer.replay import panels
 from viewer.replay.actor import Actor
 from viewer.replay.brain import draw_brain
@@ -30,6 +30,7 @@ _FIRST_TURN = 3.0  # s: the first generations improve fastest
 _NOTICE = 0.6  # s before that, their trials begin
 _FRAME_RATE = 60 if all_cores() > 4 else 25  # on a small machine, the search comes first
 _BAR, _SIDE = 44, 370
+_GHOST = theme.series(6)
 _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion"}
 
 
@@ -101,8 +102,9 @@ class WatchView(View):
         duration = min(experiment.task.duration, _TURN)
         trial = simulator.trials([generation, Purpose.REPORT], duration, count=1)
         name, genomes = experiment.creature.name, np.array(progress.genomes[: self.ghosts + 1])
+        colour = own_colour(experiment.creature)
         actors = [
-            Actor(name, theme.series(min(rank, 1)), simulator, genome, trial, self._figure)
+            Actor(name, _GHOST if rank else colour, simulator, genome, trial, self._figure)
             for rank, genome in enumerate(genomes)
         ]
         others = f", and the next {len(actors) - 1} as ghosts" if len(actors) > 1 else ""

@@ -1,0 +1,270 @@
+"""How a creature looks, and where its shapes are in any pose. It needs no pygame."""
+
+import functools
+import math
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PIL import ImageColor
+
+from creatures import geometry
+from creatures.creature import Creature
+from creatures.geometry import Capsule, Vector
+from creatures.parts import EyeSensor, LinearActuator, Link
+from numerics.records import Floats
+from viewer.drawing import theme
+from viewer.drawing.theme import Colour
+
+_HAZE = theme.rgb("#c9d3dc")
+_SPOKES = 3
+
+
+class Pose(NamedTuple):
+    positions: Floats  # of each link's centre of mass, m
+    angles: Floats  # from the drawn pose, °
+
+
+class Piece(NamedTuple):
+    """Capsules of one colour that move with a link. Points are as drawn, m."""
+
+    role: Literal["link", "spokes", "pin"]
+    link: int
+    capsules: Sequence[Capsule]
+    fill: Colour
+    edge: Colour | None
+
+
+class Eye(NamedTuple):
+    link: int
+    at: Vector  # as drawn, m
+    radius: float
+    gaze: Vector  # where it looks as drawn, if there is no target: a unit vector
+
+
+class Piston(NamedTuple):
+    name: str
+    links: tuple[int, int]
+    ends: tuple[Vector, ...]  # as drawn, m
+    width: float
+    barrel: float  # its length from the first end, m
+
+
+class Figure:
+    """The creature may be unfinished: its links need not all be joined."""
+
+    def __init__(self, creature: Creature) -> None:
+        self.creature = creature
+        links = creature.links
+        self.centres = np.array([geometry.mass_properties(creature, k).centre for k in links])
+        self.radii = np.array([geometry.link_radius(creature, link) for link in links])
+        self.capsules = [geometry.capsules(creature, link) for link in links]
+        shapes = [capsule for own in self.capsules for capsule in own]
+        self.owners = np.repeat(np.arange(len(links)), list(map(len, self.capsules)))
+        self.widths = np.array([capsule.radius for capsule in shapes])
+        self._ends = np.array([capsule[:2] for capsule in shapes])
+        self.layers = layers(creature)
+        self._depths = _depths(creature)
+        self._order = sorted(range(len(links)), key=lambda i: (self.layers[i], self._depths[i]))
+        self._size = float(np.ptp(self.bounds(self.rest), axis=0).max())
+        self.pieces = functools.cache(self._pieces)
+
+    @property
+    def rest(self) -> Pose:
+        return Pose(self.centres, np.zeros(len(self.centres)))
+
+    def carry(self, pose: Pose, link: int, point: Vector) -> Floats:
+        """Where a point of a link, given as drawn, is in this pose."""
+        turn = math.radians(pose.angles[link])
+        x, y = point - self.centres[link]
+        cos, sin = math.cos(turn), math.sin(turn)
+        return pose.positions[link] + (cos * x - sin * y, sin * x + cos * y)
+
+    def moved(self, pose: Pose, points: Floats, owners: np.ndarray) -> Floats:
+        """`points` has a row of points, as drawn, for each of `owners`. Poses may be stacked."""
+        turns = np.exp(1j * np.radians(pose.angles))[..., owners, None]
+        arms = (points - self.centres[owners, None]).view(complex)[..., 0]
+        return (arms * turns)[..., None].view(float) + pose.positions[..., owners, None, :]
+
+    def ends(self, pose: Pose) -> Floats:
+        """Both ends of every capsule, in the order of `owners` and `widths`."""
+        return self.moved(pose, self._ends, self.owners)
+
+    def bounds(self, pose: Pose) -> Floats:
+        """The lower left and upper right corners."""
+        ends, radii = self.ends(pose), self.widths[:, None, None]
+        return np.array([(ends - radii).min(axis=(0, 1)), (ends + radii).max(axis=(0, 1))])
+
+    def lowest_points(self, pose: Pose) -> tuple[Floats, Floats]:
+        """The point under each end of each capsule, and the link that it belongs to."""
+        ends = self.ends(pose)
+        ends[..., 1] -= self.widths[:, None]
+        return ends.reshape(-1, 2), np.repeat(self.owners, 2)
+
+    def nearest(self, pose: Pose, point: Vector) -> tuple[int, float]:
+        """The nearest link, and the gap to its surface, m. Of those at the point, the top one."""
+        a, b = self.ends(pose).transpose(1, 0, 2)
+        along = ((point - a) * (b - a)).sum(axis=1) / np.maximum(((b - a) ** 2).sum(axis=1), 1e-18)
+        feet = a + np.clip(along, 0, 1)[:, None] * (b - a)
+        gaps = np.maximum(np.hypot(*(feet - point).T) - self.widths, 0)
+        link = max(self.owners[gaps == gaps.min()].tolist(), key=self._order.index)
+        return link, float(gaps.min())
+
+    @functools.cached_property
+    def wheels(self) -> list[int]:
+        """The discs whose hinge lets them turn all the way round."""
+        creature, free = self.creature, set()
+        for joint in creature.joints:
+            if joint.limits is None or joint.limits[1] - joint.limits[0] >= 360:
+                free |= {joint.parent, joint.child}
+        return [
+            index
+            for index, link in enumerate(creature.links)
+            if link.name in free and link.length < 0.2 * self.radii[index] and not link.eye
+        ]
+
+    @functools.cached_property
+    def eyes(self) -> list[Eye]:
+        """Those that the file asks for, or else one where each eye sensor sits."""
+        creature = self.creature
+        if asked := [self._eye_in(link) for link in creature.links if link.eye]:
+            return asked
+        eyes = []
+        sensors = (each for each in creature.sensors or () if isinstance(each, EyeSensor))
+        for name, end in sorted({(sensor.link, sensor.end) for sensor in sensors}):
+            index, link = creature.link_index(name), creature.link(name)
+            radius = max(0.42 * self.radii[index], 0.012 * self._size)
+            eyes.append(Eye(index, link.end(end), radius, _pair(_outwards(link, end))))
+        return eyes
+
+    @functools.cached_property
+    def pistons(self) -> list[Piston]:
+        creature, pistons = self.creature, []
+        for each in creature.actuators or ():
+            if isinstance(each, LinearActuator):
+                links = creature.link_index(each.parent), creature.link_index(each.child)
+                ends, width = creature.piston_ends(each), 0.8 * self.radii[list(links)].min()
+                pistons.append(Piston(each.name, links, ends, width, 0.55 * math.dist(*ends)))
+        return pistons
+
+    def _pieces(self, colour: Colour) -> list[Piece]:
+        """All that moves with one link, from the back to the front."""
+        pieces = []
+        for link in self._order:
+            fill, edge = self._paint(link, colour)
+            pieces.append(Piece("link", link, self.capsules[link], fill, edge))
+            if link in self.wheels:
+                shade = theme.mix(fill, edge, 0.55)
+                pieces.append(Piece("spokes", link, self._spokes(link), shade, None))
+            pieces += [
+                Piece("pin", owner, [pin], theme.PAPER, edge) for owner, pin in self._pins(link)
+            ]
+        return pieces
+
+    def _paint(self, link: int, colour: Colour) -> tuple[Colour, Colour]:
+        """A link's fill and edge. Far limbs are hazy, and neighbours differ a little."""
+        own = self.creature.links[link].colour
+        colour = _named_colour(own) if own else colour
+        dark = outline_colour(colour)
+        if self.layers[link] < 0:
+            return theme.mix(colour, _HAZE, 0.55), theme.mix(dark, _HAZE, 0.45)
+        if self._depths[link] and not self.layers[link] and not own:
+            return theme.mix(colour, theme.PAPER, 0.24 if self._depths[link] % 2 else 0.08), dark
+        return colour, dark
+
+    def _pins(self, top: int) -> Iterator[tuple[int, Capsule]]:
+        """The hinges at which this link lies over the other, each with the link that carries it."""
+        creature = self.creature
+        for joint in creature.joints:
+            pair = [creature.link_index(joint.parent), creature.link_index(joint.child)]
+            if not joint.rigid and max(pair, key=self._order.index) == top:
+                at, radius = creature.anchor(joint), 0.42 * self.radii[pair].min()
+                yield pair[1], Capsule(at, at, min(radius, 0.012 * self._size))
+
+    def _spokes(self, link: int) -> list[Capsule]:
+        """One ends in a knob, so that no turn looks like another."""
+        hub, radius = complex(*self.capsules[link][0].a), self.radii[link]
+        rim = hub + 0.72 * radius * np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES)
+        spokes = [Capsule(_pair(hub), _pair(end), 0.075 * radius) for end in rim]
+        return [*spokes, Capsule(_pair(rim[0]), _pair(rim[0]), 0.17 * radius)]
+
+    def _eye_in(self, link: Link) -> Eye:
+        """In the link's thickest shape near the chosen end, a little up and ahead."""
+        index, outwards = self.creature.link_index(link.name), _outwards(link, link.eye or "to")
+        ends = [(complex(*end), c.radius) for c in self.capsules[index] for end in (c.b, c.a)]
+        centre, room = max(ends, key=lambda end: (end[0] / outwards).real + 3 * end[1])
+        gaze = outwards if abs(outwards.real) > 0.5 else 1 + 0j  # an upright head looks ahead
+        up = 1j * gaze * math.copysign(1, gaze.real)
+        at = centre + room * (0.36 * gaze + 0.2 * up)
+        return Eye(index, _pair(at), max(0.36 * room, 0.02 * self._size), _pair(gaze))
+
+
+def own_colour(creature: Creature) -> Colour:
+    """As its file says, or else one that its name picks."""
+    if creature.colour:
+        return _named_colour(creature.colour)
+    coats = theme.COATS[: theme.WARM_COATS] if creature.habitat == "water" else theme.COATS
+    return coats[zlib.crc32(creature.name.encode()) % len(coats)]
+
+
+def distinct_colours(creatures: Sequence[Creature]) -> list[Colour]:
+    """Each one's own, unless an earlier one has it."""
+    colours: list[Colour] = []
+    owned = list(map(own_colour, creatures))
+    for index, colour in enumerate(owned):
+        spare = (each for each in theme.COATS if each not in colours and each not in owned)
+        colours.append(next(spare, theme.series(index)) if colour in colours else colour)
+    return colours
+
+
+def outline_colour(colour: Colour) -> Colour:
+    return theme.mix(colour, theme.INK, 0.68)
+
+
+def _named_colour(name: str) -> Colour:
+    red, green, blue = ImageColor.getrgb(name)[:3]
+    return red / 255, green / 255, blue / 255, 1.0
+
+
+def _pair(point: complex) -> Vector:
+    return float(point.real), float(point.imag)
+
+
+def _outwards(link: Link, end: str) -> complex:
+    """The way along the link and out of this end. A disc's `to` is towards +x."""
+    axis = complex(*link.to) - complex(*link.from_)
+    return (axis / abs(axis) if axis else 1 + 0j) * (1 if end == "to" else -1)
+
+
+def _depths(creature: Creature) -> list[int]:
+    """How many joints lie between each link and its root."""
+    parents = {joint.child: joint.parent for joint in creature.joints}
+
+    def depth(name: str) -> int:
+        return 1 + depth(parents[name]) if name in parents else 0
+
+    return [depth(link.name) for link in creature.links]
+
+
+def layers(creature: Creature) -> list[int]:
+    """As the file says. Otherwise, of two limbs that hang from one place, the first is far."""
+    close = 0.15 * geometry.mean_link_length(creature)
+    guessed: dict[str, int] = {}
+    for index, second in enumerate(creature.joints):
+        for first in (j for j in creature.joints[:index] if j.parent == second.parent):
+            middles = [
+                np.add(link.from_, link.to) / 2 - creature.anchor(joint)
+                for joint, link in ((j, creature.link(j.child)) for j in (first, second))
+            ]
+            together = math.dist(creature.anchor(first), creature.anchor(second)) < close
+            if together and middles[0] @ middles[1] > 0:
+                guessed |= {first.child: -1, second.child: 1}
+    parents = {joint.child: joint.parent for joint in creature.joints}
+
+    def layer(name: str) -> int:
+        if (given := creature.link(name).layer) is not None:
+            return given
+        return guessed.get(name) or (layer(parents[name]) if name in parents else 0)
+
+    return [layer(link.name) for link in creature.links]

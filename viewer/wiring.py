@@ -1,0 +1,65 @@
+"""What a diagram of a controller shows: labelled rows of sensors, and the strongest wires."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from controllers.base import Controller
+from controllers.san import Network
+from creatures.creature import Creature
+from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
+from numerics.records import Floats
+
+STRONG = 1.4  # a weight that is drawn boldly
+_WEAKEST = 0.5  # that is drawn at all
+_MOST_ROWS = 14  # beyond which the sensors on one part share a row
+_WIRES, _LEAST_WIRES_IN = 150, 3  # in all, and into each node
+
+
+class SensorRow(NamedTuple):
+    part: str
+    reading: str  # what it reads there: its range as evolution has tuned it
+    sensors: list[int]
+
+
+class Wiring(NamedTuple):
+    """Sources are the sensors, then the hidden nodes. Sinks are those nodes, then the actuators."""
+
+    rows: list[SensorRow]
+    hidden: int
+    sources: np.ndarray  # of each wire
+    sinks: np.ndarray
+    weights: Floats
+
+
+def wiring(creature: Creature, controller: Controller, genome: Floats) -> Wiring | None:
+    """None unless the controller is a sensor-actuator network."""
+    if not isinstance(controller, Network):
+        return None
+    bands: Any = controller.decode(genome[None]).bands[0]
+    sensors = creature.sensors or ()
+    rows = [
+        SensorRow(*_sensor_name(sensor, band["low"], band["high"]), [index])
+        for index, (sensor, band) in enumerate(zip(sensors, bands, strict=True))
+    ]
+    if len(rows) > _MOST_ROWS:
+        shared: dict[tuple[str, str], list[int]] = {}
+        for index, (row, sensor) in enumerate(zip(rows, sensors, strict=True)):
+            shared.setdefault((row.part, "touch" * (sensor.type == "touch")), []).append(index)
+        rows = [SensorRow(*label, members) for label, members in shared.items()]
+    weights = controller.weights(genome)
+    ranks = np.argsort(np.argsort(-np.abs(weights), axis=0), axis=0)
+    most = max(_WIRES // max(weights.shape[1], 1), _LEAST_WIRES_IN)
+    sources, sinks = np.nonzero((ranks < most) & (np.abs(weights) >= _WEAKEST))
+    return Wiring(rows, controller.hidden, sources, sinks, weights[sources, sinks])
+
+
+def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
+    if isinstance(sensor, TouchSensor):
+        return sensor.link, "tip" if sensor.end == "to" else "base"
+    if not isinstance(sensor, AngleSensor | EyeSensor):
+        return sensor.actuator, f"{low:.2g}…{high:.2g}".replace("-", "−")
+    (least, most), (low, high) = sensor.range, (round(math.degrees(x)) for x in (low, high))
+    band = f"<{high}" if least <= -180 else f">{low}" if most >= 180 else f"{low}…{high}"
+    return sensor.joint if isinstance(sensor, AngleSensor) else "eye", f"{band}°".replace("-", "−")
