@@ -40,10 +40,12 @@ def evaluate(
     workers: int | None = None,
     engine: str = "compiled",
     on_trace: Callable[[int, Trace], None] | None = None,
+    fitness: FitnessFunction | None = None,
 ) -> Evaluation:
     """With no other argument, repeat the trials behind the champion's reported figures.
 
     With `audit`, run the audit's trials instead. `on_trace` gets each trial's number and trace.
+    `fitness` is the function that the champion was evolved for, so that the audit can judge by it.
     """
     changes = Changes(seed, trials, duration, rate, iterations)
     check_arguments(workers=workers, **changes._asdict())
@@ -52,7 +54,7 @@ def evaluate(
         loaded.check_rate(rate or 0)
     except Invalid as error:
         raise InputError(f"--rate {error}") from None
-    with Workers(open_simulator(loaded, engine), workers) as pool:
+    with Workers(open_simulator(loaded, engine), workers, fitness) as pool:
         return evaluation.evaluate(pool, loaded, changes, audit, on_trace)
 
 

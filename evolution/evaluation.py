@@ -1,22 +1,24 @@
 """Scoring one champion headless, and auditing it."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from creatures.geometry import GRAVITY
+from evolution.auditing import Auditor, audit_duration
 from evolution.runs.champion import Champion
 from evolution.workers.threads import Workers
-from worlds import audit as auditing
-from worlds import standards
-from worlds.audit import Audit
+from numerics.records import Floats
+from worlds.audit import Audit, audit_trials
+from worlds.inspection import Inspection
 from worlds.loop.tables import Tally
 from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.trace import Trace
-from worlds.trials import Purpose, TrialSet
+from worlds.trials import Purpose, TrialPlan, TrialSet
 
 TraceSink = Callable[[int, Trace], None]
 
@@ -51,6 +53,8 @@ class Evaluation:
     """The mean distance to the target, in body lengths, where there is one."""
     trials: tuple[TrialResult, ...]
     audit: Audit | None = None
+    fell_on: dict[str, int] = field(default_factory=dict)
+    """How many trials each fragile link ended by touching the ground, the most first."""
 
     def as_json(self) -> dict[str, Any]:
         """What `evaluate --json` prints."""
@@ -77,12 +81,22 @@ class Changes(NamedTuple):
         return {name: value for name, value in asked.items() if value is not None}
 
 
-def report_trials(simulator: Simulator, seed: int, changes: Changes | None = None) -> TrialSet:
-    """The trials behind a champion's reported figures."""
-    changes = changes or Changes()
+class _Outcome(NamedTuple):
+    tally: Any
+    fell_on: list[str]
+    inspection: Inspection | None
+    trace: Trace | None
+
+
+def _report_plan(simulator: Simulator, seed: int, changes: Changes) -> TrialPlan:
     settings = {"count": simulator.experiment.trials.report} | changes.settings()
     key = [seed if changes.seed is None else changes.seed, Purpose.REPORT]
-    return simulator.trials(key, changes.duration, **settings)
+    return simulator.plan(key, changes.duration, **settings)
+
+
+def report_trials(simulator: Simulator, seed: int, changes: Changes | None = None) -> TrialSet:
+    """The trials behind a champion's reported figures."""
+    return _report_plan(simulator, seed, changes or Changes()).all()
 
 
 def evaluate(
@@ -92,35 +106,65 @@ def evaluate(
     audit: bool = False,
     on_trace: TraceSink | None = None,
 ) -> Evaluation:
-    """With `audit`, all figures are those of the audit's trials."""
-    simulator, changes, selection = workers.simulator, changes or Changes(), champion.selection
+    """With `audit`, all figures are those of the audit's trials.
+
+    Without `on_trace`, memory does not grow with the length of the trials.
+    """
+    simulator, changes, genome = workers.simulator, changes or Changes(), champion.values
+    trials, auditor = _report_plan(simulator, champion.seed, changes), None
     if audit:
         key = [champion.seed if changes.seed is None else changes.seed, Purpose.AUDIT]
-        duration = changes.duration or max(standards.DURATION, selection.duration)
-        trials = auditing.audit_trials(simulator, key, duration, **changes.settings())
+        duration = changes.duration or audit_duration(champion)
+        trials = audit_trials(simulator, key, duration, **changes.settings())
+        report = _report_plan(simulator, champion.seed, Changes())
+        auditor = Auditor(workers, champion, trials, report)
+
+    def run(trial: TrialSet) -> _Outcome:
+        return _run_trial(simulator, genome, trial, auditor, on_trace is not None)
+
+    tallies, inspections, links = Tally.zeros(1, trials.size), [], Counter[str]()
+    for index, outcome in enumerate(workers.each(run, trials)):
+        tallies[0, index] = outcome.tally
+        links.update(outcome.fell_on)
+        if outcome.inspection:
+            inspections.append(outcome.inspection)
+        if on_trace and outcome.trace:
+            on_trace(index, outcome.trace)
+    fell_on = dict(links.most_common())
+    verdict = auditor.verdict(inspections, fell_on) if auditor else None
+    return _summary(simulator, Results(champion, tallies, trials.duration), verdict, fell_on)
+
+
+def _run_trial(
+    simulator: Simulator, genome: Floats, trial: TrialSet, auditor: Auditor | None, traced: bool
+) -> _Outcome:
+    inspector, fell_on = auditor.inspector() if auditor else None, list[str]()
+
+    def read(piece: Trace) -> None:
+        if inspector:
+            inspector.read(piece)
+        if piece.fell:
+            links = zip(simulator.experiment.creature.links, piece.contacts[-1], strict=True)
+            fell_on.extend(link.name for link, down in links if down and link.fragile)
+
+    if traced:
+        trace, tally = simulator.record(genome, trial)
+        read(trace)
     else:
-        trials = report_trials(simulator, champion.seed, changes)
-    tallies, inspections = Tally.zeros(1, trials.size), []
-    for index, (trace, tally) in enumerate(workers.record(champion.values[None], trials)):
-        tallies[0, index] = tally
-        if audit:
-            inspections.append(
-                auditing.inspect(simulator, trace, bool(tally.blew_up), selection.duration)
-            )
-        if on_trace:
-            on_trace(index, trace)
-    verdict = auditing.judge(inspections, selection.score, simulator.size) if audit else None
-    return _summary(simulator, Results(champion, tallies, trials.duration), trials, verdict)
+        trace, tally = None, simulator.stream(genome, trial, read)
+    inspection = auditor.inspection(inspector, trial, tally) if auditor and inspector else None
+    return _Outcome(tally, fell_on, inspection, trace)
 
 
 def _summary(
-    simulator: Simulator, results: Results, trials: TrialSet, audit: Audit | None
+    simulator: Simulator, results: Results, audit: Audit | None, fell_on: dict[str, int]
 ) -> Evaluation:
     tallies = results.tallies[0]
     sound = tallies[~tallies["blew_up"]]
     distance, time = np.abs(sound["x"]).sum(), sound["time"].sum()
     weight = simulator.model.scene[0].mass * GRAVITY
-    moved, follows = distance > 1e-3 * simulator.size * len(tallies), trials.paths.size and time > 0
+    moved = distance > 1e-3 * simulator.size * len(tallies)
+    follows = sound["target_distance_sum"].any()
     columns = results.speed[0], results.trial_fitness[0], tallies["fell"], results.score[0]
     return Evaluation(
         fitness=float(results.fitness[0]),
@@ -137,6 +181,7 @@ def _summary(
         else None,
         trials=tuple(map(TrialResult, *(column.tolist() for column in columns))),
         audit=audit,
+        fell_on=fell_on,
     )
 
 

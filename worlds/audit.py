@@ -1,47 +1,23 @@
-"""The audit: does a gait hold from unseen starts, for longer, under finer physics?"""
+"""The audit's verdict: does a gait hold from unseen starts, for longer, under finer physics?"""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from creatures.geometry import GRAVITY
+from storage.errors import quoted
+from worlds import standards
+from worlds.inspection import Inspection
 from worlds.settings import TrialSettings
 from worlds.simulator import Simulator
-from worlds.standards import (
-    ITERATIONS,
-    KEPT,
-    MOST_FALLS,
-    MOST_JOINT_GAP,
-    MOST_OVERSHOOT,
-    MOST_SINK,
-    RATE,
-    TRIALS,
-)
-from worlds.trace import Trace
-from worlds.trials import TrialSet
+from worlds.standards import KEPT
+from worlds.tasks.base import Task
+from worlds.tasks.run import Run
+from worlds.trials import TrialPlan
 
-_STRETCH = 10.0  # s: the early and the late part of a trial
-_ENERGY_WINDOW = 0.5  # s
-_WORK_MARGIN = 0.05
-_ENERGY_MARGIN = 0.02  # × weight × body length
-
-
-class Inspection(NamedTuple):
-    """What the audit keeps of one trial."""
-
-    window_score: float  # over the same length of time as the selection
-    early_score: float
-    late_score: float
-    travel: float  # m
-    ended_badly: bool
-    blew_up: bool
-    joint_gap: float  # m
-    sink: float  # m
-    overshoot: float  # °
-    energy_excess: float  # J beyond what is allowed; below 0 is sound
+_STUCK = 0.1  # of its mean score
+_NEARLY_ALL = 0.85  # of the trials
 
 
 @dataclass(frozen=True)
@@ -54,7 +30,7 @@ class Audit:
     retention: float
     """Its score here over the score that won it the selection, for the same length of time."""
     steadiness: float
-    """Its score in the last 10 s over that in the first 10 s."""
+    """Its score in the last 10 s over that in the first 10 s, on the same ground."""
     joint_gap: float
     """m."""
     sink: float
@@ -63,86 +39,242 @@ class Audit:
     """Past a joint's limit, °."""
     energy_excess: float
     """J gained in half a second beyond the work done and its margins. Below 0 is sound."""
+    failed_checks: tuple[str, ...] = ()
+    """The name of the check behind each reason."""
+    advice: tuple[str, ...] = ()
+    """What to try, for each reason."""
+    unchecked: tuple[str, ...] = ()
+    """The names of the checks that could not be made."""
+    notes: tuple[str, ...] = ()
+    """Why a check was not made, or was made in another way."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that a verdict rests on, apart from the inspections of the audit's trials."""
+
+    size: float  # the body length, m
+    baseline: float  # the score to retain, counted the way that it was bred to go
+    measured_afresh: bool = False  # the baseline is not the score that won the selection
+    task: Task = field(default_factory=Run)
+    duration: float = standards.DURATION  # of the audit's trials, s
+    bred_for_score: bool = True  # and not for other terms or a function
+    fitness_retention: float | None = None  # takes the place of the score's
+    fell_on: Mapping[str, int] = field(default_factory=dict)  # trials for each link, most first
+    fragile: Sequence[str] = ()
+    uneven_ground: bool = False
+    limp_travel: float | None = None  # m, where a wind or a slope moves a limp body
+    notes: tuple[str, ...] = ()
+
+
+class _Fault(NamedTuple):
+    check: str
+    reason: str
+    advice: str
 
 
 def audit_trials(
-    simulator: Simulator, key: Sequence[int], duration: float, **changes: object
-) -> TrialSet:
-    """The audit's starts do not depend on how the champion was trained."""
-    rates = (simulator.experiment.rate_at_least(RATE),)
-    standard = dict(TrialSettings(count=TRIALS, iterations=ITERATIONS).replace(rates=rates))
-    return simulator.trials(key, duration, **standard | changes)
-
-
-def inspect(simulator: Simulator, trace: Trace, blew_up: bool, window: float) -> Inspection:
-    task, tallies = simulator.experiment.task, trace._tallies
-    progress, last = task.progress(tallies), tallies[-1]
-
-    def score(start: float, end: float) -> float:
-        before, after = np.interp([start, end], trace.time, progress)
-        return 0.0 if blew_up else float((after - before) / (end - start))
-
-    stretch = min(_STRETCH, trace.duration / 3)
-    return Inspection(
-        window_score=score(0, min(window, trace.duration)),
-        early_score=score(0, stretch),
-        late_score=score(trace.duration - stretch, trace.duration),
-        travel=0.0 if blew_up else float(task.travel(tallies)[-1]),
-        ended_badly=trace.fell or blew_up,
-        blew_up=blew_up,
-        joint_gap=float(last["joint_gap"]),
-        sink=float(last["sink"]),
-        overshoot=math.degrees(last["overshoot"]),
-        energy_excess=_energy_excess(simulator, trace),
+    simulator: Simulator, key: Sequence[int], duration: float, **changes: Any
+) -> TrialPlan:
+    """The starts do not depend on how the champion was trained. The physics is never coarser."""
+    experiment, usual = simulator.experiment, TrialSettings()
+    standard = usual.replace(
+        count=standards.TRIALS,
+        rates=(max([experiment.rate_at_least(standards.RATE), *(experiment.trials.rates or ())]),),
+        iterations=max(standards.ITERATIONS, experiment.trials.iterations),
+        drop=usual.drop * min(standards.length_scale(simulator.size), 1.0),
     )
+    return simulator.plan(key, duration, **dict(standard) | changes)
 
 
-def _energy_excess(simulator: Simulator, trace: Trace) -> float:
-    rows = np.arange(len(trace.time))
-    window = max(round(_ENERGY_WINDOW * simulator.experiment.controller.rate), 1)
-    earlier = np.maximum(rows - window, 0)
-    rise, work = trace.energy - trace.energy[earlier], trace.work - trace.work[earlier]
-    margin = _ENERGY_MARGIN * simulator.model.scene[0].mass * GRAVITY * simulator.size
-    return float(np.max(rise - work - _WORK_MARGIN * np.abs(work)) - margin)
+def judge(inspections: Sequence[Inspection], case: Case) -> Audit:
+    """Each reason is a cause. What only follows from another, as a fade from falls, is left out."""
+    sound = [each for each in inspections if not each.blew_up]
+    standing = [each for each in sound if not each.fell]
+    typical = _summed_up(inspections, np.median)
+    lasting = _summed_up(standing or inspections, np.median)
+    # Whichever way a gait happens to go, its figures are ratios of like with like.
+    way = -1 if not case.bred_for_score and case.baseline < 0 else 1
+    retention = case.fitness_retention
+    if retention is None:
+        retention = _ratio(way * typical.window_score, way * case.baseline)
+    at_first = lasting.early_score if way * lasting.early_score > 0 else lasting.window_score
+    steadiness = _ratio(way * lasting.late_score, way * at_first)
+    faults = list(_falls(inspections, case))
+    if case.bred_for_score and 2 * len(standing) > len(inspections):
+        faults += _headway(lasting, steadiness, case)
+    if 2 * len(sound) > len(inspections):
+        faults += _retention(retention, typical, case)
+    faults += _physics(sound, len(inspections), case)
+    checks, reasons, advice = zip(*faults, strict=True) if faults else ((), (), ())
+    worst = _summed_up(inspections, np.max)
+    gauges = worst.joint_gap, worst.sink, worst.overshoot, worst.energy_excess
+    words = checks, advice, _unchecked(case), case.notes
+    return Audit(not faults, reasons, retention, steadiness, *gauges, *words)
 
 
-def judge(inspections: Sequence[Inspection], selection_score: float, size: float) -> Audit:
-    """`size` is the body length."""
-    columns = np.array(inspections, float)
-    median = Inspection(*np.median(columns, axis=0).tolist())
-    worst = Inspection(*columns.max(axis=0).tolist())
-    retention = _ratio(median.window_score, selection_score)
-    steadiness = _ratio(median.late_score, median.early_score)
-    falls = sum(each.ended_badly for each in inspections)
-    reasons = []
-    if median.travel < size:
-        reasons.append(
-            f"it gets nowhere: {median.travel:.2f} m, under a body length of {size:.2f} m"
-        )
-    elif steadiness < KEPT:
-        reasons.append(f"it fades: at the end it does {steadiness:.0%} as well as at the start")
-    if retention < KEPT:
-        reasons.append(f"it keeps only {retention:.0%} of the score that won it the selection")
-    if falls * TRIALS > MOST_FALLS * len(inspections):
-        reasons.append(f"it falls in {falls} of {len(inspections)} trials")
-    reasons += _physics_faults(worst, size)
-    faults = worst.joint_gap, worst.sink, worst.overshoot, worst.energy_excess
-    return Audit(not reasons, tuple(reasons), retention, steadiness, *faults)
+def _unchecked(case: Case) -> tuple[str, ...]:
+    if case.bred_for_score:
+        return ()
+    retention = ("retention", "step") if case.fitness_retention is None else ()
+    return "headway", "coasting", "terrain", "fading", *retention
 
 
-def _physics_faults(worst: Inspection, size: float) -> Iterator[str]:
-    scale = max(size, 1.0)
-    if worst.blew_up:
-        yield "the simulation blows up"
-    if worst.joint_gap > MOST_JOINT_GAP * scale:
-        yield f"a joint opens by {worst.joint_gap * 1000:.1f} mm"
-    if worst.sink > MOST_SINK * scale:
-        yield f"a link sinks {worst.sink * 100:.1f} cm into the ground"
-    if worst.overshoot > MOST_OVERSHOOT:
-        yield f"a joint passes its limit by {worst.overshoot:.1f}°"
-    if worst.energy_excess > 0:
-        yield f"it gains energy from nowhere: {worst.energy_excess:.2g} J too much in half a second"
+def _summed_up(inspections: Sequence[Inspection], statistic: Any) -> Inspection:
+    return Inspection(*statistic(np.array(inspections, float), axis=0).tolist())
 
 
 def _ratio(value: float, base: float) -> float:
-    return value / base if base > 1e-9 else 0.0
+    return value / base if value and base > 1e-9 else 0.0
+
+
+def nearly_all(some: int, trials: int) -> bool:
+    return some >= _NEARLY_ALL * trials
+
+
+def fragile_advice(link: str) -> str:
+    """What to do about a link that ends nearly every trial."""
+    return (
+        f"If {quoted(link)} may touch the ground, remove its `fragile` mark. If not, give the body"
+        " a stance that holds it up, and raise task.fitness.upright."
+    )
+
+
+def _falls(inspections: Sequence[Inspection], case: Case) -> Iterator[_Fault]:
+    times, trials = [each.time for each in inspections if each.fell], len(inspections)
+    if len(times) * standards.TRIALS <= standards.MOST_FALLS * trials:
+        return
+    time, link = float(np.median(times)), next(iter(case.fell_on), None)
+    reason = f"it falls in {len(times)} of {trials} trials, typically after {time:.1f} s"
+    if link is not None:
+        reason += f", {'most often ' if len(case.fell_on) > 1 else ''}on the link {quoted(link)}"
+    if time > case.task.duration:
+        advice = f"Raise task.duration: the search saw only {case.task.duration:g} s of each trial."
+        yield _Fault("falls", reason, advice)
+    elif link is not None and nearly_all(len(times), trials):
+        yield _Fault("stance", reason, fragile_advice(link))
+    else:
+        advice = "Search for longer, or raise trials.count or task.fitness.upright."
+        yield _Fault("falls", reason, advice)
+
+
+def _headway(typical: Inspection, steadiness: float, case: Case) -> Iterator[_Fault]:
+    """The first way, if any, in which it fails to keep moving by its own power."""
+    least, travel = standards.least_travel(case.size, case.duration), typical.travel
+    late_on = max(typical.early_score, typical.late_score)
+    if travel < least:
+        yield _Fault("headway", _shortfall(travel, least, case.task), _headway_advice(case))
+    elif case.limp_travel is not None and travel - case.limp_travel < least:
+        yield _Fault(
+            "coasting",
+            f"it is carried along: it goes {travel:.2f} m, and limp it would go"
+            f" {case.limp_travel:.2f} m",
+            "Lessen world.wind or world.terrain.slope, or breed it to go against them.",
+        )
+    elif case.uneven_ground and late_on < _STUCK * typical.window_score:
+        yield _Fault(
+            "terrain",
+            f"it gets stuck after {travel:.2f} m, where a fresh start gets no further either",
+            "Raise task.duration, so that the search meets the worst ground; or ease the terrain.",
+        )
+    elif steadiness < KEPT:
+        weight = " or task.fitness.fade" if case.task.goes_one_way else ""
+        yield _Fault(
+            "fading",
+            f"it fades: at the end it does {max(steadiness, 0):.0%} as well as at the start",
+            f"Search for longer, or raise task.duration{weight}.",
+        )
+    elif typical.adrift > 0.5:
+        yield _Fault(
+            "coasting",
+            "it coasts: it pushes off, and never comes down again",
+            "Give it something to push against: more world.gravity, or world.medium water.",
+        )
+    elif typical.idle > 0.5 and case.limp_travel is None:
+        yield _Fault(
+            "coasting",
+            "it coasts: it pushes off, and by the end its actuators do no work",
+            "Give it something to work against, such as a slope, or a spring's kd in its wheels.",
+        )
+
+
+def _shortfall(travel: float, least: float, task: Task) -> str:
+    if travel < -least:
+        return (
+            f"it goes the wrong way: {-travel:.2f} m towards {'-' if task.direction > 0 else '+'}x"
+        )
+    return f"it gets nowhere: {task.show_travel(travel)}, where the audit asks for {least:.3g} m"
+
+
+def _headway_advice(case: Case) -> str:
+    advice = (
+        "Search for longer. If no search moves it, strengthen its actuators or change its shape"
+    )
+    if not case.fragile:
+        return f"{advice}."
+    return f"{advice}; or it may be sparing a `fragile` link, such as {quoted(case.fragile[0])}."
+
+
+def _retention(retention: float, typical: Inspection, case: Case) -> Iterator[_Fault]:
+    least = standards.least_travel(case.size, case.duration)
+    ever_moved = typical.travel >= least or case.baseline * case.duration >= least
+    if case.fitness_retention is not None:
+        of_what = "of its fitness under the physics that it was bred in"
+    elif case.bred_for_score and case.baseline > 0 and ever_moved:
+        of_what = "of the score that won it the selection"
+        if case.measured_afresh:
+            of_what = "of its score under the physics that it was bred in"
+    else:
+        return
+    if retention < KEPT:
+        yield _Fault(
+            "retention",
+            f"it keeps only {max(retention, 0):.0%} {of_what}",
+            "Search for longer, with varied trials and a higher trials.count or trials.rates.",
+        )
+    elif retention > standards.MOST_RETENTION and not typical.fell:
+        yield _Fault(
+            "step",
+            f"it depends on the physics step: finer physics gives it {retention:.0%} {of_what}",
+            "Raise trials.rates, so that the search sees the gait that the audit sees.",
+        )
+
+
+def _physics(sound: Sequence[Inspection], trials: int, case: Case) -> Iterator[_Fault]:
+    if len(sound) < trials:
+        yield _Fault(
+            "stability",
+            f"the simulation blows up in {trials - len(sound)} of {trials} trials",
+            "Lower the stiffest ks, make the lightest links heavier, or raise trials.rates.",
+        )
+    if not sound:
+        return
+    worst, scale = _summed_up(sound, np.max), standards.length_scale(case.size)
+    if worst.joint_gap > (most := standards.MOST_JOINT_GAP * scale):
+        yield _Fault(
+            "joints",
+            f"a joint opens by {_beyond(worst.joint_gap, most)}",
+            "Even out the links' masses, lower max_torque, or raise trials.rates.",
+        )
+    if worst.sink > (most := standards.MOST_SINK * scale):
+        yield _Fault(
+            "ground",
+            f"a link sinks into the ground by {_beyond(worst.sink, most)}",
+            "Raise task.fitness.strain for softer landings, or raise trials.rates.",
+        )
+    if worst.overshoot > standards.MOST_OVERSHOOT:
+        yield _Fault(
+            "limits",
+            f"a joint passes its limit by {worst.overshoot:.1f}°",
+            "Keep each actuator's range well inside its joint's limits, or lower max_torque.",
+        )
+    if worst.energy_excess > 0:
+        yield _Fault(
+            "energy",
+            f"it gains energy from nowhere: {worst.energy_excess:.2g} J too much in half a second",
+            "Lower the stiffest ks, add some kd, or raise trials.rates.",
+        )
+
+
+def _beyond(length: float, allowed: float) -> str:
+    return f"{length * 1000:.3g} mm, where {allowed * 1000:.3g} mm is allowed"

@@ -32,7 +32,8 @@ class Results:
 
     @cached_property
     def score(self) -> Floats:
-        return self._per_second(self.experiment.task.progress(self.tallies))
+        task, tallies = self.experiment.task, self.tallies
+        return np.where(tallies["blew_up"], 0.0, task.progress(tallies) / task.span(self.duration))
 
     @cached_property
     def terms(self) -> dict[str, Floats]:
@@ -47,7 +48,7 @@ class Results:
             "effort": self._per_second(tallies["effort_sum"]),
             "strain": size_of_score * _excess(tallies["strain"], _SAFE_STRAIN),
             "jitter": size_of_score * _excess(tallies["tempo"], _NATURAL_TEMPO),
-            "fade": size_of_score * _fade(tallies),
+            "fade": size_of_score * _fade(tallies, self.experiment.task.direction or 1),
         }
 
     @cached_property
@@ -83,8 +84,8 @@ def _excess(values: Floats, allowed: float) -> Floats:
     return 1 - allowed / np.fmax(values, allowed)
 
 
-def _fade(tallies: Any) -> Floats:
+def _fade(tallies: Any, way: int) -> Floats:
     """0 for an even pace, and 1 for a lunge and a stop. A fall is left to `upright`."""
-    first, second = tallies["halfway_x"], tallies["x"] - tallies["halfway_x"]
+    first, second = way * tallies["halfway_x"], way * (tallies["x"] - tallies["halfway_x"])
     slowed = (first > np.fmax(second, 0)) & ~tallies["fell"]
     return 1 - np.divide(np.fmax(second, 0), first, np.ones_like(first), where=slowed)

@@ -1,6 +1,6 @@
 """Running trials of one experiment, compiled or as the plain Python reference."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numba
@@ -11,14 +11,18 @@ from controllers.base import ACT_SIGNATURE
 from numerics.records import Floats
 from worlds.batch import WHOLE_BATCH, Batch, work
 from worlds.experiment import Experiment
+from worlds.loop.ground import segment_under
 from worlds.loop.tables import Recording, State, Tally
+from worlds.loop.ticks import is_over
 from worlds.model import build_model, new_recording, new_state
 from worlds.results import Results
+from worlds.solvers.space import free_space
 from worlds.terrain import Surface
 from worlds.trace import Trace
-from worlds.trials import TrialSet, draw_trials
+from worlds.trials import TrialPlan, TrialSet
 
 Engine = Literal["compiled", "reference"]
+_PIECE_TICKS = 512
 
 
 class Simulator:
@@ -43,9 +47,21 @@ class Simulator:
 
     def trials(self, key: Sequence[int], duration: float | None = None, **changes: Any) -> TrialSet:
         """The experiment's trials for `key`, with any of its `trials` settings changed."""
+        return self.plan(key, duration, **changes).all()
+
+    def plan(self, key: Sequence[int], duration: float | None = None, **changes: Any) -> TrialPlan:
+        """The same trials, not yet drawn."""
         settings = self.experiment.trials.replace(**changes)
         duration = duration or self.experiment.task.duration
-        return draw_trials(self.experiment, self.size, key, settings, duration)
+        return TrialPlan(self.experiment, self.size, key, settings, duration)
+
+    def started_at(self, trial: TrialSet, x: float, duration: float) -> TrialSet:
+        """A set's only trial, begun on the ground that it has at x, and of another length."""
+        table, rate = trial.table.copy(), self.experiment.controller.rate
+        table["ground_shift"] += segment_under(self.model.ground[0], x)
+        table["ground_shift"] %= max(len(self.model.profile), 1)
+        table["ticks"] = ticks = max(round(duration * rate), 1)
+        return TrialSet(table, trial.paths, ticks / rate)
 
     def new_state(self) -> State:
         return State._make(np.zeros_like(table) for table in self._blank_state)
@@ -97,6 +113,24 @@ class Simulator:
         self.work(batch, recording=recording)
         tally = batch.tallies[0][0]
         return self.trace(recording, slice(tally.ticks + 1), trial), tally
+
+    def stream(self, genome: Floats, trial: TrialSet, read: Callable[[Trace], None]) -> Any:
+        """As `record`, in flat memory: `read` gets the trace in pieces. Returns the tally."""
+        batch, state, done = self.new_batch(genome[None], trial), self.new_state(), 0
+        ring = new_recording(self._blank_state, _PIECE_TICKS + 1)
+        try:
+            while not done or not is_over(state):
+                self.work(batch, state, ring, _PIECE_TICKS)
+                if self.stop[0]:
+                    break
+                rows = np.arange(done, state.tally[0].ticks + 1)
+                if len(rows):
+                    read(self.trace(ring, rows % len(ring.tallies), trial))
+                done += len(rows)
+            self.work(batch, state, ring)  # closes the tally
+        finally:
+            free_space(state)
+        return batch.tallies[0][0]
 
     def surface(self, trial: TrialSet) -> Surface | None:
         """The ground of a set's first trial. Water has none."""

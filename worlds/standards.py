@@ -1,12 +1,26 @@
 """The audit's trials, and what it allows."""
 
+from numerics.compiled import compiled
+
 TRIALS = 32
 DURATION = 30.0  # s
 RATE = 960  # Hz
 ITERATIONS = 30
 
 KEPT = 0.85  # the least retention, and the least late score over early score
+MOST_RETENTION = 1.3
 MOST_FALLS = 3  # in TRIALS trials
-MOST_JOINT_GAP = 0.005  # m, for a body of up to 1 m
+MOST_JOINT_GAP = 0.005  # m, × length_scale
 MOST_SINK = 0.01  # m, likewise
 MOST_OVERSHOOT = 5.0  # °
+
+
+@compiled
+def length_scale(size: float) -> float:
+    """Scales lengths to a body: 1 for one of 0.25 to 1 m, and in proportion beyond."""
+    return size if size > 1 else min(4 * size, 1.0)
+
+
+def least_travel(size: float, duration: float) -> float:
+    """Short of this a creature gets nowhere: a body length, or its share in a short trial, m."""
+    return size * min(duration / DURATION, 1.0)

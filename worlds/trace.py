@@ -44,11 +44,16 @@ class Trace:
     energy: Floats
     """Kinetic, gravitational and in passive springs, J."""
     work: Floats
-    """Done on the body so far by actuators and wind, J."""
+    """Net work done on the body so far by actuators and wind, J. Braking takes from it."""
     _tallies: Any
     _memory: Floats
     observations: Floats | None = None
     """What an `mlp` reads, before normalisation, with angles in radians."""
+
+    @property
+    def positive_work(self) -> Floats:
+        """Done so far by actuators, leaving out their braking, J. The cost of transport uses it."""
+        return np.asarray(self._tallies["spent"])
 
     @property
     def speed(self) -> float:

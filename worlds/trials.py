@@ -1,16 +1,20 @@
 """Drawing trials from seeds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from numerics.records import Floats
+from storage.errors import InputError
 from worlds.experiment import Experiment
 from worlds.loop.tables import Trial
 from worlds.settings import TrialSettings
+
+_MOST_PATH_BYTES = 400_000_000
 
 
 class Purpose(IntEnum):
@@ -39,28 +43,68 @@ class TrialSet(NamedTuple):
         )
 
 
-def draw_trials(
-    experiment: Experiment,
-    size: float,
-    key: Sequence[int],
-    settings: TrialSettings,
-    duration: float,
-) -> TrialSet:
-    """`settings.count` trials for a body of this length. Each depends on `key` and its number."""
-    rate, rates = experiment.controller.rate, settings.rates or ()
-    ticks = max(round(duration * rate), 1)
-    table = Trial.zeros(settings.count if settings.varied else 1)
-    table["ticks"], table["iterations"] = ticks, settings.iterations
-    paths = []
-    for index, trial in enumerate(table):
+@dataclass(frozen=True)
+class TrialPlan:
+    """Trials that are drawn when they are asked for. Each depends on `key` and its number."""
+
+    experiment: Experiment
+    body_length: float
+    key: Sequence[int]
+    settings: TrialSettings
+    seconds: float  # as asked for
+
+    @property
+    def size(self) -> int:
+        return self.settings.count if self.settings.varied else 1
+
+    @property
+    def ticks(self) -> int:
+        return max(round(self.seconds * self.experiment.controller.rate), 1)
+
+    @property
+    def duration(self) -> float:
+        """s, in whole ticks."""
+        return self.ticks / self.experiment.controller.rate
+
+    def __iter__(self) -> Iterator[TrialSet]:
+        return map(self.only, range(self.size))
+
+    def first(self, count: int) -> "TrialPlan":
+        return replace(self, settings=self.settings.replace(count=min(count, self.size)))
+
+    def cut(self, seconds: float) -> "TrialPlan":
+        return replace(self, seconds=seconds)
+
+    def only(self, index: int) -> TrialSet:
+        table = Trial.zeros(1)
+        return TrialSet(table, self._draw(index, table[0])[None], self.duration)
+
+    def all(self) -> TrialSet:
+        table = Trial.zeros(self.size)
+        path = self._draw(0, table[0])
+        if self.size * path.nbytes > _MOST_PATH_BYTES:
+            raise InputError(
+                f"the target's paths for {self.size:,} trials of {self.duration:g} s would take"
+                f" {self.size * path.nbytes / 1e9:.1f} GB; ask for fewer trials, or shorter ones"
+            )
+        paths = np.empty((self.size, *path.shape))
+        paths[0] = path
+        for index in range(1, self.size):
+            paths[index] = self._draw(index, table[index])
+        return TrialSet(table, paths, self.duration)
+
+    def _draw(self, index: int, trial: Trial) -> Floats:
+        """Fill in a trial, and return its target's path."""
+        experiment, settings, key = self.experiment, self.settings, self.key
+        rates = settings.rates or ()
         rng = np.random.default_rng([len(key), *key, index] if settings.varied else 0)
-        trial.substeps = rates[index % len(rates)] // rate
+        trial.ticks, trial.iterations = self.ticks, settings.iterations
+        trial.substeps = rates[index % len(rates)] // experiment.controller.rate
         if settings.varied and experiment.world.medium == "water":
             trial.tilt = math.radians(rng.normal(0, settings.heading))
             trial.bend, trial.bend_seed = math.radians(settings.bend), rng.random()
         elif settings.varied:
             trial.tilt = math.radians(rng.normal(0, settings.tilt))
             trial.drop = rng.uniform(0, settings.drop)
-            trial.ground_shift = rng.integers(2**30)
-        paths.append(experiment.task.path(rng, ticks / rate, size, experiment.world))
-    return TrialSet(table, np.array(paths), ticks / rate)
+            trial.ground_shift = int(rng.integers(2**30))
+        return experiment.task.path(rng, self.duration, self.body_length, experiment.world)

@@ -13,8 +13,12 @@ from evogait.commands.output import command, counted, figures, say, say_verdict
 from storage.errors import InputError, printable
 
 if TYPE_CHECKING:
+    from evolution.runs.champion import Champion
     from evolution.runs.runner import Progress, Run
     from worlds.experiment import Experiment
+
+_SEARCH_CAN_MEND = {"falls", "headway", "fading", "retention"}
+_TRIALS_FOR_FALLS = 8
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
 NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
@@ -183,10 +187,10 @@ def _search(
             raise
         advice = "The run is safe up to its last checkpoint. Mend that, then:"
         raise InputError(f"{error}. {advice} {go_on}") from None
-    say_result(run, folder)
+    say_result(run, folder, flags.get("engine", "compiled"))
 
 
-def say_result(run: "Run", folder: Path) -> None:
+def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
     champion = run.champion
     say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
     if run.blew_up:
@@ -199,7 +203,24 @@ def say_result(run: "Run", folder: Path) -> None:
         say(f"Also gait-{number}.json, {other.task.show(other.score)}: {other.gait}.")
     if run.audit:
         say_verdict(champion, run.audit)
-        if run.audit.audit and not run.audit.audit.passed:
-            say(f"A longer search often mends that: {command('resume', folder, '--time', 60)}")
+        verdict = run.audit.audit
+        if verdict and not verdict.passed and _SEARCH_CAN_MEND.issuperset(verdict.failed_checks):
+            say(f"To search for longer: {command('resume', folder, '--time', 60)}")
+    else:
+        _say_if_it_falls(champion, engine)
     say("Watch it:")
     say(f"  {command('replay', folder / 'champion.json')}")
+
+
+def _say_if_it_falls(champion: "Champion", engine: str) -> None:
+    """A link that ends nearly every trial is named even when there is no audit."""
+    from evogait.scoring import evaluate
+    from worlds.audit import fragile_advice, nearly_all
+
+    if not any(link.fragile for link in champion.creature.links):
+        return
+    trials = min(champion.trials.report, _TRIALS_FOR_FALLS)
+    result = evaluate(champion, trials=trials, workers=1, engine=engine)
+    if nearly_all(result.falls, trials):
+        link = next(iter(result.fell_on))
+        say(f"It falls in {result.falls} of {counted(trials, 'trial')}. {fragile_advice(link)}")

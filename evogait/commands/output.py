@@ -37,8 +37,16 @@ def say_verdict(champion: "Champion", evaluation: "Evaluation") -> None:
     result = f"{task.measure} {task.show(evaluation.score)}, retention {audit.retention:.2f}"
     if audit.passed:
         falls = counted(evaluation.falls, "fall")
-        say(f"Audit passed: the gait holds on {trials} ({result}, {falls}).")
-        return
-    say(f"Audit failed on {trials} ({result}):")
-    for reason in audit.reasons:
+        passed = (
+            "Audit passed the checks that it could make, on"
+            if audit.unchecked
+            else "Audit passed: the gait holds on"
+        )
+        say(f"{passed} {trials} ({result}, {falls}).")
+    else:
+        say(f"Audit failed on {trials} ({result}):")
+    for reason, advice in zip(audit.reasons, audit.advice, strict=True):
         say(f"  - {reason}")
+        say(f"    {advice}")
+    for note in audit.notes:
+        say(f"  {note}")

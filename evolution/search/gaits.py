@@ -1,26 +1,33 @@
 """Telling gaits apart, by which parts touch the ground and in what rhythm."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from creatures.creature import Creature
+from creatures.geometry import body_length
+from creatures.parts import Link
 from evolution.optimisers.base import State, best_first
 from numerics.records import Floats
 from worlds.loop.tally import SUPPORT_BITS
+from worlds.results import Results
+from worlds.standards import least_travel
 
 _OTHER_CADENCE = 1.5  # times as many footfalls
 _OTHER_FLIGHT = 0.2  # more of the time in the air
 _ROLLING = 0.1  # turns a second
 _NICHES = 24
+_OTHER_GAIT_SHARE = 0.25  # of the champion's score, at least
+_WHEEL = 0.1  # a link no longer than this share of its radius
 
 
 class Gait(NamedTuple):
     supports: int  # a bit for each link end that bears on the ground
     cadence: float  # footfalls a second, of the busiest end
     flight: float  # the share of the time in the air
-    rolling: bool
+    rolling: bool  # the whole body turns over and over
 
     @classmethod
     def of(cls, tallies: Any) -> "Gait":
@@ -39,9 +46,20 @@ class Gait(NamedTuple):
         cadence = math.floor(math.log(self.cadence + 0.5, _OTHER_CADENCE))
         return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
 
+    def _ends_down(self, creature: Creature) -> list[tuple[Link, str]]:
+        ends = [(link, end) for link in creature.links for end in ("from", "to")]
+        return [end for index, end in enumerate(ends) if self.supports >> index % SUPPORT_BITS & 1]
+
+    def wheels(self, creature: Creature) -> list[str]:
+        """The wheels that it rolls on. None if it hops, or if anything else bears on the ground."""
+        links = {link.name: link for link, _ in self._ends_down(creature)}
+        round_ = all(link.length <= _WHEEL * (link.radius or 0) for link in links.values())
+        return list(links) if round_ and self.flight < _OTHER_FLIGHT else []
+
     def describe(self, creature: Creature) -> str:
-        ends = [f"{link.name}.{end}" for link in creature.links for end in ("from", "to")]
-        down = [end for index, end in enumerate(ends) if self.supports >> index % SUPPORT_BITS & 1]
+        if wheels := self.wheels(creature):
+            return f"rolling on {', '.join(wheels)}"
+        down = [f"{link.name}.{end}" for link, end in self._ends_down(creature)]
         if not down and not self.cadence:
             return "never on the ground"
         return (
@@ -58,6 +76,26 @@ def gaits_of(tallies: Any) -> list[Gait]:
     supports = [max(row, key=row.count) for row in tallies["supports"].tolist()]
     rolling = [speed > 2 * math.pi * _ROLLING for speed in turning]
     return list(map(Gait, supports, cadence, flight, rolling))
+
+
+def is_another_gait(
+    results: Results, index: int, champion_score: float, kept: Sequence[Gait]
+) -> bool:
+    """Whether a genome's gait is worth saving beside those that are kept.
+
+    It must look unlike them, get somewhere in every trial, and score a fair share of the
+    champion's, the way that it was bred to go.
+    """
+    task, creature = results.experiment.task, results.experiment.creature
+    tallies, way = results.tallies[index], task.direction or (-1 if champion_score < 0 else 1)
+    least = least_travel(body_length(creature), results.duration)
+    moves = (way * task.travel(tallies) if task.goes_one_way else task.travel(tallies)) >= least
+    scores = way * results.score[index] > max(_OTHER_GAIT_SHARE * way * champion_score, 0)
+    gait = Gait.of(tallies)
+    return bool((moves & scores).all()) and all(
+        gait.differs_from(other) and gait.describe(creature) != other.describe(creature)
+        for other in kept
+    )
 
 
 def update_archive(archive: State, genomes: Floats, fitness: Floats, tallies: Any) -> State:

@@ -5,9 +5,9 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from worlds.simulator import Simulator
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
 FitnessFunction = Callable[[Trace], float]
 POLL = 0.05  # s between looks at the deadline
 PIECE_SECONDS = 2.0  # the most work between two chances to checkpoint
@@ -157,19 +159,21 @@ class Workers:
 
     def record(self, genomes: Floats, trials: TrialSet) -> Iterator[tuple[Trace, Any]]:
         """The trace and closing tally of every genome on every trial, a few at a time."""
-        running: deque[Future[Any]] = deque()
+        jobs = ((genome, trials.only(index)) for genome in genomes for index in range(trials.size))
+        return self.each(lambda job: self.simulator.record(*job), jobs)
 
-        def oldest() -> tuple[Trace, Any]:
+    def each(self, function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Call a function for each job on this machine's threads, a few at a time and in order."""
+        running: deque[Future[Outcome]] = deque()
+
+        def oldest() -> Outcome:
             self._finish([running[0]], list(running))
             return running.popleft().result()
 
-        for genome in genomes:
-            for index in range(trials.size):
-                running.append(
-                    self._threads.submit(self.simulator.record, genome, trials.only(index))
-                )
-                if len(running) > self.count:
-                    yield oldest()
+        for job in jobs:
+            running.append(self._threads.submit(function, job))
+            if len(running) > self.count:
+                yield oldest()
         while running:
             yield oldest()
 

@@ -9,10 +9,15 @@ import evogait
 from evolution.runs.champion import Selection
 from tests.core.rigs import link, simulator, steady
 from worlds import audit
+from worlds.inspection import Inspection, inspect
 from worlds.live import LiveTrial
 from worlds.simulator import Simulator
 
-SOUND = audit.Inspection(1.0, 1.0, 1.0, 30.0, False, False, 0.001, 0.002, 1.0, -0.1)
+SOUND = Inspection(1.0, 1.0, 1.0, 30.0, False, False, 0.001, 0.002, 1.0, -0.1)
+
+
+def judge(inspections, baseline, size, **more):
+    return audit.judge(inspections, audit.Case(size, baseline, **more))
 
 
 def reasons(champion):
@@ -69,12 +74,12 @@ def test_it_fails_a_gait_that_needs_a_coarse_step():
 def test_it_finds_energy_from_nowhere(pushed):
     champion = evogait.load_champion("bounder")
     sim = Simulator(champion)
-    live = LiveTrial(sim, champion.values, audit.audit_trials(sim, [0], 3, count=1))
+    live = LiveTrial(sim, champion.values, audit.audit_trials(sim, [0], 3, count=1).only(0))
     for _ in range(6):
         live.advance(60)
         live.push(0, (0.0, 4.0 * pushed), tuple(live.trace().positions[-1, 0]))
-    inspection = audit.inspect(sim, dataclasses.replace(live.trace(), fell=False), False, 3)
-    verdict = audit.judge([inspection], inspection.window_score, sim.size)
+    inspection = inspect(sim, dataclasses.replace(live.trace(), fell=False), False, 3)
+    verdict = judge([inspection], inspection.window_score, sim.size)
     assert any("energy from nowhere" in reason for reason in verdict.reasons) == pushed
 
 
@@ -85,9 +90,7 @@ def test_it_measures_sinking_opening_and_overshoot():
     trial = sim.trials([0], 3, varied=False, rates=(120,), iterations=1)
     trial.table["drop"] = 3
     trace, tally = sim.record(steady(sim, 1), trial)
-    found = " ".join(
-        audit.judge([audit.inspect(sim, trace, tally.blew_up, 3)], 1, sim.size).reasons
-    )
+    found = " ".join(judge([inspect(sim, trace, tally.blew_up, 3)], 1, sim.size).reasons)
     assert "a joint opens" in found and "sinks" in found and "passes its limit" in found
 
 
@@ -95,6 +98,7 @@ def test_it_measures_sinking_opening_and_overshoot():
     ("field", "passing", "failing", "words"),
     [
         ("window_score", 0.851, 0.849, "keeps only"),
+        ("window_score", 1.299, 1.301, "depends on the physics step"),
         ("late_score", 0.851, 0.849, "fades"),
         ("travel", 0.51, 0.49, "gets nowhere"),
         ("joint_gap", 0.0049, 0.0051, "opens"),
@@ -104,22 +108,31 @@ def test_it_measures_sinking_opening_and_overshoot():
     ],
 )
 def test_each_threshold(field, passing, failing, words):
-    assert audit.judge([SOUND._replace(**{field: passing})] * 32, 1.0, 0.5).passed
-    (reason,) = audit.judge([SOUND._replace(**{field: failing})] * 32, 1.0, 0.5).reasons
+    assert judge([SOUND._replace(**{field: passing})] * 32, 1.0, 0.5).passed
+    (reason,) = judge([SOUND._replace(**{field: failing})] * 32, 1.0, 0.5).reasons
     assert words in reason
 
 
 def test_three_falls_are_allowed_and_lengths_scale_for_large_bodies():
-    fell = SOUND._replace(ended_badly=True)
-    assert audit.judge([fell] * 3 + [SOUND] * 29, 1.0, 0.5).passed
-    assert not audit.judge([fell] * 4 + [SOUND] * 28, 1.0, 0.5).passed
-    assert audit.judge([SOUND._replace(sink=0.019, joint_gap=0.009)], 1.0, 2.0).passed
+    fell = SOUND._replace(fell=True)
+    assert judge([fell] * 3 + [SOUND] * 29, 1.0, 0.5).passed
+    assert not judge([fell] * 4 + [SOUND] * 28, 1.0, 0.5).passed
+    assert judge([SOUND._replace(sink=0.019, joint_gap=0.009)], 1.0, 2.0).passed
 
 
 def test_the_audits_trials_ignore_how_the_champion_was_trained():
     settings = {"trials": {"varied": False, "tilt": 0, "iterations": 2, "rates": [120]}}
-    table = audit.audit_trials(
-        Simulator(evogait.load_config("luxo", overrides=settings)), [0], 30
-    ).table
+    table = (
+        audit.audit_trials(Simulator(evogait.load_config("luxo", overrides=settings)), [0], 30)
+        .all()
+        .table
+    )
     assert len(set(table["tilt"])) == 32
     assert {(t.ticks * t.substeps, t.iterations) for t in table} == {(30 * 960, 30)}
+
+
+def test_the_audits_physics_is_never_coarser_than_the_trainings():
+    settings = {"trials": {"iterations": 50, "rates": [480, 1920]}}
+    sim = Simulator(evogait.load_config("luxo", overrides=settings))
+    (trial,) = audit.audit_trials(sim, [0], 1).only(0).table
+    assert (trial.ticks * trial.substeps, trial.iterations) == (1920, 50)

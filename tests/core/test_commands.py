@@ -96,7 +96,8 @@ def test_set_tries_a_champion_in_another_world_and_the_audit_says_no(cli):
     )
     scored = json.loads(outcome.out)
     assert outcome.status == 1
-    assert not scored["passed"] and scored["retention"] < 0.85 and scored["reasons"]
+    assert not scored["passed"] and scored["reasons"]
+    assert scored["speed"] < 1 and not 0.85 <= scored["retention"] <= 1.3
 
 
 def test_a_champion_from_elsewhere_is_said_to_agree_statistically(cli, quick_run):

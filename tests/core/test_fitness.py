@@ -102,6 +102,10 @@ def test_fade_costs_a_lunge_its_score_and_an_even_pace_nothing():
     tallies["fell"][0, -1] = True
     fitness = Results(sim.experiment, tallies, 1.0).trial_fitness
     assert fitness[0].tolist() == [2, 3, 1.5, 0, 0, 2]
+    backwards = {"task.fitness": {"fade": 1, "distance": -1}}
+    tallies["halfway_x"], tallies["x"] = -tallies["halfway_x"], -tallies["x"]
+    mirrored = Results(evogait.load_config("bounder", overrides=backwards), tallies, 1.0)
+    assert mirrored.trial_fitness.tolist() == fitness.tolist()
     results, trace, _ = run("bounder")
     assert results.tallies["halfway_x"][0, 0] == pytest.approx(
         np.interp(2, trace.time, trace.centre[:, 0]) - trace.centre[0, 0]
@@ -139,6 +143,26 @@ def test_jumping_scores_the_best_gap_in_each_window():
     best = np.min(gaps, axis=0).reshape(2, -1).max(axis=1)
     assert best.min() > 0.01
     assert results.score[0, 0] == pytest.approx(best.mean())
+
+
+@pytest.mark.parametrize("duration", [0.9, 2.1, 5, 6])
+def test_a_mean_leap_never_exceeds_the_highest(duration):
+    results, trace, _ = run("twolink", {"task.type": "jump"}, duration=duration)
+    totals = np.append(trace._tallies["jump_sum"][:-1:240], trace._tallies["jump_sum"][-1])
+    leaps = np.diff(totals)
+    assert len(leaps) == math.ceil(duration / JUMP_WINDOW)
+    assert 0 < results.score[0, 0] == pytest.approx(leaps.mean())
+
+
+def test_positive_work_gives_the_cost_of_transport_and_net_work_is_less():
+    traces = []
+    result = evogait.evaluate("bounder", trials=1, on_trace=lambda _, trace: traces.append(trace))
+    (trace,) = traces
+    weight = 9.81 * sum(each.mass for each in evogait.load_creature("bounder").links)
+    distance = trace.speed * trace.duration
+    assert trace.positive_work[-1] / weight / distance == pytest.approx(result.cost_of_transport)
+    assert np.diff(trace.positive_work).min() >= 0 > np.diff(trace.work).min()
+    assert trace.work[-1] < trace.positive_work[-1]
 
 
 @pytest.mark.parametrize(

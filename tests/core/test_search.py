@@ -69,14 +69,19 @@ def test_a_run_with_next_to_no_time_still_has_a_champion():
 
 
 def test_no_trial_is_used_twice(monkeypatch):
-    starts, usual = [], Simulator.trials
+    starts, usual, stream = [], Simulator.trials, Simulator.stream
 
     def noted(self, key, *more, **changes):
         trials = usual(self, key, *more, **changes)
         starts.extend(trials.table["tilt"].tolist() if len(key) > 1 else [])
         return trials
 
+    def audited(self, genome, trial, read):
+        starts.extend(trial.table["tilt"].tolist())
+        return stream(self, genome, trial, read)
+
     monkeypatch.setattr(Simulator, "trials", noted)
+    monkeypatch.setattr(Simulator, "stream", audited)
     run = evogait.evolve(
         "threelink", generations=7, overrides=[*QUICK, "search.gaits=1"], audit=False
     )

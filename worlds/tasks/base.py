@@ -15,6 +15,7 @@ class Task(Section):
 
     measure: ClassVar[str] = "speed"
     unit: ClassVar[str] = "m/s"
+    goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
 
     type: str
     """The kind of task."""
@@ -23,9 +24,23 @@ class Task(Section):
     fitness: Fitness = Fitness()
     """What a trial is worth."""
 
+    @property
+    def direction(self) -> int:
+        """1 if the weights ask for a high score, −1 for going backwards, and 0 for neither."""
+        sign = int(np.sign(self.fitness.distance))
+        return sign if self.goes_one_way else max(sign, 0)
+
     @abstractmethod
     def progress(self, tallies: Any) -> Floats:
-        """A running total for each tally. The score is its gain for each second."""
+        """A running total for each tally. The score is its gain over the `span`."""
+
+    def span(self, duration: float) -> float:
+        """The time that a trial of this duration shares its progress over, s."""
+        return duration
+
+    def whole(self, duration: float) -> float:
+        """As much of this time as can be scored apart from the rest of a trial, s."""
+        return duration
 
     def travel(self, tallies: Any) -> Floats:
         """How far the creature has got, m. The audit asks for a body length."""
@@ -41,6 +56,9 @@ class Task(Section):
 
     def show(self, score: float) -> str:
         return f"{score:.3f} {self.unit}".rstrip()
+
+    def show_travel(self, travel: float) -> str:
+        return f"it covers {travel:.2g} m"
 
     def figures(self, speed: float, fitness: float, score: float) -> str:
         own = "" if self.measure == "speed" else f"{self.measure} {self.show(score)}, "

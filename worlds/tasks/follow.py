@@ -26,6 +26,7 @@ class Follow(Task):
 
     measure: ClassVar[str] = "closeness"
     unit: ClassVar[str] = ""
+    goes_one_way: ClassVar[bool] = False
 
     type: Literal["follow"] = "follow"
     """Selects this kind. A network needs eye sensors for it."""

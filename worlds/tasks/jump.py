@@ -1,5 +1,6 @@
 """Jumping high, again and again."""
 
+import math
 from typing import Any, ClassVar, Literal
 
 from numerics.records import Floats
@@ -14,12 +15,22 @@ class Jump(Task):
 
     measure: ClassVar[str] = "jump height"
     unit: ClassVar[str] = "m"
+    goes_one_way: ClassVar[bool] = False
 
     type: Literal["jump"] = "jump"
     """Selects this kind."""
 
     def progress(self, tallies: Any) -> Floats:
         return tallies["jump_sum"] * JUMP_WINDOW
+
+    def span(self, duration: float) -> float:
+        return JUMP_WINDOW * math.ceil(duration / JUMP_WINDOW)  # a part window has a leap too
+
+    def whole(self, duration: float) -> float:
+        return JUMP_WINDOW * (duration // JUMP_WINDOW) or duration
+
+    def show_travel(self, travel: float) -> str:
+        return f"its best leaps add up to {travel:.2g} m"
 
     def travel(self, tallies: Any) -> Floats:
         return tallies["jump_sum"]

@@ -1,0 +1,160 @@
+"""Running the audit: its own trials, and the trials that they are compared with."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from creatures.parts import AngularActuator
+from evolution.runs.champion import Champion
+from evolution.workers.threads import Workers, function_name, score_here
+from numerics.records import Floats
+from worlds import standards
+from worlds.audit import Audit, Case, judge
+from worlds.inspection import Inspection, Inspector
+from worlds.results import Results
+from worlds.simulator import Simulator
+from worlds.trials import TrialPlan, TrialSet
+
+_LIMP_TRIALS = 4
+_LIMP_STRENGTH = 1e-12  # N·m or N
+_FITNESS_TRIALS = 16
+
+
+class Auditor:
+    """Audits one champion on these trials. `report` is the trials behind its stored figures."""
+
+    def __init__(
+        self, workers: Workers, champion: Champion, trials: TrialPlan, report: TrialPlan
+    ) -> None:
+        self._workers, self._simulator = workers, workers.simulator
+        self._champion, self._genome = champion, champion.values
+        self._trials, self._report = trials, report
+        self._way = champion.task.direction or 1
+        self._window = min(champion.selection.duration, trials.duration)
+        self._uneven = len(self._simulator.model.profile) > 0
+
+    def inspector(self) -> Inspector:
+        return Inspector(self._simulator, self._trials.duration, self._window)
+
+    def inspection(self, inspector: Inspector, trial: TrialSet, tally: Any) -> Inspection:
+        """On uneven ground, the late stretch is set against a fresh start from the same place."""
+        found = inspector.inspection(bool(tally.blew_up))
+        if not self._uneven or found.fell or found.blew_up:
+            return found
+        fresh = self._simulator.started_at(trial, inspector.late_x, inspector.stretch)
+        score = self._simulator.run(self._genome[None], fresh).score[0, 0]
+        return found._replace(early_score=self._way * float(score))
+
+    def verdict(self, inspections: Sequence[Inspection], fell_on: Mapping[str, int]) -> Audit:
+        champion, workers = self._champion, self._workers
+        by_function = bool(workers.fitness or champion.custom_fitness)
+        case = Case(
+            size=self._simulator.size,
+            baseline=self._way * champion.selection.score,
+            task=champion.task,
+            duration=self._trials.duration,
+            bred_for_score=bool(champion.task.direction) and not by_function,
+            fell_on=fell_on,
+            fragile=[link.name for link in champion.creature.links if link.fragile],
+            uneven_ground=self._uneven,
+        )
+        if case.bred_for_score:
+            case = dataclasses.replace(self._like_with_like(case), limp_travel=self._limp_travel())
+        else:
+            case = self._by_fitness(case)
+        return judge(inspections, case)
+
+    def _as_bred(self) -> TrialPlan:
+        """The audit's starts, as far as the champion's own trials share them, in its physics."""
+        rates, count = self._champion.fine_rates(), self._trials.size
+        return self._simulator.plan(self._trials.key, self._window, rates=rates, count=count)
+
+    def _median(
+        self, simulator: Simulator, trials: TrialPlan, figure: Callable[[Results], Floats]
+    ) -> float:
+        def one(trial: TrialSet) -> float:
+            return float(figure(simulator.run(self._genome[None], trial))[0, 0])
+
+        return float(np.median(list(self._workers.each(one, trials))))
+
+    def _like_with_like(self, case: Case) -> Case:
+        """The stored score serves only for trials like its own. Else another is measured.
+
+        A file does not say whether it was changed, so its stored figures are tried again.
+        """
+        champion, simulator = self._champion, self._simulator
+        own_courses = champion.trials.varied and (self._uneven or self._trials.only(0).paths.size)
+        afresh = (
+            "Retention is against its score on these starts, in the physics that it was bred in"
+        )
+        if own_courses:  # easy or hard ground in the finals says nothing of the gait
+            notes: tuple[str, ...] = ()
+        elif not math.isclose(self._window, champion.selection.duration, rel_tol=0.01):
+            notes = (f"{afresh}, since its finals were longer.",)
+        elif self._median(simulator, self._report, _score) != champion.score:
+            notes = (f"{afresh}, since its stored figures are from other settings or elsewhere.",)
+        else:
+            return case
+        baseline = self._way * self._median(simulator, self._as_bred(), _score)
+        return dataclasses.replace(case, baseline=baseline, measured_afresh=True, notes=notes)
+
+    def _limp_travel(self) -> float | None:
+        """How far a wind or a downhill slope takes the body when its actuators are off."""
+        champion, world = self._champion, self._champion.world
+        downhill = world.medium != "water" and self._way * world.terrain.slope < 0
+        if not champion.task.goes_one_way or not (downhill or self._way * world.wind > 0):
+            return None
+        actuators = tuple(
+            each.replace(max_torque=_LIMP_STRENGTH)
+            if isinstance(each, AngularActuator)
+            else each.replace(max_force=_LIMP_STRENGTH)
+            for each in champion.creature.actuators or ()
+        )
+        body = champion.creature.replace(actuators=actuators)
+        limp = Simulator(champion.replace(creature=body), self._simulator.engine)
+        limp.stop = self._simulator.stop
+        trials = self._trials.first(_LIMP_TRIALS)
+        return self._way * self._median(limp, trials, lambda r: champion.task.travel(r.tallies))
+
+    def _by_fitness(self, case: Case) -> Case:
+        """A fitness has no natural zero, so it counts from what random genomes get."""
+        function, stored_name = self._workers.fitness, self._champion.custom_fitness
+        name = function_name(function) if function else stored_name
+        aim = f"the function {name}" if name else f"other terms than {case.task.measure}"
+        unchecked = f"It was bred for {aim}, so headway, fading and coasting were not checked."
+        if name and not function:
+            how = "Nor was retention, which needs the function: evogait.evaluate(..., fitness=...)."
+            return dataclasses.replace(case, notes=(unchecked, how))
+        bred, audited = self._as_bred().first(_FITNESS_TRIALS), self._trials.first(_FITNESS_TRIALS)
+        rng = np.random.default_rng(self._trials.key)
+        chance = self._simulator.controller.genes.random(rng, _FITNESS_TRIALS)
+        zero = np.median(self._fitness((genome, bred.only(0)) for genome in chance))
+        before = self._fitness((self._genome, trial) for trial in bred) - zero
+        if np.quantile(before, 0.25) <= 0:
+            how = "Nor was retention, since its fitness is not clearly above random genomes'."
+            return dataclasses.replace(case, notes=(unchecked, how))
+        now = self._fitness((self._genome, trial) for trial in audited.cut(self._window)) - zero
+        how = "Retention is that of its fitness, counted from what random genomes get."
+        retention = float(np.median(now) / np.median(before))
+        return dataclasses.replace(case, fitness_retention=retention, notes=(unchecked, how))
+
+    def _fitness(self, runs: Iterable[tuple[Floats, TrialSet]]) -> Floats:
+        """On this thread, which is the one that a user's function is always called on."""
+        function, values = self._workers.fitness, []
+        for genome, trial in runs:
+            self._workers.check()
+            tallies, custom = score_here(self._simulator, genome[None], trial, function)
+            results = Results(self._champion, tallies, trial.duration, custom if function else None)
+            values.append(results.trial_fitness[0, 0])
+        return np.array(values)
+
+
+def _score(results: Results) -> Floats:
+    return results.score
+
+
+def audit_duration(champion: Champion) -> float:
+    return max(standards.DURATION, champion.selection.duration)

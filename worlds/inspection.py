@@ -1,0 +1,133 @@
+"""What the audit measures in one trial. It reads the trial piece by piece, and keeps little."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from creatures.geometry import GRAVITY
+from numerics.records import Floats
+from worlds.simulator import Simulator
+from worlds.trace import Trace
+
+_STRETCH = 10.0  # s: the early and the late part of a trial
+_ENERGY_WINDOW = 0.5  # s
+_WORK_MARGIN = 0.05
+_ENERGY_MARGIN = 0.02  # × weight × body length
+_IDLE_WORK = 0.001  # of the whole trial's
+
+
+class Inspection(NamedTuple):
+    """What the audit keeps of one trial. Scores and travel count the way that it was bred to go."""
+
+    window_score: float  # over the same length of time as the selection
+    early_score: float
+    late_score: float
+    travel: float  # m
+    fell: bool
+    blew_up: bool
+    joint_gap: float  # m
+    sink: float  # m
+    overshoot: float  # °
+    energy_excess: float  # J beyond what is allowed; below 0 is sound
+    adrift: bool = False  # late on, it has nothing to push against
+    idle: bool = False  # late on, its actuators do no work and turn no wheel
+    time: float = 0.0  # s: when it ended
+
+
+class _Moment(NamedTuple):
+    tally: Any
+    angles: Floats
+    x: float  # of the centre of mass
+
+
+class Inspector:
+    """Give `read` a trial's trace, whole or in pieces, and then ask for the `inspection`."""
+
+    def __init__(self, simulator: Simulator, duration: float, window: float) -> None:
+        """`window` is the length of the trials that picked the champion, s."""
+        self._simulator, self._task = simulator, simulator.experiment.task
+        self._rate = simulator.experiment.controller.rate
+        scored = self._task.whole(duration)
+        self.stretch = min(self._task.span(min(_STRETCH, duration / 3)), scored)
+        end = self._tick(scored)
+        self._early = 0, self._tick(self.stretch)
+        self._late = end - self._early[1], end
+        self._window = 0, self._tick(min(window, duration))
+        self._end = self._tick(duration)
+        self._moments: dict[int, _Moment] = {}
+        self._recent = np.zeros((2, 0))  # energy and work, for one window before the next piece
+        self._energy_gain = 0.0
+
+    def _tick(self, time: float) -> int:
+        return max(round(time * self._rate), 1)
+
+    def read(self, piece: Trace) -> None:
+        tallies = piece._tallies
+        first = int(tallies["ticks"][0])
+        for tick in (*self._early, *self._late, *self._window, self._end):
+            if tick >= first:  # a trial that ends early stays as it last was
+                row = min(tick - first, len(tallies) - 1)
+                angles, x = piece.angles[row].copy(), float(piece.centre[row, 0])
+                self._moments[tick] = _Moment(tallies[row].copy(), angles, x)
+        self._read_energy(piece)
+
+    def _read_energy(self, piece: Trace) -> None:
+        series = np.hstack([self._recent, [piece.energy, piece.work]])
+        window, rows = self._tick(_ENERGY_WINDOW), np.arange(self._recent.shape[1], series.shape[1])
+        rise, work = series[:, rows] - series[:, np.maximum(rows - window, 0)]
+        gain = float(np.max(rise - work - _WORK_MARGIN * np.abs(work)))
+        self._energy_gain, self._recent = max(self._energy_gain, gain), series[:, -window:]
+
+    @property
+    def late_x(self) -> float:
+        """Where the late stretch began, m."""
+        return self._moments[self._late[0]].x
+
+    def inspection(self, blew_up: bool) -> Inspection:
+        last, scene = self._moments[self._end].tally, self._simulator.model.scene[0]
+        way = 0 if blew_up else self._task.direction or 1
+        margin = _ENERGY_MARGIN * scene.mass * max(scene.gravity, GRAVITY) * scene.size
+        return Inspection(
+            window_score=way * self._score(*self._window),
+            early_score=way * self._score(*self._early),
+            late_score=way * self._score(*self._late),
+            travel=way * float(self._task.travel(last)),
+            fell=bool(last["fell"]),
+            blew_up=blew_up,
+            joint_gap=float(last["joint_gap"]),
+            sink=float(last["sink"]),
+            overshoot=math.degrees(last["overshoot"]),
+            energy_excess=float(self._energy_gain - margin),
+            adrift=self._is_adrift(),
+            idle=self._is_idle(),
+            time=float(last["time"]),
+        )
+
+    def _score(self, start: int, end: int) -> float:
+        before, after = (self._task.progress(self._moments[tick].tally) for tick in (start, end))
+        return float((after - before) / self._task.span((end - start) / self._rate))
+
+    def _is_adrift(self) -> bool:
+        """True if it touches nothing from the early stretch to the end, and is in no fluid."""
+        scene = self._simulator.model.scene[0]
+        before, after = self._moments[self._early[1]].tally, self._moments[self._end].tally
+        time, flight = (after[name] - before[name] for name in ("time", "air_time"))
+        in_fluid = scene.density > 0 or scene.viscosity > 0
+        return bool(not in_fluid and flight > time - 0.5 / self._rate > _STRETCH / 2)
+
+    def _is_idle(self) -> bool:
+        """A driven wheel at its top speed does no work either, and that is no fault."""
+        before, after = (self._moments[tick] for tick in self._late)
+        turned = after.angles - before.angles
+        actuators = self._simulator.model.actuators
+        drives_a_wheel = any(abs(turned[a.child] - turned[a.parent]) > 360 for a in actuators)
+        work = after.tally["spent"] - before.tally["spent"]
+        return bool(work <= _IDLE_WORK * after.tally["spent"] and not drives_a_wheel)
+
+
+def inspect(simulator: Simulator, trace: Trace, blew_up: bool, window: float) -> Inspection:
+    """Inspect a trial that was recorded whole."""
+    inspector = Inspector(simulator, trace.duration, window)
+    inspector.read(trace)
+    return inspector.inspection(blew_up)
