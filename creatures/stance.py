@@ -1,5 +1,7 @@
 """Whether a body can stand, judged from its shape and masses alone."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,7 @@ from creatures.parts import AngularActuator
 Points = NDArray[np.complex128]  # x + iy, so that turning is a product
 _POSES = 500
 _TILTS = np.exp(1j * np.radians(np.arange(-30, 30.5, 0.5)))
+_MOST_LEAN = math.radians(10)  # of the centre of mass beyond the limbs, as drawn
 _CLEAR = 0.1  # body lengths under the root
 
 
@@ -17,6 +20,7 @@ def can_stand(creature: Creature) -> bool:
     """Whether some pose within the servos' ranges rests with the root well clear of the ground.
 
     A pose rests at a tilt where its centre of mass is lower than at the tilts on either side.
+    The limbs must also be under that centre as drawn, or the body topples before it gets there.
     """
     capsules = [geometry.capsules(creature, link) for link in creature.links]
     owners = np.repeat(np.arange(len(capsules)), [2 * len(each) for each in capsules])
@@ -27,6 +31,10 @@ def can_stand(creature: Creature) -> bool:
     shares = np.array([body.mass for body in bodies]) / geometry.total_mass(creature)
     of_root = owners == creature.link_index(creature.root.name)
     clear = _CLEAR * geometry.body_length(creature)
+    drawn = ends[~of_root] - shares @ centres
+    bearings = np.angle(1j * drawn[drawn.imag < radii[~of_root]])  # 0 is straight down
+    if not (bearings < _MOST_LEAN).any() or not (bearings > -_MOST_LEAN).any():
+        return False
     for turns, shifts in zip(*_poses(creature), strict=True):
         centre = shares @ (turns * centres + shifts)
         depths = radii - np.outer(_TILTS, turns[owners] * ends + shifts[owners] - centre).imag

@@ -15,6 +15,8 @@ KNEE = '<joint name="knee" axis="0 -1 0" range="-30 60"/>'
 MOTOR = '<actuator><motor joint="knee" gear="5" ctrlrange="-2 2"/></actuator>'
 FLOOR = '<geom name="floor" type="plane" size="9 9 1"/>'
 FOOT = '<geom name="foot" type="capsule" fromto="-0.3 0 -0.4 0.2 0 -0.4" size="0.04"/>'
+HIND_LEG = """<body pos="{} 0 0"><joint axis="0 1 0"/>
+    <geom type="capsule" fromto="0 0 0 0 0 -0.4" size="0.03"/></body>"""
 
 
 def flag(name):
@@ -240,13 +242,24 @@ def test_a_shape_that_misses_the_floor_keeps_only_its_mass(model):
 
 
 def test_the_root_is_fragile_only_if_the_body_can_stand(model):
-    hind = '<body pos="{} 0 0"><joint axis="0 1 0"/><geom type="capsule" size="0.03" {}/></body>'
     dragger, notes = evogait.import_mjcf(model())
     assert not dragger.root.fragile and any("Not marked fragile" in note for note in notes)
     assert evogait.import_mjcf(model(shin=FOOT))[0].root.fragile
-    for place in (-0.2, 0.1):  # legs that are drawn together can stand astride
-        leg = hind.format(place, 'fromto="0 0 0 0 0 -0.4"')
-        assert evogait.import_mjcf(model(trunk=leg))[0].root.fragile
+    assert evogait.import_mjcf(model(trunk=HIND_LEG.format(-0.2)))[0].root.fragile
+
+
+def test_legs_that_are_drawn_together_can_stand_astride(model):
+    leg = HIND_LEG.format(0.1)
+    ballast = '<geom pos="0.1 0 0" size="0.05" mass="50"/>'
+    assert not evogait.import_mjcf(model(trunk=ballast))[0].root.fragile
+    assert evogait.import_mjcf(model(trunk=ballast + leg))[0].root.fragile
+
+
+def test_a_body_that_topples_before_its_leg_can_get_under_it_is_not_fragile(model):
+    ballast = '<geom pos="-0.25 0 0" size="0.05" mass="50"/>'
+    short_foot = FOOT.replace("-0.3 0", "-0.15 0")
+    assert evogait.import_mjcf(model(shin=short_foot))[0].root.fragile
+    assert not evogait.import_mjcf(model(shin=short_foot, trunk=ballast))[0].root.fragile
 
 
 def test_touch_is_felt_by_a_ball_at_the_end_of_a_leg(model):
