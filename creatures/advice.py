@@ -12,6 +12,9 @@ from storage.errors import quoted
 _LONGEST_LIKELY_LINK = 5.0  # m
 _STABLE_BELOW = 4.0  # ks·dt²·mobility, for an undamped explicit spring
 _MASS_RATIO = 100
+_SOUND_STIFFNESS = 0.5  # ks·dt²·mobility, as for a body's default servos
+_LIMP_BELOW = 0.5  # weight × mean link length, for each radian
+_FIRM = 2.0  # likewise
 _FARTHEST_HINGE = 0.5  # mean link lengths from its parent
 
 
@@ -19,7 +22,22 @@ def advice(creature: Creature, rate: int = 240) -> list[str]:
     """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
     body = complete(creature)
     drawing = [*_scale(body), *_radians(body), *_loose_hinges(body)]
-    return [*drawing, *_stiffness(body, rate), *_masses(body), *_stance(body)]
+    motors = [*filter(None, [why_immobile(body)]), *_stiffness(body, rate), *_limpness(body, rate)]
+    return [*drawing, *motors, *_masses(body), *_stance(body)]
+
+
+def why_immobile(body: Creature) -> str | None:
+    """What to change in a body, with its defaults filled in, that has no actuator."""
+    if body.actuators:
+        return None
+    turning = [joint for joint in body.joints if not joint.rigid]
+    if not body.joints:
+        mend = "Add a second link under 'links', and a joint between the two under 'joints'"
+    elif not turning:
+        mend = f"Its joints are all rigid: set the limits of {quoted(body.joints[0].label)} apart"
+    else:
+        mend = f"List one under 'actuators', such as {{joint: {turning[0].label}}}"
+    return f"the body has no actuator, so it cannot move. {mend}"
 
 
 def _scale(body: Creature) -> Iterator[str]:
@@ -76,6 +94,22 @@ def _stiffness(body: Creature, rate: int) -> Iterator[str]:
                 f"{what} cannot be stable at {rate} Hz with ks {ks:g}. Lower ks below"
                 f" {most / 2:.2g}, make its links heavier, or raise trials.rates"
             )
+
+
+def _limpness(body: Creature, rate: int) -> Iterator[str]:
+    """A servo that is stable on tiny links is too soft to lift them, and scale mends that."""
+    servos = [each for each in body.actuators or () if isinstance(each, AngularActuator)]
+    if body.habitat == "water" or not servos or len(servos) < len(body.actuators or ()):
+        return
+    joints = [body.joint(servo.joint) for servo in servos]
+    mobility = min(geometry.turning_mobility(body, j.parent, j.child) for j in joints)
+    load = geometry.total_mass(body) * geometry.GRAVITY * geometry.mean_link_length(body)
+    sound = _SOUND_STIFFNESS * rate**2 / mobility
+    if max(sound, *(math.degrees(servo.ks or 0) for servo in servos)) < _LIMP_BELOW * load:
+        yield (
+            f"the links are too small or light for servos that can lift the body at {rate} Hz."
+            f" Multiply all coordinates and radii by {math.ceil(_FIRM * load / sound)}"
+        )
 
 
 def _masses(body: Creature) -> Iterator[str]:
