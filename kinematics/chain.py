@@ -99,6 +99,8 @@ class Chain:
             problem = f"is {joint.kind}, which cannot be solved; choose a base beyond it"
             raise self.skeleton.error(joint, problem)
         driver, multiplier, offset = self.skeleton.driver(joint)
+        if fault := self.skeleton.by_name[driver].fault:
+            raise self.skeleton.error(self.skeleton.by_name[driver], fault)
         slides = joint.kind == "prismatic"
         if multiplier == 0:
             slid = (plus(ORIGIN, sign * offset, joint.axis), UNTURNED)

@@ -1,5 +1,6 @@
 """Inverse kinematics behind one door: a pose, a batch or a path, with any of the solvers."""
 
+import logging
 import math
 import numbers
 import os
@@ -20,6 +21,8 @@ from kinematics.solvers.search import FARTHEST, METHODS
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, quoted, suggest
+
+log = logging.getLogger("evogait")
 
 Target = ArrayLike | Mapping[str, ArrayLike]
 Rate = float | Sequence[float] | Mapping[str, float] | None
@@ -91,6 +94,8 @@ class InverseKinematics:
         if not chain.names:
             problem = f"no joint moves between {quoted(chain.base)} and {quoted(', '.join(tips))}"
             raise InputError(f"{problem}; choose another tip or base", file=chain.skeleton.file)
+        for warning in chain.skeleton.warnings(chain.joints):
+            log.warning("%s", warning)
         self._threads = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:

@@ -25,9 +25,11 @@ _EULER = ("roll", "pitch", "yaw", "rx", "ry", "rz")  # ignoring these would drop
 _MOST_BYTES = 500_000_000
 _LARGEST = 1e11
 _HEADER_WITHIN = 30  # lines; titles and notes may come before it
+_LONGEST_LINE = 50_000  # characters of a header or a title that are looked at
 _DELIMITERS = ",;\t| "
 _UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
 _COMMENT = re.compile(r"#($|[\s\d.+-])")  # but not a spreadsheet's #N/A, which must not lose a row
+_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
 _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 _TIMES = {"s": 1.0, "ms": 0.001}
 _FORMS = "x,y,z,qw,qx,qy,qz, or x,y,z, or qw,qx,qy,qz"
@@ -54,7 +56,12 @@ def read_targets(path: Path, tips: Sequence[str]) -> Targets:
     header_line, header = next(rows)
     columns = _columns(header, tips, path, header_line)
     layouts = {tip: _layout(columns, tip, len(tips) > 1, path, header_line) for tip in tips}
-    numbered = [(line, cells) for line, cells in rows if cells != header]
+    places = sorted(column.place for column in columns.values())
+    below = [(line, cells) for line, cells in rows if cells != header]
+    numbered = [row for row in below if not _is_comment(row[1], places, len(header))]
+    skipped = [(line, _cells(text, delimiter)) for line, text in enumerate(lines[:above], 1)]
+    skipped += [row for row in below if _is_comment(row[1], places, len(header))]
+    _warn_of_skipped(skipped, len(places), path)
     if not numbered:
         raise InputError("has a header, and no targets below it", file=path, line=header_line)
     width = len(header)
@@ -81,6 +88,30 @@ def _split(lines: Sequence[str], delimiter: str) -> Any:
     )
 
 
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(_split([line[:_LONGEST_LINE]], delimiter))
+
+
+def _count_numbers(cells: Sequence[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell.lstrip("#' "))) for cell in cells)
+
+
+def _is_comment(cells: list[str], places: list[int], width: int) -> bool:
+    """In a column of labels, `#1` is a label if the rest of the row is a target."""
+    if not _COMMENT.match(cells[0]):
+        return False
+    fits = 0 not in places and places[-1] < len(cells) and not any(cells[width:])
+    return not (fits and _count_numbers([cells[place] for place in places]))
+
+
+def _warn_of_skipped(rows: list[tuple[int, list[str]]], needed: int, path: Path) -> None:
+    """Titles and notes pass in silence, but no row that has a target's worth of numbers does."""
+    if lines := [line for line, cells in rows if _count_numbers(cells) >= needed]:
+        which = f"this row of numbers{f' and {len(lines) - 1:,} more' * (len(lines) > 1)}"
+        problem = f"skipping {which}: a target comes below the header, with no # before it"
+        log.warning("%s", InputError(problem, file=path, line=lines[0]))
+
+
 def _title(cell: str) -> tuple[str, str, str]:
     """A column's tip, part and unit: `Left_Hand.X (mm)` is (left_hand, x, mm)."""
     text = (
@@ -101,9 +132,9 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
     if not filled:
         raise InputError("the file is empty", file=path)
     for index in filled[:_HEADER_WITHIN]:
-        line, known = lines[index][:50_000], {}
+        known = {}
         for delimiter in _DELIMITERS:
-            parts = [_title(cell)[1] for cell in next(_split([line], delimiter))]
+            parts = [_title(cell)[1] for cell in _cells(lines[index], delimiter)]
             count = sum(part in POSITION + ORIENTATION for part in parts)
             known[delimiter] = count if delimiter != " " or count >= len(parts) - 1 else 0
         delimiter = max(known, key=known.__getitem__)
@@ -116,15 +147,26 @@ def _rows(
     lines: list[str], above: int, delimiter: str, path: Path
 ) -> Iterator[tuple[int, list[str]]]:
     reader = _split(lines[above:], delimiter)
+    last = above  # the line on which the row before ended
     try:
         for row in reader:
+            first, last = last + 1, above + reader.line_num
+            if last > first and _swallows_rows(lines[first - 1 : last], delimiter):
+                problem = 'a quote (") opens here and takes in the rows below; close it'
+                raise InputError(problem, file=path, line=first)
             cells = [cell.strip() for cell in row]
-            if any(cells) and not _COMMENT.match(cells[0]):
-                yield above + reader.line_num, cells
+            if any(cells):
+                yield last, cells
     except csv.Error as error:
         raise InputError(
             f"not valid CSV: {error}", file=path, line=above + reader.line_num
         ) from None
+
+
+def _swallows_rows(lines: list[str], delimiter: str) -> bool:
+    """A quoted note may run over several lines, but only one of them holds a target."""
+    targets = sum(_count_numbers(line.split(delimiter)) >= len(POSITION) for line in lines)
+    return targets > (0 if _COMMENT.match(lines[0].strip()) else 1)
 
 
 def _columns(

@@ -1,7 +1,7 @@
 """The one skeleton model: a tree of one-axis joints, in metres and radians."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from storage.errors import InputError, quoted, suggest
 
 MOVING = ("revolute", "continuous", "prismatic")
 MOST_JOINTS = 5_000
+_FROZEN = "has no range, so it cannot move; set its lower and upper limits apart"
 
 
 class Mimic(NamedTuple):
@@ -37,6 +38,12 @@ class Joint:
     guess: float | None = None  # where solving starts; by default in the middle of the limits
     mimic: Mimic | None = None
     line: int | None = None  # in its file
+    caveats: tuple[str, ...] = ()  # what its file asks for and the solvers do otherwise
+    fault: str | None = None  # why no chain may pass through it
+
+    @property
+    def frozen(self) -> bool:
+        return self.kind in MOVING and not self.mimic and self.lower == self.upper
 
 
 @dataclass(frozen=True)
@@ -101,6 +108,18 @@ class Skeleton:
 
     def error(self, joint: Joint, problem: str) -> InputError:
         return InputError(f"joint {quoted(joint.name)} {problem}", file=self.file, line=joint.line)
+
+    def warnings(self, joints: Iterable[Joint]) -> list[str]:
+        """What to know before solving with these joints: one line for each kind of caveat."""
+        concerned: dict[str, list[Joint]] = {}
+        for joint in joints:
+            for caveat in (*joint.caveats, *[_FROZEN] * joint.frozen):
+                concerned.setdefault(caveat, []).append(joint)
+        lines = []
+        for caveat, (first, *others) in concerned.items():
+            likewise = f" (likewise {', '.join(joint.name for joint in others)})" * bool(others)
+            lines.append(str(self.error(first, caveat + likewise)))
+        return lines
 
     def _check_tree(self) -> None:
         if len(self.joints) > MOST_JOINTS:

@@ -1,6 +1,8 @@
 """Reading the kinematics of a URDF file. Meshes, inertias and simulator settings are skipped."""
 
+import logging
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from xml.parsers import expat
@@ -12,9 +14,11 @@ from storage.errors import InputError, quoted, suggest
 from storage.schema import Invalid, parse_number
 from storage.text import read_text
 
+log = logging.getLogger("evogait")
 MOST_BYTES = 20_000_000
 _LARGEST = 1e9  # m or rad; as a limit, anything beyond it stands for none
 _KINDS = (*MOVING, "fixed", "floating", "planar")
+_VERSIONS = ("1.0", "1.1", "1.2")
 _XACRO = "this is a xacro template, not URDF; expand it first: xacro FILE > robot.urdf"
 
 
@@ -28,6 +32,9 @@ class _Element:
 
     def error(self, problem: str) -> InputError:
         return InputError(f"<{self.tag}> {problem}", file=self.file, line=self.line)
+
+    def warn(self, problem: str) -> None:
+        log.warning("%s", self.error(problem))
 
     def all(self, tag: str) -> list["_Element"]:
         return [child for child in self.children if child.tag == tag]
@@ -76,13 +83,52 @@ def read_urdf(path: Path) -> Skeleton:
     if not links:
         raise robot.error("has no <link>")
     # Only the robot's own children: <transmission> and <gazebo> hold <joint> tags too.
-    joints = tuple(_joint(element, links) for element in robot.all("joint"))
+    elements, version = robot.all("joint"), _version(robot)
+    for parent in (element.one("parent") for element in elements):
+        if "world" not in links and parent.attributes.get("link") == "world":
+            parent.warn("names 'world', which is no <link>; it is taken as the root")
+            links = {"world": parent} | links
+    _warn_of_early_quaternions([element.one("origin") for element in elements], version)
+    joints = tuple(_joint(element, links, version) for element in elements)
     children = {joint.child for joint in joints}
     roots = [name for name in links if name not in children] or list(links)[:1]
     if len(roots) > 1:
         problem = f"{quoted(roots[1])} is not joined to {quoted(roots[0])}; add a joint"
         raise links[roots[1]].error(problem)
-    return Skeleton(robot.attributes.get("name") or path.stem, roots[0], joints, file=path)
+    name, names = robot.attributes.get("name") or path.stem, {joint.name for joint in joints}
+    joints = tuple(_without_stray_mimic(joint, names) for joint in joints)
+    skeleton = Skeleton(name, roots[0], joints, file=path)
+    for joint in joints:
+        if joint.fault:
+            problem = f"cannot be part of a chain: it {joint.fault}"
+            log.warning("%s", skeleton.error(joint, problem))
+    return skeleton
+
+
+def _version(robot: _Element) -> str:
+    version = robot.attributes.get("version", _VERSIONS[0]).strip()
+    if version not in _VERSIONS:
+        robot.warn(f"has the unknown version {quoted(version)}; it is read as {_VERSIONS[0]}")
+        return _VERSIONS[0]
+    return version
+
+
+def _warn_of_early_quaternions(origins: list[_Element], version: str) -> None:
+    early = [origin for origin in origins if "quat_xyzw" in origin.attributes]
+    if early and version < "1.1":
+        early[0].warn(
+            'has quat_xyzw, which ROS ignores without <robot version="1.1">;'
+            " here it counts wherever there is no rpy"
+        )
+
+
+def _without_stray_mimic(joint: Joint, names: set[str]) -> Joint:
+    """A gripper's mimic of a joint that was renamed must not keep the arm from being solved."""
+    if not joint.mimic or joint.mimic.joint in names:
+        return joint
+    hint = suggest(joint.mimic.joint, sorted(names - {joint.name}))
+    fault = f"mimics {quoted(joint.mimic.joint)}, which is no joint; {hint}"
+    return replace(joint, mimic=None, fault=fault)
 
 
 def _parse(path: Path) -> _Element:
@@ -118,25 +164,41 @@ def _parse(path: Path) -> _Element:
     return open_elements[0].children[0]
 
 
-def _joint(element: _Element, links: dict[str, _Element]) -> Joint:
+def _joint(element: _Element, links: dict[str, _Element], version: str) -> Joint:
     name, kind = element.text("name"), element.text("type").lower()
     if kind not in _KINDS:
         raise element.error(f"has the unknown type {quoted(kind)}; {suggest(kind, _KINDS)}")
     parent, child = (_link(element.one(tag), links) for tag in ("parent", "child"))
-    joint = Joint(name, kind, parent, child, _origin(element.one("origin")), line=element.line)
+    origin = _origin(element.one("origin"), version)
+    joint = Joint(name, kind, parent, child, origin, line=element.line)
     if kind not in MOVING:
         return joint
     limit = element.one("limit")
-    lower, upper = (-math.inf, math.inf) if kind == "continuous" else _limits(limit, name, kind)
+    lower, upper = -math.inf, math.inf
+    if kind != "continuous":
+        lower, upper = _limits(limit, name, kind, version)
     return replace(
         joint,
         axis=_axis(element.one("axis")),
         lower=lower,
         upper=upper,
         velocity=_rate(limit, "velocity"),
-        acceleration=_rate(limit, "acceleration"),
+        acceleration=min(_rate(limit, "acceleration"), _rate(limit, "deceleration")),
         mimic=_mimic(element.one("mimic")) if element.all("mimic") else None,
+        caveats=tuple(_caveats(element, lower, upper)),
     )
+
+
+def _caveats(joint: _Element, lower: float, upper: float) -> Iterator[str]:
+    limit, safety = joint.one("limit"), joint.one("safety_controller")
+    if _rate(limit, "acceleration") != _rate(limit, "deceleration") < math.inf:
+        yield "has a deceleration limit of its own; paths keep to the lower limit both ways"
+    if _rate(limit, "jerk") < math.inf:
+        yield "has a jerk limit, which paths do not keep to"
+    (soft_lower,) = safety.numbers("soft_lower_limit", lower, largest=math.inf)
+    (soft_upper,) = safety.numbers("soft_upper_limit", upper, largest=math.inf)
+    if upper - lower < math.inf and (soft_lower > lower or soft_upper < upper):
+        yield "has narrower soft limits in <safety_controller>; answers keep only to <limit>"
 
 
 def _link(element: _Element, links: dict[str, _Element]) -> str:
@@ -146,9 +208,12 @@ def _link(element: _Element, links: dict[str, _Element]) -> str:
     return name
 
 
-def _origin(element: _Element) -> Pose:
+def _origin(element: _Element, version: str) -> Pose:
     x, y, z = element.numbers("xyz", 0.0, 0.0, 0.0)
-    if "quat_xyzw" not in element.attributes:
+    forms = {"rpy", "quat_xyzw"} & element.attributes.keys()
+    if len(forms) > 1 and version >= "1.1":
+        raise element.error("has both rpy and quat_xyzw; remove one")
+    if forms != {"quat_xyzw"}:
         return (x, y, z), quaternion_from_euler(element.numbers("rpy", 0.0, 0.0, 0.0))
     *imaginary, w = element.numbers("quat_xyzw", 0.0, 0.0, 0.0, 1.0)
     try:
@@ -165,9 +230,11 @@ def _axis(element: _Element) -> Vector:
     return x / size, y / size, z / size
 
 
-def _limits(limit: _Element, name: str, kind: str) -> tuple[float, float]:
+def _limits(limit: _Element, name: str, kind: str, version: str) -> tuple[float, float]:
     if not limit.attributes:
         raise limit.error(f"is missing from {quoted(name)}; a {kind} joint needs lower and upper")
+    if version >= "1.2" and not {"lower", "upper"} <= limit.attributes.keys():
+        raise limit.error(f"of {quoted(name)} needs both lower and upper in URDF {version}")
     lower, upper = (limit.numbers(key, 0.0, largest=math.inf)[0] for key in ("lower", "upper"))
     if lower > upper or lower > _LARGEST or upper < -_LARGEST:
         raise limit.error(f"leaves no room between lower={lower:g} and upper={upper:g}")

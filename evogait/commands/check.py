@@ -40,7 +40,7 @@ def check(
     if document and has_links(document):
         creature = complete(creature_from(document))
         say(f"{file} is a valid creature.")
-        warnings = advice(creature)
+        warnings = [f"{path}: {warning}" for warning in advice(creature)]
         say(_describe(creature))
     else:
         is_champion = document is None or document.get("genome") is not None
@@ -67,6 +67,8 @@ def _check_skeleton(file: str, path: Path) -> None:
     ends = ", ".join(link for link in skeleton.links if link not in parents)
     say(f"{file} is a valid skeleton.")
     say(f"{skeleton.name}: {freedoms} DoF. Root: {skeleton.root}. Ends: {ends}.")
+    for warning in skeleton.warnings(skeleton.joints):
+        log.warning("%s", warning)
 
 
 def _check_animation(file: str, path: Path) -> None:

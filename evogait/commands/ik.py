@@ -11,7 +11,7 @@ from evogait.commands.output import say
 from storage.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from kinematics.ik import Solution
+    from kinematics.ik import InverseKinematics, Solution
 
 log = logging.getLogger("evogait")
 _RATE = "[JOINT=]VALUE"
@@ -55,6 +55,7 @@ def ik(
     """Find the joint values that put links at their targets. Exit 1 if any is unsolved."""
     from kinematics.ik import InverseKinematics
     from kinematics.pose_files import read_targets, write_solutions
+    from storage.outputs import check_output
 
     chain = InverseKinematics(
         robot,
@@ -68,7 +69,7 @@ def ik(
         without=without or (),
     )
     goals, times, lines = read_targets(targets, tips)
-    _check_out(out, targets, Path(robot))
+    check_output(out)
     first = None if start is None else [_number(word, "--start") for word in start.split(",")]
     if times is not None:
         answers = chain.solve_path(
@@ -85,18 +86,8 @@ def ik(
     write_solutions(out, chain.joints, answers.values, answers.solved)
     say(f"Solved {answers.solved.sum():,} of {len(lines):,} targets. Wrote {out}.")
     if not answers.solved.all():
-        _report_unsolved(answers, targets, lines, on_path=times is not None)
+        _report_unsolved(answers, targets, lines, _likely_cause(chain, on_path=times is not None))
         raise Exit(1)
-
-
-def _check_out(out: Path, *inputs: Path) -> None:
-    """Before solving, which may take a while."""
-    import os
-
-    if not os.path.isdir(out.parent):  # noqa: PTH112 (these never raise, even for an overlong name)
-        raise InputError("cannot be written: its folder does not exist", file=out)
-    if os.path.realpath(out) in map(os.path.realpath, inputs):
-        raise InputError("--out would overwrite an input; choose another name", file=out)
 
 
 def _number(text: str, flag: str) -> float:
@@ -119,14 +110,21 @@ def _rates(given: list[str] | None, joints: tuple[str, ...], flag: str) -> dict[
     return general | named
 
 
-def _report_unsolved(answers: "Solution", file: Path, lines: list[int], on_path: bool) -> None:
+def _likely_cause(chain: "InverseKinematics", on_path: bool) -> str:
+    limits = zip(chain.joints, chain.limits, strict=True)
+    if frozen := [quoted(joint) for joint, (lower, upper) in limits if lower == upper]:
+        return f"{', '.join(frozen)} cannot move"
+    return "out of reach, or too fast for the joints" if on_path else "it may be out of reach"
+
+
+def _report_unsolved(answers: "Solution", file: Path, lines: list[int], cause: str) -> None:
     first = int(answers.solved.argmin())
     log.warning(
         "%s, line %d is the first unsolved target: %s. Its row holds the nearest pose found,"
         " %.3g m%s away.",
         file,
         lines[first],
-        "out of reach, or too fast for the joints" if on_path else "it may be out of reach",
+        cause,
         answers.position_error[first],
         f" and {answers.angle_error[first]:.3g} rad" if answers.angle_error[first] else "",
     )

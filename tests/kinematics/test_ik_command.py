@@ -40,6 +40,19 @@ def test_an_unreachable_target_is_marked_and_exits_1(cli, crane):
     assert written()[1][:, -1].tolist() == [1, 0]
 
 
+def test_a_joint_with_no_range_is_named_by_ik_and_by_check(cli, saved):
+    robot = saved(
+        "frozen.urdf",
+        """<robot name="frozen"><link name="base"/><link name="arm"/>
+        <joint name="turn" type="revolute"><parent link="base"/><child link="arm"/>
+        <limit lower="0" upper="0" effort="0" velocity="0"/></joint></robot>""",
+    )
+    targets = saved("turned.csv", "qw,qx,qy,qz\n1,1,0,0")
+    status, _, err = cli("ik", robot, "--tip", "arm", "--targets", targets, "--out", "out.csv")
+    assert status == 1 and "'turn' cannot move" in err and "out of reach" not in err
+    assert "line 2: joint 'turn' has no range" in cli("check", robot).err
+
+
 def test_a_path_keeps_to_the_limits_given(cli, crane):
     text = "t,x,y,z\n" + "\n".join(f"{t / 10},1.2,{0.5 * (t > 2)},0.8" for t in range(60))
     flags = ("--max-velocity", "0.4", "--max-velocity", "slew=0.2", "--max-acceleration", "1")

@@ -22,6 +22,29 @@ def test_spreadsheet_forms_read_alike(saved, text, encoding):
     assert targets.times is None
 
 
+@pytest.mark.parametrize("delimiter", ",; ")
+@pytest.mark.parametrize("label", ["#1", "#", "#-2.5", "#home"])
+def test_a_label_may_start_with_a_hash(saved, caplog, label, delimiter):
+    text = f"id,x,y,z\n{label},1,2,3\n# a note, with commas\nend,4,5,6\n".replace(",", delimiter)
+    assert read_targets(saved("poses.csv", text), ["tool"]).lines == [2, 4]
+    assert "skipping" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("x,y,z\n#1,2,3\n4,5,6\n# 7,8,9\n", "line 2: skipping this row of numbers and 1 more"),
+        ("# x y z\n# 1 2 3\n4 5 6\n", "line 2: skipping this row of numbers:"),
+        ("Poses\n1,2,3\nx,y,z\n4,5,6\n", "line 2: skipping this row of numbers:"),
+        ("Made in 2024\nx,y,z\n# 3 more to come\n4,5,6\n", None),
+        ('x,y,z,note\n4,5,6,"on two\nlines"\n', None),
+    ],
+)
+def test_no_row_of_numbers_is_skipped_in_silence(saved, caplog, text, warning):
+    assert read_targets(saved("poses.csv", text), ["tool"]).goals["tool"].tolist() == [[4, 5, 6]]
+    assert warning in caplog.text if warning else "skipping" not in caplog.text
+
+
 def test_several_tips_and_a_path(saved):
     text = "b.qx,b.qy,b.qz,b.qw,T,A.to.x,A.to.y,A.to.z\n1,2,3,4,0.5,5,6,7\n"
     targets = read_targets(saved("poses.csv", text), ["A.to", "b"])
@@ -42,6 +65,9 @@ def test_several_tips_and_a_path(saved):
         ("x,y,z\n\n1,2\n", "line 3, z: expected a number"),
         ("x,y,z\n1,two,3\n", "line 2, y: .*'two'"),
         ("x,y,z\n#N/A,2,3\n1,2,3\n", "line 2, x: .*#N/A"),
+        ("id,x,y,z\n#1,1,two,3\n", "line 2, y: .*'two'"),
+        ('x,y,z,note\n1,2,3,"open\n4,5,6,next\n', "line 2: a quote"),
+        ('x,y,z\n# a note,"open\n4,5,6\n', "line 2: a quote"),
         ("x,y,z\n1,nan,3\n", "finite"),
         ("x,y,z\n0,5,0,5,1\n", "semicolons"),
         ("x (ft),y,z\n1,2,3\n", "m, cm, mm"),
