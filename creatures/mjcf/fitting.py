@@ -9,9 +9,9 @@ from creatures.defaults import default_sensors
 from creatures.parts import AngleSensor, AngularActuator, End, Joint, Link, Sensor, TouchSensor
 from creatures.stance import can_stand
 
-_SERVO_SPAN = 30.0  # °: the error at which a servo reaches its motor's full torque
+_SERVO_SPAN = 15.0  # °: the error at which a servo reaches its motor's full torque
 _SERVO_SWING = 45.0  # ° each way
-_BRACING = 3.0  # × the stiffness at which a joint would just buckle
+_BRACING = 6.0  # × the stiffness at which a joint would just buckle; a leg has several in series
 _STABLE_STIFFNESS = 0.5 * 240**2  # ks × mobility, as for any body's default servos
 _ON_THE_GROUND = 0.02  # body lengths over the lowest point
 _ENDS: tuple[End, End] = ("from", "to")

@@ -8,6 +8,8 @@ import evogait
 from benchmarks.mjcf_agreement import ASSETS, MODELS, Pair
 from creatures import geometry
 from evogait import importing
+from worlds.simulator import Simulator
+from worlds.standards import ITERATIONS, MOST_JOINT_GAP, MOST_OVERSHOOT, RATE
 
 ROOT_JOINTS = """<joint name="x" type="slide" axis="1 0 0"/><joint name="z" type="slide"/>
     <joint name="pitch" axis="0 1 0"/>"""
@@ -83,6 +85,21 @@ def test_the_written_file_reads_back_and_lists_the_armature(cli, tmp_path, name)
         "san", creature=creature
     )
     assert creature.habitat == ("water" if name == "swimmer" else "land")
+
+
+@pytest.mark.parametrize("name", ["hopper", "walker2d", "half_cheetah"])
+def test_servos_hold_the_body_up_and_keep_its_joints_sound(name):
+    creature = evogait.import_mjcf(ASSETS / f"{name}.xml")[0]
+    simulator = Simulator(evogait.load_config("san", creature=creature))
+    genes = simulator.controller.genes
+    standing, _ = simulator.record(np.full(genes.size, 0.5), simulator.trials([0], 3, count=1))
+    assert creature.root.fragile and not standing.fell
+    assert abs(standing.angles[-1]).max() < 15
+    trial = simulator.trials([0], 2, count=1, rates=(RATE,), iterations=ITERATIONS)
+    for genome in genes.random(np.random.default_rng(0), 6):
+        _, worst = simulator.record(genome, trial)
+        assert math.degrees(worst["overshoot"]) < MOST_OVERSHOOT
+        assert 0 < worst["joint_gap"] < MOST_JOINT_GAP
 
 
 def test_a_motor_is_bare_for_torques_and_a_damped_servo_near_its_pose_for_angles(model):
