@@ -36,6 +36,7 @@ class CreatureVectorEnv(common.Copyable, VectorEnv):
         height: int = 360,
         **settings: Any,
     ) -> None:
+        self.closed = True  # Gymnasium 1.1 would close it when collected, though only half made
         common.require_count("num_envs", num_envs, 1, limits.POPULATION)
         unlimited = max_episode_steps is None or max_episode_steps == -1  # as in `gymnasium.make`
         if not unlimited:
@@ -55,6 +56,7 @@ class CreatureVectorEnv(common.Copyable, VectorEnv):
         self._generators: dict[int, np.random.Generator] = {}
         self._all = np.ones(self.num_envs, bool)
         self._attach()
+        self.closed = False
 
     def _attach(self) -> None:
         self._view = common.open_view(self._episodes, self.render_mode, *self._pixels)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import evogait
 from evolution.runs.checkpoint import Damaged, read_checkpoint, write_checkpoint
-from evolution.runs.folder import CHECKPOINTS, claimed_folder
+from evolution.runs.folder import CHECKPOINTS, RunFolder, claimed_folder
 from tests.runs.support import (
     GENERATIONS,
     PATIENCE,
@@ -54,18 +54,30 @@ def test_a_live_process_keeps_others_out_and_a_dead_one_does_not(spawn, cli, unf
     assert results(unfinished) == results(whole.folder)
 
 
-@pytest.mark.filterwarnings("ignore:flock not supported")
-def test_without_locks_the_message_names_the_marker_to_delete(cli, unfinished, whole, monkeypatch):
+@pytest.fixture
+def without_flock(monkeypatch):
     def no_flock(*_):
         raise OSError(errno.ENOSYS, "Function not implemented")
 
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", no_flock)
+
+
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.usefixtures("without_flock")
+def test_without_locks_the_message_names_the_marker_to_delete(cli, unfinished, whole):
     (marker := unfinished / ".lock").write_text("1234\nanother-node\n")
     status, _, err = cli("resume", unfinished)
     assert status == 2 and f"left {marker} behind; delete that file" in err
     marker.unlink()
     assert cli("resume", unfinished, "--no-audit").status == 0
     assert results(unfinished) == results(whole.folder)
+
+
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.usefixtures("without_flock")
+def test_without_locks_a_live_run_still_keeps_others_out(cli, unfinished):
+    with RunFolder.reopen(unfinished):
+        assert "another evogait process" in cli("resume", unfinished).err
 
 
 def test_runs_that_start_together_get_folders_of_their_own(tmp_path):
