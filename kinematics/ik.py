@@ -21,6 +21,7 @@ from kinematics.solvers.search import FARTHEST, METHODS
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, quoted, suggest
+from storage.waiting import finish
 
 log = logging.getLogger("evogait")
 
@@ -156,9 +157,10 @@ class InverseKinematics:
         searcher = self._searcher(widths)
         with ThreadPoolExecutor(workers) as pool:
             try:
-                list(pool.map(solve_chunk, range(0, len(flat), size)))
+                finish([pool.submit(solve_chunk, first) for first in range(0, len(flat), size)])
             finally:
                 stop.set()  # after Ctrl-C, the threads must not finish their chunks first
+                pool.shutdown(cancel_futures=True)
         return _solution(searcher, rows)
 
     def solve_path(

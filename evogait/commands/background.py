@@ -17,6 +17,7 @@ from evolution.runs.folder import claimed_folder
 from evolution.runs.runner import Interrupted, Progress
 from evolution.workers.threads import Stopped
 from storage.errors import InputError
+from storage.waiting import finish
 from viewer.replay.feed import Feed
 
 log = logging.getLogger("evogait")
@@ -39,8 +40,7 @@ class BackgroundRuns:
             try:
                 if kind is None and wait(self._jobs, 0).not_done:
                     log.info("The window has closed. The run goes on; Ctrl-C stops it.")
-                for job in self._jobs if kind is None else ():
-                    job.result()
+                finish(self._jobs if kind is None else ())
             finally:
                 self._stop.set()
 
