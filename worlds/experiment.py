@@ -10,6 +10,7 @@ from pydantic import SerializeAsAny, model_validator
 from controllers import CONTROLLERS
 from controllers.base import ControllerSettings
 from controllers.san import SanSettings
+from creatures.advice import why_immobile
 from creatures.creature import Creature
 from creatures.defaults import complete
 from storage.schema import Invalid, Section, one_of
@@ -42,8 +43,8 @@ class Experiment(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         creature = complete(self.creature)
-        if not creature.actuators:
-            raise Invalid("has no actuator, so it cannot move; give it a joint", "creature")
+        if problem := why_immobile(creature):
+            raise Invalid(problem, "creature")
         usual_medium = "water" if creature.habitat == "water" else "air"
         world = self.world.replace(medium=self.world.medium or usual_medium)
         with _blaming("controller"):

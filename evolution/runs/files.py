@@ -52,12 +52,14 @@ def read_config(
     # A new body comes first, so that other settings can reach into it.
     whole = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
     document.override(whole)
-    _include_creature(document, creature, None if whole else document.file)
+    body_file = _include_creature(document, creature, None if whole else document.file)
     document.override((s for s in settings if s not in whole), partial(_default, document))
     _include_start(document, start)
     try:
         return validate(Config, document)
     except InputError as error:
+        if error.key == ("creature",) and (body_file or creature is not None):
+            raise InputError(error.problem, file=body_file) from None  # not the config's fault
         for index, champion in enumerate(start):
             if error.key == ("search", "start", index):
                 name = "" if isinstance(champion, Champion | Document) else f" {champion}"
@@ -97,21 +99,25 @@ def _config_document(given: Source | Config | Champion | Document) -> Document:
 
 def _include_creature(
     document: Document, given: Source | Creature | None, beside: Path | None
-) -> None:
+) -> Path | None:
+    """Write the body into the config, and return its own file if it has one."""
     named = document.get("creature")
+    if isinstance(given, Creature):
+        document.put("creature", given.plain())
+        return None
     if given is not None:
-        creature = given if isinstance(given, Creature) else read_creature(given)
+        path = locate(given, "creature")
     elif isinstance(named, str):
         try:
             path = locate(named, "creature", beside)
         except InputError as error:
             raise document.error(("creature",), str(error)) from None
-        creature = read_creature(path)
     elif named is None:
         raise document.error(("creature",), "is missing; name one here, or give --creature FILE")
     else:
-        return
-    document.put("creature", creature.plain())
+        return None
+    document.put("creature", read_creature(path).plain())
+    return path
 
 
 def _include_start(document: Document, start: Sequence[Source | Champion | Document]) -> None:

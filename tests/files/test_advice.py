@@ -29,6 +29,10 @@ def saved(folder, body):
 def test_a_body_with_no_actuator_is_told_how_to_get_one(cli, tmp_path, body, mend):
     status, _, err = cli("check", saved(tmp_path, body))
     assert status == 0 and "body.yaml: the body has no actuator" in err and mend in err
+    (tmp_path / "config.yaml").write_text("creature: body.yaml")
+    for words in (["san", "--creature", "body.yaml"], ["config.yaml"]):
+        status, _, err = cli("evolve", *words)
+        assert status == 2 and "body.yaml: the body has no actuator" in err and mend in err
 
 
 def test_a_tiny_body_gets_a_warning_that_mends_it(cli, tmp_path):
