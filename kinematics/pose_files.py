@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from numerics.records import Floats
 from storage.errors import InputError, quoted, suggest
 from storage.schema import Invalid, parse_number
-from storage.text import read_text
+from storage.text import read_text, unfenced
 from storage.writing import csv_text, write_text
 
 log = logging.getLogger("evogait")
@@ -30,6 +30,7 @@ _DELIMITERS = ",;\t| "
 _UNIT = re.compile(r"(.*?)\s*[(\[]\s*(.*?)\s*[)\]]")
 _COMMENT = re.compile(r"#($|[\s\d.+-])")  # but not a spreadsheet's #N/A, which must not lose a row
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?\s*")
+_SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|average|mean)\s*:?", re.IGNORECASE)
 _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 _TIMES = {"s": 1.0, "ms": 0.001}
 _FORMS = "x,y,z,qw,qx,qy,qz, or x,y,z, or qw,qx,qy,qz"
@@ -49,7 +50,7 @@ class _Column(NamedTuple):
 
 def read_targets(path: Path, tips: Sequence[str]) -> Targets:
     """With several tips, columns go by TIP.x, TIP.qw and so on."""
-    lines = read_text(path, _MOST_BYTES).split("\n")
+    lines = unfenced(read_text(path, _MOST_BYTES)).split("\n")
     above, delimiter = _find_header(lines, path)
     lines[above] = lines[above].lstrip("# ")  # as numpy.savetxt writes it
     rows = _rows(lines, above, delimiter, path)
@@ -70,6 +71,7 @@ def read_targets(path: Path, tips: Sequence[str]) -> Targets:
             problem = f"has {len(cells)} values, and the header has {width}"
             hint = "; with decimal commas, separate by semicolons" if delimiter == "," else ""
             raise InputError(problem + hint, file=path, line=line)
+    _check_ends(numbered, places, path)
     values = {key: _numbers(numbered, column, path) for key, column in columns.items()}
     targets = Targets(
         {tip: np.column_stack([values[tip, part] for part in layouts[tip]]) for tip in tips},
@@ -110,6 +112,19 @@ def _warn_of_skipped(rows: list[tuple[int, list[str]]], needed: int, path: Path)
         which = f"this row of numbers{f' and {len(lines) - 1:,} more' * (len(lines) > 1)}"
         problem = f"skipping {which}: a target comes below the header, with no # before it"
         log.warning("%s", InputError(problem, file=path, line=lines[0]))
+
+
+def _check_ends(rows: list[tuple[int, list[str]]], places: list[int], path: Path) -> None:
+    """A spreadsheet may have units in its first row, and a sum in its last."""
+    line, cells = rows[0]
+    words = {cells[place].strip("()[]") for place in places if place < len(cells)}
+    if words and words <= {*_LENGTHS, *_TIMES, "-", ""} and any(words):
+        problem = "this looks like a row of units; remove it, and put any in the header: x (mm)"
+        raise InputError(problem, file=path, line=line)
+    line, cells = rows[-1]
+    if label := next(filter(_SUMMARY.fullmatch, cells), None):
+        problem = f"the row {quoted(label)} is taken as a target; remove it if it sums up the rest"
+        log.warning("%s", InputError(problem, file=path, line=line))
 
 
 def _title(cell: str) -> tuple[str, str, str]:

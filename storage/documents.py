@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 from storage import limits
 from storage.errors import InputError, KeyPath, quoted
-from storage.text import read_text
+from storage.text import read_text, unfenced
 from storage.yaml_reader import TOO_DEEP, fold, parse_yaml
 
 Default = Callable[[KeyPath], Any]
@@ -98,7 +97,7 @@ def read_document(path: Path) -> Document:
     if path.suffix.lower() == ".json":
         document = _read_json(path)
     else:
-        data, lines = parse_yaml(_unfenced(read_text(path, limits.YAML_BYTES)), path)
+        data, lines = parse_yaml(unfenced(read_text(path, limits.YAML_BYTES)), path)
         document = Document(data, path, lines)
     if document.data is None:
         raise InputError("the file is empty", file=path)
@@ -107,15 +106,8 @@ def read_document(path: Path) -> Document:
     return document
 
 
-def _unfenced(text: str) -> str:
-    """Without the ``` lines of a block that was copied from Markdown. Lines keep their numbers."""
-    if opening := re.match(r"(\s*)```\w*", text):
-        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
-    return text
-
-
 def _read_json(path: Path) -> Document:
-    text = _unfenced(read_text(path, limits.JSON_BYTES))
+    text = unfenced(read_text(path, limits.JSON_BYTES))
     if not text.strip():
         return Document(None, path)
 

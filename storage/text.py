@@ -1,6 +1,7 @@
 """Reading text however it was saved."""
 
 import codecs
+import re
 from pathlib import Path
 
 from storage.errors import InputError
@@ -44,3 +45,10 @@ def _decode(raw: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
     return None
+
+
+def unfenced(text: str) -> str:
+    """Without the ``` lines of a block that was copied from Markdown. Lines keep their numbers."""
+    if opening := re.match(r"(\s*)```\w*", text):
+        return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
+    return text

@@ -12,6 +12,7 @@ from storage.errors import InputError
         "Z;X;Y\r\n2;0,5;-1\r\n;;\r\n\r\n1E-3;0;0\r\n",
         'sep=,\nMy poses\n\n"x", "y", "z",\n"0,5", −1, 2,\n# a note\n0,0,.001,\n',
         "x\ty\tz\tname\n0,5\t-1\t2\tfirst\n0\t0\t0,001\tsecond\n",
+        "```csv\nx,y,z\n0.5,-1,2\n0,0,0.001\n```\n",
         "# x y z\n  0.5  -1 2\n0 0 0.001\n",
         "x (mm),y [cm],tool.z\n500,-100,2\nx (mm),y [cm],tool.z\n0,0,0.001\n",
     ],
@@ -45,6 +46,13 @@ def test_no_row_of_numbers_is_skipped_in_silence(saved, caplog, text, warning):
     assert warning in caplog.text if warning else "skipping" not in caplog.text
 
 
+@pytest.mark.parametrize(("label", "warned"), [("Total", True), ("sum:", True), ("summit", False)])
+def test_a_spreadsheets_sum_is_not_solved_in_silence(saved, caplog, label, warned):
+    text = f"id,x,y,z\na,1,2,3\nb,4,5,6\n{label},5,7,9\n"
+    assert read_targets(saved("poses.csv", text), ["tool"]).lines == [2, 3, 4]
+    assert (f"line 4: the row '{label}' is taken as a target" in caplog.text) == warned
+
+
 def test_several_tips_and_a_path(saved):
     text = "b.qx,b.qy,b.qz,b.qw,T,A.to.x,A.to.y,A.to.z\n1,2,3,4,0.5,5,6,7\n"
     targets = read_targets(saved("poses.csv", text), ["A.to", "b"])
@@ -70,6 +78,7 @@ def test_several_tips_and_a_path(saved):
         ('x,y,z\n# a note,"open\n4,5,6\n', "line 2: a quote"),
         ("x,y,z\n1,nan,3\n", "finite"),
         ("x,y,z\n0,5,0,5,1\n", "semicolons"),
+        ("id,x,y,z\n,mm,[mm],-\na,1,2,3\n", r"line 2: .*row of units.*x \(mm\)"),
         ("x (ft),y,z\n1,2,3\n", "m, cm, mm"),
         ("x (mm);y;z\n1,250;2;3\n", "thousands"),
         ("x,y,z,qw,qx,qy,qz\n1,2,3,1,0,0,0\n1,2,3,0,0,0,0\n", "line 3: a zero quaternion"),
