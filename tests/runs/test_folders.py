@@ -76,8 +76,10 @@ def test_without_locks_the_message_names_the_marker_to_delete(cli, unfinished, w
 @pytest.mark.filterwarnings("ignore:flock not supported")
 @pytest.mark.usefixtures("without_flock")
 def test_without_locks_a_live_run_still_keeps_others_out(cli, unfinished):
+    (unfinished / ".lock").unlink(missing_ok=True)  # the fixture was made with locks
     with RunFolder.reopen(unfinished):
         assert "another evogait process" in cli("resume", unfinished).err
+    assert not (unfinished / ".lock").exists()
 
 
 def test_runs_that_start_together_get_folders_of_their_own(tmp_path):
