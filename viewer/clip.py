@@ -122,7 +122,8 @@ class Clip:
     def scores(self, rows: np.ndarray) -> Floats:
         """As `score`, at these rows of the trace."""
         tallies = self.trace._tallies[np.minimum(rows, self.row(self.ends_at))]
-        return self.experiment.task.progress(tallies) / self.trial.duration
+        task = self.experiment.task
+        return task.progress(tallies) / task.span(self.trial.duration)
 
     @property
     def ends_at(self) -> float:

@@ -51,3 +51,11 @@ def test_a_sensor_is_labelled_with_its_range_as_tuned(quick_run):
         champion = quick_run.champion.replace(genome=(gene,) * genes)
         rows = Programme([("it", champion)]).scene(0).actors[0].wiring.rows
         assert rows[3][:2] == (body.sensors[3].joint, f">{designed + shift:g}°")
+
+
+def test_a_jumps_running_score_ends_at_its_mean_leap_though_the_last_window_is_short():
+    champion = evogait.load_champion("luxo", overrides={"task.type": "jump", "task.duration": 3})
+    programme = Programme([("it", champion)])
+    actor = programme.scene(0).actors[0]
+    leaps = actor.trace._tallies["jump_sum"][actor.row(actor.ends_at)]
+    assert actor.score(3) == pytest.approx(leaps / 2) and leaps > 0
