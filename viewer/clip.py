@@ -89,8 +89,8 @@ class Clip:
         low, high = np.stack([self.figure.bounds(self.pose(time)) for time in times], axis=1)
         ground = [self.surface.height(self.centre(time)[:1])[0] for time in times]
         wide = max(np.percentile((high - low)[:, 0], 90), 0.6 * self.size)
-        tall = np.clip((high[:, 1] - ground).max(), 0.15 * self.size, 3 * self.size)
-        return Framing(float(widths * wide), float(1.08 * tall))
+        tall = np.clip(np.percentile(high[:, 1] - ground, 93), 0.15 * self.size, 3 * self.size)
+        return Framing(float(widths * wide), float(1.1 * tall))
 
     def row(self, time: float) -> int:
         return round(self._place(time))
