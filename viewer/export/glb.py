@@ -1,0 +1,145 @@
+"""The parts of a binary glTF 2.0 file: nodes, meshes of capsules, and animation channels."""
+
+import json
+import struct
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from numerics.records import Floats
+from viewer.drawing.theme import Colour
+
+_FLOAT, _UNSIGNED_SHORT = 5126, 5123
+_VERTICES, _INDICES = 34962, 34963  # what a buffer view is bound as
+_AROUND, _RINGS = 20, 6  # a capsule's facets: round its axis, and from a cap's pole to its rim
+
+
+class Solid(NamedTuple):
+    """A capsule whose axis lies across z. Points are in its node's frame, m."""
+
+    a: Floats
+    b: Floats
+    radius: float
+    colour: Colour
+    z: float = 0.0
+    flatness: float = 1.0  # its thickness along z, over its diameter
+
+
+class Glb:
+    def __init__(self) -> None:
+        self._lists: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._binary = bytearray()
+        self._materials: dict[Colour, int] = {}
+
+    def node(
+        self, name: str, parent: int | None, solids: Sequence[Solid] = (), **properties: Any
+    ) -> int:
+        if solids:
+            colours = dict.fromkeys(solid.colour for solid in solids)
+            primitives = [self._primitive([s for s in solids if s.colour == c]) for c in colours]
+            properties["mesh"] = self._add("meshes", name=name, primitives=primitives)
+        index = self._add("nodes", name=name, **properties)
+        if parent is not None:
+            self._lists["nodes"][parent].setdefault("children", []).append(index)
+        return index
+
+    def keys(self, values: Floats) -> int:
+        """An accessor of times, translations or rotations, which animations may share."""
+        return self._accessor(values.astype("<f4"))
+
+    def animation(self, name: str, times: int, channels: Sequence[tuple[int, str, int]]) -> None:
+        """Each channel is a node, the property that it moves, and the accessor of its keys."""
+        self._add(
+            "animations",
+            name=name,
+            samplers=[{"input": times, "output": keys} for _, _, keys in channels],
+            channels=[
+                {"sampler": index, "target": {"node": node, "path": path}}
+                for index, (node, path, _) in enumerate(channels)
+            ],
+        )
+
+    def to_bytes(self) -> bytes:
+        """The first node is the scene's root."""
+        document = {
+            "asset": {"version": "2.0", "generator": "evogait"},
+            "scene": 0,
+            "scenes": [{"nodes": [0]}],
+            "buffers": [{"byteLength": len(self._binary)}],
+            **self._lists,
+        }
+        text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = (text, b"JSON"), (bytes(self._binary), b"BIN\0")
+        body = b"".join(struct.pack("<I4s", len(data), kind) + data for data, kind in chunks)
+        return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+    def _add(self, kind: str, **properties: Any) -> int:
+        self._lists[kind].append(properties)
+        return len(self._lists[kind]) - 1
+
+    def _accessor(self, values: np.ndarray, **view: int) -> int:
+        rows = values.reshape(len(values), -1)
+        place = {"byteOffset": len(self._binary), "byteLength": rows.nbytes}
+        self._binary += rows.tobytes() + bytes(-rows.nbytes % 4)
+        return self._add(
+            "accessors",
+            bufferView=self._add("bufferViews", buffer=0, **place, **view),
+            componentType=_FLOAT if rows.dtype.kind == "f" else _UNSIGNED_SHORT,
+            type="SCALAR" if values.ndim == 1 else f"VEC{rows.shape[1]}",
+            count=len(rows),
+            min=rows.min(axis=0).tolist(),
+            max=rows.max(axis=0).tolist(),
+        )
+
+    def _primitive(self, solids: Sequence[Solid]) -> dict[str, Any]:
+        points, normals = (
+            np.concatenate(each) for each in zip(*map(_surface, solids), strict=True)
+        )
+        firsts = np.arange(len(solids)) * (len(points) // len(solids))
+        indices = (firsts[:, None] + _triangles()).ravel()
+        return {
+            "attributes": {
+                "POSITION": self._accessor(points.astype("<f4"), target=_VERTICES),
+                "NORMAL": self._accessor(normals.astype("<f4"), target=_VERTICES),
+            },
+            "indices": self._accessor(indices.astype("<u2"), target=_INDICES),
+            "material": self._material(solids[0].colour),
+        }
+
+    def _material(self, colour: Colour) -> int:
+        if colour not in self._materials:
+            shown = np.array(colour[:3])  # sRGB, where glTF wants linear light
+            linear = np.where(shown > 0.04045, ((shown + 0.055) / 1.055) ** 2.4, shown / 12.92)
+            surface = {"baseColorFactor": [*linear.clip(0, 1).tolist(), 1], "metallicFactor": 0}
+            self._materials[colour] = self._add(
+                "materials", pbrMetallicRoughness=surface | {"roughnessFactor": 0.6}
+            )
+        return self._materials[colour]
+
+
+def _surface(solid: Solid) -> tuple[Floats, Floats]:
+    """Points and normals, ring by ring from the pole at `a` to the pole at `b`."""
+    length = np.hypot(*(solid.b - solid.a))
+    x, y = (solid.b - solid.a) / length if length else (1.0, 0.0)
+    quarter = np.linspace(0, np.pi / 2, _RINGS + 1)
+    polar = np.concatenate([quarter, quarter + np.pi / 2])[:, None, None]
+    turn = np.linspace(0, 2 * np.pi, _AROUND, endpoint=False)[:, None]
+    across = np.cos(turn) * (-y, x, 0) + np.sin(turn) * (0, 0, 1)
+    outwards = -np.cos(polar) * (x, y, 0) + np.sin(polar) * across
+    centres = np.repeat([(*solid.a, solid.z), (*solid.b, solid.z)], _RINGS + 1, axis=0)[:, None]
+    squash = np.array([1, 1, solid.flatness])
+    normals = (outwards / squash).reshape(-1, 3)
+    points = (centres + solid.radius * outwards * squash).reshape(-1, 3)
+    return points, normals / np.linalg.norm(normals, axis=1, keepdims=True)
+
+
+def _triangles() -> np.ndarray:
+    """Of one capsule, counter-clockwise from outside. At a pole each facet is one triangle."""
+    grid = np.arange(2 * (_RINGS + 1) * _AROUND).reshape(-1, _AROUND)
+    beside = np.roll(grid, -1, axis=1)
+    lower = np.stack([grid[1:-1], beside[1:-1], beside[2:]], axis=-1)
+    upper = np.stack([grid[:-2], beside[1:-1], grid[1:-1]], axis=-1)
+    return np.concatenate([lower, upper]).ravel()

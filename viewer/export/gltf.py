@@ -1,0 +1,209 @@
+"""A creature and one looping stride as a glTF file, for game engines and animation tools.
+
+Each link is a node at its hinge, under the link that carries it. A node at the top carries the
+whole body, and moves only in the animation that has root motion.
+"""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from creatures.geometry import Vector, gap_to
+from numerics.records import Floats
+from storage.writing import atomic_file
+from viewer.clip import Clip
+from viewer.drawing import theme
+from viewer.export.glb import Glb, Solid
+from viewer.export.stride import SEAM, Stride, find_stride
+from viewer.figure import Figure, Piston
+
+log = logging.getLogger("evogait")
+IN_PLACE, ROOT_MOTION = "in place", "root motion"
+_WHEEL_FLATNESS = 0.35
+
+
+def write_gltf(path: Path, clip: Clip) -> None:
+    stride = find_stride(clip)
+    if stride.seam >= SEAM:
+        log.warning(
+            "This gait does not repeat exactly: its best stride ends %.1f° from where it began."
+            " The difference is spread over the loop, so that it does not jump.",
+            stride.seam,
+        )
+    content = _Rig(clip, stride).build()
+    with atomic_file(path) as file:
+        file.write(content)
+
+
+class _Rig:
+    """Places are complex numbers, m, and turns are in radians. Arrays have a row for each key."""
+
+    def __init__(self, clip: Clip, stride: Stride) -> None:
+        self._clip, self._stride, self._glb = clip, stride, Glb()
+        self._figure = figure = clip.figure
+        creature, rows = figure.creature, slice(stride.first, stride.last + 1)
+        self._root = creature.link_index(creature.root.name)
+        self._parents = {self._root: -1}  # each after its own parent
+        self._hinges = _complex(figure.centres).copy()  # as drawn; the root's is its centre
+        for joint in creature.joints_from_root():
+            child = creature.link_index(joint.child)
+            self._parents[child] = creature.link_index(joint.parent)
+            self._hinges[child] = complex(*creature.anchor(joint))
+        self._depths = _depths(figure)
+        self._times = clip.recorded.time[rows] - clip.recorded.time[stride.first]
+        self._shares = self._times / self._times[-1]
+        self._turns = np.radians(clip.recorded.angles[rows])
+        arms = (self._hinges - _complex(figure.centres)) * np.exp(1j * self._turns)
+        places = _complex(clip.recorded.positions[rows]) + arms
+        x, y = clip.recorded.centre[stride.first]
+        self._origin = complex(x, clip.surface.height(np.array([x]))[0] if clip.surface else y)
+        self._travel = complex(places[-1, self._root] - places[0, self._root])
+        if clip.surface:  # along the ground, or it would climb into the air, loop by loop
+            under = clip.surface.height(places[[0, -1], self._root].real)
+            self._travel = complex(self._travel.real, under[1] - under[0])
+        self._places = places - self._origin - self._travel * self._shares[:, None]
+        self._placed: dict[int, Any] = {-1: (0j, 0.0)}  # each link's places and turns, as written
+        # At rest, the body is as drawn, and stands on the origin or floats around it.
+        (left, bottom), (right, high) = figure.bounds(figure.rest)
+        self._base = complex((left + right) / 2, bottom if clip.surface else (bottom + high) / 2)
+        self._channels: list[tuple[int, str, int]] = []
+
+    def build(self) -> bytes:
+        glb, name = self._glb, self._clip.name
+        taken = {link.name for link in self._figure.creature.links}
+        top = glb.node(name + " creature" * (name in taken), None, extras=self._facts())
+        self._add_links(top)
+        for piston in self._figure.pistons:
+            self._add_piston(top, piston)
+        times = glb.keys(self._times)
+        for title, travel in ((IN_PLACE, 0j), (ROOT_MOTION, self._travel)):
+            carried = top, "translation", glb.keys(_translations(travel * self._shares, 0))
+            glb.animation(title, times, [carried, *self._channels])
+        return glb.to_bytes()
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "start": float(self._clip.recorded.time[self._stride.first]),
+            "origin": [self._origin.real, self._origin.imag],
+            "travel": [self._travel.real, self._travel.imag],
+            "seam": self._stride.seam,
+            "blended": self._stride.seam >= SEAM,
+        }
+
+    def _add_links(self, top: int) -> None:
+        figure, nodes = self._figure, {-1: top}
+        for link, parent in self._parents.items():
+            places, turns = self._on_parent(link, parent)
+            above, turned = self._placed[parent]
+            self._placed[link] = above + places * np.exp(1j * turned), turned + turns
+            rest, depth = self._hinges[link] - self._base, self._depths[link]
+            if parent >= 0:
+                rest, depth = (
+                    self._hinges[link] - self._hinges[parent],
+                    depth - self._depths[parent],
+                )
+            nodes[link] = self._glb.node(
+                figure.creature.links[link].name,
+                nodes[parent],
+                list(self._solids(link)),
+                translation=[rest.real, rest.imag, depth],
+                extras={"centre": [*self._local(link, figure.centres[link]).tolist(), 0]},
+            )
+            self._animate(nodes[link], places, turns, depth)
+
+    def _on_parent(self, link: int, parent: int) -> tuple[Any, Floats]:
+        """As recorded, unless the ends are far apart. Then that gap is spread over the stride."""
+        places, turns = self._places[:, link], self._turns[:, link]
+        if parent >= 0:
+            places = (places - self._places[:, parent]) * np.exp(-1j * self._turns[:, parent])
+            turns = turns - self._turns[:, parent]
+        if self._stride.seam < SEAM:
+            return places, turns
+        gap = np.angle(np.exp(1j * (turns[-1] - turns[0])))  # whole turns are no gap
+        return places - (places[-1] - places[0]) * self._shares, turns - gap * self._shares
+
+    def _add_piston(self, top: int, piston: Piston) -> None:
+        """Its barrel and its rod each sit on one end, and point at the other."""
+        drawn = [complex(*end) for end in piston.ends]
+        ends = [self._carried(link, end) for link, end in zip(piston.links, drawn, strict=True)]
+        longest, depth = np.abs(ends[1] - ends[0]).max(), self._depths[list(piston.links)].mean()
+        parts = (
+            ("barrel", piston.barrel, 0.6, theme.STEEL),
+            ("rod", max(longest - piston.barrel, 0), 0.27, theme.WELL),
+        )
+        for side, (name, length, share, colour) in enumerate(parts):
+            solid = Solid(np.zeros(2), np.array([length, 0]), share * piston.width, colour)
+            rest, towards = drawn[side] - self._base, np.angle([drawn[1 - side] - drawn[side]])
+            node = self._glb.node(
+                f"{piston.name} {name}",
+                top,
+                [solid],
+                translation=[rest.real, rest.imag, depth],
+                rotation=_rotations(towards)[0].tolist(),
+            )
+            self._animate(node, ends[side], np.unwrap(np.angle(ends[1 - side] - ends[side])), depth)
+
+    def _carried(self, link: int, drawn: complex) -> Any:
+        """Where a point of a link is at each key."""
+        places, turns = self._placed[link]
+        return places + (drawn - self._hinges[link]) * np.exp(1j * turns)
+
+    def _animate(self, node: int, places: Any, turns: Floats, depth: float) -> None:
+        self._channels += [
+            (node, "translation", self._glb.keys(_translations(places, depth))),
+            (node, "rotation", self._glb.keys(_rotations(turns))),
+        ]
+
+    def _local(self, link: int, point: Vector | Floats) -> Floats:
+        return np.subtract(point, (self._hinges[link].real, self._hinges[link].imag))
+
+    def _solids(self, link: int) -> Iterator[Solid]:
+        """Its capsules, and on each of their two sides, its spokes and its eye."""
+        figure = self._figure
+        flatness = _WHEEL_FLATNESS if link in figure.wheels else 1.0
+        for piece in figure.pieces(self._clip.colour):
+            for a, b, radius in piece.capsules if piece.link == link else ():
+                ends = self._local(link, a), self._local(link, b)
+                if piece.role == "link":
+                    yield Solid(*ends, radius, piece.fill, 0, flatness)
+                elif piece.role == "spokes":  # they go right through the wheel
+                    through = 1.05 * flatness * figure.radii[link] / radius
+                    yield Solid(*ends, radius, piece.fill, 0, through)
+        for eye in (each for each in figure.eyes if each.link == link):
+            at, face = self._local(link, eye.at), _half_thickness(figure, link, eye.at)
+            pupil = at + 0.3 * eye.radius * np.array(eye.gaze)
+            for side in (-1, 1):
+                yield Solid(at, at, eye.radius, theme.PAPER, side * face, 0.55)
+                z = side * (face + 0.36 * eye.radius)
+                yield Solid(pupil, pupil, 0.55 * eye.radius, theme.INK, z, 0.55)
+
+
+def _half_thickness(figure: Figure, link: int, point: Vector) -> float:
+    """Of a link along z, at a point of it as drawn, m."""
+    axes = [(each.radius, gap_to(each, point) + each.radius) for each in figure.capsules[link]]
+    return max(max(radius**2 - offset**2, 0) for radius, offset in axes) ** 0.5
+
+
+def _depths(figure: Figure) -> Floats:
+    """Each link's z, m. Far and near limbs stand to either side of the thickest link."""
+    layers = np.array(figure.layers)
+    beside = figure.radii[layers != 0].max(initial=0)
+    return np.sign(layers) * (
+        0.7 * figure.radii[layers == 0].max(initial=0) + beside * np.abs(layers)
+    )
+
+
+def _complex(points: Floats) -> Any:
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def _translations(places: Any, depth: float) -> Floats:
+    return np.column_stack([places.real, places.imag, np.full(len(places), depth)])
+
+
+def _rotations(turns: Floats) -> Floats:
+    """Quaternions about z, as glTF orders them."""
+    return np.column_stack([0 * turns, 0 * turns, np.sin(turns / 2), np.cos(turns / 2)])
