@@ -61,6 +61,7 @@ class Programme:
         duration: float | None = None,
         run: Path | None = None,
     ) -> None:
+        self.champions = [champion for _, champion in champions]
         self.figures: list[Figures] = []
         actors: list[Actor] = []
         colours = distinct_colours([champion.creature for _, champion in champions])
@@ -91,6 +92,7 @@ class Programme:
         """One scene that is no champion's, and so has no figures."""
         programme = cls.__new__(cls)
         programme._finale, programme.figures, programme.history = scene, [], []
+        programme.champions = []
         return programme
 
     @property

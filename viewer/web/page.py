@@ -1,0 +1,49 @@
+"""A programme as one HTML file: its data, script and style are all inside."""
+
+import base64
+import hashlib
+import html
+import string
+from importlib import resources
+
+from storage.errors import printable
+from viewer.drawing import theme
+from viewer.replay.programme import Programme
+from viewer.web.packing import Data, packed, scene_data
+from viewer.web.report import RunRecord, report_data
+
+_SCRIPTS = ("elements", "clip", "figure", "scenery", "stage", "panels", "brain", "player", "report")
+_REPORT_BYTES = 1_850_000  # of packed scenes, which keeps a report under 2 MB
+_COLOURS = ("INK", "PAPER", "WELL", "STEEL", "ACCENT", "WARM", "ALERT", "LIT")
+_COLOURS_OF_SCENERY = ("GROUND", "GROUND_BAND", "GROUND_LINE", "SKY", "HILLS", "WATER")
+
+
+def page(programme: Programme, record: RunRecord | None = None) -> str:
+    """With a `record`, the page is that run's report."""
+    finale = programme.scene(programme.last)
+    data: Data = {"scene": scene_data(finale, programme.champions)}
+    if record:
+        data["report"] = report_data(record, programme, _REPORT_BYTES - len(packed(data)))
+    script = "\n".join(_read(f"script/{name}.js") for name in (*_SCRIPTS, "main"))
+    return string.Template(_read("page.html")).substitute(
+        title=html.escape(printable(finale.title)),
+        caption=html.escape(printable(finale.caption)),
+        style=_colour_variables() + _read("page.css"),
+        data=packed(data),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _read(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _colour_variables() -> str:
+    """The window's colours, as --ink, --sky-0, --sky-1 and so on."""
+    colours: dict[str, theme.Colour] = {}
+    for name in (*_COLOURS, *_COLOURS_OF_SCENERY):
+        value, key = getattr(theme, name), name.lower().replace("_", "-")
+        pair = isinstance(value[0], tuple)
+        colours |= {f"{key}-{n}": each for n, each in enumerate(value)} if pair else {key: value}
+    return ":root {" + "".join(f"--{k}: {theme.css(v)};" for k, v in colours.items()) + "}\n"

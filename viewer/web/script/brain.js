@@ -1,0 +1,105 @@
+// The controller at work: a network lighting up, or waves under a moving cursor.
+
+const LEAST_LINE = 17; // pixels for a row of sensors. The panel grows so that each keeps its label.
+const MOTOR_LINE = 26;
+
+function showBrain(element, clip, duration) {
+  const { element: picture, update } = clip.states ? network(clip) : waves(clip, duration);
+  const key = clip.states ? [colourKey(["excites", "strong"], ["inhibits", "warm"])] : [];
+  fillPanel(element, "Brain", clip.brain.kind, picture, ...key);
+  return update;
+}
+
+function waves(clip, duration) {
+  const lanes = clip.brain.actuators.map((name, motor) => {
+    const point = (row) => `${((row + 1) / clip.rate).toFixed(4)} ${(-0.84 * clip.commands[motor][row + 1]).toFixed(2)}`;
+    return { name, kind: "wave", d: `M0 0M${count(clip.rows - 1).map(point).join("L") || "0 0"}` };
+  });
+  const diagram = strips(lanes, duration);
+  diagram.element.style.setProperty("--lane", `${clamp(360 / lanes.length, 22, 72)}px`);
+  return diagram;
+}
+
+/** Sets a text element's words, with their start cut off if they are wider than `room`. */
+function fitText(element, words, room) {
+  const letters = [...words];
+  element.textContent = words;
+  for (let cut = 1; cut < letters.length && element.getComputedTextLength() > room; cut++) {
+    element.textContent = `…${letters.slice(cut + 1).join("")}`;
+  }
+  element.append(svg("title", {}, words));
+}
+
+function network(clip) {
+  const { rows, hidden, actuators } = clip.brain;
+  const least = 26 + Math.max(LEAST_LINE * Math.max(rows.length, hidden), MOTOR_LINE * actuators.length, 150);
+  const picture = svg("svg", { role: "img", "aria-label": "Sensors, hidden nodes and actuators" });
+  const element = html("div", { class: "diagram", style: `min-height: ${least}px` }, picture);
+  let [light, now] = [() => {}, 0];
+  whenResized(element, (width, height) => {
+    light = drawNetwork(picture, clip, width, height);
+    light(clip.row(now));
+  });
+  return { element, update: (time) => light(clip.row((now = time))) };
+}
+
+/** Returns `light(row)`, which shows the network's state at that row of the clip. */
+function drawNetwork(picture, clip, width, height) {
+  const { rows, hidden, actuators, wires } = clip.brain;
+  const column = (size) => {
+    const line = Math.min((height - 26) / size, 58);
+    return count(size).map((index) => 24 + (height - 26) / 2 + line * (index - (size - 1) / 2));
+  };
+  const [rowYs, hiddenYs, motorYs] = [rows.length, hidden, actuators.length].map(column);
+  const titles = rows.map(({ part, reading }) => `${part} ${reading}`.trim());
+  const labels = titles.map((words, index) => svg("text", { y: rowYs[index], "text-anchor": "end" }, words));
+  const names = actuators.map((name, index) => svg("text", { y: motorYs[index] - 5, class: "on" }, name));
+  picture.replaceChildren(...labels, ...names);
+  const widest = (texts) => Math.max(40, ...texts.map((text) => text.getComputedTextLength()));
+  const [labelRoom, nameRoom] = [Math.min(widest(labels), 0.34 * width), Math.min(widest(names), 0.27 * width)];
+  const beside = Math.max(1, ...rows.map(({ sensors }) => sensors.length));
+  const pitch = 13 * Math.min(4 / beside, 1);
+  const [left, right] = [labelRoom + 14 + pitch * (beside - 1), width - nameRoom - 14];
+  labels.forEach((label, index) => fitText(set(label, { x: labelRoom }), titles[index], labelRoom));
+  names.forEach((name, index) => fitText(set(name, { x: right + 14 }), actuators[index], nameRoom));
+
+  const sources = [];
+  rows.forEach(({ sensors }, index) => sensors.forEach((sensor, place) => {
+    sources[sensor] = [left - pitch * (sensors.length - 1 - place), rowYs[index], beside > 1 ? 0.36 * pitch : 6];
+  }));
+  const middles = hiddenYs.map((y) => [(left + right) / 2, y, 6]);
+  sources.push(...middles);
+  const sinks = [...middles, ...motorYs.map((y) => [right, y])];
+  const bundles = sources.map(() => svg("g"));
+  for (const [source, sink, excites, strong] of wires) {
+    const [[ax, ay], [bx, by]] = [[Math.max(sources[source][0], left), sources[source][1]], sinks[sink]];
+    const bow = Math.sign(by - ay) * Math.min(6 + 0.12 * Math.abs(by - ay), 34); // between hidden nodes
+    const [out, into] = ax === bx ? [bow, bow] : [0.4 * (bx - ax), 0.4 * (ax - bx)];
+    const d = `M${ax} ${ay}C${ax + out} ${ay} ${bx + into} ${by} ${bx} ${by}`;
+    bundles[source].append(svg("path", { d, class: `${excites ? "excites" : ""} ${strong ? "strong" : ""}` }));
+  }
+  const nodes = sources.map(([cx, cy, r]) => svg("circle", { class: "node", cx, cy, r }));
+  const [middle, half] = [right + 14 + nameRoom / 2, nameRoom / 2 - 2];
+  const sockets = motorYs.flatMap((cy) => [
+    svg("circle", { class: "node", cx: right, cy, r: 7 }),
+    svg("path", { class: "gauge", d: `M${middle - half} ${cy + 7}h${2 * half}` }),
+  ]);
+  const motors = motorYs.map((cy) => [svg("circle", { cx: right, cy, r: 7 }), svg("path", { class: "gauge" })]);
+  const y = Math.min(...rowYs, ...hiddenYs, ...motorYs) - 26;
+  const captions = [["sensors", left + 6, "end"], ["actuators", right - 7, "start"]];
+  if (hidden && right - left > 70) captions.push(["hidden", (left + right) / 2, "middle"]);
+  picture.prepend(svg("g", { class: "wires" }, bundles), ...nodes, ...sockets, ...motors.flat(),
+    ...captions.map(([words, x, anchor]) => svg("text", { x, y, "text-anchor": anchor }, words)));
+
+  return (row) => {
+    const on = clip.states.map((state) => state[row] > 0);
+    on.forEach((lit, source) => [nodes, bundles].forEach((parts) => parts[source].classList.toggle("on", lit)));
+    rows.forEach(({ sensors }, index) => labels[index].classList.toggle("on", sensors.some((sensor) => on[sensor])));
+    motors.forEach(([disc, gauge], motor) => {
+      const command = clip.commands[motor][row];
+      const colour = command < 0 ? "var(--warm)" : "var(--strong)";
+      set(disc, { fill: colour, opacity: Math.abs(command) });
+      set(gauge, { d: `M${middle} ${motorYs[motor] + 7}h${command * half}` }).style.stroke = colour;
+    });
+  };
+}

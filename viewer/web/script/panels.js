@@ -1,0 +1,70 @@
+// The footfall diagram and the leaderboard. A panel fills its element, and returns `update(time)`.
+
+const STRIP_SECONDS = 4;
+
+function fillPanel(element, title, note, ...content) {
+  const heading = html("header", {}, html("h3", {}, title), html("span", { class: "note" }, note));
+  element.replaceChildren(heading, ...content);
+}
+
+/** Named paths over time, from −1 to 1 in height, that scroll under a cursor. */
+function strips(lanes, duration) {
+  const span = Math.min(STRIP_SECONDS, duration);
+  const rows = lanes.map(({ name, kind, d }) => {
+    const cursor = svg("path", { class: "cursor" });
+    const plot = svg("svg", { preserveAspectRatio: "none", "aria-hidden": true }, svg("path", { class: kind, d }), cursor);
+    return { label: html("span", { title: name }, name), plot, cursor };
+  });
+  function update(time) {
+    const viewBox = `${clamp(time - span / 2, 0, duration - span)} -1 ${span} 2`;
+    for (const { plot, cursor } of rows) {
+      set(plot, { viewBox });
+      set(cursor, { d: `M${time} -1v2` });
+    }
+  }
+  return { element: html("div", { class: "strips" }, rows.flatMap(({ label, plot }) => [label, plot])), rows, update };
+}
+
+/** A bar while each link is on the ground. */
+function showFootfalls(element, clip, duration) {
+  const lanes = clip.feet.map((link) => {
+    const down = clip.contacts[link];
+    const changes = count(clip.rows + 1).filter((row) => (down[row] ?? 0) !== (down[row - 1] ?? 0));
+    const edges = changes.map((row, index) => (index % 2 ? `H${row / clip.rate}v-2z` : `M${row / clip.rate} -1v2`));
+    return { name: clip.links[link], kind: "bars", d: edges.join("") };
+  });
+  const airborne = mean(count(clip.rows).map((row) => !clip.contacts.some((down) => down[row])));
+  const diagram = strips(lanes, duration);
+  fillPanel(element, "Footfalls", `${Math.round(100 * airborne)}% of the time in the air`, diagram.element);
+  return (time) => {
+    diagram.update(time);
+    clip.feet.forEach((link, lane) => diagram.rows[lane].label.classList.toggle("on", clip.contacts[link][clip.row(time)] > 0));
+  };
+}
+
+/** `follow(clip)` is called when a racer is chosen. */
+function showLeaderboard(element, stage, follow) {
+  const { scene } = stage;
+  const byDistance = scene.measure.name === "speed";
+  const rows = new Map(scene.clips.map((clip) => {
+    const [place, name, value] = ["place", "name", "value"].map((part) => html("span", { class: part }));
+    const bar = html("span", { class: "bar", style: `background: ${clip.colour}` });
+    const button = html("button", {}, place, name, value, bar);
+    button.onclick = () => follow(clip);
+    return [clip, { button, place, name, value, bar }];
+  }));
+  const list = html("div", { class: "racers" }, [...rows.values()].map(({ button }) => button));
+  fillPanel(element, "Leaderboard", byDistance ? "distance" : scene.measure.name, list);
+  return (time) => {
+    const ranking = scene.ranking(time);
+    const score = (clip) => clip.at(clip.score, time);
+    ranking.forEach((clip, index) => {
+      const { button, place, name, value, bar } = rows.get(clip);
+      set(button, { "aria-pressed": clip === stage.star(time) }).style.order = index;
+      write(place, String(index + 1));
+      write(name, clip.mishapAt(time) ? `${clip.name} (${clip.mishapAt(time)})` : clip.name);
+      write(value, byDistance ? clip.measured(clip.distance(time), "m") : `${numeral(score(clip), 3)} ${scene.measure.unit}`);
+      bar.style.width = `${(100 * Math.max(score(clip), 0)) / Math.max(score(ranking[0]), 1e-9)}%`;
+    });
+  };
+}

@@ -1,0 +1,136 @@
+// A run's report, under the player: the audit, the fitness curve, and galleries of other gaits.
+
+const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}${/[.!?]$/.test(words) ? "" : "."}`;
+
+function auditCard({ audit, finished, changed }) {
+  const heading = (d, words) => html("h2", {}, svg("svg", { viewBox: "0 0 26 26", "aria-hidden": true }, svg("path", { d })), words);
+  const note = (words) => html("p", { class: "note" }, words);
+  if (!audit) {
+    const why = finished ? "This run has no verdict." : "This run is unfinished, and its champion is the best so far.";
+    return html("section", { id: "audit", class: "card" }, heading("M8 13h10", "Not audited"),
+      note(`${why} To learn whether the gait holds, run “evogait evaluate” on it with --audit.`));
+  }
+  const { passed, partial, trials, reasons, advice, notes, figures } = audit;
+  const verdict = !passed ? "It was tried on" : partial ? "It passed the checks that could be made, on" : "The gait holds on";
+  return html("section", { id: "audit", class: `card ${passed ? "passed" : "failed"}` },
+    passed ? heading("M7.5 13.5l4 4 7-8", "Audit passed") : heading("M9 9l8 8m0-8l-8 8", "Audit failed"),
+    note(`${verdict} ${trials}, under finer physics.`),
+    changed && note("That was with the run's own settings. The player above shows changed ones."),
+    reasons.length > 0 && html("ul", {}, reasons.map((reason, index) =>
+      html("li", {}, sentence(reason), advice[index] && note(advice[index])))),
+    notes.map(note),
+    html("dl", { class: "tiles" }, figures.map(([value, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))));
+}
+
+/** `marked` lists the generations that the gallery shows. */
+function fitnessCard(curve, marked) {
+  const picture = svg("svg", { role: "img", "aria-label": "The best and the median fitness of each generation" });
+  const diagram = html("div", { class: "diagram" }, picture);
+  const totals = `${curve.generations.at(-1).toLocaleString("en")} generations, ${curve.trials.toLocaleString("en")} trials`;
+  const note = html("p", { class: "note" }, totals);
+  whenResized(diagram, (width, height) => {
+    const { cursor, across, generationAt } = drawCurve(picture, curve, marked, width, height);
+    diagram.onpointerdown = diagram.onpointermove = ({ clientX }) => {
+      const wanted = generationAt(clientX - diagram.getBoundingClientRect().left);
+      const later = curve.generations.findIndex((generation) => generation >= wanted - 0.5);
+      const [generation, best, median] = [curve.generations, curve.best, curve.median].map((column) => column.at(later));
+      const shown = (value) => (value === null ? "none" : numeral(value, 3));
+      set(cursor, { visibility: "visible", transform: `translate(${across(generation)} 0)` });
+      write(note, `generation ${generation}: best ${shown(best)}, median ${shown(median)}`);
+    };
+    diagram.onmouseleave = () => {
+      set(cursor, { visibility: "hidden" });
+      write(note, totals);
+    };
+  });
+  return html("section", { id: "fitness", class: "card" }, html("header", {}, html("h2", {}, "Fitness"), note),
+    diagram, colourKey(["best", "warm"], ["median", "strong"]));
+}
+
+function drawCurve(picture, { generations, best, median, stages }, marked, width, height) {
+  const [left, right, top, bottom] = [40, width - 6, 22, height - 24];
+  const known = [0, ...best, ...median].filter((value) => value !== null);
+  const step = roundStep(Math.max(Math.max(...known) - Math.min(...known), 1e-3) / ((bottom - top) / 42));
+  const low = step * Math.floor(Math.min(...known) / step + 0.25); // a slight dip below 0 is not worth a band
+  const high = Math.max(step * Math.ceil(Math.max(...known) / step), low + step);
+  const [first, last] = [generations[0] - 0.5, generations.at(-1) + 0.5];
+  const across = (generation) => left + ((right - left) * (generation - first)) / (last - first);
+  const up = (fitness) => bottom - ((bottom - top) * (Math.max(fitness, low) - low)) / (high - low);
+  const text = (words, x, y, anchor = "middle") => svg("text", { x, y, "text-anchor": anchor }, words);
+  const bands = stages.flatMap(([method, from, to], index) => {
+    const [x, end] = [across(from - 0.5), across(to + 0.5)];
+    return [
+      index % 2 && svg("rect", { x, y: top, width: end - x, height: bottom - top, fill: "var(--hollow)" }),
+      end - x > 7 * method.length + 4 && text(method, (x + end) / 2, top - 11),
+    ];
+  });
+  const levels = count(Math.round((high - low) / step) + 1).map((index) => low + index * step).flatMap((level) => [
+    svg("path", { d: `M${left} ${up(level)}H${right}`, stroke: "var(--rule)" }),
+    text(numeral(level), left - 8, up(level), "end"),
+  ]);
+  const every = Math.max(roundStep(((last - first) * 70) / (right - left)), 1);
+  const ticks = stepsOver(first, last, 0, every).map((index) => index * every).filter((each) => each > first && each < last);
+  const line = (values, colour, thickness) => {
+    const points = values.flatMap((value, row) => (value === null ? [] : [[across(generations[row]), up(value)]]));
+    const d = points.length ? `${through(points)}h0` : "";
+    return svg("path", { class: "curve", d, stroke: `var(--${colour})`, "stroke-width": thickness });
+  };
+  const dots = marked.map((generation) => {
+    const value = best.at(generations.findIndex((each) => each >= generation)) ?? low;
+    return svg("circle", { cx: across(generation), cy: up(value), r: 4.5, fill: "var(--card)", stroke: "var(--warm)", "stroke-width": 2 });
+  });
+  const cursor = svg("path", { d: `M0 ${top}V${bottom}`, stroke: "var(--muted)", visibility: "hidden" });
+  picture.replaceChildren(svg("g", {}, bands, levels, ticks.map((each) => text(String(each), across(each), bottom + 14)),
+    line(median, "strong", 1.5), line(best, "warm", 2.2), dots, cursor));
+  return { cursor, across, generationAt: (x) => first + ((x - left) * (last - first)) / (right - left) };
+}
+
+/** Fills the report, and returns `advance(seconds)`, which moves the small stages that are in view. */
+function showReport(report, player) {
+  const cards = [];
+  const inView = new IntersectionObserver((changes) => {
+    for (const { target, isIntersecting } of changes) cards.find(({ button }) => button === target).inView = isIntersecting;
+  });
+
+  function card(scene) {
+    const isChampion = scene === player.champions;
+    const holder = html("span", { class: "window" });
+    const title = isChampion ? "The champion" : scene.generation ? `Generation ${scene.generation}` : scene.title;
+    const button = html("button", { "aria-current": isChampion }, holder, html("strong", {}, title), html("small", {}, scene.caption.replace("in training: ", "").replaceAll(", ", "\n")));
+    button.onclick = () => {
+      player.show(scene);
+      byId("player").scrollIntoView({ behavior: player.playing ? "smooth" : "instant" });
+    };
+    const stage = new Stage(holder, scene, true);
+    stage.draw(0.4 * scene.duration); // at the start, all gaits look alike
+    cards.push({ button, scene, stage });
+    if (!isChampion) player.scenes.push(scene);
+    inView.observe(button);
+    return button;
+  }
+
+  function gallery(id, title, note, scenes, ...last) {
+    if (!scenes.length) return null;
+    const buttons = [...scenes.map((data) => new Scene(data)), ...last].map(card);
+    return html("section", { id, class: "gallery" }, html("h2", {}, title), html("p", { class: "note" }, note),
+      html("div", { class: "cards", style: `--cards: ${buttons.length}` }, buttons));
+  }
+
+  const { curve, emergence, gaits, zoo, zooSize } = report;
+  const some = zoo.length < zooSize ? `${zoo.length} of the ${zooSize}` : `The ${zooSize}`;
+  filled(byId("report"), {}, [
+    auditCard(report),
+    curve && fitnessCard(curve, emergence.map(({ generation }) => generation)),
+    gallery("emergence", "How the gait emerged", "The best of a few generations, with their figures in training. Choose one to play it above.", emergence, player.champions),
+    gallery("gaits", "Other gaits", "Clearly different ways of moving that the same search found.", gaits),
+    gallery("zoo", "The zoo", `${some} champions that this run found, the fittest first.`, zoo),
+  ]);
+  player.onShow = (shown) => cards.forEach(({ button, scene }) => set(button, { "aria-current": scene === shown }));
+  return (seconds) => {
+    for (const { scene, stage } of cards.filter((each) => each.inView)) {
+      const time = stage.time + seconds;
+      if (time > scene.duration) stage.draw(0);
+      else stage.draw(time, seconds);
+    }
+  };
+}

@@ -1,0 +1,173 @@
+// A scene in an element, seen through a camera that keeps its creatures in view.
+
+const LAG = 0.4; // s
+const WIDEST = 2.8; // how far the camera backs off to show a whole field
+const SPARE_BELOW = 0.36; // of the height that the creature does not need, the ground takes this share
+const PHONE = 500; // pixels across, below which the camera stays closer
+const TRAIL = 3; // s
+const TRAIL_SHADES = 6;
+
+/** `x` and `y` are what is in the middle, m, and `scale` is in pixels to the metre. */
+function makeCamera(width, height, x, y, scale) {
+  return {
+    width, height, x, y, scale,
+    place: ([u, v]) => [width / 2 + (u - x) * scale, height / 2 - (v - y) * scale],
+    world: (u, v) => [x + (u - width / 2) / scale, y - (v - height / 2) / scale],
+  };
+}
+
+class Stage {
+  /** A `small` one has no labels, and leaves no room for readings. */
+  constructor(holder, scene, small = false) {
+    Object.assign(this, { scene, small, zoom: 1, trails: !small, chosen: null, time: 0 });
+    this.scenery = new Scenery(scene, !small);
+    const trail = (stroke) => count(TRAIL_SHADES).map((shade) =>
+      svg("path", { class: "trail", stroke, opacity: (0.7 * (shade + 1)) / TRAIL_SHADES }));
+    this.cast = scene.clips.map((clip) => ({
+      clip,
+      figure: new Figure(clip),
+      trail: trail(clip.colour),
+      shadow: svg("path", { class: "shadow" }),
+      touches: svg("path", { class: "touches" }),
+      pointer: svg("path", { fill: clip.colour }),
+    }));
+    const each = (part) => this.cast.flatMap((member) => member[part]);
+    this.targetTrail = trail("color-mix(in srgb, var(--alert) 50%, transparent)");
+    this.target = svg("g", { visibility: "hidden" },
+      svg("circle", { r: 15, fill: "var(--alert)", opacity: 0.16 }),
+      svg("circle", { r: 9, class: "target" }),
+      svg("circle", { r: 3.6, fill: "var(--alert)" }));
+    this.world = svg("g", { class: "world" }, each("figure").map(({ element }) => element).reverse());
+    const about = { class: `stage ${scene.ground ? "land" : "water"}`, role: "img", "aria-label": scene.title };
+    this.element = svg("svg", about, this.scenery.element, each("shadow"), each("touches"),
+      this.targetTrail, each("trail"), this.world, this.target, each("pointer"));
+    holder.querySelector(".stage")?.remove();
+    holder.append(this.element);
+    whenResized(this.element, (width, height) => {
+      Object.assign(this, { width, height });
+      this.draw(this.time);
+    });
+  }
+
+  /** The clip that the camera and the panels follow. */
+  star(time) {
+    return this.chosen ?? this.scene.ranking(Math.max(time, Math.min(2, this.scene.duration)))[0];
+  }
+
+  /** The camera eases if `eased` says how many seconds have passed, and else it cuts. */
+  draw(time, eased = Infinity) {
+    this.time = time;
+    if (!this.width) return;
+    const star = this.star(time);
+    const camera = this.aim(time, star, eased);
+    const [x, y] = camera.place([0, 0]);
+    set(this.world, { transform: `matrix(${camera.scale} 0 0 ${-camera.scale} ${x} ${y})` });
+    this.scenery.draw(camera, time);
+    const absent = { left: 0, right: 0 };
+    for (const { clip, figure, trail, shadow, touches, pointer } of this.cast) {
+      const pose = clip.pose(time);
+      figure.draw(pose, camera.scale, clip.targetAt(time));
+      if (clip === star && this.world.lastChild !== figure.element) this.world.append(figure.element);
+      if (this.scene.ground) this.drawFooting(camera, clip, clip.ends(pose), time, shadow, touches);
+      this.drawTrail(camera, clip, clip.middle, time, trail);
+      set(pointer, { d: this.pointerTo(camera.place(clip.centre(time))[0], absent) });
+    }
+    if (star.target) {
+      set(this.target, { visibility: "visible", transform: `translate(${camera.place(star.targetAt(time))})` });
+      this.drawTrail(camera, star, star.target, time, this.targetTrail);
+    }
+  }
+
+  /** A path that fades towards its beginning. */
+  drawTrail(camera, clip, [xs, ys], time, shades) {
+    const first = clip.row(time - (this.scene.ground ? TRAIL : 2 * TRAIL));
+    const rows = this.trails ? clip.row(time) - first : 0;
+    shades.forEach((shade, index) => {
+      const [from, to] = [index, index + 1].map((part) => first + Math.floor((rows * part) / shades.length));
+      const points = count(rows && to - from + 1).map((row) => camera.place([xs[from + row], ys[from + row]]));
+      set(shade, { d: through(points) });
+    });
+  }
+
+  /** A shadow, and a mark where each link touches the ground. */
+  drawFooting(camera, clip, ends, time, shadow, touches) {
+    const { ground } = this.scene;
+    const gaps = ends.map(([x, y, radius]) => y - radius - ground.height(x));
+    const { left, width } = boxAround(ends);
+    const even = count(17).map((step) => step / 16);
+    const edge = even.map((share) => left + share * width).map((x) => camera.place([x, ground.height(x)]));
+    const depth = Math.min(9, this.height / 36);
+    const rim = edge.map(([x, y], step) => [x, y + 2 * depth * Math.sqrt(even[step] * (1 - even[step]))]);
+    const opacity = 0.16 / (1 + (4 * Math.max(Math.min(...gaps), 0)) / clip.size);
+    set(shadow, { d: through([...edge, ...rim.reverse()]), opacity });
+    const lowest = (link) => Math.min(...gaps.filter((_, end) => ends[end][3] === link));
+    const down = ends.filter(([, , , link], end) =>
+      clip.contacts[link][clip.row(time)] && gaps[end] < lowest(link) + 0.004 * clip.size);
+    const wide = clamp(0.035 * clip.size * camera.scale, 4, 13);
+    const half = (way) => `a${wide} ${0.3 * wide} 0 0 0 ${2 * way * wide} 0`;
+    const marks = down.map(([x]) => `M${camera.place([x, ground.height(x)])}m${-wide} 0${half(1)}${half(-1)}`);
+    set(touches, { d: marks.join("") });
+  }
+
+  /** An arrowhead at the edge, for a racer that is out of view. */
+  pointerTo(x, absent) {
+    if (!this.scene.isRace || (x > 0 && x < this.width)) return "";
+    const [side, tip, back] = x <= 0 ? ["left", 8, 11] : ["right", this.width - 8, -11];
+    return `M${tip} ${80 + 18 * absent[side]++}l${back} -7v14z`;
+  }
+
+  aim(time, star, eased) {
+    const { width, height, scene: { clips, ground } } = this;
+    const [side, above, below] = this.small ? [8, 8, 14] : [Math.min(28, width / 30), 50, 42];
+    const room = { width: width - 2 * side, height: Math.max(height - above - below, height / 2) };
+    const fit = (box) => Math.min(room.width / box.width, room.height / box.height);
+    const most = (key) => Math.max(...clips.map(({ framing }) => framing[key]));
+    const needed = { width: most("across") * (width < PHONE ? 0.85 : 1), height: most("tall") };
+    const usual = fit(needed);
+    const body = star.ends(star.pose(time));
+    const withTarget = star.target ? [...body, [...star.targetAt(time), 0.1 * star.size]] : body;
+    const kept = fit(boxAround(withTarget)) > usual / (3 * WIDEST) ? withTarget : body;
+    const course = star.course(time);
+
+    // The camera rides with the star. Only its offset and scale ease, so that it never trails behind.
+    const field = this.withNearest(kept, star, time, (box) => fit(box) > usual / (width < PHONE ? 2 : WIDEST));
+    let wanted = { offset: [0, 0], scale: usual };
+    if (field !== body) {
+      const box = boxAround(field);
+      const centre = star.centre(time);
+      const offset = [box.left + box.width / 2 - centre[0], box.bottom + box.height / 2 - centre[1]];
+      wanted = { offset, scale: Math.min(usual, 0.85 * fit(ground ? { ...box, height: 0 } : box)) };
+    }
+    const before = this.eased ?? { ...wanted, star };
+    const share = 1 - Math.exp(-eased / LAG);
+    const offset = before.star.course(time).map((was, axis) => {
+      const now = before.offset[axis] + was - course[axis];
+      return now + share * (wanted.offset[axis] - now);
+    });
+    const box = boxAround(kept);
+    const scale = Math.min(before.scale * (wanted.scale / before.scale) ** share, fit(box));
+    this.eased = { offset, scale, star };
+
+    let [x, y] = [course[0] + offset[0], course[1] + offset[1] + (above - below) / 2 / scale];
+    if (ground) {
+      const spare = Math.max(room.height - needed.height * scale, 0);
+      const depth = Math.min(below + SPARE_BELOW * spare + 0.3 * width * Math.abs(ground.slope), height / 2);
+      y = ground.level(x, star.size) + (height / 2 - depth) / scale;
+    }
+    x = clamp(x, box.right - room.width / 2 / scale, box.left + room.width / 2 / scale);
+    y = clamp(y, box.top - (height / 2 - above) / scale, box.bottom + (height / 2 - below + 6) / scale);
+    [x, y] = [x, y].map((value, axis) => course[axis] + (value - course[axis]) / this.zoom);
+    return makeCamera(width, height, x, y, scale * this.zoom);
+  }
+
+  /** The points, and around them as many other racers, nearest first, as `fits` allows. */
+  withNearest(points, star, time, fits) {
+    const others = this.scene.clips.filter((clip) => clip !== star).map((clip) => [...clip.centre(time), clip.size / 2]);
+    const gap = ([x]) => Math.abs(x - star.centre(time)[0]);
+    for (const other of others.sort((a, b) => gap(a) - gap(b))) {
+      if (!fits(boxAround([...points, other]))) break;
+      points = [...points, other];
+    }
+    return points;
+  }
+}
