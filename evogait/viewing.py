@@ -1,16 +1,25 @@
-"""The Python API: watching champions, in a window or as a file."""
+"""The Python API: watching champions in a window, or as a file."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evogait.arguments import check_arguments, checks_types
-from evogait.loading import AnyChampion, Overrides, load_champion
+from evogait.loading import AnyChampion, Overrides, as_settings, load_champion
 from evolution.runs.champion import Champion
 from evolution.runs.files import Source
-from evolution.runs.folder import CHAMPION, CONFIG
 from evolution.runs.runner import Run
 from storage.errors import InputError
+from storage.run_layout import CHAMPION, is_run
 from storage.shipped import locate
+from storage.writing import write_text
+
+if TYPE_CHECKING:
+    from viewer.replay.programme import Programme
+
+log = logging.getLogger("evogait")
+_PAGE, _GLTF = ".html", ".glb"
 
 
 @checks_types
@@ -23,38 +32,100 @@ def replay(
     panels: bool = False,
     report: Callable[[str], None] | None = None,
 ) -> None:
-    """Show a champion's typical trial in a window, or write it to a .gif, .mp4 or .png.
+    """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html or .glb.
 
-    Several champions race in the first one's world. A run's folder shows its generations too.
-    `size` is in pixels, and `panels` adds the brain and the footfalls to an exported animation.
+    Several champions race in the first one's world. A run shows its generations too, and its page
+    is its report. `size` is in pixels, and `panels` adds the brain and the footfalls to a film.
     `report` gets a line of figures for each champion, before anything is shown.
     """
-    from viewer.export import pictures as files
-    from viewer.export.filming import export_replay
-    from viewer.replay.player import ReplayView
-    from viewer.replay.programme import Programme
-    from viewer.window import SIZE, Window, require_display
+    from viewer.export.pictures import parse_size
 
     if not champions:
         raise InputError("give at least one champion")
     check_arguments(duration=duration)
-    pixels = None if size is None else files.parse_size(size)
-    loaded = [load_champion(each, overrides=overrides) for each in champions]
-    if export is None:
-        require_display("replay")
+    pixels, seconds = None if size is None else parse_size(size), duration and float(duration)
+    path = None if export is None else Path(export)
+    bill = _Bill(champions, as_settings(overrides))
+    if path:
+        _check_export(path, bill, seconds, pixels, panels)
     else:
-        files.check_target(Path(export))
-    paths = list(map(_path_of, champions))
-    run = paths[0] if len(paths) == 1 and paths[0] and (paths[0] / CONFIG).is_file() else None
-    programme = Programme(list(zip(_names(paths, loaded), loaded, strict=True)), duration, run)
-    if report:
-        for figures in programme.figures:
-            report(f"{figures.name}: {figures}")
-    if export is None:
+        from viewer.window import require_display
+
+        require_display("replay")
+    programme = bill.programme(seconds)
+    lines = [f"{figures.name}: {figures}" for figures in programme.figures]
+    for line in lines:
+        if report:
+            report(line)
+    if path:
+        _export(path, bill, programme, pixels, panels)
+    else:
+        from viewer.replay.player import ReplayView
+        from viewer.window import SIZE, Window
+
         with Window(pixels or SIZE) as window:
             window.run(ReplayView(programme))
+
+
+class _Bill:
+    """The champions to show, with their names, and the run that a lone one stands for."""
+
+    def __init__(self, given: Sequence[AnyChampion], settings: list[str]) -> None:
+        self.champions = [load_champion(each, overrides=settings) for each in given]
+        paths, alone = list(map(_path_of, given)), len(given) == 1
+        self._names, self._changed = _names(paths, self.champions), bool(settings)
+        self._folder = paths[0] if alone and paths[0] and is_run(paths[0]) else None
+        self._run = given[0] if alone and isinstance(given[0], Run) else None
+
+    def programme(self, duration: float | None) -> "Programme":
+        from viewer.replay.programme import Programme
+
+        return Programme(
+            list(zip(self._names, self.champions, strict=True)), duration, self._folder
+        )
+
+    def page(self, programme: "Programme") -> str:
+        from viewer.web.page import page
+        from viewer.web.report import RunRecord
+
+        if self._run:
+            return page(programme, RunRecord.of(self._run, self._changed))
+        if self._folder:
+            return page(programme, RunRecord.in_folder(self._folder, self._changed))
+        return page(programme)
+
+
+def _check_export(
+    path: Path, bill: _Bill, duration: float | None, size: tuple[int, int] | None, panels: bool
+) -> None:
+    """Refuse what cannot be made, before any trial is run for it."""
+    from viewer.export.pictures import FORMATS, check_length, check_target
+
+    check_target(path, (*FORMATS, _PAGE, _GLTF))
+    if path.suffix.lower() == _GLTF and len(bill.champions) > 1:
+        raise InputError("a .glb holds one creature; export each champion by itself", file=path)
+    if path.suffix.lower() not in (_PAGE, _GLTF):
+        from viewer.export.filming import film_size
+
+        seconds = duration or bill.champions[0].task.duration
+        check_length(path, film_size(path, size, panels), seconds)
+    elif size:
+        log.warning("--size does nothing for a %s file, which fits any view.", path.suffix)
+
+
+def _export(
+    path: Path, bill: _Bill, programme: "Programme", size: tuple[int, int] | None, panels: bool
+) -> None:
+    if path.suffix.lower() == _PAGE:
+        write_text(path, bill.page(programme))
+    elif path.suffix.lower() == _GLTF:
+        from viewer.export.gltf import write_gltf
+
+        write_gltf(path, programme.scene(programme.last).actors[0])
     else:
-        export_replay(programme, Path(export), pixels, panels)
+        from viewer.export.filming import export_replay
+
+        export_replay(programme, path, size, panels)
 
 
 def _path_of(given: AnyChampion) -> Path | None:

@@ -16,7 +16,11 @@ def replay(
     ],
     export: Annotated[
         Path | None,
-        Option(metavar="FILE.gif|.mp4|.png", help="Write a file, with no window. PNG is a strobe."),
+        Option(
+            metavar="FILE",
+            help="Write a .gif or .mp4, a .png strobe, an .html page"
+            " that plays by itself, or a looping .glb.",
+        ),
     ] = None,
     settings: options.Set = None,
     duration: Annotated[

@@ -3,10 +3,12 @@ import subprocess
 
 import pygame
 import pytest
+from playwright.sync_api import sync_playwright
 
 import evogait
 from tests.support import QUICK
 from tests.viewer.hands import Hands
+from tests.viewer.visitor import CHROMIUM_FLAGS, Visitor
 from viewer.window import Window
 
 
@@ -56,6 +58,32 @@ def at_window(display, cli, monkeypatch):
         return outcome
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running, so it must end before other modules' tests."""
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as driver:
+        chromium = driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page from its file. It must log no error, and ask for nothing else."""
+    visitors = []
+
+    def open_page(path, **options):
+        visitors.append(Visitor(browser, path, **options))
+        return visitors[-1]
+
+    yield open_page
+    for visitor in visitors:
+        visitor.page.context.close()
+        assert visitor.errors == [] and visitor.requests == [visitor.address]
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,13 @@ _GIF_SIZE, _GIF_SIZE_WITH_PANELS = (800, 360), (960, 540)
 _STROBE_SCALE = 1.6
 
 
+def film_size(path: Path, size: tuple[int, int] | None, details: bool) -> tuple[int, int]:
+    """As given, or else the usual for this kind of file."""
+    if size is None and path.suffix.lower() == ".gif":
+        return _GIF_SIZE_WITH_PANELS if details else _GIF_SIZE
+    return size or SIZE
+
+
 def export_replay(
     programme: Programme, path: Path, size: tuple[int, int] | None = None, details: bool = False
 ) -> None:
@@ -22,9 +29,7 @@ def export_replay(
     if path.suffix.lower() == ".png":
         write_png(path, strobe_figure(programme, size).image())
         return
-    if size is None and path.suffix.lower() == ".gif":
-        size = _GIF_SIZE_WITH_PANELS if details else _GIF_SIZE
-    width, height = size or SIZE
+    width, height = film_size(path, size, details)
     plain = Canvas((width, height), min(width / 880, height / 380))
     canvas = canvas_for((width, height)) if details else plain
     view, tour = ReplayView(programme, controls=False, details=details), programme.tour()

@@ -1,0 +1,146 @@
+"""Exported .glb files, as Khronos's validator and an independent reader see them."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pygltflib
+import pytest
+from scipy.spatial.transform import Rotation
+
+import evogait
+from creatures import geometry
+from storage.shipped import shipped
+from tests.support import ROOT
+from tests.viewer.bodies import CAR, DOG, untrained
+
+VALIDATOR = ROOT / "build" / "gltf-validator" / "node_modules" / "gltf-validator"
+FEW = {"trials.report": 1}
+SHIPPED = list(shipped("champion"))
+
+
+def settings(name):
+    """One trial saves time. cart-2 is irregular, and not every trial of it has a stride."""
+    return {} if name == "cart-2" else FEW
+
+
+class Model:
+    """A file as pygltflib reads it."""
+
+    def __init__(self, path):
+        self.file = pygltflib.GLTF2().load(path)
+        self.nodes = {node.name: index for index, node in enumerate(self.file.nodes)}
+        self.parents = {c: index for index, n in enumerate(self.file.nodes) for c in n.children}
+        self.facts = self.file.nodes[self.file.scenes[0].nodes[0]].extras
+
+    def array(self, index):
+        accessor = self.file.accessors[index]
+        view = self.file.bufferViews[accessor.bufferView]
+        data = self.file.binary_blob()[view.byteOffset :][: view.byteLength]
+        kind = "<f4" if accessor.componentType == pygltflib.FLOAT else "<u2"
+        return np.frombuffer(data, kind).reshape(accessor.count, -1).astype(float)
+
+    def keys(self, title):
+        """The times, and the values for each node and property."""
+        (animation,) = (each for each in self.file.animations if each.name == title)
+        values = {
+            (c.target.node, c.target.path): self.array(animation.samplers[c.sampler].output)
+            for c in animation.channels
+        }
+        return self.array(animation.samplers[0].input)[:, 0], values
+
+    def in_world(self, values, node, points):
+        """Points in a node's frame, at each key, and the node's turn."""
+        turn = Rotation.identity()
+        while node is not None:
+            own = Rotation.from_quat(values.get((node, "rotation"), (0, 0, 0, 1)))
+            points, turn = own.apply(points) + values[node, "translation"], own * turn
+            node = self.parents.get(node)
+        return points, turn
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gltf")
+    made = {"car": untrained(CAR, "sine"), "dog": untrained(DOG, "sine")}
+    for name, champion in (dict(zip(SHIPPED, SHIPPED, strict=True)) | made).items():
+        evogait.replay(champion, export=folder / f"{name}.glb", overrides=settings(name))
+    return folder
+
+
+def test_the_validator_finds_nothing(files):
+    if not (shutil.which("node") and VALIDATOR.exists()):
+        pytest.skip("needs Node.js, and the validator that .ci/gltf-validator installs")
+    paths, script = sorted(files.iterdir()), Path(__file__).with_name("validate_gltf.js")
+    said = subprocess.run(["node", script, VALIDATOR, *paths], capture_output=True, check=True)
+    assert json.loads(said.stdout) == [[]] * (len(SHIPPED) + 2)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
+    model, trace = Model(files / f"{name}.glb"), evogait.trace(name, overrides=settings(name))
+    times, values = model.keys("root motion")
+    rows = np.searchsorted(trace.time, model.facts["start"] + times - 1e-4)
+    assert not model.facts["blended"] and np.array_equal(np.diff(rows), np.ones(len(rows) - 1))
+    creature = evogait.load_champion(name).creature
+    for index, link in enumerate(creature.links):
+        node = model.nodes[link.name]
+        centres, turns = model.in_world(values, node, model.file.nodes[node].extras["centre"])
+        recorded = trace.positions[rows, index] - model.facts["origin"]
+        assert np.hypot(*(centres[:, :2] - recorded).T).max() < 1e-3
+        wanted = Rotation.from_rotvec(np.outer(trace.angles[rows, index], (0, 0, 1)), degrees=True)
+        assert np.degrees((turns * wanted.inv()).magnitude()).max() < 0.5
+        first, last = Rotation.from_quat(values[node, "rotation"][[0, -1]])
+        assert np.degrees((first * last.inv()).magnitude()) < 2
+    for joint in creature.joints:
+        assert model.parents[model.nodes[joint.child]] == model.nodes[joint.parent]
+    swing, usual = (np.ptp(trace.angles[each], axis=0).max() for each in (rows, slice(240, 480)))
+    assert swing > 0.25 * usual  # a stride, and not a moment's rest
+
+
+def test_a_stride_is_one_hop_and_travels_only_with_root_motion(files):
+    model, trace = Model(files / "luxo.glb"), evogait.trace("luxo", overrides=FEW)
+    (times, still), (_, moving) = model.keys("in place"), model.keys("root motion")
+    landings = np.diff(trace.contacts[:, 0].astype(int)) > 0
+    assert times[-1] == pytest.approx(np.median(np.diff(trace.time[1:][landings])), rel=0.1)
+    head = model.nodes["head"]
+    (stays, _), (goes, _) = (model.in_world(each, head, (0, 0, 0)) for each in (still, moving))
+    assert np.abs(stays[-1] - stays[0]).max() < 0.01
+    assert (goes[-1, 0] - goes[0, 0]) / times[-1] == pytest.approx(trace.speed, rel=0.15)
+    assert moving[0, "translation"][-1, 1] == 0
+
+
+def test_meshes_are_closed_solids_of_the_links_shapes(files):
+    model, creature = Model(files / "walker.glb"), evogait.load_champion("walker").creature
+    for joint in creature.joints:
+        link, node = creature.link(joint.child), model.file.nodes[model.nodes[joint.child]]
+        (mesh,) = model.file.meshes[node.mesh].primitives
+        points, capsules = model.array(mesh.attributes.POSITION), geometry.capsules(creature, link)
+        outline = points[np.abs(points[:, 2]) < 1e-6, :2] + creature.anchor(joint)
+        assert all(min(abs(geometry.gap_to(c, p)) for c in capsules) < 1e-5 for p in outline)
+        corners = points[model.array(mesh.indices).astype(int).reshape(-1, 3)]
+        volume = sum(
+            np.pi * r**2 * (np.hypot(*np.subtract(a, b)) + 4 / 3 * r) for a, b, r in capsules
+        )
+        assert np.linalg.det(corners).sum() / 6 == pytest.approx(volume, rel=0.05)
+
+
+def test_a_gait_that_never_repeats_is_closed_with_a_warning(tmp_path, caplog):
+    rough = {"world.terrain.roughness": 0.05, **FEW}
+    evogait.replay("bounder", export=tmp_path / "a.glb", overrides=rough, duration=0.7)
+    model = Model(tmp_path / "a.glb")
+    assert model.facts["blended"] and "does not repeat exactly" in caplog.text
+    for (_, path), keys in model.keys("in place")[1].items():
+        same = keys[-1] * (np.sign(keys[0] @ keys[-1]) if path == "rotation" else 1)
+        assert same == pytest.approx(keys[0], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"), [(["bounder"], "one creature"), (["--duration", 0.01], "no stride")]
+)
+def test_what_cannot_be_a_loop_is_refused(cli, words, cause):
+    Path("a.glb").write_text("older")
+    outcome = cli("replay", "luxo", *words, "--export", "a.glb", "--set", "trials.report=1")
+    assert outcome.status == 2 and cause in outcome.err and Path("a.glb").read_text() == "older"
