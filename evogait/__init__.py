@@ -6,10 +6,12 @@ They are imported on first use, so that the command line starts quickly.
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from evogait.notebook import register_displays
 from evogait.shadowing import check_package_names
 
 check_package_names()
 importlib.import_module("evogait.environments.registry").register_environments()
+register_displays()
 
 if TYPE_CHECKING:
     from creatures.creature import Creature

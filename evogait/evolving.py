@@ -18,6 +18,7 @@ from evogait.loading import (
     load_champion,
     warnings_about,
 )
+from evogait.notebook import ProgressDisplay, in_notebook
 from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.runs.checkpoint import Checkpoint
@@ -74,7 +75,7 @@ def evolve(
         _prepare_stages(settled, pool)
         folder = RunFolder.create(path, settled) if path else None
         with folder or contextlib.nullcontext():
-            return Runner(Checkpoint(SearchState.new(settled)), pool, folder, progress).run(audit)
+            return _run(Checkpoint(SearchState.new(settled)), pool, folder, progress, audit)
 
 
 @checks_types
@@ -97,8 +98,8 @@ def resume(
         _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
         with open_workers(saved.state.config, engine, workers, fitness, cluster) as pool:
             _prepare_stages(saved.state.config, pool)
-            runner = Runner(saved, pool, run_folder, progress)
-            return runner.run(audit, generations and int(generations), time and float(time))
+            more = generations and int(generations), time and float(time)
+            return _run(saved, pool, run_folder, progress, audit, *more)
 
 
 @checks_types
@@ -172,6 +173,21 @@ def train(
 def history(folder: Source | Run) -> list[Generation]:
     """The rows of a run's history.csv, as named tuples."""
     return list(folder.history) if isinstance(folder, Run) else read_history(Path(folder))
+
+
+def _run(
+    start: Checkpoint,
+    pool: Workers,
+    folder: RunFolder | None,
+    progress: OnProgress | None,
+    *how: Any,
+) -> Run:
+    """In a notebook, a search shows its progress unless the caller takes it."""
+    if progress or not in_notebook():
+        return Runner(start, pool, folder, progress).run(*how)
+    display = ProgressDisplay(start.state.config.task)
+    display.finish(run := Runner(start, pool, folder, display).run(*how))
+    return run
 
 
 def _folder_of(run: Source | Run) -> Path:

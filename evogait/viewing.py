@@ -1,10 +1,11 @@
-"""The Python API: watching champions in a window, or as a file."""
+"""The Python API: watching champions in a window or a notebook, or as a file."""
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from evogait import notebook
 from evogait.arguments import check_arguments, checks_types
 from evogait.loading import AnyChampion, Overrides, as_settings, load_champion
 from evolution.runs.champion import Champion
@@ -31,12 +32,14 @@ def replay(
     size: str | tuple[int, int] | None = None,
     panels: bool = False,
     report: Callable[[str], None] | None = None,
+    inline: bool = True,
 ) -> None:
     """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html or .glb.
 
     Several champions race in the first one's world. A run shows its generations too, and its page
     is its report. `size` is in pixels, and `panels` adds the brain and the footfalls to a film.
-    `report` gets a line of figures for each champion, before anything is shown.
+    `report` gets a line of figures for each champion, before anything is shown. In a notebook the
+    player appears under the cell, unless `inline` is false; elsewhere it opens a window.
     """
     from viewer.export.pictures import parse_size
 
@@ -46,9 +49,10 @@ def replay(
     pixels, seconds = None if size is None else parse_size(size), duration and float(duration)
     path = None if export is None else Path(export)
     bill = _Bill(champions, as_settings(overrides))
+    inline = inline and notebook.in_notebook()
     if path:
         _check_export(path, bill, seconds, pixels, panels)
-    else:
+    elif not inline:
         from viewer.window import require_display
 
         require_display("replay")
@@ -59,12 +63,20 @@ def replay(
             report(line)
     if path:
         _export(path, bill, programme, pixels, panels)
+    elif inline:
+        notebook.show_page(bill.page(programme), "\n".join(lines))
     else:
         from viewer.replay.player import ReplayView
         from viewer.window import SIZE, Window
 
         with Window(pixels or SIZE) as window:
             window.run(ReplayView(programme))
+
+
+def page_of(subject: Champion | Run) -> str:
+    """What `replay` would write to an .html file."""
+    bill = _Bill([subject], [])
+    return bill.page(bill.programme(None))
 
 
 class _Bill:

@@ -46,6 +46,7 @@ def replay(
         size=size,
         panels=panels,
         report=report,
+        inline=False,
     )
     if export:
         say(f"Wrote {export}.")

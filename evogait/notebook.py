@@ -1,0 +1,106 @@
+"""Showing champions, runs and a search's progress in a notebook.
+
+IPython lets a package say how another's types are shown, so those types need not know the viewer.
+Nothing here imports IPython unless it is already running.
+"""
+
+import html
+import sys
+import time
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evolution.runs.champion import Champion
+    from evolution.runs.runner import Progress, Run
+    from worlds.tasks.base import Task
+
+_PLAYED = {"Champion": "evolution.runs.champion", "Run": "evolution.runs.runner"}
+_FRAME_HEIGHT = 640  # pixels, until the page sets its own
+_UPDATE_SECONDS = 0.3
+_SPARK = 240, 36  # pixels
+
+
+def _kernel_shell() -> Any:
+    """IPython's shell, if a notebook is in front of it and not a terminal."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython and ipython.get_ipython()
+    return shell if hasattr(shell, "kernel") else None
+
+
+def in_notebook() -> bool:
+    return _kernel_shell() is not None
+
+
+def register_displays() -> None:
+    """Have a notebook show a champion as the player, and a run as its report."""
+    if shell := _kernel_shell():
+        for name, module in _PLAYED.items():
+            shell.display_formatter.formatters["text/html"].for_type_by_name(module, name, _played)
+
+
+def _played(subject: "Champion | Run") -> str:
+    from evogait.viewing import page_of
+
+    return _framed(page_of(subject))
+
+
+def show_page(page: str, summary: str) -> None:
+    """`summary` stands in where HTML cannot be shown."""
+    from IPython.display import display
+
+    display({"text/html": _framed(page), "text/plain": summary}, raw=True)
+
+
+def _framed(page: str) -> str:
+    """In a frame, the page's style and keys keep apart from the notebook's."""
+    style = f"width: 100%; height: {_FRAME_HEIGHT}px; border: 0; border-radius: 8px"
+    return f'<iframe title="evogait player" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+
+
+class ProgressDisplay:
+    """A `progress` function that keeps one output up to date: a bar, and the best score's curve."""
+
+    def __init__(self, task: "Task") -> None:
+        self._task, self._handle = task, None
+        self._scores: list[float] = []
+        self._best, self._activity, self._shown_at = "", "", 0.0
+
+    def __call__(self, progress: "Progress") -> None:
+        now, activity = time.monotonic(), progress.activity
+        if row := progress.generation:
+            self._scores.append(row.best_score)
+            self._best = f"generation {row.generation}, best {self._task.show(row.best_score)}"
+        if activity != self._activity or now - self._shown_at > _UPDATE_SECONDS:
+            self._activity, self._shown_at = activity, now
+            pace = f"{progress.trials_per_second:,.0f} trials a second"
+            self._show(progress.fraction, f"{activity}: {self._best}, {pace}")
+
+    def finish(self, run: "Run") -> None:
+        figures = self._task.figures(run.champion.speed, run.champion.fitness, run.champion.score)
+        self._show(1.0, f"Done: {run.generations:,} generations in {run.seconds:.0f} s; {figures}")
+
+    def _show(self, fraction: float, words: str) -> None:
+        from IPython.display import display
+
+        markup = (
+            '<div style="display: flex; flex-wrap: wrap; gap: 4px 16px; align-items: center">'
+            f'<progress value="{fraction:.3f}" style="accent-color: #12889b"></progress>'
+            f"{self._sparkline()}<span>{html.escape(words)}</span></div>"
+        )
+        bundle = {"text/html": markup, "text/plain": f"{fraction:.0%} {words}"}
+        if self._handle is None:
+            self._handle = display(bundle, raw=True, display_id=True)
+        else:
+            self._handle.update(bundle, raw=True)
+
+    def _sparkline(self) -> str:
+        width, height = _SPARK
+        scores = self._scores[:: 1 + len(self._scores) // width] or [0.0]
+        low, span = min(0.0, *scores), max(0.0, *scores) - min(0.0, *scores) or 1.0
+        points = " ".join(
+            f"{width * index / max(len(scores) - 1, 1):.1f},"
+            f"{height - 2 - (height - 4) * (score - low) / span:.1f}"
+            for index, score in enumerate(scores)
+        )
+        line = f'<polyline points="{points}" fill="none" stroke="#e8714a" stroke-width="2"/>'
+        return f'<svg width="{width}" height="{height}">{line}</svg>'
