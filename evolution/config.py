@@ -25,6 +25,9 @@ class Config(Experiment, _Heading):
     search: Search = Search()
     """How the champion is found."""
 
+    def __repr__(self) -> str:
+        return f"<Config for {self.creature.name!r}: {self.controller.type}, task {self.task.type}>"
+
     @model_validator(mode="after")
     def _search_fits(self) -> Self:
         size = self.controller.build(self.creature).genes.size

@@ -56,6 +56,11 @@ class Evaluation:
     fell_on: dict[str, int] = field(default_factory=dict)
     """How many trials each fragile link ended by touching the ground, the most first."""
 
+    def __repr__(self) -> str:
+        figures = f"speed {self.speed:.3f} m/s, fitness {self.fitness:.3f}, {self.falls} fell"
+        verdict = f", audit {'passed' if self.audit.passed else 'failed'}" if self.audit else ""
+        return f"<Evaluation on {len(self.trials):,} trials: {figures}{verdict}>"
+
     def as_json(self) -> dict[str, Any]:
         """What `evaluate --json` prints."""
         data = asdict(self)

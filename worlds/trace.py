@@ -50,6 +50,10 @@ class Trace:
     observations: Floats | None = None
     """What an `mlp` reads, before normalisation, with angles in radians."""
 
+    def __repr__(self) -> str:
+        extent = f"{len(self.links)} links, {len(self.time):,} rows over {self.time[-1]:.3g} s"
+        return f"<Trace of {extent}: speed {self.speed:.3f} m/s{', fell' * self.fell}>"
+
     @property
     def positive_work(self) -> Floats:
         """Done so far by actuators, leaving out their braking, J. The cost of transport uses it."""

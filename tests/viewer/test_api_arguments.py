@@ -85,3 +85,11 @@ def test_reprs_are_short_and_say_what_it_is(quick_run):
     for each in (quick_run, champion, champion.creature):
         assert "'bounder'" in repr(each) and len(repr(each)) < 120 + len(str(quick_run.folder))
     assert f"{champion.speed:.3f} m/s" in repr(quick_run)
+
+
+def test_so_are_those_of_configs_traces_and_evaluations():
+    trace, result = evogait.trace("luxo"), evogait.evaluate("luxo", trials=3)
+    config = evogait.load_config("luxo")
+    assert repr(config) == "<Config for 'luxo': san, task run>"
+    assert f"{trace.speed:.3f} m/s" in repr(trace) and len(repr(trace)) < 100
+    assert f"3 trials: speed {result.speed:.3f} m/s" in repr(result) and len(repr(result)) < 100
