@@ -2,10 +2,11 @@
 
     python docs/make_images.py [NAME...]
 
-Four of them first need a short search.
+Five of them first need a short search, and the page's needs Chromium and the `dev` extra.
 """
 
 import functools
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -16,6 +17,7 @@ import numpy as np
 from PIL import Image
 
 import evogait
+from tests.viewer.visitor import CHROMIUM_FLAGS
 from viewer.editor.draft import Draft
 from viewer.editor.view import EditorView
 from viewer.export.pictures import palette_for
@@ -67,7 +69,7 @@ def run():
         if len(feed.history) < 0.75 * GENERATIONS:
             feed(news)
 
-    flags = {"generations": GENERATIONS, "progress": progress, "audit": False}
+    flags = {"generations": GENERATIONS, "progress": progress}
     evogait.evolve(feed.experiment, out=feed.folder, **flags)
     return feed
 
@@ -77,6 +79,23 @@ def watch_window(path):
     while not view.cast:
         view.advance(0)
     photograph(play(view, 2.5), path)
+
+
+def report_page(path):
+    from playwright.sync_api import sync_playwright
+
+    evogait.replay(run().folder, export=(file := Path(SCRATCH.name, "report.html")))
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
+        page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+        page.goto(file.as_uri())
+        page.locator("#time").fill("4")
+        page.locator("#time").blur()
+        last = page.locator("#emergence").bounding_box()
+        area = {"x": 0, "y": 0, "width": 1280, "height": last["y"] + last["height"] + 16}
+        page.screenshot(path=path, full_page=True, clip=area)
 
 
 @functools.cache
@@ -115,6 +134,7 @@ PICTURES = {
     "race.png": lambda path: replay_window(path, *RACERS, until=1.0),
     "strobe.png": lambda path: evogait.replay("bounder", "luxo", "walker", export=path),
     "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
+    "report.png": report_page,
     "watch.png": watch_window,
     "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),
     "plot.png": lambda path: evogait.plot(run().folder, out=path),
