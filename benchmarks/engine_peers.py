@@ -7,8 +7,9 @@ import math
 
 import numpy as np
 
-from worlds.loop.actuation import true_damping, turning_mobility
+from worlds.loop.frames import turning_mobility
 from worlds.loop.tables import TOUCH
+from worlds.solvers.space import true_damping
 
 
 def ordinary_pymunk(simulator, genome, trace, rate):

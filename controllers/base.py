@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from numba import types
 from pydantic import Field
@@ -12,16 +12,25 @@ from controllers.observations import Observation
 from controllers.tuning import Band, Servo
 from creatures.creature import Creature
 from numerics.compiled import Entry
+from numerics.lane_types import LanesType, MaskType
 from numerics.records import Floats, Table
 from storage import limits
 from storage.schema import Integer, Section
 
 Act = Callable[[Floats, Floats, Floats, Floats, float, float], bool]
 """`act(parameters, memory, inputs, commands, time, dt)` writes a command from −1 to 1 for each
-actuator. It returns False only if nothing more will change while the inputs stay the same."""
+actuator. It returns False only if nothing more will change while the inputs stay the same.
 
-_FLOATS = types.float64[::1]
-ACT_SIGNATURE = types.boolean(_FLOATS, _FLOATS, _FLOATS, _FLOATS, types.float64, types.float64)
+All its numbers but `dt` may be lanes, so it uses `numerics.branching` and `numerics.maths` in
+place of `if` and `math`."""
+
+
+def act_signature(width: int | None = None) -> Any:
+    """numba's types for `act`: of floats, or of lanes of this width."""
+    number = LanesType(width) if width else types.float64
+    array = types.Array(number, 1, "C")
+    flag = MaskType(width) if width else types.boolean
+    return flag(array, array, array, array, number, types.float64)
 
 
 class Decoded(NamedTuple):

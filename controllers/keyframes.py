@@ -13,7 +13,9 @@ from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from creatures.parts import Actuator, AngularActuator
 from kinematics.rotations import hermite
+from numerics.branching import some, where
 from numerics.compiled import Entry
+from numerics.maths import floor
 from numerics.records import Floats
 from storage.errors import quoted, suggest
 from storage.schema import Coordinate, Integer, Invalid, Name, Number, Range
@@ -73,10 +75,15 @@ def act(
     """`parameters` are each actuator's keys in turn, and then the period."""
     keys = (len(parameters) - 1) // max(len(commands), 1)
     place = time / parameters[-1] * keys
-    passed = math.floor(place)
-    for actuator in range(len(commands)):
-        own = parameters[keys * actuator :]
-        commands[actuator] = hermite(own[passed % keys], own[(passed + 1) % keys], place - passed)
+    passed = floor(place)
+    last = passed % keys
+    for key in range(keys):
+        here = last == key
+        if some(here):
+            for actuator in range(len(commands)):
+                own = parameters[keys * actuator :]
+                eased = hermite(own[key], own[(key + 1) % keys], place - passed)
+                commands[actuator] = where(here, eased, commands[actuator])
     return True
 
 

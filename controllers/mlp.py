@@ -16,7 +16,9 @@ from controllers.observations import Layout, observations
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from creatures.geometry import tidy
+from numerics.branching import in_lane
 from numerics.compiled import Entry
+from numerics.maths import clamp, tanh
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Coordinate, Integer, Invalid, Number
@@ -86,14 +88,14 @@ def act(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
     """`parameters` holds the number of layers, the widths, the normalisation, then the layers."""
-    layers, width = int(parameters[0]), int(parameters[1])
+    layers, width = int(in_lane(parameters[0], 0)), int(in_lane(parameters[1], 0))
     seen, mean = inputs[len(inputs) - width :], parameters[layers + 2 :]
     spread, weights = mean[width:], mean[2 * width :]
     for index in range(width):
-        memory[index] = min(max((seen[index] - mean[index]) / spread[index], -CLIP), CLIP)
+        memory[index] = clamp((seen[index] - mean[index]) / spread[index], -CLIP, CLIP)
     below = memory
     for layer in range(layers):
-        count = int(parameters[layer + 2])
+        count = int(in_lane(parameters[layer + 2], 0))
         nodes = below[width:]
         for node in range(count):
             nodes[node] = weights[width * count + node]
@@ -103,10 +105,10 @@ def act(
                 nodes[node] += value * row[node]
         if layer < layers - 1:
             for node in range(count):
-                nodes[node] = math.tanh(nodes[node])
+                nodes[node] = tanh(nodes[node])
         below, weights, width = nodes, weights[(width + 1) * count :], count
     for actuator in range(len(commands)):
-        commands[actuator] = min(max(below[actuator], -1.0), 1.0)
+        commands[actuator] = clamp(below[actuator], -1.0, 1.0)
     return False
 
 

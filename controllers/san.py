@@ -13,7 +13,9 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
+from numerics.branching import some, where
 from numerics.compiled import Entry, compiled
+from numerics.maths import clamp
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Integer, Invalid, Range
@@ -56,25 +58,24 @@ def act(
     changed = False
     for node in range(hidden):
         before = level[node]
-        rate = rise[node] if sums[node] > 0.0 else -fall[node]
-        level[node] = min(max(before + rate * dt, 0.0), 1.0)
-        if level[node] == 0.0 or level[node] == 1.0:
-            on[node] = level[node]
-        if level[node] != before:
-            changed = True
+        rate = where(sums[node] > 0.0, rise[node], -fall[node])
+        after = level[node] = clamp(before + rate * dt, 0.0, 1.0)
+        on[node] = where((after == 0.0) | (after == 1.0), after, on[node])
+        changed |= after != before
     for actuator in range(len(commands)):
-        commands[actuator] = min(max(sums[hidden + actuator], -1.0), 1.0)
+        commands[actuator] = clamp(sums[hidden + actuator], -1.0, 1.0)
     return changed
 
 
 @compiled
 def _add_weights(sources: Floats, weights: Floats, sums: Floats) -> None:
-    """`weights` has a row for each source. Sources are 0 or 1, so there is nothing to multiply."""
+    """Add each source's row of `weights` to the sums, if it is on. Sources are 0 or 1."""
     for source in range(len(sources)):
-        if sources[source] != 0.0:
+        value = sources[source]
+        if some(value != 0.0):
             row = weights[source * len(sums) :]
             for node in range(len(sums)):
-                sums[node] += row[node]
+                sums[node] += value * row[node]
 
 
 class Network(Controller):

@@ -13,6 +13,7 @@ from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from numerics.compiled import Entry
+from numerics.maths import sin
 from numerics.records import Floats
 from storage.schema import Invalid, Range
 
@@ -44,7 +45,7 @@ def act(
     for actuator in range(len(commands)):
         gene = parameters[4 * actuator :]
         low, high, offset, period = gene[0], gene[1], gene[2], gene[3]
-        wave = math.sin((time + offset) * 2 * math.pi / period)
+        wave = sin((time + offset) * 2 * math.pi / period)
         commands[actuator] = (high - low) / 2 * (1 + wave) + low
     return True
 

@@ -17,7 +17,7 @@ from creatures.parts import (
     Sensor,
     TouchSensor,
 )
-from numerics.records import Floats, Record
+from numerics.records import Floats, Real, Record
 
 ANGLE_SHIFT = 30.0  # °: the most that tuning moves an angle
 LENGTH_SHIFT = 0.2  # × a piston's drawn length: the most that tuning moves a length
@@ -26,15 +26,15 @@ _DEGREE = math.pi / 180
 
 
 class Servo(Record):
-    low: float  # rad or m: what a command of −1 asks for
-    high: float
-    ks: float  # N·m/rad or N/m
-    kd: float  # N·m·s/rad or N·s/m
+    low: Real  # rad or m: what a command of −1 asks for
+    high: Real
+    ks: Real  # N·m/rad or N/m
+    kd: Real  # N·m·s/rad or N·s/m
 
 
 class Band(Record):
-    low: float  # rad or m
-    high: float
+    low: Real  # rad or m
+    high: Real
 
 
 def actuator_gene(actuator: Actuator) -> str:

@@ -33,6 +33,11 @@ def compiled(function: F) -> F:
     return register_jitable(**_OPTIONS, forceinline=True)(function)
 
 
+def expanded(function: F) -> F:
+    """As `compiled`, for a function that returns a tuple of records, which numba cannot call."""
+    return register_jitable(**_OPTIONS, inline="always")(function)
+
+
 class Entry:
     """A way into compiled code. It is compiled on first use, and runs without the GIL.
 
@@ -44,18 +49,20 @@ class Entry:
         self.python = function
         self._what = what
         self._packages = tuple(packages) or (function.__module__.partition(".")[0],)
-        self._native: Any = None
+        self._natives: dict[Any, Any] = {}
 
     def native(self, signature: Any) -> Any:
         """The numba dispatcher, compiled for `signature` alone."""
         with _lock:
-            if self._native is None:
-                self._native = self._compile(signature)
-        return self._native
+            if signature not in self._natives:
+                self._natives[signature] = self._compile(signature)
+        return self._natives[signature]
 
     def __call__(self, *arguments: Any) -> Any:
         """Run compiled. The first call fixes the arguments' types."""
-        native = self._native or self.native(tuple(map(numba.typeof, arguments)))
+        native = next(iter(self._natives.values()), None) or self.native(
+            tuple(map(numba.typeof, arguments))
+        )
         return native(*arguments)
 
     def _compile(self, signature: Any) -> Any:
@@ -92,9 +99,9 @@ def _announce(what: str) -> None:
 @functools.cache
 def _cache_folder(packages: tuple[str, ...]) -> Path | None:
     digest = hashlib.sha256(f"{numba.__version__} {_SOURCE_ROOT}".encode(errors="replace"))
-    sources = [path for name in packages for path in sorted((_SOURCE_ROOT / name).rglob("*.py"))]
-    for source in (Path(__file__), Path(__file__).with_name("records.py"), *sources):
-        digest.update(source.read_bytes())
+    for name in (*packages, "numerics"):
+        for source in sorted((_SOURCE_ROOT / name).rglob("*.py")):
+            digest.update(source.read_bytes())
     root = os.environ.get("EVOGAIT_CACHE") or platformdirs.user_cache_dir("evogait")
     folder = Path(root) / f"{packages[0]}-{digest.hexdigest()[:16]}"
     try:

@@ -2,14 +2,19 @@
 
 import inspect
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 R_co = TypeVar("R_co", covariant=True)
-_KINDS = {float: "f8", int: "i8", bool: "?"}
+
+# In a pack of lanes, each lane has its own value of these. All share a `float`, `int` or `bool`.
+Real = Annotated[float, "in each lane"]
+Count = Annotated[int, "in each lane"]
+Flag = Annotated[bool, "in each lane"]
+FORMATS: dict[Any, str] = {float: "f8", int: "i8", bool: "?", Real: "f8", Count: "i8", Flag: "?"}
 
 
 class Table(Protocol[R_co]):
@@ -28,17 +33,18 @@ else:
 
 
 class Record(_Row):
-    """Subclass with `float`, `int` and `bool` annotations to declare a table's columns."""
+    """Subclass with annotations from `FORMATS` to declare a table's columns."""
 
+    columns: ClassVar[dict[str, Any]]
     layout: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
         lineage = reversed(cls.__mro__[: cls.__mro__.index(Record)])
-        columns = {k: v for base in lineage for k, v in inspect.get_annotations(base).items()}
-        fields = np.dtype([(name, _KINDS[kind]) for name, kind in columns.items()], align=True)
+        cls.columns = {k: v for base in lineage for k, v in inspect.get_annotations(base).items()}
+        fields = np.dtype([(name, FORMATS[kind]) for name, kind in cls.columns.items()], align=True)
         cls.layout = np.dtype((cls, fields))
-        for name in columns:
-            setattr(cls, name, _column(name))
+        for name in cls.columns:
+            setattr(cls, name, column(name))
 
     @classmethod
     def zeros(cls, *shape: int) -> Any:
@@ -54,5 +60,6 @@ class Record(_Row):
         return table
 
 
-def _column(name: str) -> property:
+def column(name: str) -> property:
+    """The attribute through which plain Python reads and writes a row's field."""
     return property(lambda row: row[name], lambda row, value: row.__setitem__(name, value))

@@ -1,4 +1,4 @@
-"""The one way into the compiled loop: workers take trials from a shared batch."""
+"""The way into the step loop on pymunk: workers take trials from a shared batch, one at a time."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from controllers.base import Act, Decoded
 from numerics.compiled import Entry
 from numerics.primitives import take_number
 from numerics.records import Floats, Table
+from worlds.loop.starts import draw_bends
 from worlds.loop.tables import Brain, Model, Recording, State, Tally, Trial
-from worlds.loop.tally import close_tally
-from worlds.loop.ticks import advance, begin, is_over
+from worlds.loop.tally import close_tally, supports
+from worlds.loop.ticks import begin, is_over, tick
 from worlds.solvers.space import free_space
 
 WHOLE_BATCH = -1
-_TICKS_BETWEEN_LOOKS = 16  # at the batch's stop flag
 
 
 class Batch(NamedTuple):
@@ -35,22 +35,25 @@ def _work(
     """Run trials until none is left; or, given `ticks`, that many of the first, left open."""
     genomes, trials = batch.genomes, len(batch.trials)
     job = take_number(batch.next_job) if ticks == WHOLE_BATCH else 0
-    stride = _TICKS_BETWEEN_LOOKS if ticks == WHOLE_BATCH else ticks
     while job < len(batch.tallies) * trials and not batch.stop[0]:
         genome, trial = job // trials, job % trials
         brain = Brain(genomes.parameters[genome], genomes.servos[genome], genomes.bands[genome])
-        if not state.run[0].space:
+        if not state.solver.space[0].address:
             state.trial[0] = batch.trials[trial]
-            begin(model, state, brain, batch.paths[trial], recording)
-        advance(model, state, act, brain, batch.paths[trial], recording, stride)
+            state.trial[0].path = trial
+            draw_bends(state.trial[0], state.bends)
+            begin(model, state, brain, batch.paths, recording)
+        done = 0
+        while done != ticks and not is_over(state) and not batch.stop[0]:
+            tick(model, state, act, brain, batch.paths, recording)
+            done += 1
         if ticks != WHOLE_BATCH:
             return
-        if is_over(state):
-            close_tally(model, state)
-            batch.tallies[genome][trial] = state.tally[0]
-            free_space(state)
-            job = take_number(batch.next_job)
-    free_space(state)
+        close_tally(model, state)
+        state.tally[0].supports = supports(state, 0)
+        batch.tallies[genome][trial] = state.tally[0]
+        free_space(state.solver)
+        job = take_number(batch.next_job)
 
 
 work = Entry(_work, "the step loop", ("worlds", "controllers"))

@@ -9,11 +9,12 @@ import numpy as np
 from controllers.base import Decoded
 from numerics.compiled import Entry, compiled
 from numerics.records import Floats, Record, Table
+from worlds.loop.starts import draw_bends
 from worlds.loop.tables import Brain, Model, Recording, State
-from worlds.loop.ticks import advance, begin, is_over
+from worlds.loop.ticks import begin, is_over, tick
 from worlds.model import new_recording
 from worlds.simulator import Simulator
-from worlds.solvers.space import free_space
+from worlds.solvers.space import Handles, free_space
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
@@ -52,9 +53,11 @@ def _obey(
 
 @compiled
 def _copy(states: Any, i: int) -> State:
+    own = states.solver
     return State(
         states.run[i],
         states.trial[i],
+        states.bends[i],
         states.tally[i],
         states.links[i],
         states.ends[i],
@@ -62,9 +65,7 @@ def _copy(states: Any, i: int) -> State:
         states.inputs[i],
         states.memory[i],
         states.commands[i],
-        states.shapes[i],
-        states.segments[i],
-        states.constraints[i],
+        Handles(own.space[i], own.bodies[i], own.shapes[i], own.segments[i], own.constraints[i]),
     )
 
 
@@ -91,9 +92,10 @@ def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Rec
         brain = Brain(exchange.actions[i], exchange.body.servos[0], exchange.body.bands[0])
         turn.reward = turn.forward = turn.control = turn.fall = 0.0
         if turn.order == BEGIN:
+            draw_bends(state.trial[0], state.bends)
             begin(model, state, brain, exchange.no_path, recording)
-        elif state.run[0].space and not is_over(state):
-            advance(model, state, _obey, brain, exchange.no_path, recording, 1)
+        elif state.solver.space[0].address and not is_over(state):
+            tick(model, state, _obey, brain, exchange.no_path, recording)
             _reward(model, state, turn)
         turn.terminated, turn.order = is_over(state), STEP
     return True
@@ -102,9 +104,16 @@ def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Rec
 take_turns = Entry(_take_turns, "the environments' step", ("worlds", "controllers"))
 
 
+def _stacked(tables: Any, count: int) -> Any:
+    """Blank tables like these, with a further first axis for the copies."""
+    if isinstance(tables, np.ndarray):
+        return np.zeros((count, *tables.shape), tables.dtype)
+    return tables._make(_stacked(each, count) for each in tables)
+
+
 def _free(states: State) -> None:
     for index in range(len(states.run)):
-        free_space(_copy(states, index))
+        free_space(_copy(states, index).solver)
 
 
 class Episodes:
@@ -116,7 +125,7 @@ class Episodes:
     def __init__(self, simulator: Simulator, count: int) -> None:
         self.simulator = simulator
         blank: Any = simulator.new_state()
-        self._states = State._make(np.zeros((count, *each.shape), each.dtype) for each in blank)
+        self._states = _stacked(blank, count)
         self.turns = Turn.zeros(count)
         self.actions = np.zeros((count, len(blank.commands)))
         self.observations = self._states.inputs[:, len(simulator.model.sensors) :]
@@ -124,7 +133,7 @@ class Episodes:
         self._orders = self.turns["order"]
         self._trials: dict[int, TrialSet] = {}
         body = simulator.controller.decode(np.full((1, simulator.controller.genes.size), 0.5))
-        exchange = _Exchange(self.turns, self.actions, body, np.zeros((0, 2)))
+        exchange = _Exchange(self.turns, self.actions, body, np.zeros((1, 0, 2)))
         self._arguments = simulator.model, self._states, exchange, new_recording(blank, 0)
         self._call: Any = _take_turns
         if simulator.engine == "compiled":

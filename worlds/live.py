@@ -25,7 +25,7 @@ class LiveTrial:
         self._state = simulator.new_state()
         self._rows = round(remember * simulator.experiment.controller.rate) + 1
         self._recording = new_recording(self._state, self._rows)
-        weakref.finalize(self, free_space, self._state)
+        weakref.finalize(self, free_space, self._state.solver)
         self.advance(0)
         self._state.run[0].endless = True
 
@@ -42,7 +42,7 @@ class LiveTrial:
 
     def push(self, link: int, impulse: tuple[float, float], at: tuple[float, float]) -> None:
         """Strike a link with an impulse in N·s, at a point in the world."""
-        chipmunk.body_apply_impulse(self._state.links[link].body, impulse, at)
+        chipmunk.body_apply_impulse(self._state.solver.bodies[link], impulse, at)
 
     def hold_target(self, x: float, y: float) -> None:
         """Take the target off its path, and put it here."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -62,15 +63,13 @@ def build_model(
     )
 
 
-def new_state(model: Model, controller: Controller) -> State:
-    """Room for one trial at a time."""
-    ground, links, actuators = model.ground[0], len(model.links), len(model.actuators)
-    stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
-    reach = max(stretched, 2 * model.scene[0].size) + ground.radius
-    segments = 2 * math.ceil(reach / ground.spacing) + 1
+def new_state(model: Model, controller: Controller, solver: Any) -> State:
+    """Room for one trial at a time. `solver` is the solver's own tables."""
+    links, actuators = len(model.links), len(model.actuators)
     return State(
         run=tables.Run.zeros(1),
         trial=tables.Trial.zeros(1),
+        bends=np.zeros(len(model.joints)),
         tally=tables.Tally.zeros(1),
         links=tables.LinkState.zeros(links),
         ends=tables.EndState.zeros(2 * links),
@@ -78,9 +77,7 @@ def new_state(model: Model, controller: Controller) -> State:
         inputs=np.zeros(len(model.sensors) + len(model.observed)),
         memory=np.zeros(controller.memory_size),
         commands=np.zeros(actuators),
-        shapes=np.zeros(len(model.colliders), np.int64),
-        segments=np.zeros(segments if ground.present else 0, np.int64),
-        constraints=np.zeros(3 * len(model.joints) + actuators, np.int64),
+        solver=solver,
     )
 
 
@@ -119,8 +116,10 @@ class _Frames:
         return [self.shape(link, capsule) | {"main": index == 0} for index, capsule in capsules]
 
     def shape(self, link: parts.Link, capsule: geometry.Capsule) -> Row:
+        ends = self.local(link.name, capsule.a), self.local(link.name, capsule.b)
         return {
             "link": self.creature.link_index(link.name),
+            "disc": ends[0] == ends[1],
             "friction": link.friction,
             "radius": capsule.radius,
             "width": link.width or 2 * capsule.radius,
@@ -144,6 +143,9 @@ class _Frames:
         low, high = joint.limits or (-math.inf, math.inf)
         spring = joint.spring or parts.Spring()
         return self.hinge(joint) | {
+            "limited": high < math.inf,
+            "rigid": low == high,
+            "sprung": spring.ks > 0 or spring.kd > 0,
             "low": math.radians(low - joint.angle),
             "high": math.radians(high - joint.angle),
             "ks": math.degrees(spring.ks),

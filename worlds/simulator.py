@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba import types
 
-from controllers.base import ACT_SIGNATURE
+from controllers.base import act_signature
 from numerics.records import Floats
 from worlds.batch import WHOLE_BATCH, Batch, work
 from worlds.experiment import Experiment
@@ -16,7 +16,7 @@ from worlds.loop.tables import Recording, State, Tally
 from worlds.loop.ticks import is_over
 from worlds.model import build_model, new_recording, new_state
 from worlds.results import Results
-from worlds.solvers.space import free_space
+from worlds.solvers.space import free_space, new_handles
 from worlds.terrain import Surface
 from worlds.trace import Trace
 from worlds.trials import TrialPlan, TrialSet
@@ -40,7 +40,7 @@ class Simulator:
             self.controller.observations,
         )
         self.size = float(self.model.scene[0].size)
-        self._blank_state = new_state(self.model, self.controller)
+        self._blank_state = self.new_state()
         self._no_recording = new_recording(self._blank_state, 0)
         self._entry: tuple[Any, Any] | None = None
         self.stop = np.zeros(1, np.int64)  # while this is 1, all work gives up at once
@@ -64,7 +64,7 @@ class Simulator:
         return TrialSet(table, trial.paths, ticks / rate)
 
     def new_state(self) -> State:
-        return State._make(np.zeros_like(table) for table in self._blank_state)
+        return new_state(self.model, self.controller, new_handles(self.model))
 
     def new_batch(self, genomes: Floats, trials: TrialSet) -> Batch:
         decoded = self.controller.decode(genomes)
@@ -82,9 +82,9 @@ class Simulator:
             model, state, batch_type, recording = map(
                 numba.typeof, (self.model, self._blank_state, batch, self._no_recording)
             )
-            act = types.FunctionType(ACT_SIGNATURE)
+            act = types.FunctionType(act_signature())
             loop = work.native((model, state, act, batch_type, recording, types.int64))
-            self._entry = loop, self.controller.act.native(ACT_SIGNATURE)
+            self._entry = loop, self.controller.act.native(act_signature())
         return self._entry
 
     def work(
@@ -129,7 +129,7 @@ class Simulator:
                 done += len(rows)
             self.work(batch, state, ring)  # closes the tally
         finally:
-            free_space(state)
+            free_space(state.solver)
         return batch.tallies[0][0]
 
     def surface(self, trial: TrialSet) -> Surface | None:

@@ -25,7 +25,9 @@ def make_ground(world: World, size: float) -> tuple[Table[Ground], Floats]:
         radius = max(0.1, size / 10)  # thin ground lets fast links through
     slope = math.radians(terrain.slope) if present else 0.0
     row = {"present": present, "friction": world.friction, "spacing": spacing, "radius": radius}
-    return Ground.table([row | {"sin": math.sin(slope), "cos": math.cos(slope)}]), profile
+    return Ground.table(
+        [row | {"top": profile.max(initial=0), "sin": math.sin(slope), "cos": math.cos(slope)}]
+    ), profile
 
 
 def _profile(terrain: Terrain, size: float) -> tuple[float, Floats]:

@@ -2,10 +2,11 @@
 
 import math
 
+from numerics.branching import most, where
 from numerics.compiled import compiled
 from worlds.loop.frames import norm, turned
 from worlds.loop.tables import Link, LinkState, Model, Scene, Shape, State
-from worlds.solvers import chipmunk
+from worlds.solvers import interface as solver
 
 NORMAL_DRAG = 1.2  # the coefficient of a cylinder across a flow
 AXIAL_DRAG = 0.03  # skin friction along it, on the same area
@@ -24,14 +25,14 @@ def _add_drag(scene: Scene, spec: Link, shape: Shape, link: LinkState, dt: float
     axis_x, axis_y = turned(link, shape.bx - shape.ax, shape.by - shape.ay)
     start_x, start_y = turned(link, shape.ax, shape.ay)
     length = norm(axis_x, axis_y)
-    disc = length < shape.radius
-    ux, uy = (axis_x / length, axis_y / length) if length > 0 else (link.cos, link.sin)
-    piece = max(length, 2 * shape.radius) / len(_SAMPLES)
+    axial_drag = where(length < shape.radius, NORMAL_DRAG, AXIAL_DRAG)  # a disc has no axis
+    ux, uy = (link.cos, link.sin) if shape.disc else (axis_x / length, axis_y / length)
+    piece = most(length, 2 * shape.radius) / len(_SAMPLES)
     for share in _SAMPLES:
         rx, ry = start_x + share * axis_x, start_y + share * axis_y
         vx, vy = link.vx - link.spin * ry - scene.wind, link.vy + link.spin * rx
         along, across = vx * ux + vy * uy, vy * ux - vx * uy
-        axial = _resistance(scene, shape, piece, NORMAL_DRAG if disc else AXIAL_DRAG, along)
+        axial = _resistance(scene, shape, piece, axial_drag, along)
         normal = _resistance(scene, shape, piece, NORMAL_DRAG, across)
         # Implicit in the speed, so that drag on a light link can stop it and never reverse it.
         give = dt * (1 / spec.mass + (rx * rx + ry * ry) / spec.inertia)
@@ -45,12 +46,12 @@ def _add_drag(scene: Scene, spec: Link, shape: Shape, link: LinkState, dt: float
 
 @compiled
 def apply_drag(model: Model, state: State) -> None:
-    """pymunk forgets forces after a step, so call this before each."""
-    for link in state.links:
+    """Work out the drag on each link for the next step."""
+    for index in range(len(state.links)):
+        link = state.links[index]
         link.force_x = link.force_y = link.torque = 0.0
-    for shape in model.shapes:
+    for index in range(len(model.shapes)):
+        shape = model.shapes[index]
         spec, link = model.links[shape.link], state.links[shape.link]
         _add_drag(model.scene[0], spec, shape, link, state.run[0].dt)
-    for link in state.links:
-        chipmunk.body_set_force(link.body, (link.force_x, link.force_y))
-        chipmunk.body_set_torque(link.body, link.torque)
+    solver.apply_forces(state)

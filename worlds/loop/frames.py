@@ -2,10 +2,11 @@
 
 import math
 
+from numerics.branching import most
 from numerics.compiled import compiled
+from numerics.maths import clamp, sqrt, tiny
 from numerics.records import Table
 from worlds.loop.tables import Attachment, Joint, Link, LinkState
-from worlds.solvers import chipmunk
 
 Vector = tuple[float, float]
 _WILD_SPEED = 1e4  # m/s or rad/s: no sound simulation gets here
@@ -13,11 +14,12 @@ _WILD_SPEED = 1e4  # m/s or rad/s: no sound simulation gets here
 
 @compiled
 def norm(x: float, y: float) -> float:
-    return math.sqrt(x * x + y * y)  # math.hypot rounds differently in the two engines
+    return sqrt(x * x + y * y)  # math.hypot rounds differently in the two engines
 
 
 @compiled
 def turned(link: LinkState, x: float, y: float) -> Vector:
+    """A vector of the link's frame, in the world's."""
     return link.cos * x - link.sin * y, link.sin * x + link.cos * y
 
 
@@ -30,10 +32,18 @@ def placed(link: LinkState, x: float, y: float) -> Vector:
 
 @compiled
 def span(part: Attachment, links: Table[LinkState]) -> Vector:
-    """From the point on the parent to the point on the child."""
+    """The vector from the point on the parent to the point on the child."""
     px, py = placed(links[part.parent], part.parent_x, part.parent_y)
     cx, cy = placed(links[part.child], part.child_x, part.child_y)
     return cx - px, cy - py
+
+
+@compiled
+def from_segment(point: Vector, a: Vector, b: Vector) -> Vector:
+    """The vector to a point from the nearest place on the segment between `a` and `b`."""
+    dx, dy, px, py = b[0] - a[0], b[1] - a[1], point[0] - a[0], point[1] - a[1]
+    along = clamp((px * dx + py * dy) / (dx * dx + dy * dy + tiny(dx)), 0.0, 1.0)
+    return px - along * dx, py - along * dy
 
 
 @compiled
@@ -44,37 +54,56 @@ def bend(part: Attachment, links: Table[LinkState]) -> float:
 
 @compiled
 def past_limit(joint: Joint, links: Table[LinkState]) -> float:
-    """Below 0 while it is within its limits."""
+    """How far a joint is beyond its limits. It is below 0 within them."""
     angle = bend(joint, links)
-    return max(angle - joint.high, joint.low - angle)
+    return most(angle - joint.high, joint.low - angle)
 
 
 @compiled
 def wrapped(angle: float) -> float:
+    """The same direction, from −π to π."""
     return (angle + math.pi) % (2 * math.pi) - math.pi
 
 
 @compiled
+def turning_mobility(part: Attachment, specs: Table[Link]) -> float:
+    """How fast the two links turn against each other after a unit of angular impulse."""
+    return 1 / specs[part.parent].inertia + 1 / specs[part.child].inertia
+
+
+@compiled
+def piston_frame(piston: Attachment, links: Table[LinkState]) -> tuple[float, Vector, Vector]:
+    """A piston's length, its `span`, and its lever arms on its parent and its child."""
+    dx, dy = span(piston, links)
+    length = norm(dx, dy) + tiny(dx)
+    px, py = turned(links[piston.parent], piston.parent_x, piston.parent_y)
+    cx, cy = turned(links[piston.child], piston.child_x, piston.child_y)
+    return length, (dx, dy), ((px * dy - py * dx) / length, (cx * dy - cy * dx) / length)
+
+
+@compiled
+def sliding_mobility(piston: Attachment, specs: Table[Link], arms: Vector) -> float:
+    """How fast a piston with these lever arms lengthens after a unit of impulse."""
+    parent, child = specs[piston.parent], specs[piston.child]
+    turning = arms[0] * arms[0] / parent.inertia + arms[1] * arms[1] / child.inertia
+    return 1 / parent.mass + 1 / child.mass + turning
+
+
+@compiled
 def centre_of_mass(specs: Table[Link], links: Table[LinkState], mass: float) -> Vector:
-    x = y = 0.0
-    for index in range(len(links)):
+    x, y = specs[0].mass * links[0].x, specs[0].mass * links[0].y
+    for index in range(1, len(links)):
         x += specs[index].mass * links[index].x
         y += specs[index].mass * links[index].y
     return x / mass, y / mass
 
 
 @compiled
-def read_links(links: Table[LinkState]) -> bool:
-    """Copy every link's motion from the engine. False if the simulation has blown up."""
+def is_sound(links: Table[LinkState]) -> bool:
+    """Whether the simulation has not blown up. A NaN fails every comparison, so it has."""
     sound = True
-    for link in links:
-        link.x, link.y = chipmunk.body_position(link.body)
-        link.vx, link.vy = chipmunk.body_velocity(link.body)
-        link.cos, link.sin = chipmunk.body_rotation(link.body)
-        link.angle = chipmunk.body_angle(link.body)
-        link.spin = chipmunk.body_spin(link.body)
-        if not abs(link.vx) + abs(link.vy) + abs(link.spin) < _WILD_SPEED:  # also catches NaN
-            sound = False
-        if not abs(link.x) + abs(link.y) + abs(link.angle) < 1e12:
-            sound = False
+    for index in range(len(links)):
+        link = links[index]
+        sound &= abs(link.vx) + abs(link.vy) + abs(link.spin) < _WILD_SPEED
+        sound &= abs(link.x) + abs(link.y) + abs(link.angle) < 1e12
     return sound

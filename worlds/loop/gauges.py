@@ -3,7 +3,9 @@
 Nothing here feeds back into the simulation or the fitness.
 """
 
+from numerics.branching import most
 from numerics.compiled import compiled
+from numerics.maths import tiny
 from numerics.records import Table
 from worlds.loop.actuation import read_forces
 from worlds.loop.frames import bend, norm, past_limit, span, turned
@@ -21,7 +23,7 @@ def _actuator_speed(actuator: Actuator, links: Table[LinkState]) -> float:
     vx = child.vx - child.spin * cy - parent.vx + parent.spin * py
     vy = child.vy + child.spin * cx - parent.vy - parent.spin * px
     dx, dy = span(actuator, links)
-    return (vx * dx + vy * dy) / (norm(dx, dy) + 1e-300)
+    return (vx * dx + vy * dy) / (norm(dx, dy) + tiny(dx))
 
 
 @compiled
@@ -48,7 +50,7 @@ def _count_work(model: Model, state: State) -> None:
         work = actuator.force * (actuator.speed + speed) / 2 * dt
         actuator.speed = speed
         tally.work += work
-        tally.spent += max(work, 0.0)
+        tally.spent += most(work, 0.0)
     if model.scene[0].wind != 0:
         for link in state.links:
             power = link.force_x * link.vx + link.force_y * link.vy + link.torque * link.spin
@@ -59,8 +61,8 @@ def _count_work(model: Model, state: State) -> None:
 def read_gauges(model: Model, state: State) -> None:
     tally = state.tally[0]
     _count_work(model, state)
-    tally.sink = max(tally.sink, -feel_ground(model, state))
+    tally.sink = most(tally.sink, -feel_ground(model, state))
     for joint in model.joints:
         dx, dy = span(joint, state.links)
-        tally.joint_gap = max(tally.joint_gap, norm(dx, dy))
-        tally.overshoot = max(tally.overshoot, past_limit(joint, state.links))
+        tally.joint_gap = most(tally.joint_gap, norm(dx, dy))
+        tally.overshoot = most(tally.overshoot, past_limit(joint, state.links))

@@ -1,17 +1,27 @@
-"""Endless ground: distances to it, and the stretch of it that a space holds."""
+"""Endless ground, and distances to it."""
 
 import math
 
+from numerics.branching import gather, least, most, some, where
 from numerics.compiled import compiled
+from numerics.maths import floor
 from numerics.records import Floats
-from worlds.loop.frames import Vector, norm, placed
+from worlds.loop.frames import Vector, from_segment, norm, placed
 from worlds.loop.tables import Ground, Model, State
-from worlds.solvers import chipmunk
+
+_MOST_NEARBY = 1000  # segments: more than any body spans, unless it has blown up
 
 
 @compiled
 def segment_under(ground: Ground, x: float) -> int:
-    return math.floor(x / ground.spacing + 0.5)
+    return floor(x / ground.spacing + 0.5)
+
+
+@compiled
+def segments_under(ground: Ground, left: float, right: float) -> tuple[int, int]:
+    """The first segment between two values of x, and how many more follow it."""
+    first = segment_under(ground, left)
+    return first, least(segment_under(ground, right) - first, _MOST_NEARBY)
 
 
 @compiled
@@ -20,15 +30,8 @@ def vertex(ground: Ground, profile: Floats, shift: int, index: int) -> Vector:
     x = (index - 0.5) * ground.spacing
     y = (x * ground.sin - ground.radius) / ground.cos
     if len(profile):
-        y += profile[(index + shift) % len(profile)]
+        y += gather(profile, (index + shift) % len(profile))
     return x, y
-
-
-@compiled
-def _distance_to_segment(point: Vector, a: Vector, b: Vector) -> float:
-    dx, dy, px, py = b[0] - a[0], b[1] - a[1], point[0] - a[0], point[1] - a[1]
-    along = min(max((px * dx + py * dy) / (dx * dx + dy * dy + 1e-300), 0.0), 1.0)
-    return norm(px - along * dx, py - along * dy)
 
 
 @compiled
@@ -37,14 +40,26 @@ def clearance(ground: Ground, profile: Floats, shift: int, point: Vector, radius
     x, y = point
     if not len(profile):
         return y * ground.cos - x * ground.sin - radius
-    reach = 1.5 * (ground.radius + radius)
-    nearest, side = math.inf, 1.0
-    for index in range(segment_under(ground, x - reach), segment_under(ground, x + reach) + 1):
-        a, b = vertex(ground, profile, shift, index), vertex(ground, profile, shift, index + 1)
-        nearest = min(nearest, _distance_to_segment(point, a, b))
-        if a[0] <= x < b[0] and (y - a[1]) * (b[0] - a[0]) < (x - a[0]) * (b[1] - a[1]):
-            side = -1.0
-    return side * nearest - ground.radius - radius
+    return _uneven_clearance(ground, profile, shift, point, 1.5 * (ground.radius + radius)) - radius
+
+
+@compiled
+def _uneven_clearance(
+    ground: Ground, profile: Floats, shift: int, point: Vector, reach: float
+) -> float:
+    """The gap under a point, from the segments within `reach` of it along x."""
+    x, y = point
+    first, more = segments_under(ground, x - reach, x + reach)
+    nearest, side, step = math.inf, 1.0, 0
+    a = vertex(ground, profile, shift, first)
+    while some(step <= more):
+        b = vertex(ground, profile, shift, first + (step + 1))
+        dx, dy = from_segment(point, a, b)
+        nearest = where(step <= more, least(nearest, norm(dx, dy)), nearest)
+        below = (y - a[1]) * (b[0] - a[0]) < (x - a[0]) * (b[1] - a[1])
+        side = where((step <= more) & (a[0] <= x) & (x < b[0]) & below, -1.0, side)
+        a, step = b, step + 1
+    return side * nearest - ground.radius
 
 
 @compiled
@@ -53,10 +68,12 @@ def _crest_clearance(
 ) -> float:
     """The gap between a capsule's side and the crests that it may lie across."""
     reach = ground.radius + radius
-    first = segment_under(ground, min(a[0], b[0]) - reach) + 1
-    nearest = math.inf
-    for index in range(first, segment_under(ground, max(a[0], b[0]) + reach) + 1):
-        nearest = min(nearest, _distance_to_segment(vertex(ground, profile, shift, index), a, b))
+    first, more = segments_under(ground, least(a[0], b[0]) - reach, most(a[0], b[0]) + reach)
+    nearest, step = math.inf, 1
+    while some(step <= more):
+        dx, dy = from_segment(vertex(ground, profile, shift, first + step), a, b)
+        nearest = where(step <= more, least(nearest, norm(dx, dy)), nearest)
+        step += 1
     return nearest - reach
 
 
@@ -65,45 +82,18 @@ def feel_ground(model: Model, state: State) -> float:
     """Mark the links and ends that touch the ground. Returns the least gap of any link."""
     ground, profile, shift = model.ground[0], model.profile, state.trial[0].ground_shift
     touch_gap = model.scene[0].touch_gap
-    least = math.inf
-    if not ground.present:
-        return least
-    for shape in model.shapes:
+    least_gap = math.inf
+    for index in range(len(model.shapes) if ground.present else 0):
+        shape = model.shapes[index]
         link = state.links[shape.link]
         a, b = placed(link, shape.ax, shape.ay), placed(link, shape.bx, shape.by)
         gap_a = clearance(ground, profile, shift, a, shape.radius)
         gap_b = clearance(ground, profile, shift, b, shape.radius)
-        gap = min(gap_a, gap_b)
+        gap = least(gap_a, gap_b)
         if len(profile):
-            gap = min(gap, _crest_clearance(ground, profile, shift, a, b, shape.radius))
+            gap = least(gap, _crest_clearance(ground, profile, shift, a, b, shape.radius))
         if shape.main:  # it comes before the link's other shapes
             link.from_down, link.to_down, link.down = gap_a < touch_gap, gap_b < touch_gap, False
-        if gap < touch_gap:
-            link.down = True
-        least = min(least, gap)
-    return least
-
-
-@compiled
-def lay_ground(model: Model, state: State, x: float) -> None:
-    """Keep the space's segments around x, by moving those left behind to the front."""
-    ground, run, shift = model.ground[0], state.run[0], state.trial[0].ground_shift
-    count = len(state.segments)
-    first = segment_under(ground, x) - count // 2
-    if first == run.first_segment and state.segments[0]:
-        return
-    for index in range(first, first + count):
-        shape = state.segments[index % count]
-        if shape and run.first_segment <= index < run.first_segment + count:
-            continue
-        a = vertex(ground, model.profile, shift, index)
-        b = vertex(ground, model.profile, shift, index + 1)
-        if shape:
-            chipmunk.space_remove_shape(run.space, shape)
-            chipmunk.capsule_set_ends(shape, a, b)
-        else:
-            shape = chipmunk.capsule_new(chipmunk.space_static_body(run.space), a, b, ground.radius)
-            chipmunk.shape_set_friction(shape, ground.friction)
-            state.segments[index % count] = shape
-        chipmunk.space_add_shape(run.space, shape)
-    run.first_segment = first
+        link.down |= gap < touch_gap
+        least_gap = least(least_gap, gap)
+    return least_gap

@@ -1,9 +1,9 @@
 """Measuring the observations that `controllers.observations` lists."""
 
-import math
-
 from controllers import observations as kinds
+from numerics.branching import where
 from numerics.compiled import compiled
+from numerics.maths import atan2, sin_cos
 from worlds.loop.frames import bend, wrapped
 from worlds.loop.ground import clearance
 from worlds.loop.tables import LinkState, Model, State
@@ -15,7 +15,7 @@ def _of_joint(model: Model, state: State, kind: int, index: int) -> float:
     if kind == kinds.BEND_SPEED:
         return state.links[joint.child].spin - state.links[joint.parent].spin
     angle = bend(joint, state.links)
-    return angle if joint.high < math.inf else wrapped(angle)
+    return angle if joint.limited else wrapped(angle)
 
 
 @compiled
@@ -25,8 +25,8 @@ def _from_body(kind: int, link: LinkState, body: LinkState) -> float:
         return body.cos * dx + body.sin * dy
     if kind == kinds.LOCAL_Y:
         return body.cos * dy - body.sin * dx
-    half = wrapped(link.angle - body.angle) / 2
-    return math.sin(half) if kind == kinds.HALF_SIN else math.cos(half)
+    sine, cosine = sin_cos(wrapped(link.angle - body.angle) / 2)
+    return sine if kind == kinds.HALF_SIN else cosine
 
 
 @compiled
@@ -45,7 +45,7 @@ def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
     if kind == kinds.SPIN:
         return link.spin
     if kind == kinds.TOUCH:
-        return 1.0 if link.down else 0.0
+        return where(link.down, 1.0, 0.0)
     if kind == kinds.AX:
         return (link.vx - run.body_vx) * scene.control_rate
     if kind == kinds.AY:
@@ -65,8 +65,9 @@ def observe(model: Model, state: State) -> None:
         if kind >= kinds.BEND:
             value = _of_joint(model, state, kind, part)
         elif kind >= kinds.TARGET_COS:
-            bearing = math.atan2(tally.target_y - body.y, tally.target_x - body.x) - body.angle
-            value = math.cos(bearing) if kind == kinds.TARGET_COS else math.sin(bearing)
+            bearing = atan2(tally.target_y - body.y, tally.target_x - body.x) - body.angle
+            sine, cosine = sin_cos(bearing)
+            value = cosine if kind == kinds.TARGET_COS else sine
         elif kind >= kinds.LOCAL_X:
             value = _from_body(kind, state.links[part], body)
         else:

@@ -1,9 +1,9 @@
 """What the binary sensors read."""
 
-import math
-
 from controllers.tuning import Band
+from numerics.branching import where
 from numerics.compiled import compiled
+from numerics.maths import atan2
 from numerics.records import Table
 from worlds.loop.frames import bend, norm, placed, span, wrapped
 from worlds.loop.observations import observe
@@ -15,13 +15,13 @@ def _measure(model: Model, state: State, sensor: Sensor) -> float:
     if sensor.kind == ANGLE:
         joint = model.joints[sensor.index]
         angle = bend(joint, state.links) + sensor.drawn
-        return angle if joint.high < math.inf else wrapped(angle)
+        return angle if joint.limited else wrapped(angle)
     if sensor.kind == LENGTH:
         dx, dy = span(model.actuators[sensor.index], state.links)
         return norm(dx, dy)
     link, tally = state.links[sensor.index], state.tally[0]
     x, y = placed(link, sensor.x, sensor.y)
-    bearing = math.atan2(tally.target_y - y, tally.target_x - x)
+    bearing = atan2(tally.target_y - y, tally.target_x - x)
     return wrapped(bearing - link.angle - sensor.drawn)
 
 
@@ -33,7 +33,8 @@ def sense(model: Model, state: State, bands: Table[Band]) -> None:
             link = state.links[sensor.index]
             on = link.to_down if sensor.at_to else link.from_down
         else:
-            on = bands[index].low <= _measure(model, state, sensor) <= bands[index].high
-        state.inputs[index] = 1.0 if on else 0.0
+            value = _measure(model, state, sensor)
+            on = (bands[index].low <= value) & (value <= bands[index].high)
+        state.inputs[index] = where(on, 1.0, 0.0)
     if len(model.observed):
         observe(model, state)

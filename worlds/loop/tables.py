@@ -1,17 +1,20 @@
 """What the step loop reads and writes, in SI units with angles in radians.
 
 A link's frame has its origin at its centre of mass, and is not turned in the rest pose.
+In a pack of lanes, each lane has its own `Real`, `Count` and `Flag` fields, and shares the rest.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple
 
 from controllers.tuning import Band, Servo
-from numerics.records import Floats, Record, Table
+from numerics.records import Count, Flag, Floats, Real, Record, Table
 
 TOUCH, ANGLE, LENGTH, EYE = range(4)
+
+# For a torque, a spring is all but off, and its rest value is so far away that it pulls evenly.
+SLACK = 2.0**-60
+JOINT_ERROR_LEFT = 0.5**60  # after a second; pymunk's default leaves pivots millimetres open
+SPRING_BOUND = 1e12  # N·m: keeps an unstable passive spring finite until it is noticed
 
 
 class Scene(Record):
@@ -21,10 +24,10 @@ class Scene(Record):
     density: float  # kg/m³ of the fluid
     viscosity: float  # Pa·s
     wind: float  # m/s along x
-    mass: float  # of the whole creature
-    size: float  # its body length
+    mass: Real  # of the whole creature
+    size: Real  # its body length
     root: int  # the link that is no joint's child
-    touch_gap: float  # closer to the ground than this is touching
+    touch_gap: Real  # closer to the ground than this is touching
 
 
 class Ground(Record):
@@ -35,27 +38,29 @@ class Ground(Record):
     sin: float  # of the slope
     cos: float
     spacing: float
-    radius: float
+    radius: Real
+    top: float  # the greatest height in the profile
 
 
 class Link(Record):
-    mass: float
-    inertia: float
-    x: float  # of its centre of mass in the rest pose, from the creature's
-    y: float
+    mass: Real
+    inertia: Real
+    x: Real  # of its centre of mass in the rest pose, from the creature's
+    y: Real
     fragile: bool
 
 
 class Shape(Record):
     link: int
     main: bool  # the link's own capsule, from `from` to `to`
-    ax: float
-    ay: float
-    bx: float
-    by: float
-    radius: float
-    width: float  # into the screen
-    friction: float
+    disc: bool  # its two ends are one point
+    ax: Real
+    ay: Real
+    bx: Real
+    by: Real
+    radius: Real
+    width: Real  # into the screen
+    friction: Real
 
 
 class Attachment(Record):
@@ -63,35 +68,38 @@ class Attachment(Record):
 
     parent: int
     child: int
-    parent_x: float
-    parent_y: float
-    child_x: float
-    child_y: float
+    parent_x: Real
+    parent_y: Real
+    child_x: Real
+    child_y: Real
 
 
 class Joint(Attachment):
     """Angles here count from the rest pose."""
 
-    low: float  # infinite for a free joint
-    high: float
-    ks: float  # of its passive spring
-    kd: float
-    rest: float
+    limited: bool
+    rigid: bool
+    sprung: bool
+    low: Real  # infinite for a free joint
+    high: Real
+    ks: Real  # of its passive spring
+    kd: Real
+    rest: Real
 
 
 class Actuator(Attachment):
     linear: bool
-    drawn: float  # what its joint reads in the rest pose
-    strength: float  # N·m or N
+    drawn: Real  # what its joint reads in the rest pose
+    strength: Real  # N·m or N
 
 
 class Sensor(Record):
     kind: int
     index: int  # of its link, joint or actuator
     at_to: bool  # touch: which end
-    x: float  # eye: where it sits on its link
-    y: float
-    drawn: float  # angle: what the joint reads in the rest pose; eye: where it looks
+    x: Real  # eye: where it sits on its link
+    y: Real
+    drawn: Real  # angle: what the joint reads in the rest pose; eye: where it looks
 
 
 class Observed(Record):
@@ -117,109 +125,105 @@ class Model(NamedTuple):
 class Trial(Record):
     """How one trial starts and is stepped."""
 
-    ticks: int  # of the controller
+    ticks: Count  # of the controller
     substeps: int  # physics steps in a tick
     iterations: int  # of the solver
-    tilt: float
-    drop: float
-    bend: float  # the most that a joint starts away from its rest pose
-    bend_seed: float
-    ground_shift: int  # vertices
+    tilt: Real
+    drop: Real
+    bend: Real  # the most that a joint starts away from its rest pose
+    bend_seed: Real
+    ground_shift: Count  # vertices
+    path: Count  # which of the target's paths is this trial's
 
 
 class Tally(Record):
     """How a trial has gone so far. Sums are over time, so they are in their unit × s."""
 
-    ticks: int
-    steps: int
-    time: float
-    x: float  # displacement of the centre of mass
-    y: float
-    halfway_x: float  # x in the middle of the trial's full duration
-    fell: bool
-    rested: bool
-    blew_up: bool
-    height_sum: float  # of the centre of mass over the ground
-    effort_sum: float  # of the mean squared share of the actuators' strength
-    jump_sum: float  # m: the best leap of each jump window, added up
-    closeness_sum: float  # to the target, less that of a creature that stays put
-    target_distance_sum: float
-    farthest: float  # from the start
-    deepest: float  # m into the ground, at the end of any tick
-    furthest_past: float  # a joint's limit, likewise
-    strain: float  # the worse of those two, as a share of what the audit would allow
-    tempo: float  # how fast the actuated joints swing, in units of √(g / body length) Hz
-    target_x: float
-    target_y: float
+    ticks: Count
+    steps: Count
+    time: Real
+    x: Real  # displacement of the centre of mass
+    y: Real
+    halfway_x: Real  # x in the middle of the trial's full duration
+    fell: Flag
+    rested: Flag
+    blew_up: Flag
+    height_sum: Real  # of the centre of mass over the ground
+    effort_sum: Real  # of the mean squared share of the actuators' strength
+    jump_sum: Real  # m: the best leap of each jump window, added up
+    closeness_sum: Real  # to the target, less that of a creature that stays put
+    target_distance_sum: Real
+    farthest: Real  # from the start
+    deepest: Real  # m into the ground, at the end of any tick
+    furthest_past: Real  # a joint's limit, likewise
+    strain: Real  # the worse of those two, as a share of what the audit would allow
+    tempo: Real  # how fast the actuated joints swing, in units of √(g / body length) Hz
+    target_x: Real
+    target_y: Real
     # The gait's signature.
     supports: int  # a bit for each link end that has a share of the time on the ground
-    footfalls: int  # of the end that has most
-    air_time: float
-    turn: float  # of the root link
+    footfalls: Count  # of the end that has most
+    air_time: Real
+    turn: Real  # of the root link
     # Measured only while recording.
-    energy: float  # J: kinetic, gravitational and in passive springs
-    work: float  # J, signed: by actuators and wind
-    spent: float  # J: by actuators, counting only positive work
-    joint_gap: float  # the worst so far
-    sink: float
-    overshoot: float
+    energy: Real  # J: kinetic, gravitational and in passive springs
+    work: Real  # J, signed: by actuators and wind
+    spent: Real  # J: by actuators, counting only positive work
+    joint_gap: Real  # the worst so far
+    sink: Real
+    overshoot: Real
 
 
 class Run(Record):
     """The rest of a running trial's state."""
 
-    space: int
-    constraints: int  # how many are in use
     dt: float  # of a physics step
-    start_x: float  # of the centre of mass
-    start_y: float
-    height: float
-    effort: float
-    body_vx: float  # of the root link when it was last observed
-    body_vy: float
-    still_ticks: int
-    landed: bool
-    window_leap: float
-    first_segment: int  # of those that the space holds
+    start_x: Real  # of the centre of mass
+    start_y: Real
+    height: Real
+    effort: Real
+    body_vx: Real  # of the root link when it was last observed
+    body_vy: Real
+    still_ticks: Count
+    landed: Flag
+    window_leap: Real
     target_held: bool  # moved from outside, not along the path
     endless: bool  # go on after a fall, limp, and after coming to rest
+    idle: Flag  # a lane with no trial in it
 
 
 class LinkState(Record):
-    body: int
-    x: float
-    y: float
-    angle: float
-    cos: float
-    sin: float
-    vx: float
-    vy: float
-    spin: float
-    down: bool  # any part is on the ground
-    from_down: bool
-    to_down: bool
-    force_x: float  # from the fluid, in the last step
-    force_y: float
-    torque: float
+    x: Real
+    y: Real
+    angle: Real
+    cos: Real
+    sin: Real
+    vx: Real
+    vy: Real
+    spin: Real
+    down: Flag  # any part is on the ground
+    from_down: Flag
+    to_down: Flag
+    force_x: Real  # from the fluid, in the last step
+    force_y: Real
+    torque: Real
 
 
 class EndState(Record):
     """A link end's history on the ground."""
 
-    down_ticks: int
-    last_down: int  # tick
-    footfalls: int
+    down_ticks: Count
+    last_down: Count  # tick
+    footfalls: Count
 
 
 class ActuatorState(Record):
-    spring: int
-    target: float  # rad or m: a servo's rest value
-    leading: bool  # its spring aims past the target, for one step
-    force: float  # N·m or N, in the last step
-    speed: float  # rad/s or m/s; kept only while recording
-    angle_sum: float  # over ticks, of the angle between its links
-    angle_squares: float
-    spin_squares: float
+    target: Real  # rad or m: a servo's rest value
+    force: Real  # N·m or N, in the last step
+    speed: Real  # rad/s or m/s; kept only while recording
+    angle_sum: Real  # over ticks, of the angle between its links
+    angle_squares: Real
+    spin_squares: Real
 
 
 class Brain(NamedTuple):
@@ -231,10 +235,11 @@ class Brain(NamedTuple):
 
 
 class State(NamedTuple):
-    """One running trial. Handles are addresses in pymunk's engine."""
+    """One running trial, or one in each lane."""
 
     run: Table[Run]  # one row
     trial: Table[Trial]  # one row
+    bends: Floats  # how far each joint starts from its rest pose, before its limits
     tally: Table[Tally]  # one row
     links: Table[LinkState]
     ends: Table[EndState]  # two for each link
@@ -242,9 +247,7 @@ class State(NamedTuple):
     inputs: Floats
     memory: Floats
     commands: Floats
-    shapes: NDArray[np.int64]
-    segments: NDArray[np.int64]  # the stretch of ground around the creature
-    constraints: NDArray[np.int64]
+    solver: Any  # the solver's own tables
 
 
 class Recording(NamedTuple):

@@ -3,13 +3,16 @@
 import math
 
 from creatures.geometry import GRAVITY
+from numerics.branching import gather, in_lane, least, most, negated, some, where
 from numerics.compiled import compiled
+from numerics.maths import floor, sqrt
 from numerics.records import Floats
 from worlds import standards
 from worlds.loop.actuation import read_forces
 from worlds.loop.frames import bend, centre_of_mass, norm, past_limit
-from worlds.loop.ground import clearance, feel_ground, lay_ground
+from worlds.loop.ground import clearance, feel_ground
 from worlds.loop.tables import Model, State
+from worlds.solvers import interface as solver
 
 PATH_RATE = 20  # points a second in a target's path
 JUMP_WINDOW = 2.0  # s: the best leap in each counts
@@ -22,19 +25,22 @@ _SUPPORT_SHARE = 0.04  # of the time on the ground makes an end a support
 
 
 @compiled
-def move_target(model: Model, state: State, path: Floats) -> None:
-    """`path` has a row of x and y from the start for each 1/PATH_RATE s, or none."""
-    run, tally = state.run[0], state.tally[0]
+def move_target(model: Model, state: State, paths: Floats) -> None:
+    """Put the target where the trial's path has it now.
+
+    A path has a row of x and y from the start for each 1/PATH_RATE s, or no rows.
+    """
+    run, tally, path, rows = state.run[0], state.tally[0], state.trial[0].path, paths.shape[1]
     if run.target_held:
         return
-    if not len(path):
+    if not rows:
         tally.target_x, tally.target_y = _FAR_AHEAD, 0.0
         return
-    place = min(tally.time * PATH_RATE, len(path) - 1.0)
-    row = min(int(place), len(path) - 2)
-    share = place - row
-    tally.target_x = run.start_x + path[row, 0] + share * (path[row + 1, 0] - path[row, 0])
-    tally.target_y = run.start_y + path[row, 1] + share * (path[row + 1, 1] - path[row, 1])
+    place = least(tally.time * PATH_RATE, rows - 1.0)
+    row = least(floor(place), rows - 2)
+    x, y = gather(paths, path, row, 0), gather(paths, path, row, 1)
+    tally.target_x = run.start_x + x + (place - row) * (gather(paths, path, row + 1, 0) - x)
+    tally.target_y = run.start_y + y + (place - row) * (gather(paths, path, row + 1, 1) - y)
 
 
 @compiled
@@ -44,37 +50,43 @@ def _count_following(model: Model, state: State, duration: float) -> None:
     distance = norm(dx - tally.x, dy - tally.y)
     tally.target_distance_sum += distance * duration
     tally.closeness_sum += (size / (size + distance) - size / (size + norm(dx, dy))) * duration
-    tally.farthest = max(tally.farthest, norm(tally.x, tally.y))
+    tally.farthest = most(tally.farthest, norm(tally.x, tally.y))
 
 
 @compiled
-def _count_contacts(model: Model, state: State, least_gap: float) -> None:
-    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+def _count_footfalls(model: Model, state: State) -> None:
+    tally, swing = state.tally[0], _LEAST_SWING * model.scene[0].control_rate
     for index in range(len(state.ends)):
         link, end = state.links[index // 2], state.ends[index]
-        if link.to_down if index % 2 else link.from_down:
-            if tally.ticks - end.last_down > _LEAST_SWING * scene.control_rate:
-                end.footfalls += 1
-            end.down_ticks += 1
-            end.last_down = tally.ticks
-        if link.down and model.links[index // 2].fragile:
-            tally.fell = True
-    if (tally.ticks - 1) % max(int(JUMP_WINDOW * scene.control_rate), 1) == 0:
-        run.window_leap = 0.0
-    tally.deepest = max(tally.deepest, -least_gap)
-    if least_gap < scene.touch_gap:
-        run.landed = True
-    elif run.landed:
-        tally.air_time += 1 / scene.control_rate
-        tally.jump_sum += max(least_gap - run.window_leap, 0.0)
-        run.window_leap = max(run.window_leap, least_gap)
+        down = link.to_down if index % 2 else link.from_down
+        if some(down):
+            end.footfalls += where(down & (tally.ticks - end.last_down > swing), 1, 0)
+            end.down_ticks += where(down, 1, 0)
+            end.last_down = where(down, tally.ticks, end.last_down)
+        if model.links[index // 2].fragile:
+            tally.fell |= link.down
+
+
+@compiled
+def _count_flight(model: Model, state: State, least_gap: float) -> None:
+    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+    window = most(int(JUMP_WINDOW * scene.control_rate), 1)
+    best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.window_leap)
+    tally.deepest = most(tally.deepest, -least_gap)
+    touching = least_gap < scene.touch_gap
+    run.landed |= touching
+    flying = run.landed & negated(touching)
+    tally.air_time += where(flying, 1 / scene.control_rate, 0.0)
+    tally.jump_sum += where(flying, most(least_gap - best_leap, 0.0), 0.0)
+    run.window_leap = where(flying, most(best_leap, least_gap), best_leap)
 
 
 @compiled
 def _count_swings(model: Model, state: State) -> None:
     tally = state.tally[0]
-    for joint in model.joints:
-        tally.furthest_past = max(tally.furthest_past, past_limit(joint, state.links))
+    for index in range(len(model.joints)):
+        past = past_limit(model.joints[index], state.links)
+        tally.furthest_past = most(tally.furthest_past, past)
     for index in range(len(model.actuators)):
         actuator, sums = model.actuators[index], state.actuators[index]
         angle = bend(actuator, state.links)
@@ -86,71 +98,88 @@ def _count_swings(model: Model, state: State) -> None:
 
 @compiled
 def _tempo(state: State) -> float:
-    """For a sine wave, the root mean square speed over the spread of the angle is 2π × its Hz."""
-    ticks = max(state.tally[0].ticks, 1)
+    """How often the actuated joints swing, Hz.
+
+    For a sine wave, the root mean square speed over the spread of the angle is 2π × its Hz.
+    """
+    ticks = most(state.tally[0].ticks, 1)
     spin_squares, variance = 0.0, 1e-9
-    for sums in state.actuators:
+    for index in range(len(state.actuators)):
+        sums = state.actuators[index]
         mean = sums.angle_sum / ticks
-        variance += max(sums.angle_squares / ticks - mean * mean, 0.0)
+        variance += most(sums.angle_squares / ticks - mean * mean, 0.0)
         spin_squares += sums.spin_squares / ticks
-    return math.sqrt(spin_squares / variance) / (2 * math.pi)
+    return sqrt(spin_squares / variance) / (2 * math.pi)
 
 
 @compiled
-def _is_still(model: Model, state: State) -> bool:
-    size = model.scene[0].size
-    fastest = 0.0
-    for link in state.links:
-        fastest = max(fastest, abs(link.vx) + abs(link.vy) + abs(link.spin) * size)
-    return fastest < _STILL_SPEED * size
+def _count_rest(model: Model, state: State, thinking: bool) -> None:
+    """Notice when neither body nor controller has moved for a while."""
+    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+    still = negated(thinking) & (not run.endless)
+    for index in range(len(state.links)):
+        if not some(still):
+            break
+        link = state.links[index]
+        speed = abs(link.vx) + abs(link.vy) + abs(link.spin) * scene.size
+        still &= speed < _STILL_SPEED * scene.size
+    run.still_ticks = where(still, run.still_ticks + 1, 0)
+    tally.rested |= run.still_ticks > _STILL_TIME * scene.control_rate
 
 
 @compiled
-def count_tick(model: Model, state: State, path: Floats, thinking: bool) -> None:
+def count_tick(model: Model, state: State, paths: Floats, thinking: bool) -> None:
+    """Add the tick that has just ended to the tally."""
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     tick = 1 / scene.control_rate
     tally.ticks += 1
     tally.time = tally.ticks / scene.control_rate
     x, y = centre_of_mass(model.links, state.links, scene.mass)
     tally.x, tally.y = x - run.start_x, y - run.start_y
-    if 2 * tally.ticks <= state.trial[0].ticks:
-        tally.halfway_x = tally.x
+    tally.halfway_x = where(2 * tally.ticks <= state.trial[0].ticks, tally.x, tally.halfway_x)
     run.height = tally.y
     if model.ground[0].present:
         shift = state.trial[0].ground_shift
         run.height = clearance(model.ground[0], model.profile, shift, (x, y), 0.0)
-        _count_contacts(model, state, feel_ground(model, state))
-        lay_ground(model, state, x)
+        _count_flight(model, state, feel_ground(model, state))
+        _count_footfalls(model, state)
+    solver.keep_up(model, state, x, y)
     _count_swings(model, state)
     run.effort = read_forces(model, state)
     tally.height_sum += run.height * tick
     tally.effort_sum += run.effort * tick
-    if len(path):
-        move_target(model, state, path)
+    if paths.shape[1]:
+        move_target(model, state, paths)
         _count_following(model, state, tick)
-    elif not thinking and not run.endless and _is_still(model, state):
-        run.still_ticks += 1
-        tally.rested = run.still_ticks > _STILL_TIME * scene.control_rate
     else:
-        run.still_ticks = 0
+        _count_rest(model, state, thinking)
 
 
 @compiled
 def close_tally(model: Model, state: State) -> None:
-    """Credit a resting creature with the time that it would have stood, and sign the gait."""
+    """Credit a resting creature with the time that it would have stood, and sum up its gait.
+
+    A lane whose trial is not over goes on unchanged.
+    """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
-    if tally.rested:
-        left = (state.trial[0].ticks - tally.ticks) / scene.control_rate
-        tally.height_sum += run.height * left
-        tally.effort_sum += run.effort * left
-    tally.tempo = _tempo(state) / math.sqrt(GRAVITY / scene.size)
-    sink = tally.deepest / (standards.MOST_SINK * max(scene.size, 1.0))
+    left = (state.trial[0].ticks - tally.ticks) / scene.control_rate
+    tally.height_sum += where(tally.rested, run.height * left, 0.0)
+    tally.effort_sum += where(tally.rested, run.effort * left, 0.0)
+    tally.tempo = _tempo(state) / sqrt(GRAVITY / scene.size)
+    sink = tally.deepest / (standards.MOST_SINK * most(scene.size, 1.0))
     overshoot = tally.furthest_past * (180 / math.pi / standards.MOST_OVERSHOOT)
     # Both happen within one step, so they shrink with it.
-    tally.strain = max(sink, overshoot) / max(run.dt * standards.RATE, 1.0)
+    tally.strain = most(sink, overshoot) / most(run.dt * standards.RATE, 1.0)
     tally.turn = state.links[scene.root].angle
     for index in range(len(state.ends)):
-        end = state.ends[index]
-        if end.down_ticks > _SUPPORT_SHARE * tally.ticks:
-            tally.supports |= 1 << (index % SUPPORT_BITS)
-        tally.footfalls = max(tally.footfalls, end.footfalls)
+        tally.footfalls = most(tally.footfalls, state.ends[index].footfalls)
+
+
+@compiled
+def supports(state: State, lane: int) -> int:
+    """A bit for each link end that bore on the ground. They are too many for a lane's float32."""
+    bits, ticks = 0, in_lane(state.tally[0].ticks, lane)
+    for index in range(len(state.ends)):
+        if in_lane(state.ends[index].down_ticks, lane) > _SUPPORT_SHARE * ticks:
+            bits |= 1 << (index % SUPPORT_BITS)
+    return bits

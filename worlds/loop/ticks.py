@@ -1,88 +1,103 @@
-"""The one step loop. Training, evaluation, replay and Gymnasium all run `advance`."""
+"""The one step loop. The search, evaluation, replay and Gymnasium all run it, on either solver.
+
+Its numbers are floats on pymunk, and hold many trials at once in the lanes. So nothing that it
+calls may branch on a value that belongs to a trial: `numerics.branching` has what to use instead.
+"""
 
 from controllers.base import Act
+from numerics.branching import by_number, in_lane, negated, some
 from numerics.compiled import compiled
 from numerics.primitives import zero
 from numerics.records import Floats
-from worlds.loop.actuation import drive, end_lead
+from worlds.loop.actuation import drive, end_lead, hold_pose
 from worlds.loop.fluid import apply_drag
-from worlds.loop.frames import centre_of_mass, read_links
+from worlds.loop.frames import centre_of_mass, is_sound
 from worlds.loop.gauges import mechanical_energy, read_gauges
 from worlds.loop.ground import feel_ground
 from worlds.loop.senses import sense
+from worlds.loop.starts import pose, set_down
 from worlds.loop.tables import Brain, Model, Recording, State
 from worlds.loop.tally import count_tick, move_target
-from worlds.solvers import chipmunk
-from worlds.solvers.space import build_space, free_space
+from worlds.solvers import interface as solver
 
 
 @compiled
-def begin(model: Model, state: State, brain: Brain, path: Floats, recording: Recording) -> None:
-    """Start the trial in `state.trial` from nothing."""
-    free_space(state)
-    _clear(state)
-    build_space(model, state, brain.servos)
-    read_links(state.links)
-    feel_ground(model, state)
-    run = state.run[0]
-    run.start_x, run.start_y = centre_of_mass(model.links, state.links, model.scene[0].mass)
-    move_target(model, state, path)
-    sense(model, state, brain.bands)
-    _record(model, state, recording)
-
-
-@compiled
-def advance(
-    model: Model,
-    state: State,
-    act: Act,
-    brain: Brain,
-    path: Floats,
-    recording: Recording,
-    ticks: int,
+def begin(
+    model: Model, state: State, brain: Brain, paths: Floats, recording: Recording | None
 ) -> None:
-    """Run up to `ticks` more ticks of the controller. Stopping and going on changes nothing."""
-    tally, tick = state.tally[0], 1 / model.scene[0].control_rate
-    for _ in range(ticks):
-        if is_over(state):
-            return
-        thinking = act(
-            brain.parameters, state.memory, state.inputs, state.commands, tally.time, tick
-        )
-        drive(model, state, brain.servos)
-        if not _step_physics(model, state, len(recording.tallies) > 0):
-            tally.blew_up = True
-            return
-        count_tick(model, state, path, thinking)
-        sense(model, state, brain.bands)
+    """Start the trial in `state.trial` and `state.bends` from nothing."""
+    _clear(state)
+    run, scene = state.run[0], model.scene[0]
+    run.dt = 1 / (scene.control_rate * state.trial[0].substeps)
+    pose(model, state)
+    if model.ground[0].present:
+        set_down(model, state)
+    solver.build(model, state, brain.servos)
+    feel_ground(model, state)
+    hold_pose(model, state)
+    run.start_x, run.start_y = centre_of_mass(model.links, state.links, scene.mass)
+    move_target(model, state, paths)
+    sense(model, state, brain.bands)
+    if recording is not None:
+        _record(model, state, recording)
+
+
+@compiled
+def tick(
+    model: Model, state: State, act: Act, brain: Brain, paths: Floats, recording: Recording | None
+) -> None:
+    """Run the controller once, and the physics until its next turn."""
+    tally, duration = state.tally[0], 1 / model.scene[0].control_rate
+    thinking = act(
+        brain.parameters, state.memory, state.inputs, state.commands, tally.time, duration
+    )
+    drive(model, state, brain.servos)
+    _step_physics(model, state, recording)
+    if _is_beyond_saving(tally.blew_up):
+        return
+    count_tick(model, state, paths, thinking)
+    sense(model, state, brain.bands)
+    if recording is not None:
         _record(model, state, recording)
 
 
 @compiled
 def is_over(state: State) -> bool:
     tally = state.tally[0]
-    ended = tally.fell or tally.rested or tally.ticks >= state.trial[0].ticks
-    return tally.blew_up or (ended and not state.run[0].endless)
+    ended = tally.fell | tally.rested | (tally.ticks >= state.trial[0].ticks)
+    return tally.blew_up | (ended & (not state.run[0].endless))
 
 
 @compiled
-def _step_physics(model: Model, state: State, gauged: bool) -> bool:
-    """Take one tick's steps. False if the simulation blew up."""
-    run, scene = state.run[0], model.scene[0]
+def _never(blew_up: bool) -> bool:
+    return False
+
+
+# pymunk must not go on from a blow-up. Lanes do, or one would depend on what the others did.
+_is_beyond_saving = by_number(some, _never)
+
+
+@compiled
+def _step_physics(model: Model, state: State, recording: Recording | None) -> None:
+    """Take one tick's steps, and note whether the simulation blew up."""
+    tally, scene = state.tally[0], model.scene[0]
     in_fluid = scene.density > 0 or scene.viscosity > 0
+    gauged = False if recording is None else len(recording.tallies) > 0
     last = state.trial[0].substeps - 1
     for step in range(last + 1):
         if in_fluid:
             apply_drag(model, state)
-        chipmunk.space_step(run.space, run.dt)
-        state.tally[0].steps += 1
+        solver.step(model, state)
+        tally.steps += 1
         if step == 0:
             end_lead(model, state)
-        if (in_fluid or gauged or step == last) and not read_links(state.links):
-            return False
-        if gauged:
+        if in_fluid or gauged or step == last:
+            solver.read_links(state)
+            tally.blew_up |= negated(is_sound(state.links))
+            if _is_beyond_saving(tally.blew_up):
+                return
+        if recording is not None and gauged:
             read_gauges(model, state)
-    return True
 
 
 @compiled
@@ -90,7 +105,7 @@ def _record(model: Model, state: State, recording: Recording) -> None:
     if not len(recording.tallies):
         return
     tally = state.tally[0]
-    row = tally.ticks % len(recording.tallies)
+    row = int(in_lane(tally.ticks, 0)) % len(recording.tallies)
     tally.energy = mechanical_energy(model, state.links)
     recording.tallies[row] = tally
     links, signals = recording.links[row], recording.signals[row]
@@ -98,9 +113,9 @@ def _record(model: Model, state: State, recording: Recording) -> None:
         links[index] = state.links[index]
     column = 0
     for values in (state.inputs, state.memory, state.commands):
-        for value in values:
-            signals[column] = value
-            column += 1
+        for index in range(len(values)):
+            signals[column + index] = values[index]
+        column += len(values)
     for index in range(len(state.actuators)):
         signals[column + index] = state.actuators[index].force
 

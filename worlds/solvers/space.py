@@ -1,141 +1,234 @@
-"""A fresh pymunk space for each trial, with the creature set down in it."""
+"""pymunk as a solver: a fresh space for each trial. `interface` says what each function is for."""
 
 import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from controllers.tuning import Servo
 from numerics.compiled import compiled
-from numerics.records import Table
-from worlds.loop.actuation import new_spring, true_damping, turning_mobility
-from worlds.loop.frames import placed, turned
-from worlds.loop.ground import clearance, feel_ground, lay_ground
-from worlds.loop.tables import Joint, LinkState, Model, State
+from numerics.records import Record, Table
+from worlds.loop.frames import piston_frame, sliding_mobility, turning_mobility
+from worlds.loop.ground import segment_under, vertex
+from worlds.loop.tables import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND, Joint, Model, State
 from worlds.solvers import chipmunk
 
-_JOINT_ERROR_LEFT = 0.5**60  # after a second; pymunk's default leaves pivots millimetres open
-_SPRING_BOUND = 1e12  # N·m: keeps an unstable passive spring finite until it is noticed
 _CREATURE = (1, chipmunk.ALL_CATEGORIES)  # shapes of one group do not collide
-_SET_DOWN_TRIES = 100
+Addresses = NDArray[np.int64]
+
+
+class Space(Record):
+    address: int  # 0 while there is none
+    constraints: int  # how many are in use
+    first_segment: int  # of those that it holds
+
+
+class Handles(NamedTuple):
+    """What one trial has made in pymunk's engine."""
+
+    space: Table[Space]  # one row
+    bodies: Addresses
+    shapes: Addresses
+    segments: Addresses  # the stretch of ground around the creature
+    constraints: Addresses  # the actuators' springs come first
+
+
+def new_handles(model: Model) -> Handles:
+    ground = model.ground[0]
+    stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
+    reach = max(stretched, 2 * model.scene[0].size) + ground.radius
+    segments = 2 * math.ceil(reach / ground.spacing) + 1 if ground.present else 0
+    constraints = 3 * len(model.joints) + len(model.actuators)
+    counts = len(model.links), len(model.colliders), segments, constraints
+    return Handles(Space.zeros(1), *(np.zeros(count, np.int64) for count in counts))
 
 
 @compiled
-def _turn(link: LinkState, angle: float) -> None:
-    link.angle, link.cos, link.sin = angle, math.cos(angle), math.sin(angle)
+def true_damping(kd: float, dt: float, mobility: float) -> float:
+    """The damping to give pymunk, so that it acts as `kd` at any step size.
+
+    pymunk acts as if a damping d were (exp(d·x) − 1)/x, where x is dt × mobility.
+    """
+    x = dt * mobility
+    return math.log1p(kd * x) / x
 
 
 @compiled
-def _pose(model: Model, state: State) -> None:
-    """Tilt the rest pose and bend its joints, as the trial asks."""
-    trial, ground, index = state.trial[0], model.ground[0], model.scene[0].root
-    root = state.links[index]
-    _turn(root, trial.tilt + math.atan2(ground.sin, ground.cos))
-    root.x, root.y = turned(root, model.links[index].x, model.links[index].y)
-    draw = trial.bend_seed
-    for joint in model.joints:
-        parent, child = state.links[joint.parent], state.links[joint.child]
-        draw = (draw * 9301.3 + 0.4927) % 1.0
-        _turn(child, parent.angle + min(max(trial.bend * (2 * draw - 1), joint.low), joint.high))
-        hinge_x, hinge_y = placed(parent, joint.parent_x, joint.parent_y)
-        arm_x, arm_y = turned(child, joint.child_x, joint.child_y)
-        child.x, child.y = hinge_x - arm_x, hinge_y - arm_y
+def _add_constraint(handles: Handles, constraint: int) -> None:
+    space = handles.space[0]
+    chipmunk.constraint_set_error_bias(constraint, JOINT_ERROR_LEFT)
+    chipmunk.space_add_constraint(space.address, constraint)
+    handles.constraints[space.constraints] = constraint
+    space.constraints += 1
 
 
 @compiled
-def _set_down(model: Model, state: State) -> None:
-    """Lower the creature from above until its least gap is the trial's drop."""
-    trial = state.trial[0]
-    above = 4 * model.scene[0].size
-    lift = above - clearance(model.ground[0], model.profile, trial.ground_shift, (0.0, 0.0), 0.0)
-    for _ in range(_SET_DOWN_TRIES):
-        for link in state.links:
-            link.y += lift
-        lift = trial.drop - feel_ground(model, state)
-        if abs(lift) < 1e-12:
-            break
-
-
-@compiled
-def _add_constraint(state: State, constraint: int) -> None:
-    run = state.run[0]
-    chipmunk.constraint_set_error_bias(constraint, _JOINT_ERROR_LEFT)
-    chipmunk.space_add_constraint(run.space, constraint)
-    state.constraints[run.constraints] = constraint
-    run.constraints += 1
+def _add_actuator(model: Model, state: State, index: int, servo: Servo) -> None:
+    actuator, handles = model.actuators[index], state.solver
+    parent, child = handles.bodies[actuator.parent], handles.bodies[actuator.child]
+    ks = SLACK if model.scene[0].torque_drive else servo.ks
+    if actuator.linear:
+        on_parent = actuator.parent_x, actuator.parent_y
+        on_child = actuator.child_x, actuator.child_y
+        spring = chipmunk.spring_new(parent, child, on_parent, on_child, 0.0, ks, 0.0)
+    else:
+        kd = true_damping(servo.kd, state.run[0].dt, turning_mobility(actuator, model.links))
+        spring = chipmunk.rotary_spring_new(parent, child, 0.0, ks, kd)
+    chipmunk.constraint_set_max_force(spring, actuator.strength)
+    _add_constraint(handles, spring)
 
 
 @compiled
 def _add_joint(model: Model, state: State, joint: Joint) -> None:
-    parent, child = state.links[joint.parent].body, state.links[joint.child].body
-    if joint.ks > 0 or joint.kd > 0:
+    handles = state.solver
+    parent, child = handles.bodies[joint.parent], handles.bodies[joint.child]
+    if joint.sprung:
         kd = true_damping(joint.kd, state.run[0].dt, turning_mobility(joint, model.links))
         spring = chipmunk.rotary_spring_new(parent, child, -joint.rest, joint.ks, kd)
-        chipmunk.constraint_set_max_force(spring, _SPRING_BOUND)
-        _add_constraint(state, spring)
-    if joint.low == joint.high:
-        _add_constraint(state, chipmunk.gear_new(parent, child, 0.0, 1.0))
-    elif joint.high < math.inf:
-        _add_constraint(state, chipmunk.limit_new(parent, child, joint.low, joint.high))
+        chipmunk.constraint_set_max_force(spring, SPRING_BOUND)
+        _add_constraint(handles, spring)
+    if joint.rigid:
+        _add_constraint(handles, chipmunk.gear_new(parent, child, 0.0, 1.0))
+    elif joint.limited:
+        _add_constraint(handles, chipmunk.limit_new(parent, child, joint.low, joint.high))
 
 
 @compiled
 def _add_links(model: Model, state: State) -> None:
-    space = state.run[0].space
+    handles, space = state.solver, state.solver.space[0].address
     for index in range(len(model.links)):
         link = state.links[index]
-        link.body = chipmunk.body_new(model.links[index].mass, model.links[index].inertia)
-        chipmunk.body_set_angle(link.body, link.angle)
-        chipmunk.body_set_position(link.body, (link.x, link.y))
-        chipmunk.space_add_body(space, link.body)
-    for index in range(len(state.shapes)):
+        body = chipmunk.body_new(model.links[index].mass, model.links[index].inertia)
+        chipmunk.body_set_angle(body, link.angle)
+        chipmunk.body_set_position(body, (link.x, link.y))
+        handles.bodies[index] = chipmunk.space_add_body(space, body)
+    for index in range(len(handles.shapes)):
         spec = model.colliders[index]
-        body, a, b = state.links[spec.link].body, (spec.ax, spec.ay), (spec.bx, spec.by)
-        if a == b:
+        body, a, b = handles.bodies[spec.link], (spec.ax, spec.ay), (spec.bx, spec.by)
+        if spec.disc:
             shape = chipmunk.disc_new(body, spec.radius, a)
         else:
             shape = chipmunk.capsule_new(body, a, b, spec.radius)
         chipmunk.shape_set_friction(shape, spec.friction)
         chipmunk.shape_set_filter(shape, _CREATURE)
-        state.shapes[index] = chipmunk.space_add_shape(space, shape)
+        handles.shapes[index] = chipmunk.space_add_shape(space, shape)
 
 
 @compiled
-def build_space(model: Model, state: State, servos: Table[Servo]) -> None:
-    scene, run, trial = model.scene[0], state.run[0], state.trial[0]
-    run.dt = 1 / (scene.control_rate * trial.substeps)
-    run.space = chipmunk.space_new()
-    chipmunk.space_set_solver(run.space, chipmunk.BASELINE_SOLVER)
-    chipmunk.space_set_iterations(run.space, trial.iterations)
-    chipmunk.space_set_gravity(run.space, (0.0, -scene.gravity))
-    chipmunk.space_set_slop(run.space, scene.touch_gap / 2)
-    _pose(model, state)
-    if model.ground[0].present:
-        _set_down(model, state)
-        lay_ground(model, state, 0.0)
+def build(model: Model, state: State, servos: Table[Servo]) -> None:
+    scene, handles = model.scene[0], state.solver
+    free_space(handles)
+    space = handles.space[0].address = chipmunk.space_new()
+    chipmunk.space_set_solver(space, chipmunk.BASELINE_SOLVER)
+    chipmunk.space_set_iterations(space, state.trial[0].iterations)
+    chipmunk.space_set_gravity(space, (0.0, -scene.gravity))
+    chipmunk.space_set_slop(space, scene.touch_gap / 2)
+    keep_up(model, state, 0.0, 0.0)
     _add_links(model, state)
     for index in range(len(model.actuators)):
-        state.actuators[index].spring = new_spring(model, state, index, servos[index])
-        _add_constraint(state, state.actuators[index].spring)
-    for joint in model.joints:
-        _add_joint(model, state, joint)
-    for joint in model.joints:  # last, so that the solver's last word keeps the hinges closed
-        parent, child = state.links[joint.parent].body, state.links[joint.child].body
+        _add_actuator(model, state, index, servos[index])
+    for index in range(len(model.joints)):
+        _add_joint(model, state, model.joints[index])
+    for index in range(len(model.joints)):  # last, so that the solver's last word closes hinges
+        joint = model.joints[index]
+        parent, child = handles.bodies[joint.parent], handles.bodies[joint.child]
         on_parent, on_child = (joint.parent_x, joint.parent_y), (joint.child_x, joint.child_y)
-        _add_constraint(state, chipmunk.pivot_new(parent, child, on_parent, on_child))
+        _add_constraint(handles, chipmunk.pivot_new(parent, child, on_parent, on_child))
+    read_links(state)
 
 
 @compiled
-def free_space(state: State) -> None:
+def free_space(handles: Handles) -> None:
     """Free the space and all that it holds. Does nothing if there is none."""
-    run = state.run[0]
-    if not run.space:
+    space = handles.space[0]
+    if not space.address:
         return
-    chipmunk.space_free(run.space)
-    for index in range(run.constraints):
-        chipmunk.constraint_free(state.constraints[index])
-    for shape in state.shapes:
-        chipmunk.shape_free(shape)
-    for index in range(len(state.segments)):
-        chipmunk.shape_free(state.segments[index])
-        state.segments[index] = 0
-    for link in state.links:
-        chipmunk.body_free(link.body)
-    run.space = run.constraints = 0
+    chipmunk.space_free(space.address)
+    for index in range(space.constraints):
+        chipmunk.constraint_free(handles.constraints[index])
+    for index in range(len(handles.shapes)):
+        chipmunk.shape_free(handles.shapes[index])
+    for index in range(len(handles.segments)):
+        chipmunk.shape_free(handles.segments[index])
+        handles.segments[index] = 0
+    for index in range(len(handles.bodies)):
+        chipmunk.body_free(handles.bodies[index])
+    space.address = space.constraints = 0
+
+
+@compiled
+def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
+    for index in range(len(model.actuators)):
+        actuator, spring = model.actuators[index], state.solver.constraints[index]
+        if actuator.linear:
+            arms = piston_frame(actuator, state.links)[2]
+            mobility = sliding_mobility(actuator, model.links, arms)
+            kd = true_damping(servos[index].kd, state.run[0].dt, mobility)
+            chipmunk.spring_set_damping(spring, kd)
+        if state.tally[0].fell:
+            chipmunk.constraint_set_max_force(spring, 0.0)
+
+
+@compiled
+def set_rest(model: Model, state: State, index: int, rest: float) -> None:
+    spring = state.solver.constraints[index]
+    if model.actuators[index].linear:
+        chipmunk.spring_set_rest(spring, rest)
+    else:
+        chipmunk.rotary_spring_set_rest(spring, -rest)  # pymunk counts parent − child
+
+
+@compiled
+def apply_forces(state: State) -> None:
+    for index in range(len(state.links)):
+        link, body = state.links[index], state.solver.bodies[index]
+        chipmunk.body_set_force(body, (link.force_x, link.force_y))
+        chipmunk.body_set_torque(body, link.torque)
+
+
+@compiled
+def step(model: Model, state: State) -> None:
+    chipmunk.space_step(state.solver.space[0].address, state.run[0].dt)
+
+
+@compiled
+def read_links(state: State) -> None:
+    for index in range(len(state.links)):
+        link, body = state.links[index], state.solver.bodies[index]
+        link.x, link.y = chipmunk.body_position(body)
+        link.vx, link.vy = chipmunk.body_velocity(body)
+        link.cos, link.sin = chipmunk.body_rotation(body)
+        link.angle = chipmunk.body_angle(body)
+        link.spin = chipmunk.body_spin(body)
+
+
+@compiled
+def impulse(state: State, index: int) -> float:
+    return chipmunk.constraint_impulse(state.solver.constraints[index])
+
+
+@compiled
+def keep_up(model: Model, state: State, x: float, y: float) -> None:
+    """Keep the space's segments of ground around x, by moving those left behind to the front."""
+    ground, shift = model.ground[0], state.trial[0].ground_shift
+    space, segments = state.solver.space[0], state.solver.segments
+    count = len(segments)
+    first = segment_under(ground, x) - count // 2
+    if not count or (first == space.first_segment and segments[0]):
+        return
+    for index in range(first, first + count):
+        shape = segments[index % count]
+        if shape and space.first_segment <= index < space.first_segment + count:
+            continue
+        a = vertex(ground, model.profile, shift, index)
+        b = vertex(ground, model.profile, shift, index + 1)
+        if shape:
+            chipmunk.space_remove_shape(space.address, shape)
+            chipmunk.capsule_set_ends(shape, a, b)
+        else:
+            earth = chipmunk.space_static_body(space.address)
+            shape = segments[index % count] = chipmunk.capsule_new(earth, a, b, ground.radius)
+            chipmunk.shape_set_friction(shape, ground.friction)
+        chipmunk.space_add_shape(space.address, shape)
+    space.first_segment = first

@@ -1,0 +1,162 @@
+"""Running many trials of one experiment at once, in lanes."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+
+from controllers.base import act_signature
+from numerics.lanes import WIDTH
+from numerics.packs import Pack, Shared, lane_fields, lane_values, shared_fields, tables_in
+from numerics.records import Floats
+from storage.errors import InputError
+from worlds.lane_batch import NO_JOB, Queue, Seats, work_in_lanes
+from worlds.loop.starts import draw_bends
+from worlds.loop.tables import Brain, Model, Tally
+from worlds.model import new_state
+from worlds.results import Results
+from worlds.simulator import Simulator
+from worlds.solvers.lanes.tables import new_constraints
+from worlds.trials import TrialSet
+
+MOST_TICKS = 2**24  # float32 counts no further
+
+
+class LaneBatch(NamedTuple):
+    """Every genome on every trial, as work that threads can share."""
+
+    jobs: list[Callable[[], None]]  # call each once, on any thread, in this order
+    queue: Queue
+
+    def tallies(self) -> Any:
+        """The results by genome and trial, once all the jobs are done."""
+        tallies = Tally.zeros(*self.queue.supports.shape)
+        values = np.nan_to_num(self.queue.tallies, posinf=0, neginf=0)  # from a blow-up
+        for index, name in enumerate(lane_fields(Tally)):
+            tallies[name] = values[..., index]
+        tallies["supports"] = self.queue.supports
+        return tallies
+
+
+class LaneSimulator:
+    """The lanes for a simulator's experiment and engine. Threads may share one.
+
+    A trial's result depends on neither the width nor the trials in the other lanes.
+    """
+
+    def __init__(self, simulator: Simulator, width: int = WIDTH) -> None:
+        self.simulator, self.width = simulator, width
+        self._body = lane_values(_without_profile(simulator.model))
+        self._own = threading.local()  # a pack for each thread
+        self._entry: tuple[Any, Any] | None = None
+
+    def new_pack(self, *more: Any) -> tuple[Pack, Seats]:
+        """A pack of a model, a state, a brain and any further tables, with no trial in it."""
+        model, controller = self.simulator.model, self.simulator.controller
+        state = new_state(model, controller, new_constraints(model))
+        decoded = controller.decode(np.full((1, controller.genes.size), 0.5))
+        body, brain = _without_profile(model), Brain._make(table[0] for table in decoded)
+        pack = Pack((body, state, brain, *more), self.width)
+        idle = pack.lines(state.run)[lane_fields(type(state.run[0])).index("idle")]
+        parts = body, brain, (state.trial, state.bends), state, state.tally
+        jobs = np.full(self.width, NO_JOB)
+        spare = np.zeros_like(pack.values)
+        return pack, Seats(pack.values, spare, *map(pack.lines, parts), int(idle), jobs)
+
+    def prepare(self) -> tuple[Any, Any]:
+        """Compile the loop and the controller, or load them, now rather than on first use."""
+        simulator, act = self.simulator, self.simulator.controller.act
+        if self._entry is None and simulator.engine == "reference":
+            self._entry = work_in_lanes.python, act.python
+        elif self._entry is None:
+            genome = np.full((1, simulator.controller.genes.size), 0.5)
+            queue = self.new_batch(genome, simulator.trials([0], 0.1, count=1)).queue
+            pack, seats = self.new_pack()
+            act_type = act_signature(self.width)
+            others = types.FunctionType(act_type), numba.typeof(queue), numba.typeof(seats)
+            signature = *pack.types, *others
+            loop = work_in_lanes.native(signature).get_overload(signature)
+            self._entry = loop, act.native(act_type)
+        return self._entry
+
+    def new_batch(
+        self, genomes: Floats, trials: TrialSet, threads: int = 1, bodies: Sequence[Model] = ()
+    ) -> LaneBatch:
+        """With `bodies`, each genome has its own. They may differ in their masses and lengths."""
+        table = trials.table
+        if table["ticks"].max() > MOST_TICKS:
+            raise InputError(
+                f"the lanes count up to {MOST_TICKS:,} ticks of the controller in a trial; lower"
+                " controller.rate or task.duration, or set search.physics to pymunk"
+            )
+        shape = len(genomes), trials.size
+        whole = Queue(
+            np.vstack([*map(self._body_values, bodies)]) if bodies else self._body,
+            lane_values(self.simulator.controller.decode(genomes), len(genomes)),
+            self._start_values(trials),
+            np.arange(len(genomes)) * bool(bodies),
+            np.arange(trials.size),
+            trials.paths.astype(np.float32),  # type: ignore[arg-type]
+            np.zeros((*shape, len(lane_fields(Tally))), np.float32),
+            np.zeros(shape, np.int64),
+            np.zeros(1, np.int64),
+            self.simulator.stop,
+        )
+        # Each queue gets one thread, the dearest first. Further threads help with what is left.
+        settings = list(zip(table["substeps"].tolist(), table["iterations"].tolist(), strict=True))
+        turns = []
+        for setting in sorted(set(settings), reverse=True):
+            members = np.flatnonzero([each == setting for each in settings])
+            queue = whole._replace(trials=members, next_job=np.zeros(1, np.int64))
+            packs = min(threads, math.ceil(len(genomes) * len(members) / self.width))
+            turns += [(turn, partial(self._work, queue, *setting)) for turn in range(packs)]
+        return LaneBatch([job for _, job in sorted(turns, key=lambda turn: turn[0])], whole)
+
+    def run(self, genomes: Floats, trials: TrialSet, bodies: Sequence[Model] = ()) -> Results:
+        """Every genome on every trial, on this thread."""
+        batch = self.new_batch(genomes, trials, bodies=bodies)
+        for job in batch.jobs:
+            job()
+        return Results(self.simulator.experiment, batch.tallies(), trials.duration)
+
+    def _work(self, queue: Queue, substeps: int, iterations: int) -> None:
+        loop, act = self.prepare()
+        if not hasattr(self._own, "pack"):
+            self._own.pack = self.new_pack()
+        pack, seats = self._own.pack
+        seats.jobs[:] = NO_JOB
+        tables = pack.plain if self.simulator.engine == "reference" else pack.native
+        trial = tables[1].trial
+        trial["substeps"], trial["iterations"] = substeps, iterations
+        with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
+            loop(*tables, act, queue, seats)
+
+    def _start_values(self, trials: TrialSet) -> Any:
+        model, table = self.simulator.model, trials.table.copy()
+        table["path"] = np.arange(trials.size)
+        table["ground_shift"] %= max(len(model.profile), 1)  # so that float32 holds it exactly
+        bends = np.zeros((trials.size, len(model.joints)))
+        for index in np.flatnonzero(table["bend"]):
+            draw_bends(table[index], bends[index])
+        return lane_values((table, bends), trials.size)
+
+    def _body_values(self, body: Model) -> Any:
+        if _plan(body) != _plan(self.simulator.model):
+            raise ValueError("bodies that share a pack must have the same parts and world")
+        return lane_values(_without_profile(body))
+
+
+def _without_profile(model: Model) -> Model:
+    """The model as a pack takes it: all lanes read one profile of the ground."""
+    return model._replace(profile=Shared(model.profile.astype(np.float32)))  # type: ignore[arg-type]
+
+
+def _plan(model: Model) -> list[Any]:
+    """All of a model that the lanes of a pack share."""
+    tables = tables_in(_without_profile(model))
+    return [table[name].tolist() for table in tables for name in shared_fields(table.dtype.type)]

@@ -1,0 +1,91 @@
+"""Finding where the links meet the ground, in the lanes.
+
+pymunk makes a contact with each segment of the ground that a shape overlaps. Here a shape on
+uneven ground has two: with the nearest of the even-numbered segments, and of the odd. That holds
+a disc in a valley and a link across two crests, and a contact keeps its place from step to step.
+"""
+
+import math
+
+from numerics.branching import least, most, negated, some, where
+from numerics.compiled import compiled
+from numerics.maths import sqrt, tiny
+from worlds.loop.frames import Vector, from_segment, turned
+from worlds.loop.ground import segments_under, vertex
+from worlds.loop.tables import Model, Shape, State
+from worlds.solvers.lanes.contacts import prepare_contact
+
+Nearest = tuple[float, float, float, float, float]
+"""A squared distance, its vector from the ground to the shape's axis, and where that ends."""
+
+
+@compiled
+def find_contacts(model: Model, state: State) -> None:
+    ground = model.ground[0]
+    for index in range(len(model.colliders)):
+        shape = model.colliders[index]
+        if len(model.profile):
+            _meet_uneven_ground(model, state, shape, 2 * index)
+        else:
+            link = state.links[shape.link]
+            arm = turned(link, shape.ax, shape.ay)
+            gap = (link.y + arm[1]) * ground.cos - (link.x + arm[0]) * ground.sin - shape.radius
+            prepare_contact(model, state, index, shape, gap, (-ground.sin, ground.cos), arm)
+
+
+@compiled
+def _either(test: bool, a: Nearest, b: Nearest) -> Nearest:
+    return (
+        where(test, a[0], b[0]),
+        where(test, a[1], b[1]),
+        where(test, a[2], b[2]),
+        where(test, a[3], b[3]),
+        where(test, a[4], b[4]),
+    )
+
+
+@compiled
+def _nearest_two(
+    model: Model, shift: int, shape: Shape, a: Vector, b: Vector
+) -> tuple[Nearest, Nearest]:
+    """The nearest even and odd segments to a disc, or the nearest such vertices to a side."""
+    ground, reach = model.ground[0], model.ground[0].radius + shape.radius
+    first, more = segments_under(ground, least(a[0], b[0]) - reach, most(a[0], b[0]) + reach)
+    nothing = 0 * shift
+    this = other = (nothing + math.inf, nothing, nothing, nothing, nothing)
+    step = 0 if shape.disc else 1
+    start = end = vertex(ground, model.profile, shift, first) if shape.disc else a
+    while some(step <= more):
+        if shape.disc:
+            start, end = end, vertex(ground, model.profile, shift, first + (step + 1))
+            dx, dy = from_segment(a, start, end)
+            x, y = a
+        else:
+            crest = vertex(ground, model.profile, shift, first + step)
+            dx, dy = from_segment(crest, a, b)
+            dx, dy, x, y = -dx, -dy, crest[0] - dx, crest[1] - dy
+        found = dx * dx + dy * dy, dx, dy, x, y
+        this, other = other, _either((step <= more) & (found[0] < this[0]), found, this)
+        step += 1
+    even = (first + step) % 2 == 0
+    return _either(even, this, other), _either(even, other, this)
+
+
+@compiled
+def _meet_uneven_ground(model: Model, state: State, shape: Shape, index: int) -> None:
+    ground, link = model.ground[0], state.links[shape.link]
+    ax, ay = turned(link, shape.ax, shape.ay)
+    bx, by = turned(link, shape.bx, shape.by)
+    a, b = (link.x + ax, link.y + ay), (link.x + bx, link.y + by)
+    lowest = least(a[1] * ground.cos - a[0] * ground.sin, b[1] * ground.cos - b[0] * ground.sin)
+    near = (lowest - shape.radius < ground.top * ground.cos) & negated(state.run[0].idle)
+    far = (lowest + math.inf, lowest, lowest, lowest, lowest)
+    pair = (
+        _nearest_two(model, state.trial[0].ground_shift, shape, a, b) if some(near) else (far, far)
+    )
+    for slot in range(2):
+        squared, dx, dy, x, y = pair[slot]
+        distance = sqrt(squared) + tiny(squared)
+        gap = where(near, distance - ground.radius - shape.radius, math.inf)
+        normal, arm = (dx / distance, dy / distance), (x - link.x, y - link.y)
+        prepare_contact(model, state, index + slot, shape, gap, normal, arm)

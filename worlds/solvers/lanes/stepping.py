@@ -1,0 +1,169 @@
+"""The lanes as a solver. `worlds.solvers.interface` says what each public function is for."""
+
+from controllers.tuning import Servo
+from numerics.branching import some, where
+from numerics.compiled import compiled
+from numerics.maths import floor, sin_cos
+from numerics.primitives import zero
+from numerics.records import Table
+from worlds.loop.frames import turning_mobility
+from worlds.loop.tables import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND, Model, State
+from worlds.solvers.lanes import joints
+from worlds.solvers.lanes.collisions import find_contacts
+from worlds.solvers.lanes.contacts import solve_contact, solve_push, strike
+
+_OVERLAP_LEFT = 0.9**60  # after a second: pymunk's own
+_PUSH_ITERATIONS = 3  # joints take no part in the push, so it settles at once
+
+
+@compiled
+def build(model: Model, state: State, servos: Table[Servo]) -> None:
+    own, dt = state.solver, state.run[0].dt
+    zero(own.bodies)
+    zero(own.contacts)
+    zero(own.hinges)
+    own.stiffness[0].joints = (1 - JOINT_ERROR_LEFT**dt) / dt
+    own.stiffness[0].ground = (1 - _OVERLAP_LEFT**dt) / dt
+    for index in range(len(own.contacts)):
+        own.contacts[index].active = True  # other lanes may be in the middle of their trials
+    for index in range(len(model.links)):
+        body, spec = own.bodies[index], model.links[index]
+        body.inverse_mass, body.inverse_inertia = 1 / spec.mass, 1 / spec.inertia
+    for index in range(len(model.actuators)):
+        spring, actuator, servo = own.actuators[index], model.actuators[index], servos[index]
+        spring.ks, spring.kd = where(model.scene[0].torque_drive, SLACK, servo.ks), servo.kd
+        joints.fit_damper(spring, turning_mobility(actuator, model.links), dt)
+    for index in range(len(model.joints)):
+        spring, joint = own.springs[index], model.joints[index]
+        spring.rest, spring.ks, spring.kd = joint.rest, joint.ks, joint.kd
+        spring.most_impulse = SPRING_BOUND * dt
+        joints.fit_damper(spring, turning_mobility(joint, model.links), dt)
+        own.hinges[index].inertia = spring.mass
+
+
+@compiled
+def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
+    for index in range(len(model.actuators)):
+        most_impulse = model.actuators[index].strength * state.run[0].dt
+        state.solver.actuators[index].most_impulse = where(state.tally[0].fell, 0.0, most_impulse)
+
+
+@compiled
+def set_rest(model: Model, state: State, index: int, rest: float) -> None:
+    state.solver.actuators[index].rest = rest
+
+
+@compiled
+def apply_forces(state: State) -> None:
+    """Does nothing: `step` reads the forces from the links."""
+
+
+@compiled
+def read_links(state: State) -> None:
+    """Does nothing: `step` moves the links themselves."""
+
+
+@compiled
+def impulse(state: State, index: int) -> float:
+    return state.solver.actuators[index].impulse
+
+
+@compiled
+def step(model: Model, state: State) -> None:
+    """As in pymunk: move the links, find the contacts, apply forces, and solve for velocities."""
+    _move_links(model, state)
+    find_contacts(model, state)
+    _prepare(model, state)
+    for _ in range(state.trial[0].iterations):
+        _solve(model, state)
+
+
+@compiled
+def _move_links(model: Model, state: State) -> None:
+    scene, dt = model.scene[0], state.run[0].dt
+    for index in range(len(state.links)):
+        link, body = state.links[index], state.solver.bodies[index]
+        link.x += (link.vx + body.push_x) * dt
+        link.y += (link.vy + body.push_y) * dt
+        link.angle += (link.spin + body.push_spin) * dt
+        link.sin, link.cos = sin_cos(link.angle)
+        body.push_x = body.push_y = body.push_spin = 0.0
+        link.vy -= scene.gravity * dt
+        if scene.density > 0 or scene.viscosity > 0:
+            link.vx += link.force_x * body.inverse_mass * dt
+            link.vy += link.force_y * body.inverse_mass * dt
+            link.spin += link.torque * body.inverse_inertia * dt
+
+
+@compiled
+def _prepare(model: Model, state: State) -> None:
+    """Apply the springs, and the impulses that held in the last step, as a first guess."""
+    own, run, stiffness = state.solver, state.run[0], state.solver.stiffness[0].joints
+    for turn in range(_PUSH_ITERATIONS):
+        for index in range(len(own.contacts)):
+            contact = own.contacts[index]
+            if contact.active:
+                link, body = state.links[contact.link], own.bodies[contact.link]
+                solve_push(contact, body)
+                if turn == 0:
+                    strike(contact, link, body, contact.normal_impulse, contact.sliding_impulse)
+    for index in range(len(model.actuators)):
+        actuator, spring = model.actuators[index], own.actuators[index]
+        if actuator.linear:
+            joints.prepare_piston(spring, actuator, model.links, state)
+        else:
+            joints.prepare_rotary(spring, joints.pair_of(actuator, state), run.dt)
+    for index in range(len(model.joints)):
+        joint, hinge = model.joints[index], own.hinges[index]
+        pair = joints.pair_of(joint, state)
+        if joint.sprung:
+            joints.prepare_rotary(own.springs[index], pair, run.dt)
+        if joint.limited:
+            joints.prepare_stop(hinge, joint, pair, stiffness, run.idle)
+        joints.prepare_pivot(hinge, joint, pair, stiffness)
+
+
+@compiled
+def _solve(model: Model, state: State) -> None:
+    """One pass over all constraints, in the order in which pymunk's space has them."""
+    own = state.solver
+    for index in range(len(own.contacts)):
+        contact = own.contacts[index]
+        if contact.active:
+            solve_contact(contact, state.links[contact.link], own.bodies[contact.link])
+    for index in range(len(model.actuators)):
+        pair = joints.pair_of(model.actuators[index], state)
+        if model.actuators[index].linear:
+            joints.solve_piston(own.actuators[index], pair)
+        else:
+            joints.solve_rotary(own.actuators[index], pair)
+    for index in range(len(model.joints)):
+        if model.joints[index].sprung:
+            joints.solve_rotary(own.springs[index], joints.pair_of(model.joints[index], state))
+        if own.hinges[index].stopped:
+            joints.solve_stop(own.hinges[index], joints.pair_of(model.joints[index], state))
+    for index in range(len(model.joints)):
+        joints.solve_pivot(own.hinges[index], joints.pair_of(model.joints[index], state))
+
+
+@compiled
+def keep_up(model: Model, state: State, x: float, y: float) -> None:
+    """Move each lane's origin to near its creature, since float32 is coarse far from 0.
+
+    The origin moves along the ground, and by whole pairs of segments where that is uneven.
+    """
+    ground, run, trial = model.ground[0], state.run[0], state.trial[0]
+    uneven, size = len(model.profile) > 0, model.scene[0].size
+    stride = where(uneven, 2 * ground.spacing, size)
+    strides = floor(x / stride + 0.5)
+    dx = strides * stride
+    dy = dx * (ground.sin / ground.cos) if ground.present else floor(y / size + 0.5) * size
+    if not some((dx != 0) | (dy != 0)):
+        return
+    for index in range(len(state.links)):
+        state.links[index].x -= dx
+        state.links[index].y -= dy
+    run.start_x -= dx
+    run.start_y -= dy
+    if uneven:
+        trial.ground_shift = (trial.ground_shift + 2 * strides) % len(model.profile)

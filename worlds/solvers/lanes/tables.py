@@ -1,0 +1,100 @@
+"""What the lanes solver keeps beside the step loop's state."""
+
+from typing import NamedTuple
+
+from numerics.records import Real, Record, Table
+from worlds.loop.tables import Model
+
+
+class Stiffness(Record):
+    """The share of an error that is corrected in each second, 1/s."""
+
+    joints: float
+    ground: float
+
+
+class Body(Record):
+    inverse_mass: Real
+    inverse_inertia: Real
+    # A velocity that lifts it out of the ground in the next step, and is then forgotten.
+    push_x: Real
+    push_y: Real
+    push_spin: Real
+
+
+class Contact(Record):
+    """Where a link meets the ground. A lever arm is the torque that a unit of force gives."""
+
+    active: bool  # in some lane
+    link: int
+    normal_x: Real
+    normal_y: Real
+    normal_arm: Real
+    sliding_arm: Real
+    normal_mass: Real  # 0 in a lane that does not touch
+    sliding_mass: Real
+    friction: Real
+    normal_impulse: Real
+    sliding_impulse: Real
+    push_speed: Real  # at which it should leave the ground
+    push_impulse: Real
+
+
+class Hinge(Record):
+    """A joint's pivot, and the stop at its limits."""
+
+    stopped: bool  # in some lane
+    parent_x: Real  # from each link's centre of mass to the pivot, in the world's frame
+    parent_y: Real
+    child_x: Real
+    child_y: Real
+    mass_xx: Real  # the impulse for a unit of relative velocity: a symmetric matrix
+    mass_xy: Real
+    mass_yy: Real
+    closing_x: Real  # the relative velocity that closes the gap
+    closing_y: Real
+    impulse_x: Real
+    impulse_y: Real
+    inertia: Real  # of the two links turning against each other
+    returning_spin: Real  # that brings it back within its limits
+    least_stop: Real  # bounds on the stop's impulse: both are 0 within the limits
+    most_stop: Real
+    stop_impulse: Real
+
+
+class Spring(Record):
+    """An actuator, or a joint's passive spring. Units are angular, or linear for a piston."""
+
+    rest: Real
+    ks: Real
+    kd: Real
+    most_impulse: Real  # in a step
+    mass: Real  # that it feels
+    damping: Real  # the share of its speed that it loses in a step
+    wanted_speed: Real
+    impulse: Real
+    axis_x: Real  # a piston's direction, and its lever arms
+    axis_y: Real
+    parent_arm: Real
+    child_arm: Real
+
+
+class Constraints(NamedTuple):
+    stiffness: Table[Stiffness]  # one row
+    bodies: Table[Body]
+    contacts: Table[Contact]  # one for each collider, or two on uneven ground
+    hinges: Table[Hinge]
+    actuators: Table[Spring]
+    springs: Table[Spring]  # one for each joint
+
+
+def new_constraints(model: Model) -> Constraints:
+    contacts = len(model.colliders) * (2 if len(model.profile) else 1)
+    return Constraints(
+        Stiffness.zeros(1),
+        Body.zeros(len(model.links)),
+        Contact.zeros(contacts),
+        Hinge.zeros(len(model.joints)),
+        Spring.zeros(len(model.actuators)),
+        Spring.zeros(len(model.joints)),
+    )
