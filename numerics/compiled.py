@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 
 import numba
 import platformdirs
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -27,10 +29,38 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _lock = threading.RLock()
 
 
+class _Unemitted(JITCodeLibrary):
+    """The code of a function that only ever becomes part of an `Entry`.
+
+    numba would optimise it and make machine code of it, and again for each caller up to the
+    entry. Leaving that to the entry takes a third off the time of the first run.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()  # what callers link in
+        for module, linkage in (
+            (self._shared_module, "linkonce_odr"),
+            (self._final_module, "available_externally"),  # LLVM emits no code for these
+        ):
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.linkage = linkage
+
+
+class _PartCompiler(Compiler):
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _Unemitted(target.codegen(), "part"), *rest)
+
+
 def compiled(function: F) -> F:
     """Let compiled code call this function."""
     # Inlined, since a call would copy every array of a tuple such as `State`.
-    return register_jitable(**_OPTIONS, forceinline=True)(function)
+    return register_jitable(**_OPTIONS, pipeline_class=_PartCompiler, forceinline=True)(function)
+
+
+def compiled_apart(function: F) -> F:
+    """As `compiled`, but not inlined: a long function with several callers compiles only once."""
+    return register_jitable(**_OPTIONS, pipeline_class=_PartCompiler)(function)
 
 
 def expanded(function: F) -> F:

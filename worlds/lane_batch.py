@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from controllers.base import Act
 from numerics.branching import in_lane, negated, some
-from numerics.compiled import Entry, compiled
+from numerics.compiled import Entry, compiled, compiled_apart
 from numerics.lanes import Singles
 from numerics.primitives import take_number
 from numerics.records import Floats
@@ -49,13 +49,13 @@ class Seats(NamedTuple):
     jobs: Integers
 
 
-@compiled
+@compiled_apart
 def _write(values: Singles, lines: Integers, lane: int, row: Singles) -> None:
     for index in range(len(lines)):
         values[lines[index], lane] = row[index]
 
 
-@compiled
+@compiled_apart
 def _copy_running_lanes(source: Singles, target: Singles, seats: Seats, idle: Singles) -> None:
     for index in range(len(seats.state)):
         given, taken = source[seats.state[index]], target[seats.state[index]]

@@ -3,7 +3,7 @@
 import math
 
 from numerics.branching import gather, least, most, some, where
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.maths import floor
 from numerics.records import Floats
 from worlds.loop.frames import Vector, from_segment, norm, placed
@@ -43,7 +43,7 @@ def clearance(ground: Ground, profile: Floats, shift: int, point: Vector, radius
     return _uneven_clearance(ground, profile, shift, point, 1.5 * (ground.radius + radius)) - radius
 
 
-@compiled
+@compiled_apart
 def _uneven_clearance(
     ground: Ground, profile: Floats, shift: int, point: Vector, reach: float
 ) -> float:
@@ -77,7 +77,7 @@ def _crest_clearance(
     return nearest - reach
 
 
-@compiled
+@compiled_apart
 def feel_ground(model: Model, state: State) -> float:
     """Mark the links and ends that touch the ground. Returns the least gap of any link."""
     ground, profile, shift = model.ground[0], model.profile, state.trial[0].ground_shift

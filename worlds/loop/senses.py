@@ -2,7 +2,7 @@
 
 from controllers.tuning import Band
 from numerics.branching import where
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.maths import atan2
 from numerics.records import Table
 from worlds.loop.frames import bend, norm, placed, span, wrapped
@@ -25,7 +25,7 @@ def _measure(model: Model, state: State, sensor: Sensor) -> float:
     return wrapped(bearing - link.angle - sensor.drawn)
 
 
-@compiled
+@compiled_apart
 def sense(model: Model, state: State, bands: Table[Band]) -> None:
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]

@@ -4,7 +4,7 @@ import math
 
 from creatures.geometry import GRAVITY
 from numerics.branching import gather, in_lane, least, most, negated, some, where
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.maths import floor, sqrt
 from numerics.records import Floats
 from worlds import standards
@@ -24,7 +24,7 @@ _LEAST_SWING = 0.04  # s off the ground, for the next touch to be a new footfall
 _SUPPORT_SHARE = 0.04  # of the time on the ground makes an end a support
 
 
-@compiled
+@compiled_apart
 def move_target(model: Model, state: State, paths: Floats) -> None:
     """Put the target where the trial's path has it now.
 

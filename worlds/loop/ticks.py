@@ -6,7 +6,7 @@ calls may branch on a value that belongs to a trial: `numerics.branching` has wh
 
 from controllers.base import Act
 from numerics.branching import by_number, in_lane, negated, some
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.primitives import zero
 from numerics.records import Floats
 from worlds.loop.actuation import drive, end_lead, hold_pose
@@ -100,7 +100,7 @@ def _step_physics(model: Model, state: State, recording: Recording | None) -> No
             read_gauges(model, state)
 
 
-@compiled
+@compiled_apart
 def _record(model: Model, state: State, recording: Recording) -> None:
     if not len(recording.tallies):
         return

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.tuning import Servo
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.records import Record, Table
 from worlds.loop.frames import piston_frame, sliding_mobility, turning_mobility
 from worlds.loop.ground import segment_under, vertex
@@ -138,7 +138,7 @@ def build(model: Model, state: State, servos: Table[Servo]) -> None:
     read_links(state)
 
 
-@compiled
+@compiled_apart
 def free_space(handles: Handles) -> None:
     """Free the space and all that it holds. Does nothing if there is none."""
     space = handles.space[0]
@@ -208,7 +208,7 @@ def impulse(state: State, index: int) -> float:
     return chipmunk.constraint_impulse(state.solver.constraints[index])
 
 
-@compiled
+@compiled_apart
 def keep_up(model: Model, state: State, x: float, y: float) -> None:
     """Keep the space's segments of ground around x, by moving those left behind to the front."""
     ground, shift = model.ground[0], state.trial[0].ground_shift
