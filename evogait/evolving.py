@@ -21,13 +21,13 @@ from evogait.loading import (
 from evogait.notebook import ProgressDisplay, in_notebook
 from evolution.config import Config
 from evolution.optimisers import STAGES
+from evolution.optimisers.base import Stage
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.files import Source
 from evolution.runs.folder import RunFolder, read_history, require_unused
 from evolution.runs.runner import Progress, Run, Runner
 from evolution.search.staged import Generation, SearchState
 from evolution.workers.cluster import ClusterWorkers
-from evolution.workers.connection import cluster_address
 from evolution.workers.threads import FitnessFunction, Workers, function_name
 from storage.errors import InputError, quoted, suggest
 from worlds.engines import open_simulator
@@ -71,7 +71,7 @@ def evolve(
         require_unused(path)
     for warning in warnings_about(settled):
         log.warning("%s.", warning)
-    with open_workers(settled, engine, workers, fitness, cluster) as pool:
+    with open_workers(settled, engine, workers, fitness, cluster, settled.search.stages) as pool:
         _prepare_stages(settled, pool)
         folder = RunFolder.create(path, settled) if path else None
         with folder or contextlib.nullcontext():
@@ -96,8 +96,9 @@ def resume(
     with RunFolder.reopen(_folder_of(folder)) as run_folder:
         saved = run_folder.last_good_checkpoint()
         _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
-        with open_workers(saved.state.config, engine, workers, fitness, cluster) as pool:
-            _prepare_stages(saved.state.config, pool)
+        config = saved.state.config
+        with open_workers(config, engine, workers, fitness, cluster, config.search.stages) as pool:
+            _prepare_stages(config, pool)
             more = generations and int(generations), time and float(time)
             return _run(saved, pool, run_folder, progress, audit, *more)
 
@@ -131,6 +132,7 @@ def refine(
         gaits=1,
         time=None,
         generations=None,
+        finals=None,
         seed=given.seed,
     )
     return evolve(
@@ -204,7 +206,10 @@ def _with_flags(
     if generations or time:
         stages = tuple(stage.replace(generations=None) for stage in search.stages)
         search = search.replace(
-            stages=stages, generations=generations and int(generations), time=time and float(time)
+            stages=stages,
+            generations=generations and int(generations),
+            time=time and float(time),
+            finals=None,
         )
     return config.replace(search=search)
 
@@ -215,12 +220,30 @@ def open_workers(
     count: int | None,
     fitness: FitnessFunction | None,
     cluster: str | None,
+    stages: Sequence[Stage] = (),
 ) -> Workers:
+    """The workers for a config, with the physics that suits these stages."""
     check_types(engine=engine, **({} if fitness is None else {"fitness": fitness}))
     count = count and int(count)
+    physics = _physics(config, fitness, stages)
     if cluster is None:
-        return Workers(open_simulator(config, engine), count, fitness)
-    return ClusterWorkers(config, engine, cluster_address(cluster), count, fitness)
+        return Workers(open_simulator(config, engine), count, fitness, physics)
+    return ClusterWorkers(config, engine, cluster, count, fitness, physics)
+
+
+def _physics(config: Config, fitness: FitnessFunction | None, stages: Sequence[Stage]) -> str:
+    """`search.physics`; or pymunk in the place of `auto`, where the job has no use for lanes."""
+    asked, reason = config.search.physics, None
+    if fitness:
+        reason = "a fitness function reads traces, which only pymunk records"
+        if asked == "lanes":
+            raise InputError(f"search.physics is lanes, but {reason}; set it to auto")
+    elif stages and all(stage.learns for stage in stages):
+        reason = "PPO learns from episodes that it steps itself"
+    if asked != "auto" or reason is None:
+        return asked
+    log.info("Searching with pymunk, not in lanes: %s.", reason)
+    return "pymunk"
 
 
 def _prepare_stages(config: Config, workers: Workers) -> None:

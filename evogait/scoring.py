@@ -1,7 +1,8 @@
 """The Python API: scoring champions, and genomes in bulk."""
 
 from collections.abc import Callable
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -84,8 +85,14 @@ class Scorer:
         check_arguments(workers=workers)
         self.config = load_config(config, creature=creature, overrides=overrides)
         self._workers = open_workers(self.config, engine, workers, fitness, cluster)
+        self._settings: dict[str, Any] = {"fitness": fitness, "workers": workers, "engine": engine}
+        self._settings["cluster"] = getattr(cluster, "scheduler_address", cluster)
         self._simulator = self._workers.simulator
         self._genes = self._simulator.controller.genes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy or a pickle is a new scorer with the same settings, and threads of its own."""
+        return partial(Scorer, **self._settings), (self.config,)
 
     def __enter__(self) -> Self:
         return self

@@ -4,10 +4,12 @@ A function marked `@compiled` stays plain Python when Python calls it, and is co
 `Entry` that reaches it. So one source serves as both the compiled and the reference engine.
 """
 
+import contextlib
 import functools
 import hashlib
 import logging
 import os
+import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
@@ -96,17 +98,21 @@ class Entry:
         return native(*arguments)
 
     def _compile(self, signature: Any) -> Any:
-        folder = _cache_folder(self._packages)
-        if not folder or not any(folder.glob(f"*/*.{self.python.__name__}-*.nbc")):
+        root = _cache_folder(self._packages)
+        name = f"{self.python.__module__} {signature}"
+        folder = root and root / f"{self.python.__name__}-{_digest(name.encode())}"
+        if not folder or not _keep_whole_code(folder):
             _announce(self._what)
         try:
-            return self._dispatcher(signature, folder)
+            dispatcher = self._dispatcher(signature, folder)
+            for code in folder.glob("*/*.nbc") if folder else ():
+                _seal(code).touch()
+            return dispatcher
         except Exception:
             if not folder:
                 raise
-        # A damaged cache or a full disk must not stop the work. A real fault fails again here.
-        for index in folder.glob(f"*/*.{self.python.__name__}-*"):
-            index.unlink(missing_ok=True)
+        # A damaged index or a full disk must not stop the work. A real fault fails again here.
+        shutil.rmtree(folder, ignore_errors=True)
         return self._dispatcher(signature, None)
 
     def _dispatcher(self, signature: Any, folder: Path | None) -> Any:
@@ -121,9 +127,27 @@ class Entry:
         return dispatcher
 
 
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _seal(code: Path) -> Path:
+    """An empty file whose name holds the checksum of a file of machine code."""
+    return code.with_name(f"{_digest(code.read_bytes())}.whole")
+
+
+def _keep_whole_code(folder: Path) -> bool:
+    """Delete cached code that is damaged, which would crash. Returns whether any is left."""
+    for code in folder.glob("*/*.nbc"):
+        with contextlib.suppress(OSError):  # another process may be doing the same
+            if not _seal(code).exists():
+                code.unlink()
+    return any(folder.glob("*/*.nbc"))
+
+
 @functools.cache
 def _announce(what: str) -> None:
-    log.info("Compiling %s. This happens once, and takes up to half a minute.", what)
+    log.info("Compiling %s. This happens only once.", what)
 
 
 @functools.cache

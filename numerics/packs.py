@@ -26,7 +26,6 @@ class Shared(NamedTuple):
     array: Any
 
 
-@functools.cache
 def lane_fields(record: type[Record]) -> tuple[str, ...]:
     """The fields of which each lane has its own value."""
     return tuple(name for name, kind in record.columns.items() if kind in (Real, Count, Flag))

@@ -1,16 +1,22 @@
-"""Choosing between the compiled engine and the reference."""
+"""Choosing between the compiled engine and the reference, and between the lanes and pymunk."""
 
 import logging
+from typing import Any, Literal
 
 import numpy as np
 
 from storage.errors import InputError, suggest
 from worlds.experiment import Experiment
+from worlds.lane_simulator import MOST_TICKS, LaneSimulator
 from worlds.simulator import Engine, Simulator
 
 log = logging.getLogger("evogait")
 ENGINES: tuple[Engine, ...] = ("compiled", "reference")
-_CHECK_TICKS = 12
+LONGEST_STAGE = 10  # a stage's trials last at most this many times the task's duration
+_CHECK_TICKS, _CHECK_TICKS_IN_LANES = 12, 3
+
+Physics = Literal["lanes", "pymunk"]
+Solver = Simulator | LaneSimulator
 
 
 def open_simulator(experiment: Experiment, engine: str = "compiled") -> Simulator:
@@ -21,21 +27,44 @@ def open_simulator(experiment: Experiment, engine: str = "compiled") -> Simulato
     if engine.casefold() == "reference":
         return reference
     fast = Simulator(experiment, "compiled")
-    try:
-        fault = None if _agree(fast, reference) else "it gives other results than the reference"
-    except Exception as error:
-        fault = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
+    fault = _self_check(fast, reference, fast, _CHECK_TICKS)
     if fault is None:
         return fast
     log.warning("The compiled engine failed its self-check (%s); using the slow reference.", fault)
     return reference
 
 
-def _agree(first: Simulator, second: Simulator) -> bool:
-    rate = first.experiment.controller.rate
-    genome = first.controller.genes.random(np.random.default_rng(0), 1)
-    trials = first.trials([0], _CHECK_TICKS / rate, count=1, rates=(2 * rate,), drop=0.0)
-    ours, theirs = (simulator.run(genome, trials).tallies for simulator in (first, second))
-    return all(
-        np.array_equal(ours[name], theirs[name], equal_nan=True) for name in ours.dtype.names
-    )
+def open_lanes(simulator: Simulator, physics: str) -> LaneSimulator | None:
+    """The lanes that a `search.physics` asks for, ready to run. None means pymunk."""
+    if physics == "pymunk":
+        return None
+    lanes, experiment = LaneSimulator(simulator), simulator.experiment
+    fault = None
+    if experiment.task.duration * experiment.controller.rate * LONGEST_STAGE > MOST_TICKS:
+        fault = "their float32 cannot count the controller's ticks in so long a trial"
+    elif simulator.engine == "compiled":
+        reference = LaneSimulator(Simulator(experiment, "reference"))
+        failure = _self_check(lanes, reference, simulator, _CHECK_TICKS_IN_LANES)
+        fault = failure and f"the compiled lanes failed their self-check ({failure})"
+    if fault and physics == "lanes":
+        raise InputError(f"search.physics is lanes, but {fault}; set it to auto")
+    if fault:
+        log.warning("Searching with pymunk, not in lanes: %s.", fault)
+    return None if fault else lanes
+
+
+def _self_check(fast: Solver, reference: Solver, simulator: Simulator, ticks: int) -> str | None:
+    """What is wrong, if the two do not give the same bits on a short trial."""
+    rate = simulator.experiment.controller.rate
+    genome = simulator.controller.genes.random(np.random.default_rng(0), 1)
+    trials = simulator.trials([0], ticks / rate, count=1, rates=(2 * rate,), drop=0.0)
+    try:
+        ours, theirs = (solver.run(genome, trials).tallies for solver in (fast, reference))
+    except Exception as error:
+        return f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
+    return None if same_tallies(ours, theirs) else "it gives other results than the reference"
+
+
+def same_tallies(first: Any, second: Any) -> bool:
+    """Whether they match in every field. The padding between fields may hold anything."""
+    return all(np.array_equal(first[n], second[n], equal_nan=True) for n in first.dtype.names)

@@ -1,4 +1,4 @@
-"""The way into the step loop in lanes: a pack takes trials from a shared queue as lanes fall idle."""
+"""The way into the step loop in lanes: a pack takes trials from a queue as its lanes fall idle."""
 
 from typing import NamedTuple
 

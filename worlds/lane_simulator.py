@@ -14,7 +14,6 @@ from controllers.base import act_signature
 from numerics.lanes import WIDTH
 from numerics.packs import Pack, Shared, lane_fields, lane_values, shared_fields, tables_in
 from numerics.records import Floats
-from storage.errors import InputError
 from worlds.lane_batch import NO_JOB, Queue, Seats, work_in_lanes
 from worlds.loop.starts import draw_bends
 from worlds.loop.tables import Brain, Model, Tally
@@ -63,10 +62,17 @@ class LaneSimulator:
         body, brain = _without_profile(model), Brain._make(table[0] for table in decoded)
         pack = Pack((body, state, brain, *more), self.width)
         idle = pack.lines(state.run)[lane_fields(type(state.run[0])).index("idle")]
-        parts = body, brain, (state.trial, state.bends), state, state.tally
-        jobs = np.full(self.width, NO_JOB)
-        spare = np.zeros_like(pack.values)
-        return pack, Seats(pack.values, spare, *map(pack.lines, parts), int(idle), jobs)
+        return pack, Seats(
+            values=pack.values,
+            spare=np.zeros_like(pack.values),
+            body=pack.lines(body),
+            brain=pack.lines(brain),
+            start=pack.lines((state.trial, state.bends)),
+            state=pack.lines(state),
+            tally=pack.lines(state.tally),
+            idle=int(idle),
+            jobs=np.full(self.width, NO_JOB),
+        )
 
     def prepare(self) -> tuple[Any, Any]:
         """Compile the loop and the controller, or load them, now rather than on first use."""
@@ -89,11 +95,6 @@ class LaneSimulator:
     ) -> LaneBatch:
         """With `bodies`, each genome has its own. They may differ in their masses and lengths."""
         table = trials.table
-        if table["ticks"].max() > MOST_TICKS:
-            raise InputError(
-                f"the lanes count up to {MOST_TICKS:,} ticks of the controller in a trial; lower"
-                " controller.rate or task.duration, or set search.physics to pymunk"
-            )
         shape = len(genomes), trials.size
         whole = Queue(
             np.vstack([*map(self._body_values, bodies)]) if bodies else self._body,

@@ -1,18 +1,18 @@
 """Stochastic gradient ascent: move one parameter by ±delta, and keep the change if it is better.
 
-Many moves are tried at once, so all cores work. A move that looks better has to win again on the
-next generation's fresh trials before it is kept, so that luck is not mistaken for progress.
+Many moves are tried at once, so all lanes work. A move that looks better becomes a challenger,
+which must go on winning on fresh trials before it is kept, so that luck is not taken for progress.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, best_first, distinct
+from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, best_first, first_of_each
 from numerics.records import Floats
-
-_CONTENDERS = 3  # the incumbent, with the best move, and with all good moves
+from storage.schema import Integer
 
 
 class AscentStage(Stage):
@@ -22,19 +22,23 @@ class AscentStage(Stage):
     """Selects this optimiser."""
     delta: Step = 0.06
     """The size of a move, as a share of the value's range."""
+    wins: Annotated[Integer, Field(ge=1, le=100)] = 3
+    """A move is kept once it has won in this many further generations in a row."""
 
     def build(self, genes: Genes, pool: Floats) -> Optimiser:
         return Ascent(self, genes, pool)
 
 
 class Ascent(Optimiser):
+    """The state is the incumbent and then its challengers, and how often each has won."""
+
     def __init__(self, settings: AscentStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
         self.settings = settings
 
     def ask(self, rng: np.random.Generator) -> Proposal:
         if not self.state:
-            return self.opening(rng, self.settings.population, 8)
+            return self.opening(rng, self.settings.population, 32)
         contenders = self.state["contenders"]
         count = self.settings.population - len(contenders)
         moves = np.resize(rng.permutation(2 * len(self.genes.tunable)), count)
@@ -45,15 +49,26 @@ class Ascent(Optimiser):
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         if not self.state:
-            self.state = {"contenders": genomes[best_first(fitness)[:_CONTENDERS]]}
+            # The earlier stage's favourite is the incumbent, so only a winner replaces it.
+            order = [0, *best_first(fitness)[:2]] if len(self.pool) else best_first(fitness)[:3]
+            self._keep(genomes[order], np.zeros(len(order), int))
             return
-        known = len(self.state["contenders"])
-        kept = genomes[np.argmax(fitness[:known])]
-        better = [i for i in best_first(fitness) if i >= known and fitness[i] > fitness[0]]
-        moves = genomes[better] - genomes[0]
-        together = np.clip(moves.sum(axis=0), -self.settings.delta, self.settings.delta)
-        challengers = np.clip(kept + np.vstack([moves[:1], together]), 0, 1)
-        self.state = {"contenders": distinct(kept[None], challengers)}
+        known, delta = len(self.state["contenders"]), self.settings.delta
+        wins = self.state.get("wins", np.zeros(known, int)) + 1
+        better = np.array([i for i in best_first(fitness) if fitness[i] > fitness[0]], int)
+        challengers = better[better < known]
+        proven = challengers[wins[challengers] >= self.settings.wins]
+        incumbent = genomes[proven[0] if len(proven) else 0]
+        moves = genomes[better[better >= known]] - genomes[0]
+        fresh = np.vstack([np.clip(moves.sum(axis=0), -delta, delta), moves[:1]])
+        stay = challengers[: 0 if len(proven) else None]
+        contenders = np.vstack([incumbent, genomes[stay], np.clip(incumbent + fresh, 0, 1)])
+        self._keep(contenders, np.r_[0, wins[stay], [0] * len(fresh)])
+
+    def _keep(self, contenders: Floats, wins: np.ndarray) -> None:
+        """Store each contender once, as far as half a generation has room for them."""
+        rows = first_of_each(contenders)[: self.settings.population // 2]
+        self.state = {"contenders": contenders[rows], "wins": wins[rows]}
 
     def leaders(self) -> Floats:
-        return self.state["contenders"]
+        return self.state["contenders"][:1]

@@ -12,7 +12,9 @@ from evolution.workers.threads import Workers
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Integer, Number, Section
+from worlds.engines import LONGEST_STAGE
 from worlds.experiment import Experiment
+from worlds.settings import TrialCount
 from worlds.simulator import Simulator
 
 Population = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
@@ -79,8 +81,14 @@ class Stage(Section):
     """An exact count in place of its share. A finished run records its counts here."""
     population: Population = 32
     """Genomes in a generation."""
-    length: Annotated[Number, Field(gt=0, le=10)] = 1.0
+    length: Annotated[Number, Field(gt=0, le=LONGEST_STAGE)] = 1.0
     """Its trials last this many times the task's duration."""
+    trials: TrialCount | None = None
+    """Trials behind one fitness in this stage. Default: `trials.count`."""
+    keep: Annotated[Number, Field(gt=0, le=1)] | None = None
+    """The share that passes the screening trial; 1 skips that. Default: `trials.keep`."""
+    coarse: bool = False
+    """Its trials take only the lowest of `trials.rates`, which is the cheapest."""
     fine: bool = False
     """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
     vary_screen: bool = False
@@ -105,8 +113,13 @@ def best_first(fitness: Floats) -> NDArray[np.intp]:
     return np.argsort(-fitness, kind="stable")
 
 
+def first_of_each(genomes: Floats) -> list[int]:
+    """The rows at which a genome stands for the first time."""
+    first = {genome.tobytes(): index for index, genome in reversed(list(enumerate(genomes)))}
+    return sorted(first.values())
+
+
 def distinct(*groups: Floats) -> Floats:
     """The groups' genomes in order, each once."""
     genomes = np.vstack(groups)
-    first = {genome.tobytes(): index for index, genome in reversed(list(enumerate(genomes)))}
-    return genomes[sorted(first.values())]
+    return genomes[first_of_each(genomes)]

@@ -1,9 +1,8 @@
-"""CMA-ES, from DEAP."""
+"""CMA-ES: a Gaussian that moves and reshapes itself towards the best of its samples."""
 
-from typing import Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from deap import cma
 
 from controllers.genes import Genes
 from evolution.optimisers.base import (
@@ -15,31 +14,31 @@ from evolution.optimisers.base import (
     best_first,
     distinct,
 )
-from evolution.optimisers.global_rng import seeded_globals
+from evolution.optimisers.gaussians import DiagonalGaussian, FullGaussian
 from numerics.records import Floats
+from storage.schema import AnyCase
 
-MOST_VALUES = 600  # its cost grows with the cube of this
-_LEARNT = ("centroid", "sigma", "pc", "ps", "C", "B", "diagD", "BD", "update_count")
-_SMALLEST_SIGMA = 1e-4
-_WORST_CONDITION = 1e12
+MOST_VALUES = 600  # that the full form moves
+_FEW_VALUES = 64  # up to which the full form costs little beside the trials
+_SMALLEST_SPREAD = 1e-4
+_WORST_CONDITION = 1e6  # the widest spread over the narrowest
+_FROM_POOL = 32  # genomes, of which it starts from the best
 
 
 class CmaStage(Stage):
-    """Adapts a Gaussian around one genome. It moves all values, or a sample of 600 if more."""
+    """Adapts a Gaussian around one genome."""
 
     method: Literal["cma"] = "cma"
     """Selects this optimiser."""
     sigma: Step = 0.05
     """The first standard deviation, as a share of each value's range."""
-    population: Population = 48
+    population: Population = 64
     """Genomes in a generation."""
+    covariance: Annotated[Literal["auto", "full", "diagonal"], AnyCase] = "auto"
+    """`full` learns how values go together, for at most 600. `auto` is `diagonal` above 64."""
 
     def build(self, genes: Genes, pool: Floats) -> Optimiser:
         return Cma(self, genes, pool)
-
-
-class _Sample(np.ndarray):
-    fitness: float
 
 
 class Cma(Optimiser):
@@ -48,53 +47,49 @@ class Cma(Optimiser):
     def __init__(self, settings: CmaStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
         self.settings = settings
-        self._strategy: Any = None
+        self._gaussian: FullGaussian | DiagonalGaussian | None = None
         self._points = np.zeros(0)  # behind the genomes that were last asked for
 
-    def _restored(self) -> Any:
-        if self._strategy is None:
-            self._strategy = self._new_strategy(self.state["centroid"])
-        for name in _LEARNT:
-            value = self.state[name]
-            setattr(self._strategy, name, value.copy() if value.ndim else value.item())
-        return self._strategy
+    def _is_full(self) -> bool:
+        if "centroid" in self.state:
+            return "C" in self.state  # a stage goes on in the form that it began in
+        few = self.genes.size <= _FEW_VALUES
+        return self.settings.covariance == "full" or (self.settings.covariance == "auto" and few)
 
-    def _new_strategy(self, centre: Floats) -> Any:
-        return cma.Strategy(centre, self.settings.sigma, lambda_=self.settings.population)
+    def _around(self, centre: Floats) -> FullGaussian | DiagonalGaussian:
+        form = FullGaussian if self._is_full() else DiagonalGaussian
+        return form(centre, self.settings.sigma, self.settings.population)
 
-    def _remember(self, strategy: Any) -> None:
-        self.state |= {name: np.array(getattr(strategy, name), order="C") for name in _LEARNT}
+    def _restored(self) -> FullGaussian | DiagonalGaussian:
+        self._gaussian = self._gaussian or self._around(self.state["centroid"])
+        self._gaussian.restore(self.state)
+        return self._gaussian
 
     def _genomes(self, points: Floats) -> Floats:
         genomes = np.tile(self.state["start"], (len(points), 1))
-        genomes[:, self.state["free"]] = 1 - np.abs(points % 2 - 1)
+        genomes[:, self.state["free"]] = np.abs(points - 2 * np.rint(points / 2))
         return genomes
 
     def ask(self, rng: np.random.Generator) -> Proposal:
         if not self.state:
-            return self.opening(rng, self.settings.population, 12)
-        with seeded_globals(rng):
-            self._points = np.array(self._restored().generate(np.asarray))
+            return self.opening(rng, self.settings.population, _FROM_POOL)
+        noise = rng.standard_normal((self.settings.population, len(self.state["free"])))
+        self._points = self._restored().points(noise)
         return Proposal(self._genomes(self._points))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         best = genomes[best_first(fitness)[:4]]
         if not self.state:
-            free = np.sort(self._most_useful(rng)[:MOST_VALUES])
+            free = np.sort(self._most_useful(rng)[: MOST_VALUES if self._is_full() else None])
             self.state = {"start": best[0], "free": free, "best": best}
-            self._remember(self._new_strategy(best[0][free]))
+            self.state |= self._around(best[0][free]).state
             return
-        samples = [np.asarray(point).view(_Sample) for point in self._points]
-        for sample, value in zip(samples, fitness, strict=True):
-            sample.fitness = value
-        strategy = self._restored()
-        with np.errstate(invalid="ignore"):
-            strategy.update(samples)
-        spread = strategy.sigma * strategy.diagD.max()
-        if not (_SMALLEST_SIGMA < spread < 1 and 0 < strategy.cond < _WORST_CONDITION):
-            strategy = self._new_strategy(best[0][self.state["free"]])  # collapsed or adrift
-        self.state["best"] = best
-        self._remember(strategy)
+        gaussian = self._restored()
+        gaussian.update(self._points, fitness)
+        narrowest, widest = gaussian.spreads().min(), gaussian.spreads().max()
+        if not _SMALLEST_SPREAD < widest < min(1, _WORST_CONDITION * narrowest):
+            gaussian = self._around(best[0][self.state["free"]])  # collapsed or adrift
+        self.state = self.state | gaussian.state | {"best": best}
 
     def _most_useful(self, rng: np.random.Generator) -> np.ndarray:
         others = np.setdiff1d(np.arange(self.genes.size), self.genes.tunable)

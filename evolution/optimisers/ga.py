@@ -4,7 +4,7 @@ import random
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from deap import base, tools
+from deap import base
 from pydantic import Field, model_validator
 
 from controllers.genes import Genes
@@ -17,7 +17,7 @@ from evolution.optimisers.base import (
     best_first,
     distinct,
 )
-from evolution.optimisers.global_rng import seeded_globals
+from evolution.optimisers.own_generator import operators_using
 from numerics.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Number
 from worlds.settings import Share
@@ -71,8 +71,10 @@ class _Rank(base.Fitness):
 
 
 class _Parent:
+    """An individual for DEAP's selection. Its fitness is its rank, counted up from the worst."""
+
     def __init__(self, index: int, count: int) -> None:
-        self.index, self.fitness = index, _Rank((count - index,))
+        self.index, self.rank, self.fitness = index, count - index, _Rank((count - index,))
 
 
 class GeneticAlgorithm(Optimiser):
@@ -83,6 +85,10 @@ class GeneticAlgorithm(Optimiser):
         self.settings = settings
         usual = max(settings.population // 24, 1)
         self._elites = usual if settings.elites is None else settings.elites
+        best = max(round(settings.parents * settings.population), 2)
+        self._parents = [_Parent(index, best) for index in range(best)]
+        self._random = random.Random()
+        self._tools = operators_using(self._random)
         self._gene_of = np.zeros(genes.size, int)
         for number, group in enumerate(genes.groups):
             self._gene_of[group] = number
@@ -94,22 +100,20 @@ class GeneticAlgorithm(Optimiser):
             fresh = self.genes.random(rng, settings.population - len(inherited))
             return Proposal(np.vstack([inherited, fresh]), min(self._elites, len(inherited)))
         ranked = self.state["genomes"]
-        with seeded_globals(rng):
-            children = self._breed(ranked, settings.population - self._elites)
+        self._random.seed(int(rng.integers(2**63)))
+        children = self._breed(ranked, settings.population - self._elites)
         self._mutate(children, rng)
         return Proposal(np.vstack([ranked[: self._elites], children]), self._elites)
 
     def _select(self, count: int) -> list[int]:
-        settings = self.settings
-        best = max(round(settings.parents * settings.population), 2)
-        parents = [_Parent(index, best) for index in range(best)]
+        settings, parents = self.settings, self._parents
         if settings.selection == "tournament":
-            chosen = tools.selTournament(parents, count, settings.tournament)
+            chosen = self._tools.selTournament(parents, count, settings.tournament, "rank")
         elif settings.selection == "roulette":
-            chosen = tools.selStochasticUniversalSampling(parents, count)
-            random.shuffle(chosen)
+            chosen = self._tools.selStochasticUniversalSampling(parents, count)
+            self._random.shuffle(chosen)
         else:
-            chosen = tools.selRandom(parents, count)
+            chosen = self._tools.selRandom(parents, count)
         return [parent.index for parent in chosen]
 
     def _breed(self, ranked: Floats, count: int) -> Floats:
@@ -118,8 +122,8 @@ class GeneticAlgorithm(Optimiser):
         donors = []
         for mother, father in zip(chosen[::2], chosen[1::2], strict=True):
             child = [mother] * genes
-            if random.random() < self.settings.crossover:
-                tools.cxUniform(child, [father] * genes, 0.5)
+            if self._random.random() < self.settings.crossover:
+                self._tools.cxUniform(child, [father] * genes, 0.5)
             donors.append(child)
         return ranked[np.array(donors)[:, self._gene_of], np.arange(self.genes.size)]
 

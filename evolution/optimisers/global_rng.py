@@ -1,4 +1,4 @@
-"""DEAP draws from Python's and numpy's global generators."""
+"""Seeding the global generators, from which Stable-Baselines3 draws."""
 
 import contextlib
 import random

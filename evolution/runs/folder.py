@@ -278,7 +278,9 @@ def _same_settings(path: Path, config: Config) -> bool:
         written = read_config(path)
     except InputError:  # many starting genomes can make it larger than a typed file may be
         return path.is_file() and path.stat().st_size > limits.YAML_BYTES
-    own = {name: getattr(config.search, name) for name in ("stages", "time", "generations")}
+    own = {
+        name: getattr(config.search, name) for name in ("stages", "time", "generations", "finals")
+    }
     return written.replace(search=written.search.replace(**own)).plain() == config.plain()
 
 

@@ -19,7 +19,7 @@ from evolution.evaluation import Evaluation, evaluate, report_trials
 from evolution.runs.champion import Champion, Selection, platform_of, this_platform
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import RunFolder, read_history
-from evolution.search.finals import finals_steps
+from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.provisional import best_so_far
 from evolution.search.staged import Generation, StagedSearch
@@ -35,6 +35,8 @@ log = logging.getLogger("evogait")
 CHECKPOINT_SECONDS = 2.0
 _PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
 _STOPPING_SECONDS = 2.0  # after which a second signal stops the run at its last checkpoint
+_FINALS_SHARE = 0.2  # of a timed search, at most
+_RECKONING_SECONDS = 0.25
 _SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
 
@@ -101,7 +103,8 @@ class Runner:
         self._progress = progress
         self._history: list[Generation] = []
         self._champions = folder.finished_champions() if folder else ()
-        self._clock = self._save_at = self._crown_at = time.monotonic()
+        self._clock = self._save_at = self._crown_at = self._reckon_at = time.monotonic()
+        self._reserve = 0.0  # s
         start.custom_fitness = workers.fitness and function_name(workers.fitness)
         if folder:
             workers.notes, workers.after_piece = start.notes, self._save_if_due
@@ -146,6 +149,8 @@ class Runner:
         while not schedule.finished:
             if schedule.stage_is_over(self._finals_seconds()) or not self._generation():
                 self._search.end_stage()
+                if schedule.finished:  # settled before the checkpoint, so that a resume agrees
+                    schedule.finals = self._finals_size()
                 self._save_at = 0.0
             self._now.notes.clear()
             self._save_if_due()
@@ -161,7 +166,7 @@ class Runner:
         if skipped:
             log.warning(
                 "Time ran out with no generation of stage %s. The finals may need %.0f s, so"
-                " give more time, or lower search.finalists and search.final_trials.",
+                " give more time, or lower trials.report and search.gaits.",
                 " or ".join(skipped),
                 self._finals_seconds(),
             )
@@ -219,12 +224,32 @@ class Runner:
         self._state.schedule.elapsed += self._clock - before
         self._state.totals["seconds"] += self._clock - before
 
+    def _step_seconds(self) -> float:
+        """How long a step of the search's physics takes, on all workers together."""
+        totals, workers = self._state.totals, self._workers
+        if any(stage.learns for stage in self._state.config.search.stages):
+            return workers.paces[workers.physics].seconds_for(1) / workers.count
+        return totals["seconds"] / max(totals["steps"], 1)
+
+    def _finals_size(self) -> float | None:
+        """The `search.finals` that fits the time. None if there is no need to shrink them."""
+        config, schedule = self._state.config, self._state.schedule
+        if config.search.finals or not schedule.time:
+            return config.search.finals
+        cost = _FINALS_SHARE * schedule.time / max(self._step_seconds(), 1e-12)
+        size = finals_that_fit(config, config.search, self._workers.physics, cost)
+        return size if size < 1 else None
+
     def _finals_seconds(self) -> float:
-        config, totals = self._state.config, self._state.totals
-        steps = finals_steps(config, config.search)
-        if any(stage.learns for stage in config.search.stages):
-            return self._workers.pace.seconds_for(steps) / self._workers.count
-        return steps * totals["seconds"] / max(totals["steps"], 1)
+        """The time to keep for the finals. It is worked out afresh only a few times a second."""
+        if self._clock >= self._reckon_at and self._state.totals["steps"]:
+            config = self._state.config
+            search = config.search.replace(finals=self._finals_size())
+            self._reserve = (
+                Rounds(config, search, self._workers.physics).cost() * self._step_seconds()
+            )
+            self._reckon_at = self._clock + _RECKONING_SECONDS
+        return self._reserve
 
     def _tell(self, activity: str, generation: Generation | None = None) -> None:
         state = self._state
@@ -252,6 +277,7 @@ class Runner:
     def _report(self, status: str, **more: Any) -> None:
         if self._folder:
             heading = {"status": status, "custom_fitness": self._now.custom_fitness}
+            heading["physics"] = self._workers.physics
             counts = {"generations": self._state.schedule.generation, **self._state.totals}
             self._folder.write_report(heading | counts | more)
 
@@ -270,9 +296,8 @@ class Runner:
         self, config: Config, genome: Floats, report: Results, selection: Selection
     ) -> Champion:
         champion = crown(config, config.search.seed, genome, report, selection)
-        return champion.replace(
-            custom_fitness=self._now.custom_fitness, platform=platform_of(config.search)
-        )
+        platform = platform_of(config.search) | {"physics": self._workers.physics}
+        return champion.replace(custom_fitness=self._now.custom_fitness, platform=platform)
 
 
 def crown(

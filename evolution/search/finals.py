@@ -1,4 +1,7 @@
-"""Picking the champion among finalists, on more and longer trials than the search could afford."""
+"""Picking the champion among finalists, on more and longer trials than the search could afford.
+
+The early rounds use the search's physics. The last is always pymunk's.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,17 +13,23 @@ from evolution.optimisers.base import best_first
 from evolution.search.gaits import Gait, gaits_of
 from evolution.search.settings import Search
 from evolution.workers.threads import Workers
+from numerics.lanes import WIDTH
 from numerics.records import Floats
 from worlds import standards
+from worlds.engines import Physics
 from worlds.experiment import Experiment
 from worlds.results import Results
-from worlds.trials import Purpose, TrialSet
+from worlds.trials import Purpose
 
-_LAST_ROUND = 4  # genomes
+_SHORTLIST = 4  # genomes that go on from the heat
+_AFTER_LANES = 2  # genomes that go on from the lanes' semi-final
+_CLOSE = 0.1  # the share of the semi-final's best fitness by which those may trail
 _RIVALS = 4  # genomes tried for each further gait
 _LONGER = 3  # times the training duration, up to the audit's
 _SURE = 2.0  # standard errors by which a result must beat the champion that it started from
 _OTHER_GAIT_SHARE = 0.25  # of the champion's score, at least
+_LANE_STEPS = 20  # that take as long as one step of pymunk
+_SMALLEST_SIZE = 0.01
 
 
 class Winner(NamedTuple):
@@ -35,49 +44,111 @@ class Winner(NamedTuple):
         return cls(genomes[index], score, results.duration, Gait.of(results.tallies[index]))
 
 
-def _long_duration(experiment: Experiment) -> float:
-    duration = experiment.task.duration
-    longer = max(min(_LONGER * duration, standards.DURATION), duration)
-    return longer if experiment.trials.varied else duration
+class Round(NamedTuple):
+    """The trials that each entrant of a round gets."""
+
+    number: int  # keeps its trials apart from the other rounds'
+    trials: int
+    duration: float  # s
+    rates: tuple[int, ...]  # Hz, taken in turn
+    iterations: int
+    physics: Physics
 
 
-def _heat_trials(search: Search) -> int:
-    return math.ceil(search.final_trials / 4)
+class Rounds:
+    """The rounds of the finals. A `search.finals` below 1 gives them fewer and shorter trials."""
+
+    def __init__(self, experiment: Experiment, search: Search, physics: Physics) -> None:
+        self._experiment, self._search, self._physics = experiment, search, physics
+        size, settings, usual = search.finals or 1.0, experiment.trials, experiment.task.duration
+        longest = max(min(_LONGER * usual, standards.DURATION), usual) if settings.varied else usual
+        duration = max(longest * min(2 * math.sqrt(size), 1), usual)
+        last = max(math.ceil(search.final_trials * size), min(search.final_trials, 3))
+        few, rates = math.ceil(last / 4), experiment.fine_rates()
+        self.heat = Round(0, few, duration, rates, settings.iterations, physics)
+        self.semi_final: Round | None = None
+        self.final = self.heat._replace(number=1, trials=last, physics="pymunk")
+        self.duel = self.final._replace(number=2, trials=2 * last)
+        self.gait_heat = self.heat._replace(number=3)
+        self.gait_final = self.final._replace(number=4, trials=2 * few)
+        if physics == "lanes" and settings.varied:
+            # One rate fills the packs best. The finest is the one that the audit will use.
+            self.heat = self.heat._replace(trials=last, rates=rates[-1:])
+            self.gait_heat = self.gait_heat._replace(trials=WIDTH // 8, rates=rates[-2:-1] or rates)
+            iterations = max(standards.ITERATIONS, settings.iterations)
+            self.semi_final = Round(5, 3 * last, duration, rates[-1:], iterations, physics)
+
+    def cost(self) -> float:
+        """About how long they take if nobody falls, in steps of the search's physics."""
+        search, settings = self._search, self._experiment.trials
+        report = self.final._replace(
+            trials=settings.report,
+            duration=self._experiment.task.duration,
+            rates=settings.rates or (),
+        )
+        entrants = [
+            (self.heat, search.finalists),
+            (self.semi_final, _SHORTLIST),
+            (self.final, _AFTER_LANES if self.semi_final else _SHORTLIST),
+            (self.duel, 2 * bool(search.start)),
+            (self.gait_heat, _RIVALS * (search.gaits - 1)),
+            (self.gait_final, search.gaits - 1),
+            (report, search.gaits),
+        ]
+        return sum(self._steps(round_, genomes) for round_, genomes in entrants if round_)
+
+    def _steps(self, round_: Round, genomes: int) -> float:
+        settings = self._experiment.trials
+        trials = genomes * (round_.trials if settings.varied else 1)
+        if round_.physics == "lanes":
+            trials = WIDTH * math.ceil(trials / WIDTH)
+        elif self._physics == "lanes":
+            trials *= _LANE_STEPS
+        effort = (round_.iterations + 5) / (settings.iterations + 5)  # the rest is worth about 5
+        return trials * round_.duration * float(np.mean(round_.rates)) * effort
 
 
-def finals_steps(experiment: Experiment, search: Search) -> float:
-    """About how many physics steps the finals take, if nobody falls."""
-    rates, duration = experiment.fine_rates(), experiment.task.duration
-    heats = (search.finalists + _RIVALS * (search.gaits - 1)) * _heat_trials(search)
-    rounds = _LAST_ROUND + 4 * bool(search.start) + (search.gaits - 1) / 2
-    seconds = (heats + rounds * search.final_trials) * _long_duration(experiment)
-    reports = search.gaits * experiment.trials.report * duration
-    steps = float(seconds * np.mean(rates) + reports * np.mean(experiment.trials.rates or ()))
-    return steps if experiment.trials.varied else steps / search.final_trials
+def finals_that_fit(experiment: Experiment, search: Search, physics: Physics, cost: float) -> float:
+    """The largest `search.finals` whose rounds cost no more than this, or else the smallest."""
+    size = 1.0
+    while size > _SMALLEST_SIZE:
+        if Rounds(experiment, search.replace(finals=size), physics).cost() <= cost:
+            break
+        size = round(0.7 * size, 3)
+    return size
 
 
 class Finals:
     def __init__(self, workers: Workers, search: Search, key: Sequence[int]) -> None:
         self._workers, self._search, self._key = workers, search, key
+        self._rounds = Rounds(workers.simulator.experiment, search, workers.physics)
 
-    def _trials(self, round_number: int, count: int) -> TrialSet:
-        simulator = self._workers.simulator
-        key = [*self._key, Purpose.FINALS, round_number]
-        duration, rates = _long_duration(simulator.experiment), simulator.experiment.fine_rates()
-        return simulator.trials(key, duration, count=count, rates=rates)
+    def _run(self, genomes: Floats, round_: Round) -> Results:
+        trials = self._workers.simulator.trials(
+            [*self._key, Purpose.FINALS, round_.number],
+            round_.duration,
+            count=round_.trials,
+            rates=round_.rates,
+            iterations=round_.iterations,
+        )
+        return self._workers.run(genomes, trials, round_.physics)
 
     def champion(self, candidates: Floats) -> Winner:
-        search, run = self._search, self._workers.run
-        heat = run(candidates, self._trials(0, _heat_trials(search)))
-        best = candidates[best_first(heat.fitness)[:_LAST_ROUND]]
-        final = run(best, self._trials(1, search.final_trials))
+        rounds = self._rounds
+        best = candidates[best_first(self._run(candidates, rounds.heat).fitness)[:_SHORTLIST]]
+        if rounds.semi_final:
+            # pymunk's few trials could miss a rare fall that these many have shown.
+            fitness = self._run(best, rounds.semi_final).fitness
+            order, bar = best_first(fitness)[:_AFTER_LANES], fitness.max()
+            best = best[order[fitness[order] >= bar - _CLOSE * abs(bar)]]
+        final = self._run(best, rounds.final)
         winner = Winner.of(best, final, int(np.argmax(final.fitness)))
-        return self._against_the_start(winner) if search.start else winner
+        return self._against_the_start(winner) if self._search.start else winner
 
     def _against_the_start(self, winner: Winner) -> Winner:
-        """On trials that picked neither. A doubtful gain may be noise, so the start is kept."""
+        """The winner, if it surely beats the starting champion on fresh trials, or else that."""
         pair = np.array([self._search.start[0], winner.genome])
-        duel = self._workers.run(pair, self._trials(2, 2 * self._search.final_trials))
+        duel = self._run(pair, self._rounds.duel)
         gains = duel.trial_fitness[1] - duel.trial_fitness[0]
         doubt = _SURE * gains.std() / math.sqrt(max(len(gains) - 1, 1))
         return Winner.of(
@@ -86,11 +157,11 @@ class Finals:
 
     def other_gaits(self, champion: Winner, archive: Floats) -> list[Winner]:
         """The best genomes that move unlike the champion, and unlike each other."""
-        search, run, chosen = self._search, self._workers.run, [champion]
+        search, chosen = self._search, [champion]
         candidates = archive[: _RIVALS * (search.gaits - 1)]
         if not len(candidates):
             return []
-        heat = run(candidates, self._trials(3, _heat_trials(search)))
+        heat = self._run(candidates, self._rounds.gait_heat)
         gaits = gaits_of(heat.tallies)
 
         def is_new(gait: Gait, score: float) -> bool:
@@ -100,8 +171,6 @@ class Finals:
         for index in best_first(heat.fitness):
             if len(chosen) < search.gaits and is_new(gaits[index], heat.score[index].min()):
                 entrant = candidates[[index]]
-                winner = Winner.of(
-                    entrant, run(entrant, self._trials(4, 2 * _heat_trials(search))), 0
-                )
+                winner = Winner.of(entrant, self._run(entrant, self._rounds.gait_final), 0)
                 chosen += [winner] * is_new(winner.gait, winner.score)
         return chosen[1:]

@@ -32,6 +32,8 @@ def score_generation(
     # One fixed episode is the same episode in every stage.
     duration = simulator.experiment.task.duration * (stage.length if settings.varied else 1)
     rates = simulator.experiment.fine_rates() if stage.fine else settings.rates or ()
+    if stage.coarse and not stage.fine and settings.varied:
+        rates = (min(rates),)
 
     def rates_from(start: int) -> tuple[int, ...]:
         first = start % len(rates) if settings.varied else 0
@@ -39,7 +41,7 @@ def score_generation(
 
     proven = min(proposal.proven, len(genomes))
     unproven = len(genomes) - proven
-    passing = math.ceil(settings.keep * unproven)
+    passing = math.ceil((stage.keep or settings.keep) * unproven)
     fitness, tested, runs = np.zeros(len(genomes)), np.arange(len(genomes)), []
     if settings.screen and passing < unproven:
         screen_rates = rates_from(turn) if stage.vary_screen else settings.rates
@@ -50,8 +52,9 @@ def score_generation(
         fitness[proven:] = runs[0].fitness
         passed = proven + np.sort(best_first(runs[0].fitness)[:passing])
         tested = np.concatenate([np.arange(proven), passed])
+    count = stage.trials or settings.count
     trials = simulator.trials(
-        [*key, Purpose.TRAINING], duration, rates=rates_from(turn * settings.count)
+        [*key, Purpose.TRAINING], duration, count=count, rates=rates_from(turn * count)
     )
     runs.append(workers.run(genomes[tested], trials))
     weeded = np.setdiff1d(np.arange(len(genomes)), tested)

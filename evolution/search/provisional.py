@@ -22,7 +22,9 @@ def best_so_far(
     """The config has fewer trials, and shorter ones if they are slow. They give the results."""
     simulator, config, candidates = workers.simulator, search.state.config, search.front_runners()
     key = [config.search.seed, Purpose.FINALS]
-    work = workers.pace.seconds(simulator.trials(key, count=_TRIALS)) * (len(candidates) + 1)
+    work = workers.paces["pymunk"].seconds(simulator.trials(key, count=_TRIALS)) * (
+        len(candidates) + 1
+    )
     duration = config.task.duration * min(_SECONDS / work, 1)
     trials = simulator.trials(key, duration, count=_TRIALS)
     tallies, custom = score_here(simulator, candidates, trials, workers.fitness)

@@ -18,6 +18,7 @@ class Schedule:
     stage: int = 0
     time: float | None = None  # s
     elapsed: float = 0.0  # s of that
+    finals: float | None = None  # their size, once the time has decided it
 
     @classmethod
     def of(cls, search: Search) -> "Schedule":
@@ -38,7 +39,7 @@ class Schedule:
         shares = list(itertools.accumulate(stage.share for stage in left))
         self.ends = [0.0] * self.stage + [share / shares[-1] for share in shares]
         self.time = USUAL_TIME if time is None and None in counts else time
-        self.elapsed = 0.0
+        self.elapsed, self.finals = 0.0, None
 
     @property
     def finished(self) -> bool:

@@ -1,6 +1,6 @@
 """The config's `search` section."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, SerializeAsAny
 
@@ -8,7 +8,7 @@ from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
-from storage.schema import Integer, Invalid, Number, Section, Seed, one_of
+from storage.schema import AnyCase, Integer, Invalid, Number, Section, Seed, one_of
 from worlds.settings import Share, TrialCount
 
 USUAL_TIME = 60.0  # s
@@ -26,6 +26,8 @@ class Search(Section):
     """Seconds for all stages and the finals. Default: 60, unless generations bound the search."""
     generations: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
     """For all stages together."""
+    physics: Annotated[Literal["auto", "lanes", "pymunk"], AnyCase] = "auto"
+    """What the search and a `Scorer` step with. `auto` is `lanes` wherever they can serve."""
     stages: Annotated[tuple[AnyStage, ...], Field(min_length=1, max_length=10_000)] = (
         GaStage(share=3, length=0.4, population=64, restart=10),
         CmaStage(share=6, length=0.5, sigma=0.12),
@@ -38,6 +40,8 @@ class Search(Section):
     """How many genomes are tested again, on more and longer trials, to pick the champion."""
     final_trials: TrialCount = 12
     """Trials for each genome in the last round of that."""
+    finals: Annotated[Number, Field(gt=0, le=1)] | None = None
+    """The share of those trials to run. Default: all, or as many as fit a fifth of `time`."""
     gaits: Annotated[Integer, Field(ge=1, le=20)] = 3
     """Keep up to this many champions that move in clearly different ways."""
 

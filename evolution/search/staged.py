@@ -58,9 +58,12 @@ class SearchState:
         search = self.config.search
         counts = zip(search.stages, self.schedule.done, strict=True)
         stages = tuple(stage.replace(generations=count) for stage, count in counts)
-        return self.config.replace(
-            search=search.replace(stages=stages, time=None, generations=None)
-        )
+        bounds = {
+            "time": None,
+            "generations": None,
+            "finals": self.schedule.finals or search.finals,
+        }
+        return self.config.replace(search=search.replace(stages=stages, **bounds))
 
     def extend(self, generations: int | None, time: float | None) -> None:
         """Run this much more: in the stages that are left, or in another pass through them."""
@@ -141,14 +144,17 @@ class StagedSearch:
         state.schedule.stage += 1
 
     def front_runners(self) -> Floats:
-        """A stage may begin below the one before it, and one generation's best may be luck."""
+        """The few genomes most likely to be the best so far.
+
+        They come from this stage and the last, since a stage may begin below the one before it.
+        """
         memory = self.state.memory
         leaders = self.optimiser.leaders() if self.state.optimiser else memory["pool"]
         return distinct(memory["population"][:2], memory["pool"][:1], leaders[:1])
 
     def finals(self) -> list[Winner]:
         """The champion, then the best of other gaits."""
-        search, memory = self.state.config.search, self.state.memory
+        search, memory = self.state.counted_config().search, self.state.memory
         archive = self.state.archive.get("genomes", memory["pool"][:0])
         candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
         finals = Finals(self._workers, search, self._key)

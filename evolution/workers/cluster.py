@@ -9,6 +9,7 @@ import contextlib
 import json
 import logging
 import math
+import pickle
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
@@ -22,16 +23,17 @@ from evolution.workers.remote import first_line, source_digest
 from evolution.workers.threads import (
     POLL,
     FitnessFunction,
-    Pace,
     Scored,
     Workers,
     all_cores,
     function_name,
+    new_paces,
     score_here,
 )
+from numerics.lanes import WIDTH
 from numerics.records import Floats
 from storage.errors import InputError, quoted
-from worlds.engines import open_simulator
+from worlds.engines import Physics, Solver, open_simulator, same_tallies
 from worlds.experiment import Experiment
 from worlds.trials import TrialSet
 
@@ -42,7 +44,6 @@ SILENCE_SECONDS = 30.0  # after which a scheduler counts as gone, until it answe
 _ROLL_CALL_SECONDS = 0.5
 _FIRST_TEST_SECONDS = 90.0  # the longest wait for a first worker, which may have to compile
 _BATCH_SECONDS = 0.6  # longer batches are split, so that slow workers hold up no fast ones
-_FEW_CORES = 8  # `Client.run` may open a connection for each call, which suits no large cluster
 _TEST_GENOMES, _TEST_TRIALS, _TEST_DURATION = 4, 3, 2.0
 
 
@@ -63,16 +64,6 @@ def _on_worker(name: str) -> Callable[..., Any]:
     return evogait
 
 
-def _in_a_thread(name: str) -> Callable[..., Any]:
-    """The same for `Client.run`, which calls it on the worker's event loop."""
-    function = _on_worker(name)
-
-    async def evogait(*arguments: Any, dask_worker: Any) -> Any:
-        return await dask_worker.loop.run_in_executor(dask_worker.executor, function, *arguments)
-
-    return evogait
-
-
 class ClusterWorkers(Workers):
     """While the cluster has no worker to offer, this machine's threads do the work."""
 
@@ -80,9 +71,10 @@ class ClusterWorkers(Workers):
         self,
         experiment: Experiment,
         engine: str,
-        address: str,
+        cluster: object,
         count: int | None = None,
         fitness: FitnessFunction | None = None,
+        physics: str = "pymunk",
     ) -> None:
         self._team: dict[str, int] = {}  # threads, by the address of each worker that passed
         self._tests: dict[str, asyncio.Task[None]] = {}  # of every worker present
@@ -90,13 +82,14 @@ class ClusterWorkers(Workers):
         self._answering: bool | None = None  # the scheduler; None until the first roll call
         self._started = self._alone = False
         self._spent: list[Any] = []
+        self._summons: Any = None
         with contextlib.ExitStack() as self._exits:
             # First, so that a wrong address does not wait for the engine to compile.
-            self._client = self._exits.enter_context(connect(address, count or all_cores()))
-            super().__init__(open_simulator(experiment, engine), count, fitness)
+            self._client = self._exits.enter_context(connect(cluster, count or all_cores()))
+            super().__init__(open_simulator(experiment, engine), count, fitness, physics)
             self._exits.callback(super().close)
-            self._setting = _as_json(experiment), self.simulator.engine
-            self._cluster_pace = Pace(self.simulator)
+            self._experiment = _as_json(experiment)
+            self._cluster_paces = new_paces(self.simulator)
             self._pickled = _pickled(fitness) if fitness else None
             self._prepare_test()
             self._exits.callback(self._start(self._keep_roll()).cancel)
@@ -110,14 +103,14 @@ class ClusterWorkers(Workers):
         return asyncio.run_coroutine_threadsafe(job, self._client.loop.asyncio_loop)
 
     def _next_piece(
-        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
     ) -> Scored:
         while team := dict(self._team):
             if self._alone:
                 log.info("The cluster has a usable worker now, and takes over.")
             self._alone = False
-            piece = self._cluster_pace.piece(genomes, trials, sum(team.values()))
-            job = self._start(self._share_out(piece, trials, fitness is not None, team))
+            piece = self._cluster_paces[physics].piece(genomes, trials, sum(team.values()))
+            job = self._start(self._share_out(piece, trials, fitness is not None, physics, team))
             try:
                 self.check()
                 while wait([job], POLL).not_done and any(each in self._team for each in team):
@@ -129,52 +122,40 @@ class ClusterWorkers(Workers):
             if failed:
                 # Dask gave up on it. If the fault is in the fitness function, it shows here too.
                 log.debug("A batch failed on the cluster, so it runs here.")
-                return super()._next_piece(piece, trials, fitness)
+                return super()._next_piece(piece, trials, fitness, physics)
         if not self._alone:
             cause = "has no usable worker" if self._answering else "does not answer"
             log.warning("The Dask scheduler %s; until that changes, trials run here.", cause)
         self._alone = True
-        return super()._next_piece(genomes, trials, fitness)
+        return super()._next_piece(genomes, trials, fitness, physics)
 
     async def _share_out(
-        self, genomes: Floats, trials: TrialSet, custom: bool, team: dict[str, int]
+        self,
+        genomes: Floats,
+        trials: TrialSet,
+        custom: bool,
+        physics: Physics,
+        team: dict[str, int],
     ) -> Scored:
-        work = len(genomes) * self._cluster_pace.seconds(trials)
-        places = _places(len(genomes), trials.size, batch_count(work, sum(team.values())))
-        batches = [self._batch(genomes[rows], trials, columns, custom) for rows, columns in places]
-        replies = await self._handed_over(batches, team) or await self._scheduled(batches, team)
+        work = len(genomes) * self._cluster_paces[physics].seconds(trials)
+        places = _places(
+            len(genomes),
+            trials.size,
+            batch_count(work, sum(team.values())),
+            WIDTH if physics == "lanes" else 1,
+        )
+        batches = [
+            self._batch(genomes[rows], trials, columns, custom, physics) for rows, columns in places
+        ]
+        replies = await self._scheduled(batches, team)
         scored = Scored.zeros(len(genomes), trials.size)
         for (rows, columns), (packed, _) in zip(places, replies, strict=True):
             scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
-        self._cluster_pace.note(sum(seconds for _, seconds in replies), scored)
+        self._cluster_paces[physics].note(sum(seconds for _, seconds in replies), scored)
         return scored
 
-    async def _handed_over(self, batches: list[Any], team: dict[str, int]) -> list[Any]:
-        """One batch for each core leaves nothing to schedule, and `run` takes a third of the time.
-
-        No replies mean that the scheduler must do it after all.
-        """
-        cores = [address for address, threads in team.items() for _ in range(threads)]
-        if not len(batches) == len(cores) <= _FEW_CORES:
-            return []
-        calls = [
-            self._client.run(_in_a_thread("score"), *batch, workers=[address])
-            for batch, address in zip(batches, cores, strict=True)
-        ]
-        replies = asyncio.gather(*calls)
-        try:
-            while not replies.done() and team.keys() <= self._team.keys():
-                await asyncio.wait([replies], timeout=_ROLL_CALL_SECONDS)
-            if not replies.done() or replies.exception():
-                return []
-            return [reply[address] for reply, address in zip(replies.result(), cores, strict=True)]
-        finally:
-            replies.cancel()
-
     async def _scheduled(self, batches: list[Any], team: dict[str, int]) -> list[Any]:
-        futures = self._client.map(
-            _on_worker("score"), *zip(*batches, strict=True), workers=list(team), pure=False
-        )
+        futures = self._client.map(_on_worker("score"), batches, workers=list(team), pure=False)
         # Dask spaces its messages 10 ms apart, so freeing these sooner would hold up the new ones.
         self._spent.clear()
         replies = await self._client.gather(futures, asynchronous=True)
@@ -182,20 +163,26 @@ class ClusterWorkers(Workers):
         return replies
 
     def _batch(
-        self, genomes: Floats, trials: TrialSet, columns: slice, custom: bool
-    ) -> tuple[Any, ...]:
-        """The arguments of `remote.score`."""
-        fitness = self._pickled if custom else None
+        self, genomes: Floats, trials: TrialSet, columns: slice, custom: bool, physics: Physics
+    ) -> bytes:
+        """What `remote.score` takes. The scheduler sees only bytes, so it needs no numpy."""
         table, paths = trials.table[columns].tobytes(), trials.paths[columns]
-        return *self._setting, fitness, genomes, table, paths, trials.duration
+        fitness = self._pickled if custom else None
+        job = self._experiment, self.simulator.engine, physics, fitness
+        return pickle.dumps((*job, genomes, table, paths, trials.duration))
 
     def _prepare_test(self) -> None:
+        """Make a short batch for each physics in use, and work out what a worker must get."""
         simulator = self.simulator
         genomes = simulator.controller.genes.random(np.random.default_rng(0), _TEST_GENOMES)
         duration = min(simulator.experiment.task.duration, _TEST_DURATION)
         trials = simulator.trials([0], duration, count=_TEST_TRIALS)
-        self._test = self._batch(genomes, trials, slice(None), True)
-        self._expected = score_here(simulator, genomes, trials, self.fitness)
+        solvers: dict[Physics, Solver] = {
+            "pymunk": simulator,
+            self.physics: self.lanes or simulator,
+        }
+        self._test = [self._batch(genomes, trials, slice(None), True, name) for name in solvers]
+        self._expected = [score_here(s, genomes, trials, self.fitness) for s in solvers.values()]
 
     def _await_first_tests(self) -> None:
         """So that a timed run does not spend its time on the workers' start."""
@@ -232,6 +219,9 @@ class ClusterWorkers(Workers):
         if self._client.status != "running":
             raise ConnectionError
         present = await self._client.scheduler.ncores()
+        if not present and (self._summons is None or self._summons.done()):
+            # An adaptive cluster starts a worker only for a task that is waiting.
+            self._summons = self._client.submit(int, pure=False)
         if present.keys() - self._names.keys():
             described = (await self._client.scheduler.identity(n_workers=-1))["workers"]
             for address in present:
@@ -241,7 +231,7 @@ class ClusterWorkers(Workers):
 
     async def _admit(self, address: str, threads: int) -> None:
         test = self._client.submit(
-            _on_worker("introduce"), *self._test, workers=[address], pure=False
+            _on_worker("introduce"), self._test, workers=[address], pure=False
         )
         try:
             reason = self._objection(await test)
@@ -266,22 +256,29 @@ class ClusterWorkers(Workers):
             causes.append("its evogait code is not the same as here")
         if "fault" in about:
             return "; ".join([f"its test trial failed with {about['fault']}", *causes])
-        # The fitness function's values are not compared: it is free to be random.
-        expected = self._expected.tallies
-        if len(about["results"]) == len(self._expected.pack()):
-            tallies = Scored.unpack(about["results"], expected.shape[1]).tallies
-            names = expected.dtype.names
-            if all(np.array_equal(tallies[n], expected[n], equal_nan=True) for n in names):
-                slow = about["engine"] != self.simulator.engine
-                return "its compiled engine failed the self-check" if slow else None
+        if all(map(_matches, about["results"], self._expected)):
+            slow = about["engine"] != self.simulator.engine
+            return "its compiled engine failed the self-check" if slow else None
         likely = "; ".join(causes) or "another processor or maths library, as the versions match"
         return f"it does not reproduce a test trial bit for bit. The likely reason: {likely}"
 
 
-def _places(genomes: int, trials: int, batches: int) -> list[tuple[slice, slice]]:
-    """Rows are dealt in turn, since the costly genomes, those that never fall, come first."""
-    across = min(genomes, batches)
-    down = min(trials, batches // across)
+def _matches(packed: bytes, expected: Scored) -> bool:
+    """Whether the tallies are the same. A fitness function is free to be random."""
+    if len(packed) != len(expected.pack()):
+        return False
+    return same_tallies(Scored.unpack(packed, expected.tallies.shape[1]).tallies, expected.tallies)
+
+
+def _places(
+    genomes: int, trials: int, batches: int, together: int = 1
+) -> list[tuple[slice, slice]]:
+    """The rows and columns of each batch. One has `together` trials at least, to fill its lanes.
+
+    Rows are dealt in turn, since the costly genomes, those that never fall, come first.
+    """
+    across = min(max(genomes // together, 1), batches)
+    down = min(trials, batches // across, max(genomes * trials // (across * together), 1))
     return [
         (slice(row, None, across), slice(trials * part // down, trials * (part + 1) // down))
         for row in range(across)

@@ -2,8 +2,12 @@
 
 import contextlib
 import logging
+import multiprocessing
+import os
 import re
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from storage.errors import InputError, missing_extra, quoted
@@ -18,12 +22,12 @@ _LOOPBACK = "127.0.0.1"
 # Monitoring feeds a dashboard that nobody sees, and it shares the cores with the trials.
 _LOCAL_SETTINGS = {
     "distributed.worker.profile.enabled": False,
-    "distributed.scheduler.reuse-broadcast-comm": True,
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "5s",
     "distributed.admin.system-monitor.gil.enabled": False,
     "distributed.scheduler.active-memory-manager.start": False,
 }
+_RERUN_SIGN = "EVOGAIT_RERUN_SIGN"  # the file that a worker makes if it runs the script again
 _IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
@@ -39,8 +43,10 @@ def cluster_address(given: object) -> str:
 
 
 @contextlib.contextmanager
-def connect(address: str, cores: int) -> Iterator["Client"]:
-    """`cores` is the size of a local cluster."""
+def connect(cluster: object, cores: int) -> Iterator["Client"]:
+    """A client of an address or a Dask cluster object. `cores` is the size of a local cluster."""
+    address = cluster_address(cluster)
+    settings = {"timeout": CONNECT_SECONDS, "security": getattr(cluster, "security", None)}
     try:
         import distributed
     except ImportError:
@@ -56,7 +62,7 @@ def connect(address: str, cores: int) -> Iterator["Client"]:
         if address == LOCAL:
             address = stack.enter_context(_local_scheduler(cores))
         try:
-            client = ImpatientClient(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            client = ImpatientClient(address, set_as_default=False, **settings)
         except Exception as error:  # whatever answers on the port decides what is raised
             cause = error.__cause__ or error
             timed_out = isinstance(cause, TimeoutError)
@@ -92,13 +98,37 @@ def _quietly() -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def _guarding_against_reruns() -> Iterator[None]:
+    """Name the cause if the workers fail because they ran the user's whole script again.
+
+    Each new process imports the main script. Without a guard it comes back here, and leaves a sign.
+    """
+    if getattr(multiprocessing.current_process(), "_inheriting", False):
+        Path(os.environ.get(_RERUN_SIGN, os.devnull)).touch()
+        os._exit(1)
+    with tempfile.TemporaryDirectory() as folder:
+        sign = os.environ[_RERUN_SIGN] = str(Path(folder, "rerun"))
+        try:
+            yield
+        except RuntimeError:
+            if not Path(sign).exists():
+                raise
+            raise InputError(
+                "a local cluster's workers import your script, and it starts the cluster again;"
+                ' put the call under `if __name__ == "__main__":`'
+            ) from None
+        finally:
+            os.environ.pop(_RERUN_SIGN, None)
+
+
+@contextlib.contextmanager
 def _local_scheduler(cores: int) -> Iterator[str]:
     import dask
     from distributed import LocalCluster
     from distributed.deploy.utils import nprocesses_nthreads
 
     processes, threads = nprocesses_nthreads(cores)
-    with dask.config.set(_LOCAL_SETTINGS):
+    with _guarding_against_reruns(), dask.config.set(_LOCAL_SETTINGS):
         cluster = LocalCluster(
             n_workers=processes,
             threads_per_worker=threads,

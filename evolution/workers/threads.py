@@ -1,5 +1,6 @@
 """Running trials on all cores. No result depends on how many there are."""
 
+import functools
 import hashlib
 import math
 import os
@@ -7,13 +8,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, get_args
 
 import numpy as np
 
+from numerics.lanes import WIDTH
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError
+from worlds.engines import Physics, Solver, open_lanes
 from worlds.loop.tables import Tally
 from worlds.results import Results
 from worlds.simulator import Simulator
@@ -25,9 +28,14 @@ Outcome = TypeVar("Outcome")
 FitnessFunction = Callable[[Trace], float]
 POLL = 0.05  # s between looks at the deadline
 PIECE_SECONDS = 2.0  # the most work between two chances to checkpoint
-_LEAST_PIECE = 4  # trials for each core, so that few cores idle at its end
+_LEAST_PIECE = {"pymunk": 4, "lanes": 2 * WIDTH}  # trials for each core, so that few cores idle
 _VALUES_AT_ONCE = 2_000_000  # bounds the memory and the time that decoding takes
-_GUESSED_STEP = {"compiled": 1e-6, "reference": 1e-4}  # s for each link, until it is measured
+_GUESSED_STEP = {  # s for each link, until it is measured
+    ("compiled", "pymunk"): 1e-6,
+    ("compiled", "lanes"): 5e-8,
+    ("reference", "pymunk"): 1e-4,
+    ("reference", "lanes"): 1e-4,
+}
 
 
 class Stopped(Exception):
@@ -43,6 +51,10 @@ class Scored(NamedTuple):
     @classmethod
     def zeros(cls, genomes: int, trials: int) -> "Scored":
         return cls(Tally.zeros(genomes, trials), np.zeros((genomes, trials)))
+
+    @classmethod
+    def of(cls, tallies: Any) -> "Scored":
+        return cls(tallies, np.zeros(tallies.shape))
 
     def put(self, place: Any, part: "Scored") -> None:
         self.tallies[place], self.custom[place] = part
@@ -61,9 +73,10 @@ class Scored(NamedTuple):
 class Pace:
     """How long one core takes for a physics step, on recent work."""
 
-    def __init__(self, simulator: Simulator) -> None:
-        self._steps = 100.0
-        self._seconds = self._steps * len(simulator.model.links) * _GUESSED_STEP[simulator.engine]
+    def __init__(self, simulator: Simulator, physics: Physics) -> None:
+        self._steps, self._least_piece = 100.0, _LEAST_PIECE[physics]
+        guess = len(simulator.model.links) * _GUESSED_STEP[simulator.engine, physics]
+        self._seconds = self._steps * guess
 
     def note(self, core_seconds: float, scored: Scored) -> None:
         self._seconds = 0.9 * self._seconds + core_seconds
@@ -80,8 +93,12 @@ class Pace:
     def piece(self, genomes: Floats, trials: TrialSet, cores: int) -> Floats:
         """As many of the first genomes as these cores can score before the next checkpoint."""
         in_time = PIECE_SECONDS * cores / self.seconds(trials)
-        rows = max(in_time, _LEAST_PIECE * cores / trials.size)
+        rows = max(in_time, self._least_piece * cores / trials.size)
         return genomes[: math.ceil(min(rows, _VALUES_AT_ONCE / max(genomes.shape[1], 1)))]
+
+
+def new_paces(simulator: Simulator) -> dict[Physics, Pace]:
+    return {physics: Pace(simulator, physics) for physics in get_args(Physics)}
 
 
 def all_cores() -> int:
@@ -92,14 +109,21 @@ class Workers:
     """Threads are enough: the compiled loop builds and steps its spaces without the GIL."""
 
     def __init__(
-        self, simulator: Simulator, count: int | None = None, fitness: FitnessFunction | None = None
+        self,
+        simulator: Simulator,
+        count: int | None = None,
+        fitness: FitnessFunction | None = None,
+        physics: str = "pymunk",
     ) -> None:
+        """`physics` is a `search.physics`. A `fitness` function needs pymunk."""
         if count is not None and not 1 <= count <= limits.WORKERS:
             raise InputError(f"workers must be from 1 to {limits.WORKERS:,}, got {count}")
         self.simulator, self.fitness, self.count = simulator, fitness, count or all_cores()
         self.deadline = math.inf  # on time.monotonic()
         self.stop_requested = False
-        self.pace = Pace(simulator)
+        self.lanes = open_lanes(simulator, physics)
+        self.physics: Physics = "lanes" if self.lanes else "pymunk"
+        self.paces = new_paces(simulator)
         # If not None, results are noted here piece by piece, and are never worked out twice.
         self.notes: dict[str, bytes] | None = None
         self.after_piece: Callable[[], None] = lambda: None
@@ -114,26 +138,28 @@ class Workers:
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
 
-    def run(self, genomes: Floats, trials: TrialSet) -> Results:
-        """Every genome on every trial."""
-        tallies, custom = self._score(genomes, trials, self.fitness)
+    def run(self, genomes: Floats, trials: TrialSet, physics: Physics | None = None) -> Results:
+        """Every genome on every trial, by default with the search's physics."""
+        tallies, custom = self._score(genomes, trials, self.fitness, physics or self.physics)
         experiment = self.simulator.experiment
         return Results(experiment, tallies, trials.duration, custom if self.fitness else None)
 
     def tallies(self, genomes: Floats, trials: TrialSet) -> Any:
-        """The same, with no call of the fitness function."""
-        return self._score(genomes, trials, None).tallies
+        """The same on pymunk, with no call of the fitness function."""
+        return self._score(genomes, trials, None, "pymunk").tallies
 
-    def _score(self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None) -> Scored:
+    def _score(
+        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
+    ) -> Scored:
         scored = Scored.zeros(len(genomes), trials.size)
-        key = "" if self.notes is None else _fingerprint(genomes, trials, fitness is not None)
+        key = "" if self.notes is None else _fingerprint(genomes, trials, bool(fitness), physics)
         done = 0
         while done < len(genomes):
             name = f"{key}-{done}"
             if self.notes and name in self.notes:
                 piece = Scored.unpack(self.notes[name], trials.size)
             else:
-                piece = self._next_piece(genomes[done:], trials, fitness)
+                piece = self._next_piece(genomes[done:], trials, fitness, physics)
                 if self.notes is not None:
                     self.notes[name] = piece.pack()
                 self.after_piece()
@@ -142,20 +168,28 @@ class Workers:
         return scored
 
     def _next_piece(
-        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+        self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
     ) -> Scored:
         """The results of the first few genomes: one at least."""
-        genomes, began = self.pace.piece(genomes, trials, self.count), time.perf_counter()
+        pace = self.paces[physics]
+        genomes, began = pace.piece(genomes, trials, self.count), time.perf_counter()
         threads = min(self.count, len(genomes) * trials.size)
         if fitness:
             scored = _judged(self.record(genomes, trials), len(genomes), trials.size, fitness)
+        elif physics == "lanes" and self.lanes:
+            packed = self.lanes.new_batch(genomes, trials, self.count)
+            self._do(packed.jobs)
+            scored, threads = Scored.of(packed.tallies()), min(self.count, len(packed.jobs))
         else:
             batch = self.simulator.new_batch(genomes, trials)
-            jobs = [self._threads.submit(self.simulator.work, batch) for _ in range(threads)]
-            self._finish(jobs, jobs)
-            scored = Scored(batch.tallies, np.zeros((len(genomes), trials.size)))
-        self.pace.note(threads * (time.perf_counter() - began), scored)
+            self._do([functools.partial(self.simulator.work, batch)] * threads)
+            scored = Scored.of(batch.tallies)
+        pace.note(threads * (time.perf_counter() - began), scored)
         return scored
+
+    def _do(self, jobs: list[Callable[[], None]]) -> None:
+        running = [self._threads.submit(job) for job in jobs]
+        self._finish(running, running)
 
     def record(self, genomes: Floats, trials: TrialSet) -> Iterator[tuple[Trace, Any]]:
         """The trace and closing tally of every genome on every trial, a few at a time."""
@@ -197,13 +231,13 @@ class Workers:
 
 
 def score_here(
-    simulator: Simulator, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
+    solver: Solver, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
 ) -> Scored:
-    """Every genome on every trial, on this thread."""
+    """Every genome on every trial, on this thread. A fitness function needs pymunk."""
     if fitness is None:
-        tallies = simulator.run(genomes, trials).tallies
-        return Scored(tallies, np.zeros(tallies.shape))
-    records = (simulator.record(g, trials.only(i)) for g in genomes for i in range(trials.size))
+        return Scored.of(solver.run(genomes, trials).tallies)
+    assert isinstance(solver, Simulator)
+    records = (solver.record(g, trials.only(i)) for g in genomes for i in range(trials.size))
     return _judged(records, len(genomes), trials.size, fitness)
 
 
@@ -231,8 +265,8 @@ def _checked(function: FitnessFunction, trace: Trace) -> float:
     return float(value)
 
 
-def _fingerprint(genomes: Floats, trials: TrialSet, custom: bool) -> str:
-    digest = hashlib.sha256(f"{Tally.layout.fields} {genomes.shape} {custom}".encode())
+def _fingerprint(genomes: Floats, trials: TrialSet, custom: bool, physics: Physics) -> str:
+    digest = hashlib.sha256(f"{Tally.layout.fields} {genomes.shape} {custom} {physics}".encode())
     for values in (genomes, trials.table, trials.paths):
         digest.update(values.tobytes())
     return digest.hexdigest()[:32]

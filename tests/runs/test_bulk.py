@@ -73,7 +73,7 @@ def test_bad_genomes_are_refused_by_place(scorer):
 
 
 def test_a_function_of_the_trace_can_restate_the_built_in_fitness():
-    only_speed = {"task.fitness": {"distance": 1, "strain": 0}}
+    only_speed = {"task.fitness": {"distance": 1, "strain": 0}, "search.physics": "pymunk"}
     with (
         evogait.Scorer(CONFIG, overrides=only_speed) as built_in,
         evogait.Scorer(CONFIG, fitness=lambda trace: trace.speed) as own,

@@ -25,6 +25,7 @@ from tests.runs.support import CONFIG, PATIENCE, evolve, results, wait_until
 from tests.support import ROOT
 
 LOOPBACK = "127.0.0.1"
+NOT_ON_A_SCHEDULER = ("numpy", "evogait", "evolution", "worlds")
 PRIVATE = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
 
 
@@ -103,29 +104,26 @@ def schedule(file):
 
 
 def batches_done(scheduler):
-    """By worker. Each looks its simulator up once for a batch, and twice for its test."""
+    """By worker, without the task that tested it."""
 
     def count(dask_worker):
-        module = sys.modules.get("evolution.workers.remote")
-        return dask_worker.name, sum(module._simulator.cache_info()[:2]) - 2 if module else 0
+        return dask_worker.name, dask_worker.state.executed_count - 1
 
     return dict(scheduler.run(count).values())
 
 
-@pytest.mark.parametrize("scheduled", [True, False])
 def test_a_worker_killed_in_mid_run_changes_no_bit(
-    scheduler, address, whole, tmp_path, only_on_the_cluster, log, monkeypatch, scheduled
+    scheduler, address, whole, tmp_path, only_on_the_cluster, log, monkeypatch
 ):
-    monkeypatch.setattr(cluster, "batch_count", lambda _, cores: cores * (1 + scheduled))
+    monkeypatch.setattr(cluster, "batch_count", lambda _, cores: 2 * cores)
+    monkeypatch.setattr(cluster, "WIDTH", 1)  # so that a small generation is split
     flags = ["--no-nanny", "--nthreads", 1, "--name"]
     doomed, spared = (dask(tmp_path, "worker", address, *flags, n) for n in ("doomed", "spared"))
 
     def kill_when_it_holds_a_batch():
         def holds_one(dask_scheduler):
             (worker,) = (w for w in dask_scheduler.workers.values() if w.name == "doomed")
-            return bool(
-                worker.processing if scheduled else dask_scheduler.rpc.occupied[worker.address]
-            )
+            return bool(worker.processing)
 
         wait_until(lambda: scheduler.run_on_scheduler(holds_one))
         doomed.kill()
@@ -182,7 +180,7 @@ def test_unfit_workers_are_left_out_by_name_with_the_reason(
     bare, odd = sorted(message for message in log.messages if "left out" in message)
     assert "'odd'" in odd and "bit for bit. The likely reason: pymunk 7.4.99 there" in odd
     assert "'bare'" in bare and "cannot import evogait" in bare
-    assert batches_done(scheduler)["odd"] == 0
+    assert batches_done(scheduler)["odd"] <= 1 < batches_done(scheduler)["sound"]
     assert run.champion == whole.champion
 
 
@@ -239,6 +237,50 @@ def test_a_local_cluster_listens_on_loopback_only_and_leaves_nothing(whole, only
     assert started and all("resource_tracker" in words[-1] for words in left)
 
 
+def schedule_with_dask_alone(file):
+    for name in [name for name in sys.modules if name.partition(".")[0] in NOT_ON_A_SCHEDULER]:
+        sys.modules[name] = None
+    schedule(file)
+
+
+def test_a_scheduler_needs_only_dask(spawn, tmp_path, only_on_the_cluster):
+    spawn(schedule_with_dask_alone, tmp_path / "at.json")
+    address = address_in(tmp_path / "at.json")
+    spawn(work, address, "one")
+    with distributed.Client(address, set_as_default=False) as client:
+        client.wait_for_workers(1, PATIENCE)
+    with evogait.Scorer(CONFIG, cluster=address) as scorer:
+        assert np.isfinite(scorer.score(scorer.random(3))).all()
+
+
+def in_this_process(**settings):
+    private = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "processes": False}
+    return distributed.LocalCluster(threads_per_worker=1, **private, **settings)
+
+
+def test_an_adaptive_cluster_is_made_to_start_a_worker(log):
+    with in_this_process(n_workers=0, protocol="tcp://") as empty:
+        empty.adapt(minimum=0, maximum=1, interval="50ms", wait_count=1000)
+        with evogait.Scorer(CONFIG, cluster=empty):
+            wait_until(lambda: "Workers in use: 1" in log.text)
+
+
+def test_a_cluster_object_keeps_its_tls(only_on_the_cluster):
+    with in_this_process(n_workers=1, protocol="tls://", security=True) as secured:
+        assert secured.scheduler_address.startswith("tls://")
+        with evogait.Scorer(CONFIG, cluster=secured) as scorer:
+            assert np.isfinite(scorer.score(scorer.random(3))).all()
+
+
+def test_a_script_without_a_main_guard_is_told_so(tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text("import evogait\nevogait.evolve('luxo', cluster='local', workers=1)\n")
+    settings = {"env": os.environ | {"PYTHONPATH": str(ROOT)}, "timeout": PATIENCE}
+    ended = subprocess.run([sys.executable, script], capture_output=True, text=True, **settings)
+    assert ended.stderr.count("Traceback") == 1
+    assert '`if __name__ == "__main__":`' in ended.stderr.splitlines()[-1]
+
+
 @pytest.mark.parametrize("kind", ["refusing", "silent", "web server"])
 def test_an_unreachable_scheduler_is_an_error_before_anything_else(
     cli, monkeypatch, tmp_path, kind
@@ -274,10 +316,10 @@ def test_without_dask_the_error_gives_the_install_command(cli, monkeypatch):
     assert status == 2 and 'pip install ".[cluster]"' in err
 
 
-@given(st.integers(1, 60), st.integers(1, 30), st.integers(1, 2000))
-def test_batches_hold_each_trial_of_each_genome_once(genomes, trials, batches):
+@given(st.integers(1, 200), st.integers(1, 30), st.integers(1, 2000), st.sampled_from([1, 32]))
+def test_batches_hold_each_trial_of_each_genome_once(genomes, trials, batches, together):
     times = np.zeros((genomes, trials), int)
-    for place in cluster._places(genomes, trials, batches):
+    for place in cluster._places(genomes, trials, batches, together):
         assert times[place].size
         times[place] += 1
     assert (times == 1).all()

@@ -52,7 +52,8 @@ def _nearest_two(
     ground, reach = model.ground[0], model.ground[0].radius + shape.radius
     first, more = segments_under(ground, least(a[0], b[0]) - reach, most(a[0], b[0]) + reach)
     nothing = 0 * shift
-    this = other = (nothing + math.inf, nothing, nothing, nothing, nothing)
+    this: Nearest = (nothing + math.inf, nothing, nothing, nothing, nothing)
+    other = this
     step = 0 if shape.disc else 1
     start = end = vertex(ground, model.profile, shift, first) if shape.disc else a
     while some(step <= more):

@@ -82,7 +82,7 @@ def solve_pivot(hinge: Hinge, pair: Pair) -> None:
 
 @compiled
 def prepare_stop(hinge: Hinge, joint: Joint, pair: Pair, stiffness: float, idle: bool) -> None:
-    """Ready a joint's limit, which acts only once it has been crossed. A rigid joint always acts."""
+    """Ready a joint's limit, which acts only once it is crossed. A rigid joint always acts."""
     bend = pair[1].angle - pair[0].angle
     below, above = (bend < joint.low) | joint.rigid, (bend > joint.high) | joint.rigid
     hinge.stopped = some((below | above) & negated(idle))

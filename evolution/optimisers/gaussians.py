@@ -1,0 +1,111 @@
+"""The two forms of Gaussian that CMA-ES can adapt. Each is rebuilt from plain arrays."""
+
+import math
+from typing import Any
+
+import numpy as np
+from deap import cma
+
+from evolution.optimisers.base import State, best_first
+from numerics.records import Floats
+
+
+class _Sample(np.ndarray):
+    fitness: float
+
+
+class FullGaussian:
+    """DEAP's CMA-ES. It learns how values go together, at a cost that grows with their cube."""
+
+    _LEARNT = ("centroid", "sigma", "pc", "ps", "C", "B", "diagD", "BD", "update_count")
+
+    def __init__(self, centre: Floats, sigma: float, population: int) -> None:
+        self._strategy = cma.Strategy(centre, sigma, lambda_=population)
+
+    @property
+    def state(self) -> State:
+        return {name: np.array(getattr(self._strategy, name), order="C") for name in self._LEARNT}
+
+    def restore(self, state: State) -> None:
+        for name in self._LEARNT:
+            value = state[name]
+            setattr(self._strategy, name, value.copy() if value.ndim else value.item())
+
+    def spreads(self) -> Floats:
+        """The standard deviation along each of its axes."""
+        return self._strategy.sigma * self._strategy.diagD
+
+    def points(self, noise: Floats) -> Floats:
+        """Its samples for these draws from the standard normal."""
+        strategy = self._strategy
+        return strategy.centroid + strategy.sigma * noise @ strategy.BD.T
+
+    def update(self, points: Floats, fitness: Floats) -> None:
+        samples = [np.asarray(point).view(_Sample) for point in points]
+        for sample, value in zip(samples, fitness, strict=True):
+            sample.fitness = value
+        with np.errstate(invalid="ignore"):
+            self._strategy.update(samples)
+
+
+class DiagonalGaussian:
+    """Separable CMA-ES (Ros and Hansen, 2008), which DEAP lacks: a variance for each value.
+
+    It costs next to nothing, and with so few numbers to learn it may learn them faster.
+    """
+
+    def __init__(self, centre: Floats, sigma: float, population: int) -> None:
+        size, parents = len(centre), population // 2
+        weights = np.array([math.log((parents + 0.5) / rank) for rank in range(1, parents + 1)])
+        self._weights = weights[:, None] / weights.sum()
+        self._mass = mass = 1 / float((self._weights**2).sum())  # the effective number of parents
+        self._step_rate = (mass + 2) / (size + mass + 3)
+        self._step_damping = (
+            1 + self._step_rate + 2 * max(math.sqrt((mass - 1) / (size + 1)) - 1, 0)
+        )
+        self._path_rate = 4 / (size + 4)
+        faster = (size + 2) / 3
+        self._rank_one = faster * 2 / ((size + 1.3) ** 2 + mass)
+        rank_mu = faster * 2 * (mass - 2 + 1 / mass) / ((size + 2) ** 2 + mass)
+        self._rank_mu = min(rank_mu, 1 - self._rank_one)
+        self._usual_length = math.sqrt(size) * (1 - 1 / (4 * size) + 1 / (21 * size**2))
+        self.state: State = {
+            "centroid": centre.copy(),
+            "sigma": np.array(sigma),
+            "variances": np.ones(size),
+            "step_path": np.zeros(size),
+            "variance_path": np.zeros(size),
+        }
+
+    def restore(self, state: State) -> None:
+        self.state = {name: state[name] for name in self.state}
+
+    def spreads(self) -> Floats:
+        return self.state["sigma"] * np.sqrt(self.state["variances"])
+
+    def points(self, noise: Floats) -> Floats:
+        return self.state["centroid"] + self.spreads() * noise
+
+    def update(self, points: Floats, fitness: Floats) -> None:
+        old = self.state
+        steps = (points[best_first(fitness)[: len(self._weights)]] - old["centroid"]) / old["sigma"]
+        move = (self._weights * steps).sum(axis=0)
+        whitened = move / np.sqrt(old["variances"])
+        step_path = self._followed(old["step_path"], whitened, self._step_rate)
+        variance_path = self._followed(old["variance_path"], move, self._path_rate)
+        stretch = math.hypot(*step_path) / self._usual_length - 1
+        self.state = {
+            "centroid": old["centroid"] + old["sigma"] * move,
+            "sigma": np.array(
+                old["sigma"] * math.exp(stretch * self._step_rate / self._step_damping)
+            ),
+            "variances": (1 - self._rank_one - self._rank_mu) * old["variances"]
+            + self._rank_one * variance_path**2
+            + self._rank_mu * (self._weights * steps**2).sum(axis=0),
+            "step_path": step_path,
+            "variance_path": variance_path,
+        }
+
+    def _followed(self, path: Any, move: Floats, rate: float) -> Floats:
+        """A fading sum of the centroid's moves, scaled to keep its length if they are random."""
+        return (1 - rate) * path + math.sqrt(rate * (2 - rate) * self._mass) * move
