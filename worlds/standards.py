@@ -1,5 +1,6 @@
 """The audit's trials, and what it allows."""
 
+from numerics.branching import least, most
 from numerics.compiled import compiled
 
 TRIALS = 32
@@ -18,7 +19,7 @@ MOST_OVERSHOOT = 5.0  # °
 @compiled
 def length_scale(size: float) -> float:
     """Scales lengths to a body: 1 for one of 0.25 to 1 m, and in proportion beyond."""
-    return size if size > 1 else min(4 * size, 1.0)
+    return most(size, 1.0) * least(4 * size, 1.0)
 
 
 def least_travel(size: float, duration: float) -> float:

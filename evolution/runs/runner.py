@@ -176,8 +176,13 @@ class Runner:
         self._tell("finals")
         config, memory, champions = self._state.counted_config(), self._state.memory, []
         trials = report_trials(self._workers.simulator, config.search.seed)
+        gaits: list[Gait] = []
         for winner in self._search.finals():
             tallies = self._workers.tallies(winner.genome[None], trials)
+            gait = Gait.of(tallies[0])
+            if not gait.looks_new(gaits, config.creature):  # these are the trials that it reports
+                continue
+            gaits.append(gait)
             selection = Selection(score=winner.score, duration=winner.duration)
             results = Results(config, tallies, trials.duration)
             champion = self._crown(config, winner.genome, results, selection)

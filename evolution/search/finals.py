@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.optimisers.base import best_first
-from evolution.search.gaits import Gait, gaits_of
+from evolution.search.gaits import Gait, is_another_gait
 from evolution.search.settings import Search
 from evolution.workers.threads import Workers
 from numerics.lanes import WIDTH
@@ -27,7 +27,6 @@ _CLOSE = 0.1  # the share of the semi-final's best fitness by which those may tr
 _RIVALS = 4  # genomes tried for each further gait
 _LONGER = 3  # times the training duration, up to the audit's
 _SURE = 2.0  # standard errors by which a result must beat the champion that it started from
-_OTHER_GAIT_SHARE = 0.25  # of the champion's score, at least
 _LANE_STEPS = 20  # that take as long as one step of pymunk
 _SMALLEST_SIZE = 0.01
 
@@ -162,15 +161,13 @@ class Finals:
         if not len(candidates):
             return []
         heat = self._run(candidates, self._rounds.gait_heat)
-        gaits = gaits_of(heat.tallies)
 
-        def is_new(gait: Gait, score: float) -> bool:
-            worthwhile = score > max(_OTHER_GAIT_SHARE * champion.score, 0)
-            return worthwhile and all(gait.differs_from(other.gait) for other in chosen)
+        def is_new(results: Results, index: int) -> bool:
+            return is_another_gait(results, index, champion.score, [each.gait for each in chosen])
 
         for index in best_first(heat.fitness):
-            if len(chosen) < search.gaits and is_new(gaits[index], heat.score[index].min()):
+            if len(chosen) < search.gaits and is_new(heat, index):
                 entrant = candidates[[index]]
-                winner = Winner.of(entrant, self._run(entrant, self._rounds.gait_final), 0)
-                chosen += [winner] * is_new(winner.gait, winner.score)
+                final = self._run(entrant, self._rounds.gait_final)
+                chosen += [Winner.of(entrant, final, 0)] * is_new(final, 0)
         return chosen[1:]

@@ -42,6 +42,11 @@ class Gait(NamedTuple):
             or abs(self.flight - other.flight) > _OTHER_FLIGHT
         )
 
+    def looks_new(self, kept: Sequence["Gait"], creature: Creature) -> bool:
+        """Whether it differs from each of these, in its figures and in its description."""
+        words = self.describe(creature)
+        return all(self.differs_from(other) and words != other.describe(creature) for other in kept)
+
     def niche(self) -> tuple[int, ...]:
         cadence = math.floor(math.log(self.cadence + 0.5, _OTHER_CADENCE))
         return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
@@ -91,11 +96,7 @@ def is_another_gait(
     least = least_travel(body_length(creature), results.duration)
     moves = (way * task.travel(tallies) if task.goes_one_way else task.travel(tallies)) >= least
     scores = way * results.score[index] > max(_OTHER_GAIT_SHARE * way * champion_score, 0)
-    gait = Gait.of(tallies)
-    return bool((moves & scores).all()) and all(
-        gait.differs_from(other) and gait.describe(creature) != other.describe(creature)
-        for other in kept
-    )
+    return bool((moves & scores).all()) and Gait.of(tallies).looks_new(kept, creature)
 
 
 def update_archive(archive: State, genomes: Floats, fitness: Floats, tallies: Any) -> State:

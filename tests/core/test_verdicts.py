@@ -7,9 +7,12 @@ import pytest
 
 import evogait
 from evolution.runs.champion import Selection
+from evolution.search.gaits import Gait, is_another_gait
 from tests.support import QUICK, QUICK_FLAGS, ROOT
 from worlds.audit import Case, judge
 from worlds.inspection import Inspection
+from worlds.results import Results
+from worlds.simulator import Simulator
 
 CHAMPIONS = ROOT / "tests/core/champions"
 SOUND = Inspection(1.0, 1.0, 1.0, 30.0, False, False, 0.001, 0.002, 1.0, -0.1)
@@ -180,3 +183,41 @@ def test_a_longer_search_is_offered_where_it_can_help(cli):
     weak = ["--set", "creature.actuators.hinge.max_torque=0.001"]
     out = cli("evolve", "twolink", "--generations", 1, *QUICK_FLAGS, *weak).out
     assert "gets nowhere" in out and "strengthen its actuators" in out and "evogait resume" in out
+
+
+CAR = """
+links:
+  - {name: body, from: [-0.25, 0.1], to: [0.25, 0.1], fragile: true}
+  - {name: w1, from: [-0.25, 0.1], to: [-0.25, 0.1], radius: 0.1, mass: 0.3}
+  - {name: w2, from: [0.25, 0.1], to: [0.25, 0.1], radius: 0.1, mass: 0.3}
+joints: [{parent: body, child: w1}, {parent: body, child: w2}]
+"""
+
+
+def test_a_car_rolls_and_no_like_gait_is_saved_beside_it(tmp_path):
+    (body := tmp_path / "car.yaml").write_text(CAR, "utf-8")
+    settings = [*QUICK, "search.gaits=3"]
+    run = evogait.evolve("san", creature=body, generations=6, overrides=settings, audit=False)
+    gaits = [each.gait for each in (run.champion, *run.other_gaits)]
+    assert gaits[0].startswith("rolling on w") and len(set(gaits)) == len(gaits)
+
+
+@pytest.mark.parametrize(("name", "way"), [("twolink", 1), (CHAMPIONS / "backward.json", -1)])
+def test_another_gait_must_be_new_and_get_somewhere_the_way_it_was_bred(name, way):
+    champion = evogait.load_champion(name)
+    simulator = Simulator(champion)
+    results = simulator.run(champion.values[None], simulator.trials([0], 4, count=2))
+    assert is_another_gait(results, 0, champion.score, [])
+    assert not is_another_gait(results, 0, champion.score, [Gait.of(results.tallies[0])])
+    assert not is_another_gait(results, 0, 10 * champion.score, [])
+    results.tallies["x"] = way * 0.01  # a creep, though faster than the champion below
+    creeping = Results(champion, results.tallies, results.duration)
+    assert not is_another_gait(creeping, 0, way * 0.001, [])
+
+
+def test_the_search_feels_the_strain_that_fails_a_small_body():
+    flea = evogait.load_champion(CHAMPIONS / "flea.json")
+    simulator = Simulator(flea)
+    tally = simulator.run(flea.values[None], simulator.trials([0], 3, rates=(960,))).tallies[0, 0]
+    allowed = 0.01 * 4 * simulator.size
+    assert tally["strain"] == pytest.approx(tally["deepest"] / allowed) and tally["strain"] > 1

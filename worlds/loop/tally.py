@@ -166,7 +166,7 @@ def close_tally(model: Model, state: State) -> None:
     tally.height_sum += where(tally.rested, run.height * left, 0.0)
     tally.effort_sum += where(tally.rested, run.effort * left, 0.0)
     tally.tempo = _tempo(state) / sqrt(GRAVITY / scene.size)
-    sink = tally.deepest / (standards.MOST_SINK * most(scene.size, 1.0))
+    sink = tally.deepest / (standards.MOST_SINK * standards.length_scale(scene.size))
     overshoot = tally.furthest_past * (180 / math.pi / standards.MOST_OVERSHOOT)
     # Both happen within one step, so they shrink with it.
     tally.strain = most(sink, overshoot) / most(run.dt * standards.RATE, 1.0)
