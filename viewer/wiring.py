@@ -15,6 +15,7 @@ STRONG = 1.4  # a weight that is drawn boldly
 _WEAKEST = 0.5  # that is drawn at all
 _MOST_ROWS = 14  # beyond which the sensors on one part share a row
 _WIRES, _LEAST_WIRES_IN = 150, 3  # in all, and into each node
+_NEVER = "never"  # a sensor whose two ends evolution has crossed cannot turn on
 
 
 class SensorRow(NamedTuple):
@@ -59,7 +60,11 @@ def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
     if isinstance(sensor, TouchSensor):
         return sensor.link, "tip" if sensor.end == "to" else "base"
     if not isinstance(sensor, AngleSensor | EyeSensor):
-        return sensor.actuator, f"{low:.2g}…{high:.2g}".replace("-", "−")
+        band = _NEVER if low > high else f"{low:.2g}…{high:.2g}"
+        return sensor.actuator, band.replace("-", "−")
+    part = sensor.joint if isinstance(sensor, AngleSensor) else "eye"
+    if low > high:
+        return part, _NEVER
     (least, most), (low, high) = sensor.range, (round(math.degrees(x)) for x in (low, high))
     band = f"<{high}" if least <= -180 else f">{low}" if most >= 180 else f"{low}…{high}"
-    return sensor.joint if isinstance(sensor, AngleSensor) else "eye", f"{band}°".replace("-", "−")
+    return part, f"{band}°".replace("-", "−")

@@ -115,6 +115,12 @@ def test_a_large_network_keeps_the_strongest_wires_into_every_node():
         assert np.abs(column).argmax() in wiring.sources[wiring.sinks == sink]
 
 
+def test_a_sensor_with_no_range_left_says_so():
+    (clip,) = Programme([("it", evogait.load_champion("fish-chase"))], 5).scene(0).actors
+    never = [row.sensors[0] for row in clip.wiring.rows if row.reading == "never"]
+    assert never and not clip.recorded.sensors[:, never].any()
+
+
 def test_a_clip_needs_no_pygame():
     program = "import sys, viewer.clip; sys.exit('pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=False).returncode == 0
