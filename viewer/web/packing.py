@@ -44,7 +44,7 @@ def scene_data(scene: Scene, champions: Sequence[Champion] = (), seconds: float 
         data["file"] = {"name": f"{file_stem(clip.name)}.json", "text": champion.text()}
     about = [] if scene.is_race else [first.experiment.creature.description]
     if champions and champions[0].gait and first.surface and not scene.is_race:
-        about.append(f"Gait: {champions[0].gait}")
+        about.append(f"Gait as evolved: {champions[0].gait}")  # --set may have changed it
     return {
         "title": printable(scene.title),
         "caption": printable(scene.caption),
