@@ -10,7 +10,6 @@ import hashlib
 import logging
 import os
 import shutil
-import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -90,6 +89,11 @@ class Entry:
                 self._natives[signature] = self._compile(signature)
         return self._natives[signature]
 
+    def awaits_caching(self) -> bool:
+        """Whether there is a cache, and it holds no code of this function yet."""
+        root = _cache_folder(self._packages)
+        return root is not None and not any(root.glob(f"{self.python.__name__}-*/*/*.nbc"))
+
     def __call__(self, *arguments: Any) -> Any:
         """Run compiled. The first call fixes the arguments' types."""
         native = next(iter(self._natives.values()), None) or self.native(
@@ -160,7 +164,9 @@ def _cache_folder(packages: tuple[str, ...]) -> Path | None:
     folder = Path(root) / f"{packages[0]}-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = folder / f".probe-{os.getpid()}"  # on Windows, `tempfile` would try for hours
+        probe.touch()
+        probe.unlink(missing_ok=True)
     except OSError:
         log.warning("Cannot keep compiled code in %s; set EVOGAIT_CACHE to another folder.", root)
         return None

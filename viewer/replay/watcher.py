@@ -50,7 +50,9 @@ class Watcher:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,  # Ctrl-C is for the search
+            # Ctrl-C is for the search. Windows has groups where others have sessions.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._sender = threading.Thread(target=self._send, args=[self._window.stdin], daemon=True)
         self._sender.start()
@@ -73,7 +75,8 @@ class Watcher:
         self._finished = True
         if self._window.poll() is None:
             log.info("The window now shows the champion. Close it to finish.")
-            self._window.wait()
+        while self._window.poll() is None:  # on Windows, Ctrl-C does not end `wait`
+            time.sleep(_NEWS_SECONDS)
 
     def _send(self, pipe: IO[bytes]) -> None:
         """Only this thread ever waits for the window."""
