@@ -31,6 +31,7 @@ from evolution.workers.cluster import ClusterWorkers
 from evolution.workers.threads import FitnessFunction, Workers, function_name
 from storage.errors import InputError, quoted, suggest
 from worlds.engines import open_simulator
+from worlds.first_run import compile_side_by_side
 
 log = logging.getLogger("evogait")
 REFINEMENTS = ("ascent", "anneal", "cma")
@@ -227,6 +228,8 @@ def open_workers(
     count = count and int(count)
     physics = _physics(config, fitness, stages)
     if cluster is None:
+        if physics != "pymunk" and engine.casefold() == "compiled":
+            compile_side_by_side(config)
         return Workers(open_simulator(config, engine), count, fitness, physics)
     return ClusterWorkers(config, engine, cluster, count, fitness, physics)
 
