@@ -11,9 +11,10 @@ controller:
 task:
   type: run
   fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
+trials: {keep: 1}  # no screening: every genome gets the full trials
 search:
-  time: 60  # seconds
+  time: 20  # seconds
   stages:  # each starts from the best so far; `length` scales its trials
-    - {method: random, share: 1, length: 0.6}
-    - {method: cma, share: 14, sigma: 0.1, length: 0.6}
-    - {method: cma, share: 4, sigma: 0.02, population: 24, fine: true}  # on finer physics
+    - {method: random, share: 1, length: 0.6, population: 128, trials: 1}
+    - {method: cma, share: 12, length: 0.6, population: 64, sigma: 0.1}
+    - {method: cma, share: 6, length: 2, population: 32, sigma: 0.02, fine: true}  # on finer physics

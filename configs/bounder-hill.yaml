@@ -7,4 +7,4 @@ world:
 task:
   type: climb  # scored by height gained
   fitness: {distance: 1, jitter: 1.5}
-search: {time: 60}  # seconds
+search: {time: 20}  # seconds

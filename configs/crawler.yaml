@@ -5,5 +5,4 @@ controller: {type: san, hidden: 10}  # the published number of hidden nodes
 task:
   type: run
   fitness: {distance: 1, jitter: 1.5, fade: 1}  # a stride, rather than a buzz or one lunge
-trials: {count: 2}
-search: {time: 60}  # seconds
+search: {time: 20}  # seconds

@@ -7,4 +7,4 @@ task:
   duration: 30  # seconds: long enough for several turns
   speed: 0.25  # of the target, in body lengths a second
 trials: {heading: 30}  # degrees: it starts facing various ways
-search: {time: 150}  # seconds
+search: {time: 60}  # seconds

@@ -1,14 +1,19 @@
 format: 1
 description: The fish, swimming ahead (network)
 creature: fish
-controller: {type: san, hidden: 5}  # the published number of hidden nodes
+controller:
+  type: san
+  hidden: 5  # the published number of hidden nodes
+  delays: [0.01, 0.1]  # seconds: its tail beats about four times a second
 task:
   type: swim
   fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
-trials: {count: 1}  # in water, one trial is much like another
+trials: {count: 1, keep: 1}  # in water, one trial is much like another
 search:
-  time: 60  # seconds
-  stages:  # each starts from the best so far; `length` scales its trials
-    - {method: random, share: 1, length: 0.5}
-    - {method: cma, share: 8, length: 0.7, sigma: 0.2, population: 64}
-    - {method: cma, share: 2, length: 1.2, sigma: 0.02, population: 24, fine: true}  # on finer physics
+  time: 20  # seconds
+  final_trials: 4
+  stages:  # a plain reflex swims quite well, so it takes many bold tries to find a better stroke
+    - {method: ga, share: 40, length: 0.4, population: 256, restart: 35, step: 0.6, mutate: 6, parents: 0.12, coarse: true}
+    - {method: cma, share: 9, population: 128, sigma: 0.15, coarse: true}
+    - {method: cma, share: 2, length: 1.5, population: 64, sigma: 0.03, fine: true}  # on finer physics
+    - {method: ascent, share: 1, length: 1.5, delta: 0.02, fine: true}

@@ -9,10 +9,11 @@ controller:
 task:
   type: run  # in water this is `swim`
   fitness: {distance: 1, upright: 0.2, jitter: 1}  # no falling, and a stride rather than a buzz
-trials: {count: 2}
+trials: {keep: 1}  # no screening: every genome gets the full trials
 search:
-  time: 60  # seconds
+  time: 30  # seconds
   stages:  # each starts from the best so far; `length` scales its trials
-    - {method: ga, share: 6, length: 0.4, population: 64, step: 0.4, mutate: 1, restart: 15}  # many tries
-    - {method: ga, share: 3, length: 0.6}
-    - {method: cma, share: 2, sigma: 0.03, population: 24, fine: true}  # on finer physics
+    - {method: ga, share: 6, length: 0.5, population: 192, step: 0.4, mutate: 1, restart: 15, trials: 1, coarse: true}  # many tries
+    - {method: ga, share: 3, population: 128, trials: 2}
+    - {method: cma, share: 3, length: 2.5, population: 32, sigma: 0.02, fine: true}  # on finer physics
+    - {method: ascent, share: 1, length: 2, delta: 0.02, fine: true}

@@ -5,4 +5,4 @@ controller: {type: san, hidden: 7}  # the published number of hidden nodes
 task:
   type: run
   fitness: {distance: 1, jitter: 1.5}  # jitter: a stride is nicer to watch than a buzz
-search: {time: 60}  # seconds
+search: {time: 20}  # seconds

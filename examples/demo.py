@@ -1,4 +1,4 @@
-"""Evolve a creature for about a minute and show it: in a window, or else as a GIF.
+"""Evolve a creature for 20 seconds and show it: in a window, or else as a GIF.
 
 `make demo` runs this. It types the same commands that you would, and prints each one.
 Other flags go to `evogait evolve`.
@@ -24,7 +24,7 @@ def run(*words: object) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--config", default="bounder", help="default: bounder")
-    parser.add_argument("--time", default="60", metavar="SECONDS", help="default: 60")
+    parser.add_argument("--time", default="20", metavar="SECONDS", help="default: 20")
     given, more = parser.parse_known_args()
     folder = unused_folder("demo")
     run("evolve", given.config, "--time", given.time, "--out", folder, *more)

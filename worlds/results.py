@@ -1,17 +1,20 @@
 """From tallies to speeds, scores and fitness."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from creatures.geometry import GRAVITY, body_length
 from numerics.records import Floats
 from worlds.experiment import Experiment
 
 WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
 _SAFE_STRAIN = 0.6  # the audit takes the worst of far more blows than one trial sees
 _NATURAL_TEMPO = 1.0
+_FROUDE_OF_MOVING = 0.05  # speed over √(g × body length), from which `upright` is paid in full
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,24 @@ class Results:
     @cached_property
     def fitness(self) -> Floats:
         """One for each genome: a blend of its mean and its worst trial."""
-        worst, each = self.experiment.trials.worst, self.trial_fitness
+        return self._blend(self.trial_fitness)
+
+    @cached_property
+    def merit(self) -> Floats:
+        """What the search ranks by: the fitness, but with `upright` paid only for moving.
+
+        Standing still would earn more than a tall body's first steps, which end in a fall.
+        """
+        task, tallies = self.experiment.task, self.tallies
+        if self.custom_fitness is not None or not task.direction or task.fitness.upright <= 0:
+            return self.fitness
+        enough = _FROUDE_OF_MOVING * math.sqrt(GRAVITY * body_length(self.experiment.creature))
+        pace = self._per_second(task.direction * task.travel(tallies))
+        unearned = task.fitness.upright * self.terms["upright"] * (1 - np.clip(pace / enough, 0, 1))
+        return self._blend(self.trial_fitness - unearned)
+
+    def _blend(self, each: Floats) -> Floats:
+        worst = self.experiment.trials.worst
         return (1 - worst) * each.mean(axis=1) + worst * each.min(axis=1)
 
     @property

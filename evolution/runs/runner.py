@@ -232,9 +232,9 @@ class Runner:
     def _step_seconds(self) -> float:
         """How long a step of the search's physics takes, on all workers together."""
         totals, workers = self._state.totals, self._workers
-        if any(stage.learns for stage in self._state.config.search.stages):
-            return workers.paces[workers.physics].seconds_for(1) / workers.count
-        return totals["seconds"] / max(totals["steps"], 1)
+        lately = workers.paces[workers.physics].seconds_for(1) / workers.count
+        # The totals know of a cluster, but also hold breeding, learning and early falls.
+        return min(lately, totals["seconds"] / max(totals["steps"], 1))
 
     def _finals_size(self) -> float | None:
         """The `search.finals` that fits the time. None if there is no need to shrink them."""

@@ -23,6 +23,7 @@ from worlds.trials import Purpose
 
 _SHORTLIST = 4  # genomes that go on from the heat
 _AFTER_LANES = 2  # genomes that go on from the lanes' semi-final
+_MORE_IN_LANES = 4  # times the final's trials, in the semi-final
 _CLOSE = 0.1  # the share of the semi-final's best fitness by which those may trail
 _RIVALS = 4  # genomes tried for each further gait
 _LONGER = 3  # times the training duration, up to the audit's
@@ -61,7 +62,7 @@ class Rounds:
         self._experiment, self._search, self._physics = experiment, search, physics
         size, settings, usual = search.finals or 1.0, experiment.trials, experiment.task.duration
         longest = max(min(_LONGER * usual, standards.DURATION), usual) if settings.varied else usual
-        duration = max(longest * min(2 * math.sqrt(size), 1), usual)
+        duration = max(longest * min(4 * math.sqrt(size), 1), usual)
         last = max(math.ceil(search.final_trials * size), min(search.final_trials, 3))
         few, rates = math.ceil(last / 4), experiment.fine_rates()
         self.heat = Round(0, few, duration, rates, settings.iterations, physics)
@@ -72,10 +73,12 @@ class Rounds:
         self.gait_final = self.final._replace(number=4, trials=2 * few)
         if physics == "lanes" and settings.varied:
             # One rate fills the packs best. The finest is the one that the audit will use.
-            self.heat = self.heat._replace(trials=last, rates=rates[-1:])
+            # Trials are cheap here, and many are needed to show up a rare fall.
+            many = math.ceil(_MORE_IN_LANES * search.final_trials * math.sqrt(size))
+            self.heat = self.heat._replace(trials=math.ceil(many / 3), rates=rates[-1:])
             self.gait_heat = self.gait_heat._replace(trials=WIDTH // 8, rates=rates[-2:-1] or rates)
             iterations = max(standards.ITERATIONS, settings.iterations)
-            self.semi_final = Round(5, 3 * last, duration, rates[-1:], iterations, physics)
+            self.semi_final = Round(5, many, duration, rates[-1:], iterations, physics)
 
     def cost(self) -> float:
         """About how long they take if nobody falls, in steps of the search's physics."""
@@ -134,14 +137,14 @@ class Finals:
 
     def champion(self, candidates: Floats) -> Winner:
         rounds = self._rounds
-        best = candidates[best_first(self._run(candidates, rounds.heat).fitness)[:_SHORTLIST]]
+        best = candidates[best_first(self._run(candidates, rounds.heat).merit)[:_SHORTLIST]]
         if rounds.semi_final:
             # pymunk's few trials could miss a rare fall that these many have shown.
-            fitness = self._run(best, rounds.semi_final).fitness
+            fitness = self._run(best, rounds.semi_final).merit
             order, bar = best_first(fitness)[:_AFTER_LANES], fitness.max()
             best = best[order[fitness[order] >= bar - _CLOSE * abs(bar)]]
         final = self._run(best, rounds.final)
-        winner = Winner.of(best, final, int(np.argmax(final.fitness)))
+        winner = Winner.of(best, final, int(np.argmax(final.merit)))
         return self._against_the_start(winner) if self._search.start else winner
 
     def _against_the_start(self, winner: Winner) -> Winner:
@@ -165,7 +168,7 @@ class Finals:
         def is_new(results: Results, index: int) -> bool:
             return is_another_gait(results, index, champion.score, [each.gait for each in chosen])
 
-        for index in best_first(heat.fitness):
+        for index in best_first(heat.merit):
             if len(chosen) < search.gaits and is_new(heat, index):
                 entrant = candidates[[index]]
                 final = self._run(entrant, self._rounds.gait_final)

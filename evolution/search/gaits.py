@@ -101,7 +101,8 @@ def is_another_gait(
 
 def update_archive(archive: State, genomes: Floats, fitness: Floats, tallies: Any) -> State:
     """Keep the best genome seen in each of the best few niches."""
-    sound = ~(tallies["fell"] | tallies["blew_up"] | tallies["rested"]).any(axis=1)
+    sound = np.flatnonzero(~(tallies["fell"] | tallies["blew_up"] | tallies["rested"]).any(axis=1))
+    sound = sound[best_first(fitness[sound])[:_NICHES]]
     niches = np.array([gait.niche() for gait in gaits_of(tallies[sound])], np.int64).reshape(-1, 4)
     fresh: State = {"genomes": genomes[sound], "fitness": fitness[sound], "niches": niches}
     both = {name: np.concatenate([archive.get(name, new[:0]), new]) for name, new in fresh.items()}

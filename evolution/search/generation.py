@@ -15,7 +15,7 @@ from worlds.trials import Purpose
 
 
 class Scores(NamedTuple):
-    fitness: Floats  # of every genome
+    fitness: Floats  # of every genome, as `Results.merit` gives it
     tested: NDArray[np.intp]  # the genomes that had the full trials
     results: Results  # of those
     trials: int
@@ -49,8 +49,8 @@ def score_generation(
             [*key, Purpose.SCREEN], settings.screen * duration, count=1, rates=screen_rates
         )
         runs.append(workers.run(genomes[proven:], short))
-        fitness[proven:] = runs[0].fitness
-        passed = proven + np.sort(best_first(runs[0].fitness)[:passing])
+        fitness[proven:] = runs[0].merit
+        passed = proven + np.sort(best_first(runs[0].merit)[:passing])
         tested = np.concatenate([np.arange(proven), passed])
     count = stage.trials or settings.count
     trials = simulator.trials(
@@ -59,11 +59,11 @@ def score_generation(
     runs.append(workers.run(genomes[tested], trials))
     weeded = np.setdiff1d(np.arange(len(genomes)), tested)
     if len(weeded):  # they rank below all the others, in their own order
-        lowest = np.nextafter(runs[-1].fitness.min(), -np.inf)
+        lowest = np.nextafter(runs[-1].merit.min(), -np.inf)
         fitness[weeded] = np.minimum(
             fitness[weeded] - max(fitness[weeded].max() - lowest, 0), lowest
         )
-    fitness[tested] = runs[-1].fitness
+    fitness[tested] = runs[-1].merit
     return Scores(
         fitness,
         tested,

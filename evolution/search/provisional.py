@@ -29,7 +29,7 @@ def best_so_far(
     trials = simulator.trials(key, duration, count=_TRIALS)
     tallies, custom = score_here(simulator, candidates, trials, workers.fitness)
     heat = Results(config, tallies, trials.duration, custom if workers.fitness else None)
-    best = int(np.argmax(heat.fitness))
+    best = int(np.argmax(heat.merit))
     brief = config.replace(
         task=config.task.replace(duration=min(trials.duration, config.task.duration)),
         trials=config.trials.replace(report=min(config.trials.report, _TRIALS)),

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, SerializeAsAny
 
 from evolution.optimisers import STAGES
+from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
@@ -29,9 +30,11 @@ class Search(Section):
     physics: Annotated[Literal["auto", "lanes", "pymunk"], AnyCase] = "auto"
     """What the search and a `Scorer` step with. `auto` is `lanes` wherever they can serve."""
     stages: Annotated[tuple[AnyStage, ...], Field(min_length=1, max_length=10_000)] = (
-        GaStage(share=3, length=0.4, population=64, restart=10),
-        CmaStage(share=6, length=0.5, sigma=0.12),
-        CmaStage(share=3, length=1.2, sigma=0.02, population=24, fine=True, vary_screen=True),
+        GaStage(share=5, length=0.5, population=192, restart=12, trials=1, keep=1, coarse=True),
+        CmaStage(share=10, length=0.7, population=160, sigma=0.12, trials=1, keep=1, coarse=True),
+        CmaStage(share=6, length=1.5, population=64, sigma=0.05, trials=2, keep=1),
+        CmaStage(share=7, length=2.5, population=32, sigma=0.03, keep=1, fine=True),
+        AscentStage(share=1, length=2, population=32, delta=0.02, keep=1, fine=True),
     )
     """Each starts from the best of those before it."""
     start: Annotated[tuple[Genome, ...], Field(max_length=1000)] = ()

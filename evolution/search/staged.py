@@ -26,9 +26,9 @@ class Generation(NamedTuple):
     generation: int  # from 1
     stage: int  # from 1
     method: str
-    best_fitness: float
+    best_fitness: float  # of the genome that the search ranks first
     median_fitness: float  # of those that had the full trials; the others have only a rank
-    best_speed: float  # the median over its trials, of the genome with the best fitness
+    best_speed: float  # the median over that genome's trials
     best_score: float
     diversity: float  # the mean standard deviation of the genomes' entries
     trials: int
@@ -112,8 +112,8 @@ class StagedSearch:
         state.optimiser = self.optimiser.state
         if state.config.search.gaits > 1:
             tested = genomes[scores.tested]
-            state.archive = update_archive(state.archive, tested, results.fitness, results.tallies)
-        order, best = best_first(scores.fitness), np.argmax(results.fitness)
+            state.archive = update_archive(state.archive, tested, results.merit, results.tallies)
+        order, best = best_first(scores.fitness), np.argmax(results.merit)
         state.memory |= {"population": genomes[order], "fitness": scores.fitness[order]}
         state.memory["best_score"] = np.array(np.median(results.score[best]))
         schedule.done[schedule.stage] += 1

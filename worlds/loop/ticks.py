@@ -93,11 +93,13 @@ def _step_physics(model: Model, state: State, recording: Recording | None) -> No
             end_lead(model, state)
         if in_fluid or gauged or step == last:
             solver.read_links(state)
-            tally.blew_up |= negated(is_sound(state.links))
-            if _is_beyond_saving(tally.blew_up):
-                return
-        if recording is not None and gauged:
-            read_gauges(model, state)
+            sound = is_sound(state.links)
+            if in_fluid or step == last:  # and not for the gauges, which must change no result
+                tally.blew_up |= negated(sound)
+                if _is_beyond_saving(tally.blew_up):
+                    return
+            if recording is not None and gauged and some(sound):
+                read_gauges(model, state)
 
 
 @compiled_apart
