@@ -1,4 +1,5 @@
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -53,6 +54,20 @@ class TestEveryOptimiser:
         for number in range(3):
             step(optimiser, number)
         assert (random.getstate(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002
+
+    def test_draws_from_the_global_generators_change_nothing(self, method):
+        def meddle(*_):  # as another thread might, between any two calls
+            random.random()
+            np.random.random()  # noqa: NPY002
+
+        calm, disturbed = build(method), build(method)
+        for number in range(3):
+            sys.setprofile(meddle)
+            try:
+                genomes = step(disturbed, number)
+            finally:
+                sys.setprofile(None)
+            assert np.array_equal(genomes, step(calm, number))
 
     def test_it_starts_from_the_pool(self, method):
         optimiser = build(method, PEAK[None])
@@ -138,3 +153,26 @@ def test_restarts_begin_afresh_and_hand_on_the_winner_of_every_try():
     winners = [last[height(last).argmax()] for last in generations[2::3]]
     assert np.array_equal(whole.leaders()[:3], sorted(winners, key=lambda w: -height(w[None])[0]))
     assert len(whole.leaders()) == 3 + 24
+
+
+def test_ascent_seldom_takes_luck_for_progress():
+    def drift(wins):
+        optimiser, noise = build("ascent", PEAK[None], wins=wins), np.random.default_rng(0)
+        for number in range(60):
+            step(optimiser, number, lambda rows: height(rows) + noise.normal(0, 0.003, len(rows)))
+        return -height(optimiser.leaders())[0]
+
+    assert drift(3) < drift(1)
+    assert drift(3) < 0.01
+
+
+@pytest.mark.parametrize("covariance", ["full", "diagonal"])
+def test_each_form_of_cma_learns_the_scale_of_each_value(covariance):
+    scales = np.logspace(0, 2.5, 12)
+    optimiser = build("cma", covariance=covariance, sigma=0.2)
+    for number in range(200):
+        genomes = step(optimiser, number, lambda rows: -((rows - PEAK) ** 2 * scales).sum(axis=1))
+        if np.abs(optimiser.leaders()[0] - PEAK).max() < 0.003:
+            break
+    assert number < 150
+    assert genomes[:, 0].std() > 3 * genomes[:, -1].std()

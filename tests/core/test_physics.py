@@ -1,4 +1,4 @@
-"""The simulation against closed-form answers."""
+"""Both solvers against closed-form answers."""
 
 import math
 
@@ -7,6 +7,7 @@ import pytest
 
 import evogait
 from creatures.geometry import mass_properties
+from tests.core.lane_rig import record_in_lanes
 from tests.core.rigs import (
     TOUCH,
     WEIGHTLESS,
@@ -17,12 +18,27 @@ from tests.core.rigs import (
     steady,
     upward_crossings,
 )
+from worlds.lane_simulator import LaneSimulator
 from worlds.live import LiveTrial
 from worlds.loop.fluid import AXIAL_DRAG, NORMAL_DRAG
 from worlds.results import WORST_FITNESS
 from worlds.simulator import Simulator
 
 G = 9.81
+
+
+@pytest.fixture(autouse=True, params=["pymunk", "lanes"])
+def physics(request, monkeypatch):
+    if request.param == "lanes":
+        monkeypatch.setattr(Simulator, "record", record_in_lanes)
+        monkeypatch.setattr(Simulator, "run", lambda sim, *work: LaneSimulator(sim).run(*work))
+    return request.param
+
+
+@pytest.fixture
+def rounding(physics):
+    """The error that rounding alone can add up to, in what is otherwise exact."""
+    return {"pymunk": 1e-10, "lanes": 1e-4}[physics]
 
 
 def test_a_pendulum_keeps_its_period():
@@ -67,7 +83,7 @@ def test_sliding_on_a_slope(slope, own, ground):
 @pytest.mark.parametrize(
     ("creature", "controller"), [("bounder", "sine"), ("bounder", "san"), ("crawler", "sine")]
 )
-def test_actuators_cannot_change_momentum_in_free_flight(creature, controller):
+def test_actuators_cannot_change_momentum_in_free_flight(creature, controller, rounding):
     config = evogait.load_config(controller, creature=creature, overrides={"world": WEIGHTLESS})
     sim = Simulator(config)
     traces = [
@@ -78,7 +94,7 @@ def test_actuators_cannot_change_momentum_in_free_flight(creature, controller):
     masses, inertias = np.array([(body.mass, body.inertia) for body in bodies]).T
     momenta = masses[:, None] * trace.velocities
     assert np.abs(momenta).max() > 0.02
-    assert np.abs(momenta.sum(axis=1)).max() < 1e-10
+    assert np.abs(momenta.sum(axis=1)).max() < rounding
     # From differences of poses, so it does not lean on the engine's own velocities.
     arms = trace.positions - trace.centre[:, None]
     swept = arms[:-1, :, 0] * arms[1:, :, 1] - arms[:-1, :, 1] * arms[1:, :, 0]
@@ -86,13 +102,15 @@ def test_actuators_cannot_change_momentum_in_free_flight(creature, controller):
     assert np.abs(angular.sum(axis=1)).max() < 0.01 * np.abs(angular).sum(axis=1).max()
 
 
-def test_a_thrown_creature_follows_a_parabola_whatever_it_does():
+def test_a_thrown_creature_follows_a_parabola_whatever_it_does(rounding):
     sim = Simulator(evogait.load_config("sine", creature="bounder"))
     trial = sim.trials([0], 1.0, count=1, rates=(960,))
     trial.table["drop"] = 20
     trace, _ = sim.record(sim.controller.genes.random(np.random.default_rng(0), 1)[0], trial)
     assert np.ptp(trace.angles) > 30
-    assert trace.centre[-1] - trace.centre[0] == pytest.approx([0, -G / 2], rel=0.002, abs=1e-9)
+    assert trace.centre[-1] - trace.centre[0] == pytest.approx(
+        [0, -G / 2], rel=0.002, abs=10 * rounding
+    )
 
 
 def servo_step(linear, rate, light=False):
@@ -139,7 +157,7 @@ def test_a_servo_is_the_damped_oscillator_that_its_gains_describe():
     assert np.abs(response - expected.real).max() < 0.01
 
 
-def test_a_torque_acts_equally_on_both_links_and_does_its_work():
+def test_a_torque_acts_equally_on_both_links_and_does_its_work(rounding):
     links = [link(n, [-0.1, 0], [0.1, 0], inertia=i) for n, i in (("a", 0.04), ("b", 0.01))]
     joints = [{"parent": "a", "child": "b", "at": [0, 0]}]
     sim = simulator(links, joints, [{"joint": "b", "kd": 0, "max_torque": 0.04}], world=WEIGHTLESS)
@@ -148,7 +166,7 @@ def test_a_torque_acts_equally_on_both_links_and_does_its_work():
         [-0.02 / 0.04 / 2, 0.02 / 0.01 / 2], rel=0.002
     )
     assert trace.torques[1:] == pytest.approx(0.02)
-    assert trace.work[-1] == pytest.approx(trace.energy[-1], rel=1e-9)
+    assert trace.work[-1] == pytest.approx(trace.energy[-1], rel=10 * rounding)
 
 
 @pytest.mark.parametrize(("damping", "kd"), [({}, 0.004), ({"torque_kd": 0.001}, 0.001)])
@@ -175,18 +193,21 @@ def test_limits_and_peak_torque_hold():
 
 
 @pytest.mark.parametrize(("push", "drag"), [((0, 1), NORMAL_DRAG), ((1, 0), AXIAL_DRAG)])
-def test_water_slows_a_rod_by_the_square_of_its_speed(push, drag):
+def test_water_slows_a_rod_by_the_square_of_its_speed(push, drag, physics):
     links = [link("a", [-0.2, 0], [0, 0], 1), link("b", [0, 0], [0.2, 0], 1)]
     joints = [{"parent": "a", "child": "b"}]
     sim = simulator(links, joints, world={"medium": "water", "viscosity": 0})
-    live = LiveTrial(sim, steady(sim, 0), sim.trials([0], varied=False, rates=(960,)))
-    for index, place in enumerate(live.trace().positions[0]):
-        live.push(index, push, tuple(place))
-    live.advance(120)
+    trial = sim.trials([0], 1.0, varied=False, rates=(960,))
+    if physics == "lanes":
+        trace, _ = record_in_lanes(sim, steady(sim, 0), trial, velocity=push)
+    else:
+        live = LiveTrial(sim, steady(sim, 0), trial)
+        for index, place in enumerate(live.trace().positions[0]):
+            live.push(index, push, tuple(place))
+        live.advance(120)
+        trace = live.trace()
     resistance = 0.5 * 1000 * drag * 0.2 * 0.02
-    assert np.hypot(*live.trace().velocities[-1, 0]) == pytest.approx(
-        1 / (1 + resistance), rel=0.01
-    )
+    assert np.hypot(*trace.velocities[-1, 0]) == pytest.approx(1 / (1 + resistance), rel=0.01)
 
 
 def test_wind_carries_a_sled_on_ice_and_counts_as_work():

@@ -8,12 +8,16 @@ import pytest
 
 import evogait
 from evolution.optimisers.base import Proposal
+from evolution.optimisers.ga import GaStage
 from evolution.runs.champion import platform_differences
+from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.generation import score_generation
 from evolution.search.staged import SearchState
 from evolution.workers.threads import Workers
 from tests.support import QUICK, QUICK_FLAGS
+from worlds.loop.tables import Tally
+from worlds.results import Results
 from worlds.simulator import Simulator
 
 
@@ -21,7 +25,7 @@ def test_evolution_finds_a_gait_that_random_search_does_not():
     settings = ["task.duration=4", "search.finalists=3", "search.final_trials=3", "search.gaits=1"]
     evolved = evogait.evolve("threelink", generations=30, overrides=settings, audit=False)
     blind = evogait.evolve(
-        "threelink", generations=10, overrides=[*settings, "search.stages=[random]"], audit=False
+        "threelink", generations=25, overrides=[*settings, "search.stages=[random]"], audit=False
     )
     assert blind.steps > 0.8 * evolved.steps
     assert evolved.champion.speed > 1.5 * blind.champion.speed > 0
@@ -92,7 +96,7 @@ def test_no_trial_is_used_twice(monkeypatch):
 def test_those_weeded_out_rank_below_those_fully_tested():
     sim = Simulator(evogait.load_config("threelink", overrides={"task.duration": 2}))
     genomes = sim.controller.genes.random(np.random.default_rng(0), 42)
-    stage = evogait.load_config("threelink").search.stages[0]
+    stage = GaStage()
     with Workers(sim) as workers:
         scores = score_generation(workers, Proposal(genomes, 2), [1], 0, stage)
     assert scores.tested[:2].tolist() == [0, 1] and len(scores.tested) == 2 + 10
@@ -181,10 +185,48 @@ def test_a_further_pass_does_not_begin_again_from_random_genomes():
     state.schedule.stage = len(state.config.search.stages)
     state.extend(10, None)
     gas = [stage for stage in state.config.search.stages if stage.method == "ga"]
-    assert [stage.restart for stage in gas] == [10, None]
+    assert [stage.restart for stage in gas] == [12, None]
 
 
 def test_a_champion_notes_its_processor_which_its_figures_do_not_depend_on(quick_run):
     recorded = quick_run.champion.platform
     assert recorded["processor"]
     assert platform_differences(recorded | {"processor": "another"}) == []
+
+
+@pytest.mark.parametrize("name", ["san", "sine", "bounder", "star"])
+def test_a_search_begins_with_the_ga_and_ends_with_ascent(name):
+    stages = evogait.load_config(name).search.stages
+    assert (stages[0].method, stages[-1].method) == ("ga", "ascent")
+
+
+def standing_and_stumbling(**weights):
+    """The results of a body that stands still, one that falls after a few steps, and a runner."""
+    config = evogait.load_config("san", overrides={"task.fitness": {"upright": 1} | weights})
+    tallies = Tally.zeros(3, 1)
+    tallies["x"][:, 0], tallies["time"][:, 0] = (0, 1.5, 20), (10, 3, 10)
+    tallies["fell"][1] = True
+    return Results(config, tallies, 10.0)
+
+
+def test_first_steps_outrank_standing_still_though_their_fitness_is_lower():
+    results = standing_and_stumbling()
+    assert results.fitness[1] < results.fitness[0] < results.fitness[2]
+    assert results.merit[0] == 0 < results.merit[1] < results.merit[2] == results.fitness[2]
+
+
+def test_standing_still_keeps_its_pay_where_moving_is_not_asked_for():
+    results = standing_and_stumbling(distance=0)
+    assert results.merit.tolist() == results.fitness.tolist()
+
+
+@pytest.mark.parametrize("physics", ["lanes", "pymunk"])
+@pytest.mark.parametrize("share", [0.3, 0.6, 1.0])
+def test_the_finals_shrink_to_what_they_may_cost(physics, share):
+    config = evogait.load_config("san")
+    allowed = share * Rounds(config, config.search, physics).cost()
+    size = finals_that_fit(config, config.search, physics, allowed)
+    shrunk = Rounds(config, config.search.replace(finals=size), physics)
+    assert (size == 1) == (share == 1)
+    assert 0.6 * allowed < shrunk.cost() <= allowed
+    assert shrunk.final.physics == "pymunk" and shrunk.heat.physics == physics

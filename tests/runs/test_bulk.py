@@ -1,8 +1,10 @@
 """Scoring in bulk, optimisers and fitness functions of one's own, and their examples."""
 
+import copy
 import csv
 import json
 import math
+import pickle
 import re
 import runpy
 import statistics
@@ -141,3 +143,12 @@ def test_the_example_sweep_reports_the_spread_of_its_runs(example):
     assert len(set(speeds)) == 3
     assert lines[-1].startswith(f"median {statistics.median(speeds):.3f} m/s")
     assert lines[-1].endswith(f"all {min(speeds):.3f} to {max(speeds):.3f}")
+
+
+def test_a_pickled_or_copied_scorer_scores_alike():
+    with evogait.Scorer(CONFIG, workers=1) as scorer:
+        genomes = scorer.random(4)
+        for twin in (pickle.loads(pickle.dumps(scorer)), copy.deepcopy(scorer)):
+            with twin:
+                assert twin.score(genomes).tolist() == scorer.score(genomes).tolist()
+        assert np.isfinite(scorer.score(genomes)).all()  # closing a twin leaves it open
