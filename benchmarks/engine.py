@@ -1,4 +1,4 @@
-"""The step loop beside its peers, on two workers, and the cost of starting. Needs the bench extra.
+"""The step loop on pymunk beside its peers, and the cost of starting. Needs the bench extra.
 
 python benchmarks/engine.py
 """
@@ -9,17 +9,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 
-import numpy as np
 from engine_peers import box2d, mujoco_rollout, ordinary_pymunk
 
 import evogait
-from evolution.workers.threads import Workers
 from worlds.engines import open_simulator
-from worlds.simulator import Simulator
 
 RATE = 240  # Hz
 ROUNDS = 21
@@ -32,9 +28,9 @@ def seconds(job):
     return time.perf_counter() - start
 
 
-def medians(jobs):
+def medians(jobs, count=ROUNDS):
     """Jobs take turns, so that a change in the machine's pace touches all alike."""
-    rounds = [[seconds(job) for job in jobs] for _ in range(ROUNDS)]
+    rounds = [[seconds(job) for job in jobs] for _ in range(count)]
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
@@ -57,31 +53,6 @@ def peers(simulator, genome):
             f"  {name:<17}{taken / tally.steps * 1e6:6.2f} µs a step"
             f" {taken / times[0]:6.1f}×   ({job():.1f} m)"
         )
-
-
-def two_workers(simulator, genome):
-    genomes, trials = np.tile(genome, (24, 1)), simulator.trials([0], 10.0)
-    with Workers(simulator, 1) as one, Workers(simulator, 2) as two:
-        alone, together = medians(
-            [lambda: one.run(genomes, trials), lambda: two.run(genomes, trials)]
-        )
-    print(f"Two workers: {alone / together:.2f}× one")
-
-
-def share_in_the_loop():
-    """Time within the compiled entry, over the run's time on both workers."""
-    inside, lock, usual = [0.0], threading.Lock(), Simulator.work
-
-    def timed(*arguments, **options):
-        taken = seconds(lambda: usual(*arguments, **options))
-        with lock:
-            inside[0] += taken
-
-    Simulator.work = timed
-    with tempfile.TemporaryDirectory() as folder:
-        taken = seconds(lambda: evogait.evolve("bounder", out=folder, time=15, workers=2))
-    Simulator.work = usual
-    print(f"Inside the step loop: {inside[0] / (2 * taken):.0%} of a {taken:.0f} s evolve run")
 
 
 def starting():
@@ -108,5 +79,3 @@ if __name__ == "__main__":
     champion = evogait.load_champion("bounder")
     simulator = open_simulator(champion)
     peers(simulator, champion.values)
-    two_workers(simulator, champion.values)
-    share_in_the_loop()

@@ -1,13 +1,24 @@
-"""Evolve the ten published creatures, audit them, and print the table of docs/results.md.
+"""Evolve creatures from several seeds with the `evolve` command, and print their audited speeds.
 
-python benchmarks/gaits.py [--time SECONDS] [--seeds 2 3 4] [--only luxo walker] [--keep DIR]
+python benchmarks/gaits.py published [--time 10] [--seeds 1 2 3 4 5] [--only luxo walker]
+python benchmarks/gaits.py any-body [--time 60]
+python benchmarks/gaits.py shipped
+
+`any-body` runs `san` on bodies with no config of their own. It needs the gym and mujoco extras.
 """
 
 import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import evogait
+from creatures.geometry import body_length
 
 PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRAPH 1993
     "crawler": 0.11,
@@ -21,72 +32,105 @@ PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRA
     "fourlink": 0.55,
     "star": 0.09,
 }
-SECONDS = {"bounder": 120, "luxo": 120, "walker": 60, "cart": 50, "fourlink": 30, "fish": 30}
-USUAL_SECONDS = 20  # for each run of the others
-ENOUGH = 2  # seeds that pass, after which no more are tried
-IN_A_ROW = 3  # generations, so that one lucky draw of trials does not count
+ROOT = Path(__file__).resolve().parent.parent
+GOOD_PACE = 0.5  # body lengths a second
 
 
-def evolve_and_time(name, seed, seconds, arguments):
-    """The run, and the seconds until its best stayed at or above the published speed."""
-    streak, reached, start = 0, None, None
-
-    def watch(progress):
-        nonlocal streak, reached, start
-        row = progress.generation
-        if row is None:
-            return
-        start = start or time.monotonic() - row.trials / progress.trials_per_second
-        streak = streak + 1 if row.best_speed >= PUBLISHED[name] else 0
-        if streak == IN_A_ROW and reached is None:
-            reached = time.monotonic() - start
-
-    out = arguments.keep and arguments.keep / f"{name}-{seed}"
-    run = evogait.evolve(
-        name, seed=seed, time=seconds, workers=arguments.workers, out=out, progress=watch
-    )
-    return run, reached
+class Outcome(NamedTuple):
+    speed: float  # in the audit, m/s
+    passed: bool
+    seconds: float  # of the whole command
 
 
-def row(name, arguments):
-    shipped = evogait.evaluate(name, audit=True, workers=arguments.workers)
-    published, seconds = PUBLISHED[name], arguments.time or SECONDS.get(name, USUAL_SECONDS)
-    runs, good = [], 0
+def command(*words):
+    done = subprocess.run([sys.executable, "-m", "evogait", *map(str, words)], capture_output=True)
+    if done.returncode not in (0, 1):  # 1 is a failed audit
+        raise SystemExit(done.stderr.decode())
+
+
+def evolve(name, words, seconds, arguments):
+    outcomes = []
     for seed in arguments.seeds:
-        if good < ENOUGH:
-            runs.append(evolve_and_time(name, seed, seconds, arguments))
-            audited = runs[-1][0].audit
-            good += audited.audit.passed and audited.speed >= 0.8 * published
-    speeds = [
-        f"{run.audit.speed:.2f}{'' if run.audit.audit.passed else ' (failed)'}" for run, _ in runs
-    ]
-    times = ["never" if reached is None else f"{reached:.0f} s" for _, reached in runs]
-    return [
-        name,
-        f"{published:.2f}",
-        f"{shipped.speed:.2f}{'' if shipped.audit.passed else ' (failed)'}",
-        f"{shipped.speed / published:.1f}×",
-        f"{shipped.audit.retention:.2f}",
-        f"{seconds:.0f} s",
-        ", ".join(speeds),
-        f"{good} of {len(runs)}",
-        ", ".join(times),
-    ]
+        out, began = arguments.keep / f"{name}-{seed}", time.perf_counter()
+        command("evolve", *words, "--time", arguments.time or seconds, "--seed", seed, "--out", out)
+        taken = time.perf_counter() - began
+        audit = json.loads((out / "run.json").read_bytes())["audit"]
+        outcomes.append(Outcome(audit["speed"], audit["passed"], taken))
+    return outcomes
+
+
+def listed(outcomes, unit=1.0):
+    return ", ".join(f"{o.speed / unit:.2f}{'' if o.passed else ' (failed)'}" for o in outcomes)
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_head(*cells):
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def published(arguments):
+    print_head("Creature", "Published", "Audited, by seed", "Median", "Ratio", "Longest command")
+    evogait.Scorer("bounder").close()  # compiles
+    passes = []
+    for name in arguments.only or PUBLISHED:
+        outcomes = evolve(name, [name], 10, arguments)
+        passes += [each.passed for each in outcomes]
+        median = statistics.median(each.speed * each.passed for each in outcomes)
+        speeds = f"{PUBLISHED[name]:.2f}", listed(outcomes), f"{median:.2f}"
+        longest = max(each.seconds for each in outcomes)
+        print_row(name, *speeds, f"{median / PUBLISHED[name]:.1f}×", f"{longest:.1f} s")
+    print(f"\n{sum(passes)} of {len(passes)} pass the audit. In a median, a failure counts as 0.")
+
+
+def bodies(folder):
+    import gymnasium
+
+    yield from sorted((ROOT / "examples" / "bodies").glob("*.yaml"))
+    yield from sorted((ROOT / "benchmarks" / "bodies").glob("*.yaml"))
+    for name in ("hopper", "walker2d"):
+        model = Path(gymnasium.__file__).parent / "envs" / "mujoco" / "assets" / f"{name}.xml"
+        command("import", model, "--out", folder / f"{name}.yaml", "--force")
+        yield folder / f"{name}.yaml"
+
+
+def any_body(arguments):
+    print_head("Body", "Length, m", "Body lengths a second, by seed", f"Pass at {GOOD_PACE}")
+    for body in bodies(arguments.keep):
+        if body.stem in (arguments.only or [body.stem]):
+            size = body_length(evogait.load_creature(body))
+            outcomes = evolve(body.stem, ["san", "--creature", body], 60, arguments)
+            good = sum(each.passed and each.speed >= GOOD_PACE * size for each in outcomes)
+            print_row(
+                body.stem, f"{size:.2f}", listed(outcomes, size), f"{good} of {len(outcomes)}"
+            )
+
+
+def shipped(arguments):
+    print_head("Champion", "Audited", "Over published", "Retention")
+    for name in arguments.only or PUBLISHED:
+        verdict = evogait.evaluate(name, audit=True)
+        speed = listed([Outcome(verdict.speed, verdict.audit.passed, 0.0)])
+        ratio = verdict.speed / PUBLISHED[name]
+        print_row(name, speed, f"{ratio:.1f}×", f"{verdict.audit.retention:.2f}")
 
 
 def main():
+    parts = {"published": published, "any-body": any_body, "shipped": shipped}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--time", type=float, help="for each run; by default it suits the creature")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[2, 3, 4])
-    parser.add_argument("--only", nargs="+", choices=PUBLISHED, default=list(PUBLISHED))
-    parser.add_argument("--workers", type=int)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--time", type=float, help="s for each search")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
+    parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--keep", type=Path, help="keep the run folders here")
     arguments = parser.parse_args()
-    columns = ["Creature", "Published", "Shipped, audited", "Ratio", "Retention"]
-    columns += ["Search", "Further seeds, audited", "Pass at 80%", "Time to published"]
-    print(f"| {' | '.join(columns)} |\n|{' --- |' * len(columns)}")
-    for name in arguments.only:
-        print(f"| {' | '.join(row(name, arguments))} |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        arguments.keep = arguments.keep or Path(scratch)
+        arguments.keep.mkdir(parents=True, exist_ok=True)
+        parts[arguments.part](arguments)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,153 @@
+"""The lanes beside pymunk and MuJoCo: speed, agreement, and a search's share of time in them.
+
+python benchmarks/lanes.py [speed] [agreement] [workers] [search]
+
+`speed` needs the bench extra.
+"""
+
+import argparse
+import functools
+import resource
+import sys
+import tempfile
+import time
+
+import numpy as np
+from engine import RATE, medians, seconds
+from engine_peers import mujoco_rollout
+from gaits import PUBLISHED
+
+import evogait
+from worlds.engines import open_simulator
+from worlds.lane_simulator import LaneSimulator
+from worlds.simulator import Simulator
+
+GENOMES = {"lanes": 512, "pymunk": 24}  # pymunk's time for a step does not depend on the count
+ROUNDS = 7
+NEAR = 0.03  # the standard deviation of genomes around a champion
+ROUGH = {"world.terrain.roughness": 0.01}
+CASES = {
+    "bounder": ("bounder", {}),
+    "luxo": ("luxo", {}),
+    "walker": ("walker", {}),
+    "bounder, rough ground": ("bounder", ROUGH),
+    "walker, rough ground": ("walker", ROUGH),
+    "fish, in water": ("fish", {}),
+}
+
+
+def scorer(name, physics, workers=1, **overrides):
+    """With the champion's own trials."""
+    settings = overrides | {"search.physics": physics}
+    return evogait.Scorer(evogait.load_champion(name), overrides=settings, workers=workers)
+
+
+def near_champion(name, count):
+    champion = evogait.load_champion(name).values
+    return (champion + np.random.default_rng(0).normal(0, NEAR, (count, len(champion)))).clip(0, 1)
+
+
+def scoring(each, genomes):
+    """A job that calls `Scorer.score`, and the physics steps that it takes."""
+    workers, steps = each._workers, []
+    usual = workers.run
+    workers.run = lambda *work: steps.append(results := usual(*work)) or results
+    each.score(genomes)
+    del workers.run
+    return functools.partial(each.score, genomes), steps[0].steps
+
+
+def nanoseconds(*counted_jobs):
+    jobs, steps = zip(*counted_jobs, strict=True)
+    return np.array(medians(jobs, ROUNDS)) / steps * 1e9
+
+
+def speed():
+    print("| One core, through `Scorer` | Lanes, ns a step | pymunk | Ratio |")
+    print(f"|{' --- |' * 4}")
+    for label, (name, world) in CASES.items():
+        with scorer(name, "lanes", **world) as lanes, scorer(name, "pymunk", **world) as pymunk:
+            ours, theirs = nanoseconds(
+                scoring(lanes, near_champion(name, GENOMES["lanes"])),
+                scoring(pymunk, near_champion(name, GENOMES["pymunk"])),
+            )
+        print(f"| {label} | {ours:.0f} | {theirs:,.0f} | {theirs / ours:.1f}× |", flush=True)
+    champion = evogait.load_champion("bounder")
+    simulator = open_simulator(champion)
+    trial = simulator.trials([0], count=1, tilt=0, rates=(RATE,))
+    trace, tally = simulator.record(champion.values, trial)
+    with scorer("bounder", "lanes", **{"trials.rates": [RATE]}) as lanes:
+        ours, theirs = nanoseconds(
+            scoring(lanes, near_champion("bounder", GENOMES["lanes"])),
+            (mujoco_rollout(simulator, champion.values, trace, RATE), tally.steps),
+        )
+    print(f"\nThe bounder at {RATE} Hz: {ours:.0f} ns, and {theirs:,.0f} in MuJoCo's rollout:")
+    print(f"{theirs / ours:.0f}×\n")
+
+
+def rank_agreement(first, second):
+    return np.corrcoef(first.argsort().argsort(), second.argsort().argsort())[0, 1]
+
+
+def agreement():
+    """Spearman's coefficient of 128 genomes' fitness, as the mean of three sets of starts."""
+    print("| Creature | Lanes with pymunk | pymunk with itself on other starts |")
+    print(f"|{' --- |' * 3}")
+    for name in PUBLISHED:
+        genomes, ten_seconds = near_champion(name, 128), {"task.duration": 10}
+        scores = {}
+        for physics in GENOMES:
+            with scorer(name, physics, None, **ten_seconds) as each:
+                scores[physics] = [each.score(genomes, seed=seed) for seed in range(3)]
+        lanes, pymunk = scores["lanes"], scores["pymunk"]
+        across = np.mean(list(map(rank_agreement, lanes, pymunk)))
+        within = np.mean(list(map(rank_agreement, pymunk, np.roll(pymunk, 1, axis=0))))
+        print(f"| {name} | {across:.2f} | {within:.2f} |", flush=True)
+
+
+def workers():
+    genomes = near_champion("bounder", GENOMES["lanes"])
+    with scorer("bounder", "lanes", 1) as one, scorer("bounder", "lanes", 2) as two:
+        alone, together = nanoseconds(scoring(one, genomes), scoring(two, genomes))
+    print(f"Two workers: {alone / together:.2f}× one")
+
+
+def search():
+    """Time within the compiled entries, over the search's time on both workers."""
+    inside = {LaneSimulator: [], Simulator: []}
+
+    def time_calls(solver, method):
+        usual = getattr(solver, method)
+
+        def timed(*arguments, **options):
+            inside[solver].append(seconds(lambda: usual(*arguments, **options)))
+
+        setattr(solver, method, timed)
+
+    def from_the_first_generation(_):
+        if not began:
+            began.append(time.perf_counter())
+            time_calls(LaneSimulator, "_work")
+            time_calls(Simulator, "work")
+
+    began = []
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"time": 60, "workers": 2, "audit": False}
+        evogait.evolve("bounder", out=folder, progress=from_the_first_generation, **settings)
+    taken = time.perf_counter() - began[0]
+    lanes, pymunk = (sum(times) / (2 * taken) for times in inside.values())
+    print(f"Of a {taken:.0f} s search, {lanes:.0%} is in the lanes, and {pymunk:.0%} in pymunk")
+    unit = 1 if sys.platform == "darwin" else 1024
+    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f} MB")
+
+
+def main():
+    parts = {part.__name__: part for part in (speed, agreement, workers, search)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
+    for name in parser.parse_args().parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
