@@ -7,7 +7,6 @@ slows them alike. The cluster idles during the threads' turn, and what that take
 """
 
 import argparse
-import itertools
 import math
 import tempfile
 import time
@@ -25,15 +24,16 @@ from evolution.runs.runner import Runner
 from evolution.search.staged import SearchState, StagedSearch
 from evolution.workers.cluster import TASK_SECONDS, batch_count
 from evolution.workers.threads import Workers
+from numerics.lanes import WIDTH
 from worlds.engines import open_simulator
 
 CORES = 2
-BODIES = ("luxo", "bounder")
+BODY = "bounder"
 GENERATIONS = 30
 SEARCHES = {
     "its own stages": [f"search.generations={GENERATIONS}", "search.time=null"],
-    "a GA of 2,000": [
-        "search.stages=[{method: ga, population: 2000, generations: 2}]",
+    "a GA of 10,000": [
+        "search.stages=[{method: ga, population: 10000, generations: 3, length: 3, keep: 1}]",
         "search.time=null",
     ],
 }
@@ -66,11 +66,11 @@ def steps_a_second(config):
 
 
 class TimedWorkers(Workers):
-    """Notes the core time and the number of trials of each call that a cluster would share."""
+    """Notes the core time and the packs of trials of each call that a cluster would share."""
 
-    def run(self, genomes, trials):
-        self.calls.append([0.0, len(genomes) * trials.size])
-        return super().run(genomes, trials)
+    def run(self, genomes, trials, physics=None):
+        self.calls.append([0.0, math.ceil(len(genomes) * trials.size / WIDTH)])
+        return super().run(genomes, trials, physics)
 
     def _next_piece(self, *arguments):
         began = time.process_time()
@@ -99,7 +99,7 @@ def time_spent(config):
     with (
         tempfile.TemporaryDirectory() as out,
         RunFolder.create(Path(out), config) as folder,
-        TimedWorkers(open_simulator(config), 1) as workers,
+        TimedWorkers(open_simulator(config), 1, physics="lanes") as workers,
     ):
         workers.calls, marks = [], []
 
@@ -116,15 +116,15 @@ def time_spent(config):
 def estimate(serial, calls, cores, round_trip):
     """The gain over one core: each call waits for its longest batch, and pays for its tasks."""
     total = serial
-    for seconds, trials in calls:
-        batches = min(batch_count(seconds, cores), trials)
-        longest = seconds / trials * math.ceil(trials / min(batches, cores))
+    for seconds, packs in calls:
+        batches = min(batch_count(seconds, cores), packs)
+        longest = seconds / packs * math.ceil(packs / min(batches, cores))
         total += round_trip + batches * TASK_SECONDS + longest
     return (serial + sum(seconds for seconds, _ in calls)) / total
 
 
 def round_trip_seconds(config):
-    """With fewer batches than cores, so that it goes the way of a large cluster's."""
+    """The median time for one batch of next to no work."""
     with open_workers(config, "compiled", CORES, None, "local") as workers:
         simulator, times = workers.simulator, []
         genome, trial = (
@@ -140,23 +140,22 @@ def round_trip_seconds(config):
 
 
 def throughput():
-    for name, label in itertools.product(BODIES, SEARCHES):
-        local, dask, idle = steps_a_second(evogait.load_config(name, overrides=SEARCHES[label]))
+    for label, settings in SEARCHES.items():
+        local, dask, idle = steps_a_second(evogait.load_config(BODY, overrides=settings))
         print(
-            f"{name}, {label}: {local:,.0f} steps/s on {CORES} threads, {dask:,.0f} on Dask:"
+            f"{label}: {local:,.0f} steps/s on {CORES} threads, {dask:,.0f} on Dask:"
             f" {dask / local:.2f} of local. The idle cluster takes {idle:.1%} of the cores."
         )
 
 
 def serial():
-    name = BODIES[-1]
-    round_trip = round_trip_seconds(evogait.load_config(name))
+    round_trip = round_trip_seconds(evogait.load_config(BODY))
     print(f"A round trip through the scheduler: {round_trip * 1e3:.1f} ms")
     for label, settings in SEARCHES.items():
-        alone, saving, calls = time_spent(evogait.load_config(name, overrides=settings))
+        alone, saving, calls = time_spent(evogait.load_config(BODY, overrides=settings))
         total = alone + sum(seconds for seconds, _ in calls)
         share = alone / total
-        print(f"{name}, {label}: serial share {share:.2%}; saving adds {saving / total:.1%}")
+        print(f"{label}: serial share {share:.2%}; saving adds {saving / total:.1%}")
         for cores in (64, 1000):
             ceiling = 1 / (share + (1 - share) / cores)
             gain = estimate(alone, calls, cores, round_trip)

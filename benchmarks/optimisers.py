@@ -1,6 +1,6 @@
 """Compare the optimisers at equal simulated steps, by the median speed on unseen starts.
 
-python benchmarks/optimisers.py [--steps 4e6] [--seeds 5] [--workers N]
+python benchmarks/optimisers.py [--steps 2e7] [--seeds 5] [--workers N]
 """
 
 import argparse
@@ -16,6 +16,7 @@ from worlds.engines import open_simulator
 
 HIDDEN = {"luxo": 6, "threelink": 7, "bounder": 8}  # nodes
 CREATURES = tuple(HIDDEN)
+CHEAP_TRIALS = {"length": 0.5, "population": 160, "trials": 1, "keep": 1, "coarse": True}
 UPRIGHT = {"luxo": 0.3}  # the weight of that fitness term
 
 
@@ -34,14 +35,14 @@ PLANS = {
     "ga, then ascent": after_a_random_start("ga", "ascent"),
     "ga, then cma": after_a_random_start("ga", "cma"),
     "ga with restarts, then wide cma": [
-        {"method": "ga", "share": 1, "population": 64, "restart": 10},
+        {"method": "ga", "share": 1, "restart": 12},
         {"method": "cma", "share": 2, "sigma": 0.12},
     ],
 }
 
 
 def speed(creature, plan, seed, arguments):
-    stages = [stage | {"length": 0.4} for stage in plan]
+    stages = [stage | CHEAP_TRIALS for stage in plan]
     settings = {"seed": seed, "stages": stages, "gaits": 1, "finalists": 4, "final_trials": 1}
     task = {"duration": 10, "fitness": {"upright": UPRIGHT.get(creature, 0), "jitter": 1.5}}
     config = evogait.load_config(
@@ -55,7 +56,7 @@ def speed(creature, plan, seed, arguments):
         },
     )
     state = SearchState.new(config)
-    with Workers(open_simulator(config), arguments.workers) as workers:
+    with Workers(open_simulator(config), arguments.workers, physics="lanes") as workers:
         search = StagedSearch(state, workers)
         for end in state.schedule.ends:
             while state.totals["steps"] < end * arguments.steps:
@@ -67,7 +68,7 @@ def speed(creature, plan, seed, arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=float, default=4e6, help="physics steps for each run")
+    parser.add_argument("--steps", type=float, default=2e7, help="physics steps for each run")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()

@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 import evogait
 
 GENERATIONS = 50
-POPULATION = 96
+POPULATION = 192
 LINK_LENGTH = 0.15  # m
 # Short finals, which are not measured.
 BRIEF = {"search.finalists": 2, "search.final_trials": 1, "search.gaits": 1, "trials.report": 1}
@@ -42,7 +42,7 @@ def memory():
     )
 
 
-def microseconds(config, stage, creature=None):
+def nanoseconds(config, stage, creature=None):
     """Core time for each link and step in whole generations: breeding, trials and checkpoints."""
     marks = []
 
@@ -50,16 +50,16 @@ def microseconds(config, stage, creature=None):
         if progress.generation:
             marks.append((time.process_time(), progress.generation.steps))
 
-    settings = BRIEF | {"task.duration": 2, "search.time": None, "search.stages": [stage]}
+    settings = BRIEF | {"task.duration": 5, "search.time": None, "search.stages": [stage]}
     with tempfile.TemporaryDirectory() as out:
         same = {"out": out, "workers": 1, "audit": False, "progress": mark}
         run = evogait.evolve(config, creature=creature, overrides=settings, **same)
     times, steps = zip(*marks, strict=True)
-    return 1e6 * (times[-1] - times[0]) / sum(steps[1:]) / len(run.champion.creature.links)
+    return 1e9 * (times[-1] - times[0]) / sum(steps[1:]) / len(run.champion.creature.links)
 
 
 def compare(label, small, large):
-    print(f"{label}: {small:.2f} to {large:.2f} µs for each link and step: {large / small:.2f}×")
+    print(f"{label}: {small:.0f} to {large:.0f} ns for each link and step: {large / small:.2f}×")
 
 
 def population():
@@ -67,7 +67,7 @@ def population():
     for method in ("ga", "cma"):
         stages = ({"method": method, "population": size, "generations": 4} for size in sizes)
         label = f"bounder, {method}, population {sizes[0]} to {sizes[1]}"
-        compare(label, *(microseconds("bounder", stage) for stage in stages))
+        compare(label, *(nanoseconds("bounder", stage) for stage in stages))
 
 
 def snake(links):
@@ -83,9 +83,9 @@ def snake(links):
 
 def links():
     for config, method in (("sine", "ga"), ("san", "ga"), ("san", "cma")):
-        stage = {"method": method, "population": 48, "generations": 4}
+        stage = {"method": method, "population": POPULATION, "generations": 4}
         label = f"snake, {config}, {method}, 5 to 50 links"
-        compare(label, *(microseconds(config, stage, snake(count)) for count in (5, 50)))
+        compare(label, *(nanoseconds(config, stage, snake(count)) for count in (5, 50)))
 
 
 def main():
