@@ -12,8 +12,8 @@ trials: {count: 1, keep: 1}  # in water, one trial is much like another
 search:
   time: 20  # seconds
   final_trials: 4
-  stages:  # a plain reflex swims quite well, so it takes many bold tries to find a better stroke
-    - {method: ga, share: 40, length: 0.4, population: 256, restart: 35, step: 0.6, mutate: 6, parents: 0.12, coarse: true}
+  stages:  # a plain reflex swims quite well, and a better stroke needs softer servos: many bold tries
+    - {method: ga, share: 40, length: 0.4, population: 192, restart: 22, scatter: true, step: 0.6, mutate: 6, parents: 0.12, coarse: true}
     - {method: cma, share: 9, population: 128, sigma: 0.15, coarse: true}
     - {method: cma, share: 2, length: 1.5, population: 64, sigma: 0.03, fine: true}  # on finer physics
     - {method: ascent, share: 1, length: 1.5, delta: 0.02, fine: true}

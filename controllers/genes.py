@@ -43,3 +43,8 @@ class Genes:
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
         return np.where(np.isnan(self._start), rng.random((count, self.size)), self._start)
+
+    def scattered(self, rng: np.random.Generator, count: int) -> Floats:
+        """Random genomes that share one extreme design: each preset entry is 0 or 1 in them all."""
+        extremes = rng.integers(2, size=self.size)
+        return np.where(np.isnan(self._start), rng.random((count, self.size)), extremes)

@@ -52,6 +52,8 @@ class GaStage(Stage):
     """How many values of each gene are drawn afresh, on average."""
     restart: Annotated[Integer, Field(ge=1, le=10**9)] | None = None
     """Begin again from random genomes after this many generations. Each try hands on its best."""
+    scatter: bool = False
+    """Each try begins with its own extreme tuning of servos and sensors, not the designed one."""
 
     @model_validator(mode="after")
     def _room_for_children(self) -> Self:
@@ -97,7 +99,8 @@ class GeneticAlgorithm(Optimiser):
         settings = self.settings
         if not len(self.state.get("genomes", ())):
             inherited = self.pool[: 0 if self.state else settings.population]
-            fresh = self.genes.random(rng, settings.population - len(inherited))
+            draw = self.genes.scattered if settings.scatter else self.genes.random
+            fresh = draw(rng, settings.population - len(inherited))
             return Proposal(np.vstack([inherited, fresh]), min(self._elites, len(inherited)))
         ranked = self.state["genomes"]
         self._random.seed(int(rng.integers(2**63)))

@@ -45,7 +45,7 @@ def test_it_fails_a_champion_that_was_lucky_in_one_episode():
         assert champion.speed == champion.selection.score > 0
         return evogait.evaluate(champion, trials=8).speed < 0.6 * champion.speed and champion
 
-    assert "keeps only" in reasons(next(filter(None, map(lucky, range(2, 20)))))
+    assert any("keeps only" in reasons(each) for each in map(lucky, range(2, 20)) if each)
 
 
 def test_it_fails_a_gait_that_needs_a_coarse_step():

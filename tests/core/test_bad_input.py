@@ -72,12 +72,12 @@ def test_a_faulty_command(cli, arguments, words):
 
 
 def test_set_reaches_into_a_list_that_is_left_at_its_default():
-    settings = ["search.stages.2.sigma=0.01", "creature.sensors.0.end=from", "trials.rates.0=120"]
+    settings = ["search.stages.3.sigma=0.01", "creature.sensors.0.end=from", "trials.rates.0=120"]
     settings += ["creature.actuators.claw.max_torque=1.25", "search.stages.ga.restart=4"]
     body = ROOT / "examples" / "bodies" / "lopsided.yaml"
     config = evogait.load_config("mlp", creature=body, overrides=settings)
-    first, _, last = config.search.stages
-    assert (first.restart, last.sigma, last.fine) == (4, 0.01, True)
+    first, fourth = config.search.stages[0], config.search.stages[3]
+    assert (first.restart, fourth.sigma, fourth.fine) == (4, 0.01, True)
     assert config.creature.sensors[0].end == "from" and len(config.creature.sensors) > 1
     assert config.creature.actuators[2].max_torque == 1.25
     assert config.trials.rates == (120, 360, 480)

@@ -155,6 +155,15 @@ def test_restarts_begin_afresh_and_hand_on_the_winner_of_every_try():
     assert len(whole.leaders()) == 3 + 24
 
 
+def test_each_scattered_try_has_one_extreme_design_of_its_own():
+    preset = [Value(str(index), "gain", -1, 1, start=0.5) for index in range(20)]
+    genes = Genes([*preset, Value("node", "weight", -1, 1)])
+    optimiser = STAGES["ga"](population=8, scatter=True).build(genes, np.zeros((0, 21)))
+    first, second = (optimiser.ask(np.random.default_rng(seed)).genomes for seed in (1, 2))
+    assert set(first[:, :20].flat) == {0, 1} and (first[:, :20] == first[0, :20]).all()
+    assert (first[0, :20] != second[0, :20]).any() and len(set(first[:, 20])) == 8
+
+
 def test_ascent_seldom_takes_luck_for_progress():
     def drift(wins):
         optimiser, noise = build("ascent", PEAK[None], wins=wins), np.random.default_rng(0)
