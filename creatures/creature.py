@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from creatures.parts import (
     SMALLEST,
     Actuator,
+    Anatomy,
     AngleSensor,
     AngularActuator,
     Colour,
@@ -45,6 +46,8 @@ class Creature(Section):
     """Default: one for each joint that is neither rigid nor sprung."""
     sensors: Annotated[tuple[Sensor, ...], Field(max_length=limits.SENSORS)] | None = None
     """Default: touch at free ends (in water, two eyes), and two angle bands for each joint."""
+    anatomy: Anatomy | None = None
+    """Its trunk, limbs, feet and pairs. Default: found from the drawing."""
 
     def __repr__(self) -> str:
         return f"<Creature {self.name!r}: {len(self.links)} links, {len(self.joints)} joints>"
@@ -92,13 +95,17 @@ class Creature(Section):
         _require_unique([joint.label for joint in self.joints], "joints", "name")
         self._check_actuators()
         self._check_sensors()
+        if self.anatomy:
+            from creatures.limbs import check_anatomy  # it measures the finished body
+
+            check_anatomy(self, self.anatomy)
         return self
 
     def _require_link(self, name: str, *key: str | int) -> None:
-        _require_known(name, [link.name for link in self.links], "link", *key)
+        require_known(name, [link.name for link in self.links], "link", *key)
 
     def _require_joint(self, name: str, *key: str | int) -> None:
-        _require_known(name, [joint.label for joint in self.joints], "joint", *key)
+        require_known(name, [joint.label for joint in self.joints], "joint", *key)
 
     def _check_tree(self) -> None:
         piece = {link.name: link.name for link in self.links}
@@ -149,7 +156,7 @@ class Creature(Section):
             if isinstance(sensor, AngleSensor):
                 self._require_joint(sensor.joint, *key, "joint")
             elif isinstance(sensor, LengthSensor):
-                _require_known(sensor.actuator, pistons, "linear actuator", *key, "actuator")
+                require_known(sensor.actuator, pistons, "linear actuator", *key, "actuator")
             else:
                 self._require_link(sensor.link, *key, "link")
 
@@ -158,7 +165,7 @@ def _middle(link: Link) -> tuple[float, float]:
     return (link.from_[0] + link.to[0]) / 2, (link.from_[1] + link.to[1]) / 2
 
 
-def _require_known(name: str, known: Sequence[str], what: str, *key: str | int) -> None:
+def require_known(name: str, known: Sequence[str], what: str, *key: str | int) -> None:
     if name not in known:
         raise Invalid(f"there is no {what} called {quoted(name)}; {suggest(name, known)}", *key)
 

@@ -264,6 +264,19 @@ class EyeSensor(Section):
         return f"eye {self.link} {self.range[0]:g}..{self.range[1]:g}"
 
 
+class Anatomy(Section):
+    """Which links are the trunk, limbs and feet. What is left out is found from the drawing."""
+
+    trunk: Name | None = None
+    """The link that the limbs hang from, and whose lean counts."""
+    limbs: tuple[Name, ...] | None = None
+    """The first link of each limb. All that lies beyond it, seen from the trunk, belongs to it."""
+    feet: tuple[Name, ...] | None = None
+    """The links that it walks on. A limb that has one is a leg."""
+    pairs: tuple[Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)], ...] | None = None
+    """Limbs that mirror each other, each named by any of its links, the far side first."""
+
+
 ACTUATORS: dict[str, type[Section]] = {"angular": AngularActuator, "linear": LinearActuator}
 SENSORS: dict[str, type[Section]] = {
     "touch": TouchSensor,
