@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.plotting import plot
-    from evogait.scoring import Scorer, evaluate, trace
+    from evogait.scoring import Scorer, analyse_gait, evaluate, trace
     from evogait.viewing import replay
+    from evolution.analysis.gait import Gait
     from evolution.config import Config
     from evolution.evaluation import Evaluation
     from evolution.runs.champion import Champion
@@ -37,6 +38,7 @@ _HOMES = {
     "Config": "evolution.config",
     "Creature": "creatures.creature",
     "Evaluation": "evolution.evaluation",
+    "Gait": "evolution.analysis.gait",
     "InputError": "storage.errors",
     "Interrupted": "evolution.runs.runner",
     "InverseKinematics": "kinematics.ik",
@@ -45,6 +47,7 @@ _HOMES = {
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
     "Trace": "worlds.trace",
+    "analyse_gait": "evogait.scoring",
     "animate": "evogait.animating",
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
@@ -66,6 +69,7 @@ __all__ = [
     "Config",
     "Creature",
     "Evaluation",
+    "Gait",
     "InputError",
     "Interrupted",
     "InverseKinematics",
@@ -74,6 +78,7 @@ __all__ = [
     "Scorer",
     "Solution",
     "Trace",
+    "analyse_gait",
     "animate",
     "evaluate",
     "evolve",

@@ -12,6 +12,8 @@ from evogait.arguments import check_arguments
 from evogait.evolving import open_workers
 from evogait.loading import Overrides, load_champion, load_config
 from evolution import evaluation
+from evolution.analysis.gait import Gait
+from evolution.analysis.measuring import measure_gait
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, report_trials, typical_trial
 from evolution.runs.champion import Champion, Selection
@@ -20,7 +22,7 @@ from evolution.runs.runner import crown
 from evolution.search.finals import Finals
 from evolution.workers.threads import FitnessFunction, Workers, function_name
 from numerics.records import Floats
-from storage.errors import InputError
+from storage.errors import InputError, quoted
 from storage.schema import Invalid
 from worlds.engines import open_simulator
 from worlds.results import Results
@@ -66,6 +68,20 @@ def trace(
     loaded = load_champion(champion, overrides=overrides)
     simulator = open_simulator(loaded, engine)
     return simulator.record(loaded.values, typical_trial(simulator, loaded)[0])[0]
+
+
+def analyse_gait(
+    config: Source | Config | Champion, trace: Trace, *, overrides: Overrides = ()
+) -> Gait:
+    """Name and measure the gait in a trace. Give the champion or config that it was made with."""
+    if not isinstance(trace, Trace):
+        raise InputError(f"trace must be a Trace; got a value of type {type(trace).__name__}")
+    loaded = load_config(config, overrides=overrides)
+    creature = loaded.creature
+    links, joints = [k.name for k in creature.links], [j.label for j in creature.joints]
+    if list(trace.links) != links or list(trace.joints) not in (joints, []):
+        raise InputError(f"the trace has other links or joints than {quoted(creature.name)}")
+    return measure_gait(loaded, trace)
 
 
 class Scorer:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from creatures.geometry import GRAVITY
+from evolution.analysis.gait import Gait
+from evolution.analysis.measuring import measure_gait
 from evolution.auditing import Auditor, audit_duration
 from evolution.runs.champion import Champion
 from evolution.workers.threads import Workers
@@ -21,6 +23,7 @@ from worlds.trace import Trace
 from worlds.trials import Purpose, TrialPlan, TrialSet
 
 TraceSink = Callable[[int, Trace], None]
+_GAIT_TIME, _GAIT_TICKS = 20.0, 10_000  # s and ticks of a trial that its gait is measured on
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Evaluation:
     audit: Audit | None = None
     fell_on: dict[str, int] = field(default_factory=dict)
     """How many trials each fragile link ended by touching the ground, the most first."""
+    gait: Gait | None = None
+    """Of the trial with the median score. None if every trial blew up."""
 
     def __repr__(self) -> str:
         figures = f"speed {self.speed:.3f} m/s, fitness {self.fitness:.3f}, {self.falls} fell"
@@ -137,7 +142,24 @@ def evaluate(
             on_trace(index, outcome.trace)
     fell_on = dict(links.most_common())
     verdict = auditor.verdict(inspections, fell_on) if auditor else None
-    return _summary(simulator, Results(champion, tallies, trials.duration), verdict, fell_on)
+    results = Results(champion, tallies, trials.duration)
+    gait = _typical_gait(simulator, genome, trials, results)
+    return _summary(simulator, results, verdict, fell_on, gait)
+
+
+def _typical_gait(
+    simulator: Simulator, genome: Floats, trials: TrialPlan, results: Results
+) -> Gait | None:
+    """Run the median trial once more, cut short so that a long one costs no more memory."""
+    order = np.argsort(results.score[0], kind="stable")
+    sound = order[~results.tallies[0]["blew_up"][order]]
+    if not len(sound):
+        return None
+    trial = trials.only(int(sound[len(sound) // 2]))
+    most = round(_GAIT_TIME * simulator.experiment.controller.rate)
+    trial.table["ticks"] = min(trials.ticks, most, _GAIT_TICKS)
+    trace = replace(simulator.record(genome, trial)[0], _surface=simulator.surface(trial))
+    return measure_gait(simulator.experiment, trace)
 
 
 def _run_trial(
@@ -162,7 +184,11 @@ def _run_trial(
 
 
 def _summary(
-    simulator: Simulator, results: Results, audit: Audit | None, fell_on: dict[str, int]
+    simulator: Simulator,
+    results: Results,
+    audit: Audit | None,
+    fell_on: dict[str, int],
+    gait: Gait | None,
 ) -> Evaluation:
     tallies = results.tallies[0]
     sound = tallies[~tallies["blew_up"]]
@@ -187,6 +213,7 @@ def _summary(
         trials=tuple(map(TrialResult, *(column.tolist() for column in columns))),
         audit=audit,
         fell_on=fell_on,
+        gait=gait,
     )
 
 

@@ -1,12 +1,13 @@
 """A recorded trial, in the units of the files: metres, seconds and degrees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numerics.records import Floats
+from worlds.terrain import Surface
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Trace:
     _memory: Floats
     observations: Floats | None = None
     """What an `mlp` reads, before normalisation, with angles in radians."""
+    joints: tuple[str, ...] = ()
+    """Names, in the order of `joint_angles`' columns."""
+    joint_angles: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    """What each joint reads, its drawn `angle` included: (rows, joints). A wheel's passes 360."""
+    _surface: Surface | None = None
 
     def __repr__(self) -> str:
         extent = f"{len(self.links)} links, {len(self.time):,} rows over {self.time[-1]:.3g} s"

@@ -13,6 +13,7 @@ from evogait.commands.output import counted, figures, say, say_verdict
 from storage.errors import InputError
 
 if TYPE_CHECKING:
+    from evolution.analysis.gait import Gait
     from evolution.evaluation import Evaluation
     from evolution.runs.champion import Champion
 
@@ -111,7 +112,15 @@ def _say_result(name: str, champion: "Champion", result: "Evaluation") -> None:
         say(f"  cost of transport: {result.cost_of_transport:.2f}")
     if result.target_distance is not None:
         say(f"  mean distance to the target: {result.target_distance:.2f} body lengths")
+    if result.gait:
+        _say_gait(result.gait)
     if result.blew_up:
         say(f"  {result.blew_up} trials blew up")
     if result.audit:
-        say_verdict(champion, result)
+        say_verdict(champion, result, gait=False)
+
+
+def _say_gait(gait: "Gait") -> None:
+    say(f"  gait: {gait}")
+    for line in gait.details():
+        say(f"    {line}")

@@ -30,9 +30,12 @@ def figures(champion: "Champion", speed: float, fitness: float, score: float) ->
     return champion.task.figures(speed, fitness, score)
 
 
-def say_verdict(champion: "Champion", evaluation: "Evaluation") -> None:
+def say_verdict(champion: "Champion", evaluation: "Evaluation", gait: bool = True) -> None:
+    """Say whether the audit passed, and with `gait`, how the creature moved in it."""
     audit, task = evaluation.audit, champion.task
     assert audit is not None
+    if gait and evaluation.gait:
+        say(f"Measured in the audit: {evaluation.gait}.")
     trials = f"{len(evaluation.trials)} unseen starts of {evaluation.duration:g} s"
     result = f"{task.measure} {task.show(evaluation.score)}, retention {audit.retention:.2f}"
     if audit.passed:

@@ -1,0 +1,1 @@
+"""Naming and measuring the gait in a recorded trial."""

@@ -1,0 +1,66 @@
+"""When a foot lands, from whether it touches the ground in each row. Times are in rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numerics.records import Floats
+
+Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+_BOUNCE = 0.07  # strides: a shorter time off the ground is part of one stance
+_SCUFF = 0.3  # of the usual stance: a shorter touch is part of one swing
+_APART = 0.6  # strides between one foot's main touchdowns, at least
+
+
+def any_down(contacts: Flags, links: Sequence[int] | Flags | slice = slice(None)) -> Flags:
+    """For each row, whether any of these links is on the ground."""
+    return np.asarray(contacts[:, links].any(axis=1))
+
+
+def spells(flags: Flags) -> tuple[Rows, Rows]:
+    """Where each run of true values starts, and the row after its end."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
+    """As `spells`, with bounces closed up and scuffs left out."""
+    starts, ends = spells(down)
+    if not len(starts):
+        return starts, ends
+    swings = starts[1:] - ends[:-1] >= _BOUNCE * stride
+    starts, ends = starts[np.r_[True, swings]], ends[np.r_[swings, True]]
+    lengths = ends - starts
+    real = lengths >= _SCUFF * min(np.median(np.repeat(lengths, lengths)), stride)
+    return starts[real], ends[real]
+
+
+def touchdowns(down: Flags, stride: float) -> Rows:
+    """Where its stances start, but for one that was under way in the first row."""
+    starts = stances(down, stride)[0]
+    return starts[starts > _BOUNCE * stride]
+
+
+def main_touchdowns(down: Flags, stride: float) -> Rows:
+    """One for each stride: of a foot that lands twice, the one that ends its longer swing."""
+    starts, ends = stances(down, stride)
+    starts, swings = starts[1:], starts[1:] - ends[:-1]
+    kept = np.zeros(len(starts), bool)
+    for index in np.argsort(-swings, kind="stable"):
+        kept[index] = not (np.abs(starts[kept] - starts[index]) < _APART * stride).any()
+    return starts[kept]
+
+
+def phase(landings: Rows, first: Rows) -> float | None:
+    """How far through the first foot's strides these landings usually come, from 0 to 1."""
+    if len(first) < 2:
+        return None
+    within = landings[(landings >= first[0]) & (landings <= first[-1])]
+    if not len(within):
+        return None
+    strides: Floats = np.interp(within, first, np.arange(len(first))) % 1
+    mean = np.angle(np.exp(2j * np.pi * strides).sum()) / (2 * np.pi)
+    return round(float(mean), 9) % 1  # or a rounding error below 0 would become 1

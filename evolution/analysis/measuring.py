@@ -1,0 +1,148 @@
+"""Measuring a gait from a trace."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from creatures.geometry import GRAVITY
+from creatures.limbs import Limb, body_plan, gait_length
+from evolution.analysis import footfalls
+from evolution.analysis.footfalls import any_down
+from evolution.analysis.gait import Foot, Gait
+from evolution.analysis.naming import LEAPS, name_on_legs
+from evolution.analysis.period import wrapped
+from evolution.analysis.soles import Sole
+from evolution.analysis.strides import find_strides
+from numerics.records import Floats
+from worlds.experiment import Experiment
+from worlds.trace import Trace
+
+_NOWHERE = 0.005  # × √(9.81 m/s² × gait length): a lower speed is none
+_CHORDS = 8  # straight pieces that the path is measured along, so that it may turn back
+_LIMP = 1.0  # °: if no joint swings by more, the body is not moving itself
+_STRIDES_BEFORE_A_FALL = 3  # for it to have had a gait
+_STEPS = 0.4  # footfalls in a stride, under which a foot is dragged or carried
+_OFF_ITS_FEET = 0.3  # of its time on the ground, with another link there
+_FLIES = 0.99  # of the time in flight
+
+
+def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
+    """The gait in a trace of this experiment, without its start-up or a closing fall."""
+    creature = experiment.creature
+    if not trace.joints:
+        children = [creature.link_index(joint.child) for joint in creature.joints]
+        parents = [creature.link_index(joint.parent) for joint in creature.joints]
+        bends = trace.angles[:, children] - trace.angles[:, parents]
+        names = tuple(joint.label for joint in creature.joints)
+        trace = replace(trace, joints=names, joint_angles=bends)
+    return Analysis(experiment, trace).gait()
+
+
+class Analysis:
+    """The steady part of one trace. Arrays have a row for each of `strides.rows`."""
+
+    def __init__(self, experiment: Experiment, trace: Trace) -> None:
+        self._creature, self._world, self._trace = experiment.creature, experiment.world, trace
+        self._plan, self._length = body_plan(self._creature), gait_length(self._creature)
+        self._in_water = self._world.medium == "water"
+        self.strides = find_strides(self._creature, self._plan, trace)
+        rows = self.strides.rows
+        self._time, self._contacts = trace.time[rows], trace.contacts[rows]
+        self._turns, self._bends = trace.angles[rows], trace.joint_angles[rows]
+        legs = () if self._in_water else self._plan.legs
+        self._soles = {leg: Sole(self._creature, leg.feet, trace, rows) for leg in legs}
+        self._others = ~np.isin(trace.links, self._plan.feet)
+        self._speed, self._way = self._travel()
+        self._moves = self._speed > _NOWHERE * math.sqrt(GRAVITY * self._length)
+
+    def gait(self) -> Gait:
+        period, gravity = self.strides.period, self._world.gravity
+        seconds = period * float(self._time[1] - self._time[0]) if period else None
+        feet = {leg.feet[0]: self._foot(leg) for leg in self._soles}
+        swings = np.median([np.ptp(each, axis=0) for each in self.strides.each(self._bends)], 0)
+        flight = self._share(~any_down(self._contacts))
+        lean = np.abs(wrapped(self._turns[:, self._creature.link_index(self._plan.trunk)]))
+        weighs = gravity > 1e-6 and not self._in_water
+        return Gait(
+            name=self._name(list(feet.values()), flight),
+            speed=self._speed,
+            stride_length=self._speed * seconds if seconds else None,
+            stride_rate=1 / seconds if seconds else None,
+            regularity=self.strides.regularity,
+            froude=self._speed**2 / (gravity * self._length) if weighs else None,
+            flight=None if self._in_water else flight,
+            lean=self._share(lean),
+            greatest_lean=float(lean.max()),
+            feet=feet,
+            swings=dict(zip(self._trace.joints, swings.tolist(), strict=True)),
+            other_contacts={
+                name: self._share(down)
+                for name, down in zip(self._trace.links, self._contacts.T, strict=True)
+                if name not in self._plan.feet and down[self.strides.whole].any()
+            },
+        )
+
+    def _share(self, values: Floats | footfalls.Flags) -> float:
+        """The mean over whole strides."""
+        return float(values[self.strides.whole].mean())
+
+    def _travel(self) -> tuple[float, Floats]:
+        """The speed, and for each row whether the body is heading for +x (1) or −x (−1)."""
+        count, period = len(self._time) - 1, self.strides.period
+        if not count:
+            return 0.0, np.ones(1)
+        stride = min(period, count) if period else count / 2
+        strides = int(count / stride)
+        marks = stride * np.unique(np.linspace(0, strides, _CHORDS + 1).round())
+        rows, centre = np.arange(count + 1), self._trace.centre[self.strides.rows]
+        time, x, y = (np.interp(marks, rows, values) for values in (self._time, *centre.T))
+        if self._in_water:
+            x -= self._world.wind * time
+        elif self._contacts.any():  # a leap's height is no headway
+            y = self._trace._surface.height(x) if self._trace._surface else 0 * y
+        speed = np.hypot(np.diff(x), np.diff(y)).sum() / (time[-1] - time[0])
+        return float(speed), np.where(np.diff(x) < 0, -1.0, 1.0)[np.searchsorted(marks[1:-1], rows)]
+
+    def _foot(self, leg: Limb) -> Foot:
+        sole, period = self._soles[leg], self.strides.period
+        slip = phase = ahead = landings = None
+        if self._moves:
+            slip = self._share(sole.slides) / float(self._time[1] - self._time[0]) / self._speed
+        if period:
+            landings = len(footfalls.touchdowns(sole.down, period)) * period / len(self._time)
+            if landings >= _STEPS:
+                main = footfalls.main_touchdowns(sole.down, period)
+                phase = footfalls.phase(main, self.strides.starts)
+        for twin in (k for pair in self._plan.pairs if leg in pair for k in pair if k != leg):
+            if twin in self._soles:
+                lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
+                ahead = self._share((np.sign(lead) + 1) / 2)
+        lift = float(np.median([each.max() for each in self.strides.each(sole.height)]))
+        return Foot(self._share(sole.down), slip, lift, phase, ahead, landings)
+
+    def _name(self, feet: list[Foot], flight: float) -> str:
+        period = self.strides.period
+        if self.strides.fell and (not period or len(self._time) < _STRIDES_BEFORE_A_FALL * period):
+            return "fall"
+        driven = bool((np.ptp(self._bends, axis=0) > _LIMP).any())
+        if self._in_water:
+            return "swim" if driven and self._moves else "drift"
+        if flight >= _FLIES:
+            return "fly" if driven and self._moves else "drift"
+        if not self._moves:
+            return "hop" if flight >= LEAPS and period else "stand"
+        if self._rolls():
+            return "roll"
+        if not driven:
+            return "drift"
+        elsewhere = self._share(any_down(self._contacts, self._others))
+        if elsewhere > _OFF_ITS_FEET * (1 - flight):
+            return "hop" if flight >= LEAPS else "crawl"
+        return name_on_legs(self._plan, feet, [sole.x for sole in self._soles.values()], flight)
+
+    def _rolls(self) -> bool:
+        """Whether most of what touches the ground goes round and round: wheels, or all of it."""
+        turning = np.ptp(self._turns, axis=0) > 360
+        on_wheels = self._contacts[:, turning].any(axis=1).sum()
+        return bool(on_wheels > 0.5 * self._contacts.any(axis=1).sum())

@@ -1,0 +1,79 @@
+"""A gait's name, from which feet bear it and when they land."""
+
+import itertools
+from collections.abc import Sequence
+from statistics import fmean
+
+from creatures.limbs import BodyPlan, Limb
+from evolution.analysis.gait import Foot
+from numerics.records import Floats
+
+LEAPS = 0.2  # of the time in flight, for a body that is not on its feet to be hopping
+_AIRBORNE = 0.05  # likewise, for a gait on legs to have any flight
+_DRAGGED = 0.9  # duty over which a foot takes no real steps
+_BEARS = 0.03  # duty under which a foot is carried
+_TOGETHER, _ALTERNATE = 0.12, 0.38  # strides between two landings, at most and at least
+_LEADS = 0.9  # of the time ahead, for a foot that its twin never passes
+_STEP_AND_HOP = 1.7  # footfalls in a stride
+_ONE_HIP = 0.3  # hip heights between two legs that stand side by side
+
+
+def name_on_legs(
+    plan: BodyPlan, feet: Sequence[Foot], paths: Sequence[Floats], flight: float
+) -> str:
+    """Each of the plan's legs has one of `feet`, and in `paths` that foot's x over time."""
+    used = {leg: foot for leg, foot in zip(plan.legs, feet, strict=True) if foot.duty >= _BEARS}
+    phases = {
+        leg: foot.phase
+        for leg, foot in used.items()
+        if foot.phase is not None and foot.duty <= _DRAGGED
+    }
+    airborne = flight >= _AIRBORNE
+    if len(phases) <= len(used) / 2:  # as many are dragged as take steps
+        return "hop" if flight >= LEAPS else "crawl"
+    if len(phases) == 1:
+        return "hop" if airborne else "crawl"
+    if airborne and _all_together(list(phases.values())):
+        return "hop"
+    pairs = [(phases[a], phases[b]) for a, b in plan.pairs if a in phases and b in phases]
+    if len(phases) == 2:
+        if not airborne:
+            return "walk"
+        if not pairs and not _side_by_side(plan, paths, *phases):
+            return "bound"
+        return _run_or_skip(_apart(*phases.values()), [used[leg] for leg in phases])
+    quick = airborne or fmean(used[leg].duty for leg in phases) < 0.5
+    if pairs and all(_apart(*pair) <= _TOGETHER for pair in pairs):
+        return "bound" if quick else "walk"
+    if len(pairs) > 1 and any(_apart(*pair) < _ALTERNATE for pair in pairs):
+        return "gallop" if quick else "walk"
+    if len(pairs) == 2 and len(phases) == 4:
+        one_side = fmean(_apart(hind, fore) for hind, fore in zip(*pairs, strict=True))
+        if one_side >= _ALTERNATE:
+            return "trot"
+        if one_side <= _TOGETHER:
+            return "pace"
+    return "run" if airborne else "walk"
+
+
+def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:
+    """A skip is uneven, keeps one foot in front, or has a step and a hop on each foot."""
+    leads = any((foot.ahead or 0) >= _LEADS for foot in feet)
+    twice = all((foot.footfalls or 0) >= _STEP_AND_HOP for foot in feet)
+    return "skip" if apart < _ALTERNATE or leads or twice else "run"
+
+
+def _side_by_side(plan: BodyPlan, paths: Sequence[Floats], first: Limb, second: Limb) -> bool:
+    """Whether two unlike legs hang from one place and pass each other, as a pair would."""
+    ahead = (paths[plan.legs.index(first)] > paths[plan.legs.index(second)]).mean()
+    near = abs(first.hip[0] - second.hip[0]) <= _ONE_HIP * (plan.hip_height or 0)
+    return bool(near and 1 - _LEADS < ahead < _LEADS)
+
+
+def _all_together(phases: Sequence[float]) -> bool:
+    return all(_apart(*both) <= _TOGETHER for both in itertools.combinations(phases, 2))
+
+
+def _apart(first: float, second: float) -> float:
+    """The time between two phases, the shorter way round: from 0 to 0.5."""
+    return abs((first - second + 0.5) % 1 - 0.5)

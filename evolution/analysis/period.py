@@ -1,0 +1,68 @@
+"""Finding how long a motion takes to repeat."""
+
+import numpy as np
+
+from numerics.records import Floats
+from worlds.trace import Trace
+
+_STILL = 0.3  # °: a pose that never differs by more than this, in all, has no period
+_REPEATS = 0.7  # of the mean mismatch at shorter lags, under which a lag may be the period
+_AS_GOOD = 0.25  # of that mean: the shortest lag that comes this near to the best is taken
+
+
+def poses(trace: Trace, rows: slice, trunk: int, size: float) -> Floats:
+    """What must repeat: each joint, the trunk's tilt, and the height over the ground, all in °.
+
+    The height is the angle that it spans from `size` away.
+    """
+    x, y = trace.centre[rows].T
+    height = np.degrees((y - trace._surface.height(x)) / size) if trace._surface else 0 * y
+    return np.column_stack([trace.joint_angles[rows], trace.angles[rows, trunk], height])
+
+
+def find_period(angles: Floats) -> float | None:
+    """The fewest rows after which these columns of degrees are much as they were.
+
+    It must fit twice into the rows. None if they are still, or never repeat.
+    """
+    mismatch = _mismatches(angles)[: len(angles) // 2 + 2]
+    if len(mismatch) < 4 or mismatch.max() < np.radians(_STILL) ** 2:
+        return None
+    lags = np.arange(2, len(mismatch) - 1)
+    before, here, after = mismatch[lags - 1], mismatch[lags], mismatch[lags + 1]
+    dips = (here < before) & (here <= after)
+    lags, before, here, after = lags[dips], before[dips], here[dips], after[dips]
+    shifts = (before - after) / (2 * (before - 2 * here + after))  # to a parabola's lowest point
+    depths = np.maximum(here - (before - after) * shifts / 4, 0) * lags / mismatch.cumsum()[lags]
+    if not len(lags) or depths.min() > _REPEATS:
+        return None
+    first = np.argmax(depths <= min(depths.min() + _AS_GOOD, _REPEATS))
+    return float(lags[first] + shifts[first])
+
+
+def regularity(angles: Floats, period: float) -> float:
+    """How alike poses are one period apart: from 1, down to 0 if no more than at shorter lags."""
+    mismatch = _mismatches(angles)
+    lag = min(max(round(period), 1), len(mismatch) - 1)
+    usual = mismatch[1 : lag + 1].mean()
+    if usual < np.radians(_STILL) ** 2:
+        return 0.0
+    near = np.arange(lag - 1, min(lag + 2, len(mismatch)))
+    between = np.polyval(np.polyfit(near - lag, mismatch[near], len(near) - 1), period - lag)
+    return float(np.clip(1 - between / usual, 0, 1))
+
+
+def wrapped(degrees: Floats) -> Floats:
+    """The same directions, from −180 to 180."""
+    return degrees - 360 * np.rint(degrees / 360)
+
+
+def _mismatches(angles: Floats) -> Floats:
+    """For each lag, the mean squared difference from the pose that many rows later, rad².
+
+    Angles are points on a circle, so that a wheel is back where it was after one turn.
+    """
+    rows, points = len(angles), np.exp(1j * np.radians(angles))
+    spectrum = np.fft.fft(points, 1 << (2 * rows).bit_length(), axis=0)
+    likeness = np.fft.ifft((np.abs(spectrum) ** 2).sum(axis=1))[:rows].real
+    return np.maximum(2 * (angles.shape[1] - likeness / np.arange(rows, 0, -1)), 0)

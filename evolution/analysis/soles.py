@@ -1,0 +1,75 @@
+"""Where a foot meets the ground: how high it is, and how far it slides."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from creatures import geometry
+from creatures.creature import Creature
+from numerics.records import Floats
+from worlds.terrain import Surface
+from worlds.trace import Trace
+
+_ALONG = 5  # discs along a capsule on uneven ground, where its side may rest on a crest
+_LEVEL = 0.02  # of the foot's size: discs that are drawn this near to the lowest are its sole
+
+
+class Sole:
+    """A foot's links as discs. Places are complex numbers, m, with a column for each disc."""
+
+    def __init__(self, creature: Creature, links: Sequence[str], trace: Trace, rows: slice):
+        uneven = trace._surface is not None and len(trace._surface.profile) > 0
+        discs = [
+            (creature.link_index(link.name), place, radius, complex(*centre))
+            for link in map(creature.link, links)
+            for centre in [geometry.mass_properties(creature, link).centre]
+            for a, b, radius in geometry.capsules(creature, link)
+            for place in np.linspace(complex(*a), complex(*b), _ALONG if uneven else 2)
+        ]
+        owners, drawn, self._radii, centres = map(np.array, zip(*discs, strict=True))
+        self._turns = np.radians(trace.angles[rows][:, owners])
+        self._places = trace.positions[rows][:, owners] @ np.array([1, 1j])
+        self._places += (drawn - centres) * np.exp(1j * self._turns)
+        self._touching = trace.contacts[rows][:, owners]
+        self._gaps, self._tangents = _over_ground(trace._surface, self._places, self._radii)
+        bottoms = drawn.imag - self._radii
+        self._underside = bottoms <= bottoms.min() + _LEVEL * np.abs(drawn - drawn[0]).max()
+
+    @property
+    def down(self) -> NDArray[np.bool_]:
+        return np.asarray(self._touching.any(axis=1))
+
+    @property
+    def height(self) -> Floats:
+        """Of its lowest point over the ground, m."""
+        return np.maximum(self._gaps.min(axis=1), 0)
+
+    @property
+    def x(self) -> Floats:
+        """Of the middle of what it is drawn standing on, m."""
+        return self._places[:, self._underside].real.mean(axis=1)
+
+    @property
+    def slides(self) -> Floats:
+        """How far its touching point moves along the ground from each row to the next, m."""
+        stays = self._touching[1:] & self._touching[:-1]
+        lowest = np.where(stays, self._gaps[1:] + self._gaps[:-1], np.inf).argmin(axis=1)
+        along = (np.diff(self._places, axis=0) * self._tangents[1:].conj()).real
+        rolled = -self._radii * np.diff(self._turns, axis=0)
+        return np.where(stays, np.abs(along - rolled), 0)[np.arange(len(lowest)), lowest]
+
+
+def _over_ground(
+    surface: Surface | None, places: NDArray[np.complex128], radii: Floats
+) -> tuple[Floats, NDArray[np.complex128]]:
+    """The gap under each disc, and the direction of the ground where it is nearest."""
+    if surface is None:  # a trace that was put together by hand
+        return places.imag - radii, np.ones_like(places)
+    x, step = places.real, 0.1 * radii
+    for _ in range(2):  # on a slope, the nearest point is not straight below
+        sides = np.stack([x - step, x + step])
+        left, right = sides + 1j * surface.height(sides.ravel()).reshape(sides.shape)
+        tangents = (right - left) / np.abs(right - left)
+        x = places.real + radii * tangents.imag
+    return ((places - left) * tangents.conj()).imag - radii, tangents
