@@ -3,11 +3,13 @@
 from controllers.base import ControllerSettings
 from controllers.keyframes import KeyframesSettings
 from controllers.mlp import MlpSettings
+from controllers.rhythm import RhythmSettings
 from controllers.san import SanSettings
 from controllers.sine import SineSettings
 
 CONTROLLERS: dict[str, type[ControllerSettings]] = {
     "keyframes": KeyframesSettings,
+    "rhythm": RhythmSettings,
     "san": SanSettings,
     "sine": SineSettings,
     "mlp": MlpSettings,

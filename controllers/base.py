@@ -64,6 +64,8 @@ class Controller(ABC):
 class ControllerSettings(Section):
     """Settings that all controllers have."""
 
+    reads_anatomy: ClassVar[bool] = False  # whether its genes follow from the limbs and pairs
+
     type: str
     """The kind of controller."""
     rate: Annotated[Integer, Field(ge=1, le=limits.RATE)] = 120

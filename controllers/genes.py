@@ -48,3 +48,17 @@ class Genes:
         """Random genomes that share one extreme design: each preset entry is 0 or 1 in them all."""
         extremes = rng.integers(2, size=self.size)
         return np.where(np.isnan(self._start), rng.random((count, self.size)), extremes)
+
+
+class SketchedGenes(Genes):
+    """Random genomes scatter about a sketch, and the first of them is the sketch itself."""
+
+    def __init__(self, values: list[Value], sketch: Floats, spread: float) -> None:
+        super().__init__(values)
+        self.sketch, self._spread = sketch, spread
+
+    def random(self, rng: np.random.Generator, count: int) -> Floats:
+        noise = rng.normal(0, self._spread, (count, self.size))
+        if count > 1:
+            noise[0] = 0
+        return np.clip(self.sketch + noise, 0, 1)

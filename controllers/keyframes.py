@@ -8,7 +8,7 @@ from pydantic import Field
 
 from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.foot_paths import FootPath, poses_along
-from controllers.genes import Genes, Value
+from controllers.genes import Genes, SketchedGenes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
 from creatures.parts import Actuator, AngularActuator
@@ -85,20 +85,6 @@ def act(
                 eased = hermite(own[key], own[(key + 1) % keys], place - passed)
                 commands[actuator] = where(here, eased, commands[actuator])
     return True
-
-
-class SketchedGenes(Genes):
-    """Random genomes scatter about a sketch, and the first of them is the sketch itself."""
-
-    def __init__(self, values: list[Value], sketch: Floats, spread: float) -> None:
-        super().__init__(values)
-        self.sketch, self._spread = sketch, spread
-
-    def random(self, rng: np.random.Generator, count: int) -> Floats:
-        noise = rng.normal(0, self._spread, (count, self.size))
-        if count > 1:
-            noise[0] = 0
-        return np.clip(self.sketch + noise, 0, 1)
 
 
 class Keyframes(Controller):

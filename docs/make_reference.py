@@ -48,6 +48,7 @@ def chapters():
             ("`joints.spring`", parts.Spring, None),
             *kinds("actuators", parts.ACTUATORS),
             *kinds("sensors", parts.SENSORS),
+            ("`anatomy`", parts.Anatomy, None),
         ],
         "Configs": [
             ("Top level", Config, None),

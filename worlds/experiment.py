@@ -13,6 +13,7 @@ from controllers.san import SanSettings
 from creatures.advice import why_immobile
 from creatures.creature import Creature
 from creatures.defaults import complete
+from creatures.limbs import on_its_feet, with_anatomy
 from storage.schema import Invalid, Section, one_of
 from worlds import standards
 from worlds.settings import TrialSettings, World
@@ -47,6 +48,10 @@ class Experiment(Section):
             raise Invalid(problem, "creature")
         usual_medium = "water" if creature.habitat == "water" else "air"
         world = self.world.replace(medium=self.world.medium or usual_medium)
+        if self._reads_anatomy():
+            creature = with_anatomy(creature)
+        if self.task.feet_only and world.medium != "water":
+            creature = on_its_feet(creature)
         with _blaming("controller"):
             controller = self.controller.complete(creature)
         with _blaming("task"):
@@ -61,6 +66,16 @@ class Experiment(Section):
             creature=creature, world=world, controller=controller, task=task, trials=trials
         )
         return self
+
+    def _reads_anatomy(self) -> bool:
+        task = self.task
+        by_task = task.feet_only or any(task.fitness.manners.values())
+        return self.controller.reads_anatomy or by_task or bool(getattr(task, "froude", None))
+
+    @property
+    def held_speed(self) -> float | None:
+        """The speed that the task asks for, m/s. None if faster is always better."""
+        return self.task.held_speed(self.creature, self.world)
 
     def rate_at_least(self, rate: int) -> int:
         """The lowest physics rate from `rate` up that suits the controller."""

@@ -11,6 +11,7 @@ from controllers.observations import Observation
 from creatures import geometry, parts
 from creatures.creature import Creature
 from creatures.geometry import Vector
+from creatures.limbs import BodyPlan, body_plan, gait_length
 from worlds.loop import tables
 from worlds.loop.tables import Model, Recording, State
 from worlds.settings import World
@@ -29,8 +30,9 @@ def build_model(
     control_rate: int,
     torque_drive: bool,
     observations: Sequence[Observation] = (),
+    mannered: bool = False,
 ) -> Model:
-    """`creature` has its defaults filled in."""
+    """`creature` has its defaults filled in. With `mannered`, trials count its manners."""
     frames = _Frames(creature)
     size = geometry.body_length(creature)
     in_water = world.medium == "water"
@@ -47,20 +49,36 @@ def build_model(
         "root": creature.link_index(creature.root.name),
         "touch_gap": _TOUCH_GAP * (size if size > 1 else min(4 * size, 1)),
     }
+    legs, leg_of = list[Row](), dict[str, int]()
+    if mannered:
+        plan = body_plan(creature)
+        trunk = creature.link_index(plan.trunk)
+        scene |= {"mannered": True, "trunk": trunk, "gait_length": gait_length(creature)}
+        legs, leg_of = _legs(plan) if not in_water else (legs, leg_of)
+    links = [frames.link(k) | {"leg": leg_of.get(k.name, tables.NO_LEG)} for k in creature.links]
     ground, profile = make_ground(world, size)
     solids = [] if in_water else colliders(creature, len(profile) > 0, scene["touch_gap"] / 4)
     return Model(
         tables.Scene.table([scene]),
         ground,
         profile,
-        tables.Link.table([frames.link(link) for link in creature.links]),
+        tables.Link.table(links),
         tables.Shape.table([row for link in creature.links for row in frames.shapes(link)]),
         tables.Shape.table([frames.shape(*solid) for solid in solids]),
         tables.Joint.table([frames.joint(joint) for joint in frames.joints]),
         tables.Actuator.table([frames.actuator(each) for each in creature.actuators or ()]),
         tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors or ()]),
         tables.Observed.table([{"kind": each.kind, "part": each.part} for each in observations]),
+        tables.Leg.table(legs),
     )
+
+
+def _legs(plan: BodyPlan) -> tuple[list[Row], dict[str, int]]:
+    """A row for each leg, and the number of each foot's leg."""
+    numbers = {leg: number for number, leg in enumerate(plan.legs)}
+    twins = {far: numbers[near] for far, near in plan.pairs if near in numbers}
+    rows: list[Row] = [{"twin": twins.get(leg, tables.NO_LEG)} for leg in plan.legs]
+    return rows, {foot: numbers[leg] for leg in plan.legs for foot in leg.feet}
 
 
 def new_state(model: Model, controller: Controller, solver: Any) -> State:
@@ -73,6 +91,7 @@ def new_state(model: Model, controller: Controller, solver: Any) -> State:
         tally=tables.Tally.zeros(1),
         links=tables.LinkState.zeros(links),
         ends=tables.EndState.zeros(2 * links),
+        legs=tables.LegState.zeros(len(model.legs)),
         actuators=tables.ActuatorState.zeros(actuators),
         inputs=np.zeros(len(model.sensors) + len(model.observed)),
         memory=np.zeros(controller.memory_size),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from creatures.geometry import GRAVITY, body_length
+from creatures.geometry import GRAVITY, body_length, total_mass
 from numerics.records import Floats
 from worlds.experiment import Experiment
 
@@ -15,6 +15,8 @@ WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
 _SAFE_STRAIN = 0.6  # the audit takes the worst of far more blows than one trial sees
 _NATURAL_TEMPO = 1.0
 _FROUDE_OF_MOVING = 0.05  # speed over √(g × body length), from which `upright` is paid in full
+_HASTE = 2.0  # m/s lost for each m/s over a set speed
+_CREEP = 0.05  # body lengths a second: manners are measured against at least this much distance
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Results:
     tallies: Any  # of Tally
     duration: float  # s: the full one, however early a trial ended
     custom_fitness: Floats | None = None  # takes the place of the weighted terms
+    strictness: float = 1.0  # the share of the manners' weights that `merit` applies
 
     def _per_second(self, total: Floats) -> Floats:
         return np.where(self.tallies["blew_up"], 0.0, total / self.duration)
@@ -41,9 +44,10 @@ class Results:
     @cached_property
     def terms(self) -> dict[str, Floats]:
         """Each term of the fitness, before its weight."""
-        tallies, size_of_score = self.tallies, np.abs(self.score)
+        tallies, earned = self.tallies, self._earned()
+        size_of_score = np.abs(earned)
         return {
-            "distance": self.score,
+            "distance": earned,
             "height": self._per_second(tallies["height_sum"]),
             "upright": self._per_second(
                 np.where(tallies["fell"], tallies["time"] / 2, self.duration)
@@ -52,10 +56,41 @@ class Results:
             "strain": size_of_score * _excess(tallies["strain"], _SAFE_STRAIN),
             "jitter": size_of_score * _excess(tallies["tempo"], _NATURAL_TEMPO),
             "fade": size_of_score * _fade(tallies, self.experiment.task.direction or 1),
+            **self._manners(),
         }
+
+    def _earned(self) -> Floats:
+        """The score, as far as it keeps to a speed that the task sets."""
+        wanted, tallies = self.experiment.held_speed, self.tallies
+        if wanted is None:
+            return self.score
+        way = self.experiment.task.direction or 1
+        # The first half includes getting up to speed, so only the second shows too fast a gait.
+        late = way * 2 * self._per_second(tallies["x"] - tallies["halfway_x"])
+        excess = np.maximum(late - wanted, 0)
+        return way * (np.minimum(way * self.score, wanted) - _HASTE * excess)
+
+    def _manners(self) -> dict[str, Floats]:
+        task, tallies, creature = self.experiment.task, self.tallies, self.experiment.creature
+        if not any(task.fitness.manners.values()):
+            return {}
+        time = np.maximum(tallies["time"], 1e-9)
+        distance = np.maximum(np.abs(tallies["x"]), _CREEP * body_length(creature) * time)
+        manners = {
+            "transport": tallies["work_sum"] / (total_mass(creature) * GRAVITY * distance),
+            "slip": tallies["slip_sum"] / distance,
+            "lift": tallies["scuff_sum"] / distance,
+            "lean": tallies["lean_sum"] / time,
+            "symmetry": tallies["asymmetry"],
+            "duty": np.maximum(1 - tallies["least_duty"] / task.duty, 0),
+        }
+        return {name: np.where(tallies["blew_up"], 0.0, each) for name, each in manners.items()}
 
     @cached_property
     def trial_fitness(self) -> Floats:
+        return self._trial_fitness(strictness=1.0)
+
+    def _trial_fitness(self, strictness: float) -> Floats:
         weights, terms = self.experiment.task.fitness, self.terms
         fitness = self.custom_fitness
         if fitness is None:
@@ -67,8 +102,17 @@ class Results:
                 - weights.strain * terms["strain"]
                 - weights.jitter * terms["jitter"]
                 - weights.fade * terms["fade"]
-            )
+            ) - self._charge_for_manners(strictness)
         return np.where(self.tallies["blew_up"], WORST_FITNESS, np.maximum(fitness, WORST_FITNESS))
+
+    def _charge_for_manners(self, strictness: float) -> Floats | float:
+        """What is lost in dividing the score, less its other charges, by 1 + the manners."""
+        weights, terms = self.experiment.task.fitness, self.terms
+        if not any(weights.manners.values()):
+            return 0.0
+        faults = strictness * sum(weight * terms[name] for name, weight in weights.manners.items())
+        shares = sum(getattr(weights, name) * terms[name] for name in ("strain", "jitter", "fade"))
+        return np.maximum(weights.distance * terms["distance"] - shares, 0) * faults / (1 + faults)
 
     @cached_property
     def fitness(self) -> Floats:
@@ -82,12 +126,13 @@ class Results:
         Standing still would earn more than a tall body's first steps, which end in a fall.
         """
         task, tallies = self.experiment.task, self.tallies
+        each = self._trial_fitness(self.strictness)
         if self.custom_fitness is not None or not task.direction or task.fitness.upright <= 0:
-            return self.fitness
+            return self._blend(each)
         enough = _FROUDE_OF_MOVING * math.sqrt(GRAVITY * body_length(self.experiment.creature))
         pace = self._per_second(task.direction * task.travel(tallies))
         unearned = task.fitness.upright * self.terms["upright"] * (1 - np.clip(pace / enough, 0, 1))
-        return self._blend(self.trial_fitness - unearned)
+        return self._blend(each - unearned)
 
     def _blend(self, each: Floats) -> Floats:
         worst = self.experiment.trials.worst

@@ -13,6 +13,8 @@ Iterations = Annotated[Integer, Field(ge=1, le=1000)]
 TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
+Manner = Annotated[Number, Field(ge=0, le=1e3)]
+MANNERS = ("transport", "slip", "lift", "lean", "symmetry", "duty")
 
 
 class Terrain(Section):
@@ -68,6 +70,23 @@ class Fitness(Section):
     """Subtracted: a share of the score, for joints that swing too fast to look natural."""
     fade: Weight = 0.0
     """Subtracted: a share of the score, for covering less ground in the trial's second half."""
+    transport: Manner = 0.0
+    """A manner: the cost of transport, which is positive work over weight × distance."""
+    slip: Manner = 0.0
+    """A manner: how far a foot slides on the ground, over how far the body goes."""
+    lift: Manner = 0.0
+    """A manner: how far a foot skims the ground as it swings, over how far the body goes."""
+    lean: Manner = 0.0
+    """A manner: the trunk's mean angle from its drawn pose, rad."""
+    symmetry: Manner = 0.0
+    """A manner: how unevenly the legs of a pair share the ground and the lead, 0 to 2."""
+    duty: Manner = 0.0
+    """A manner: how far the least used foot falls short of `task.duty`, 0 to 1."""
+
+    @property
+    def manners(self) -> dict[str, float]:
+        """The weights of the terms that divide the score, where the others subtract from it."""
+        return {name: getattr(self, name) for name in MANNERS}
 
 
 class TrialSettings(Section):

@@ -14,7 +14,7 @@ from storage import limits
 from storage.schema import Integer, Number, Section
 from worlds.engines import LONGEST_STAGE
 from worlds.experiment import Experiment
-from worlds.settings import TrialCount
+from worlds.settings import Share, TrialCount
 from worlds.simulator import Simulator
 
 Population = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
@@ -91,6 +91,8 @@ class Stage(Section):
     """Its trials take only the lowest of `trials.rates`, which is the cheapest."""
     fine: bool = False
     """Its trials take the lowest and the highest of `trials.rates`, and the audit's 960 Hz."""
+    manners: Share = 1.0
+    """The share of the manners' weights by which it ranks. Early on, 1 favours creeping."""
     vary_screen: bool = False
     """Run the screening trial at another of the stage's rates in each generation."""
 

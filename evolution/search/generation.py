@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from evolution.optimisers.base import Proposal, Stage, best_first
 from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.results import Results
-from worlds.trials import Purpose
+from worlds.trials import Purpose, TrialSet
 
 
 class Scores(NamedTuple):
@@ -39,6 +40,9 @@ def score_generation(
         first = start % len(rates) if settings.varied else 0
         return rates[first:] + rates[:first]
 
+    def run(entrants: Floats, trials: TrialSet) -> Results:
+        return replace(workers.run(entrants, trials), strictness=stage.manners)
+
     proven = min(proposal.proven, len(genomes))
     unproven = len(genomes) - proven
     passing = math.ceil((stage.keep or settings.keep) * unproven)
@@ -48,7 +52,7 @@ def score_generation(
         short = simulator.trials(
             [*key, Purpose.SCREEN], settings.screen * duration, count=1, rates=screen_rates
         )
-        runs.append(workers.run(genomes[proven:], short))
+        runs.append(run(genomes[proven:], short))
         fitness[proven:] = runs[0].merit
         passed = proven + np.sort(best_first(runs[0].merit)[:passing])
         tested = np.concatenate([np.arange(proven), passed])
@@ -56,7 +60,7 @@ def score_generation(
     trials = simulator.trials(
         [*key, Purpose.TRAINING], duration, count=count, rates=rates_from(turn * count)
     )
-    runs.append(workers.run(genomes[tested], trials))
+    runs.append(run(genomes[tested], trials))
     weeded = np.setdiff1d(np.arange(len(genomes)), tested)
     if len(weeded):  # they rank below all the others, in their own order
         lowest = np.nextafter(runs[-1].merit.min(), -np.inf)
@@ -68,7 +72,7 @@ def score_generation(
         fitness,
         tested,
         runs[-1],
-        trials=proposal.cost.trials + sum(run.tallies.size for run in runs),
-        steps=proposal.cost.steps + sum(run.steps for run in runs),
-        blew_up=proposal.cost.blew_up + sum(int(run.tallies["blew_up"].sum()) for run in runs),
+        trials=proposal.cost.trials + sum(each.tallies.size for each in runs),
+        steps=proposal.cost.steps + sum(each.steps for each in runs),
+        blew_up=proposal.cost.blew_up + sum(int(each.tallies["blew_up"].sum()) for each in runs),
     )

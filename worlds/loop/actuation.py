@@ -2,10 +2,10 @@
 
 from controllers.tuning import Servo
 from numerics.compiled import compiled
-from numerics.maths import clamp
+from numerics.maths import clamp, tiny
 from numerics.records import Table
-from worlds.loop.frames import bend, norm, span
-from worlds.loop.tables import SLACK, Model, State
+from worlds.loop.frames import bend, norm, span, turned
+from worlds.loop.tables import SLACK, Actuator, LinkState, Model, State
 from worlds.solvers import interface as solver
 
 
@@ -44,6 +44,19 @@ def end_lead(model: Model, state: State) -> None:
     if not model.scene[0].torque_drive:
         for index in range(len(model.actuators)):
             solver.set_rest(model, state, index, state.actuators[index].target)
+
+
+@compiled
+def actuator_speed(actuator: Actuator, links: Table[LinkState]) -> float:
+    parent, child = links[actuator.parent], links[actuator.child]
+    if not actuator.linear:
+        return child.spin - parent.spin
+    px, py = turned(parent, actuator.parent_x, actuator.parent_y)
+    cx, cy = turned(child, actuator.child_x, actuator.child_y)
+    vx = child.vx - child.spin * cy - parent.vx + parent.spin * py
+    vy = child.vy + child.spin * cx - parent.vy - parent.spin * px
+    dx, dy = span(actuator, links)
+    return (vx * dx + vy * dy) / (norm(dx, dy) + tiny(dx))
 
 
 @compiled

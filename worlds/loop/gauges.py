@@ -5,25 +5,11 @@ Nothing here feeds back into the simulation or the fitness.
 
 from numerics.branching import most
 from numerics.compiled import compiled
-from numerics.maths import tiny
 from numerics.records import Table
-from worlds.loop.actuation import read_forces
-from worlds.loop.frames import bend, norm, past_limit, span, turned
+from worlds.loop.actuation import actuator_speed, read_forces
+from worlds.loop.frames import bend, norm, past_limit, span
 from worlds.loop.ground import feel_ground
-from worlds.loop.tables import Actuator, LinkState, Model, State
-
-
-@compiled
-def _actuator_speed(actuator: Actuator, links: Table[LinkState]) -> float:
-    parent, child = links[actuator.parent], links[actuator.child]
-    if not actuator.linear:
-        return child.spin - parent.spin
-    px, py = turned(parent, actuator.parent_x, actuator.parent_y)
-    cx, cy = turned(child, actuator.child_x, actuator.child_y)
-    vx = child.vx - child.spin * cy - parent.vx + parent.spin * py
-    vy = child.vy + child.spin * cx - parent.vy - parent.spin * px
-    dx, dy = span(actuator, links)
-    return (vx * dx + vy * dy) / (norm(dx, dy) + tiny(dx))
+from worlds.loop.tables import LinkState, Model, State
 
 
 @compiled
@@ -46,7 +32,7 @@ def _count_work(model: Model, state: State) -> None:
     read_forces(model, state)
     for index in range(len(model.actuators)):
         actuator = state.actuators[index]
-        speed = _actuator_speed(model.actuators[index], state.links)
+        speed = actuator_speed(model.actuators[index], state.links)
         work = actuator.force * (actuator.speed + speed) / 2 * dt
         actuator.speed = speed
         tally.work += work

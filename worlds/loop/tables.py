@@ -10,6 +10,7 @@ from controllers.tuning import Band, Servo
 from numerics.records import Count, Flag, Floats, Real, Record, Table
 
 TOUCH, ANGLE, LENGTH, EYE = range(4)
+NO_LEG = -1
 
 # For a torque, a spring is all but off, and its rest value is so far away that it pulls evenly.
 SLACK = 2.0**-60
@@ -28,6 +29,9 @@ class Scene(Record):
     size: Real  # its body length
     root: int  # the link that is no joint's child
     touch_gap: Real  # closer to the ground than this is touching
+    mannered: bool  # whether manners are counted. Only then are the next two and the legs set.
+    trunk: int
+    gait_length: Real  # the hip height, or half a legless body's length
 
 
 class Ground(Record):
@@ -48,6 +52,11 @@ class Link(Record):
     x: Real  # of its centre of mass in the rest pose, from the creature's
     y: Real
     fragile: bool
+    leg: int  # of which it is a foot, or NO_LEG
+
+
+class Leg(Record):
+    twin: int  # for the far leg of a pair, the near one; or NO_LEG
 
 
 class Shape(Record):
@@ -120,6 +129,7 @@ class Model(NamedTuple):
     actuators: Table[Actuator]
     sensors: Table[Sensor]
     observed: Table[Observed]
+    legs: Table[Leg]
 
 
 class Trial(Record):
@@ -165,6 +175,13 @@ class Tally(Record):
     footfalls: Count  # of the end that has most
     air_time: Real
     turn: Real  # of the root link
+    # Manners, counted only where the fitness weighs one.
+    work_sum: Real  # J: `spent`, from one reading in each tick
+    slip_sum: Real  # m that a foot slid, as the mean of the legs
+    scuff_sum: Real  # m that a foot skimmed the ground, likewise
+    lean_sum: Real  # of the trunk's angle from its drawn pose
+    least_duty: Real  # of any leg
+    asymmetry: Real  # the mean of the pairs
     # Measured only while recording.
     energy: Real  # J: kinetic, gravitational and in passive springs
     work: Real  # J, signed: by actuators and wind
@@ -217,6 +234,16 @@ class EndState(Record):
     footfalls: Count
 
 
+class LegState(Record):
+    """A leg's lowest point in this tick, and its history."""
+
+    gap: Real  # over the ground
+    speed: Real  # along the ground, of the material that is at that point
+    x: Real  # of its last foot's centre of mass
+    down_ticks: Count
+    ahead_ticks: Count  # of its twin
+
+
 class ActuatorState(Record):
     target: Real  # rad or m: a servo's rest value
     force: Real  # N·m or N, in the last step
@@ -243,6 +270,7 @@ class State(NamedTuple):
     tally: Table[Tally]  # one row
     links: Table[LinkState]
     ends: Table[EndState]  # two for each link
+    legs: Table[LegState]
     actuators: Table[ActuatorState]
     inputs: Floats
     memory: Floats

@@ -11,6 +11,7 @@ from worlds import standards
 from worlds.loop.actuation import read_forces
 from worlds.loop.frames import bend, centre_of_mass, norm, past_limit
 from worlds.loop.ground import clearance, feel_ground
+from worlds.loop.manners import close_manners, count_manners
 from worlds.loop.tables import Model, State
 from worlds.solvers import interface as solver
 
@@ -146,6 +147,8 @@ def count_tick(model: Model, state: State, paths: Floats, thinking: bool) -> Non
     solver.keep_up(model, state, x, y)
     _count_swings(model, state)
     run.effort = read_forces(model, state)
+    if scene.mannered:
+        count_manners(model, state)
     tally.height_sum += run.height * tick
     tally.effort_sum += run.effort * tick
     if paths.shape[1]:
@@ -173,6 +176,7 @@ def close_tally(model: Model, state: State) -> None:
     tally.turn = state.links[scene.root].angle
     for index in range(len(state.ends)):
         tally.footfalls = most(tally.footfalls, state.ends[index].footfalls)
+    close_manners(model, state)
 
 
 @compiled

@@ -128,6 +128,7 @@ def _clear(state: State) -> None:
     zero(state.tally)
     zero(state.links)
     zero(state.ends)
+    zero(state.legs)
     zero(state.actuators)
     zero(state.memory)
     zero(state.commands)

@@ -1,12 +1,14 @@
 """What every task offers. More is better in any score, and doing nothing scores 0."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
+from pydantic import Field
 
+from creatures.creature import Creature
 from numerics.records import Floats
-from storage.schema import Section
+from storage.schema import Number, Section
 from worlds.settings import Duration, Fitness, World
 
 
@@ -23,6 +25,10 @@ class Task(Section):
     """Of a trial, s."""
     fitness: Fitness = Fitness()
     """What a trial is worth."""
+    feet_only: bool = False
+    """Makes fragile every link of a body with legs that has no foot and is drawn off the ground."""
+    duty: Annotated[Number, Field(gt=0, le=1)] = 0.2
+    """The share of the time on the ground that `fitness.duty` asks of each foot."""
 
     @property
     def direction(self) -> int:
@@ -33,6 +39,10 @@ class Task(Section):
     @abstractmethod
     def progress(self, tallies: Any) -> Floats:
         """A running total for each tally. The score is its gain over the `span`."""
+
+    def held_speed(self, creature: Creature, world: World) -> float | None:
+        """The speed that earns most, m/s. None if faster is always better."""
+        return None
 
     def span(self, duration: float) -> float:
         """The time that a trial of this duration shares its progress over, s."""

@@ -1,35 +1,51 @@
-"""Running and swimming: as far as possible towards +x."""
+"""Running and swimming towards +x: as fast as possible, or at a set speed."""
 
-from typing import Any, Literal
+import math
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from creatures.creature import Creature
+from creatures.geometry import GRAVITY
+from creatures.limbs import gait_length
 from numerics.records import Floats
-from storage.schema import Invalid
+from storage.schema import Invalid, Number
 from worlds.settings import World
 from worlds.tasks.base import Task
 
 
-class Run(Task):
+class Travel(Task):
+    """What running and swimming share."""
+
+    speed: Annotated[Number, Field(gt=0, le=1000)] | None = None
+    """A speed to hold, m/s. It takes the place of `froude`. Default: as fast as it can."""
+    froude: Annotated[Number, Field(gt=0, le=1000)] | None = None
+    """A speed to hold that suits any size: speed² / (gravity × hip height)."""
+
+    def progress(self, tallies: Any) -> Floats:
+        return tallies["x"]
+
+    def held_speed(self, creature: Creature, world: World) -> float | None:
+        if self.speed or not self.froude:
+            return self.speed
+        return math.sqrt(self.froude * (world.gravity or GRAVITY) * gait_length(creature))
+
+
+class Run(Travel):
     """The score is speed towards +x, m/s."""
 
     type: Literal["run"] = "run"
     """Selects this kind. It is the default, and becomes `swim` in water."""
 
-    def progress(self, tallies: Any) -> Floats:
-        return tallies["x"]
-
     def complete(self, world: World) -> Task:
-        in_water = world.medium == "water"
-        return Swim(duration=self.duration, fitness=self.fitness) if in_water else self
+        return Swim(**dict(self) | {"type": "swim"}) if world.medium == "water" else self
 
 
-class Swim(Task):
+class Swim(Travel):
     """The score is speed towards +x through water, m/s."""
 
     type: Literal["swim"] = "swim"
     """Selects this kind."""
-
-    def progress(self, tallies: Any) -> Floats:
-        return tallies["x"]
 
     def complete(self, world: World) -> Task:
         if world.medium != "water":

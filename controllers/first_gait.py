@@ -1,0 +1,128 @@
+"""A rhythm's first guess: legs that swing like pendulums and fold to clear the ground.
+
+Only a search's first genomes depend on it, and not what a genome means.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from controllers.motors import Motor
+from creatures import geometry
+from creatures.creature import Creature
+from creatures.limbs import BodyPlan, Limb, Tree, gait_length
+from creatures.parts import AngularActuator
+
+Values = dict[str, float]
+_BENT = math.radians(8)  # a joint drawn with more bend folds that way
+
+
+class _Pace(NamedTuple):
+    clock: float  # strides in √(hip height / g)
+    speed: float  # in √(g × hip height)
+    sweep: float  # rad that a leg swings each way
+    tuck: float  # the share by which it shortens in mid-swing
+    fore_lag: float  # of a stride, by which a quadruped's foreleg follows the hind leg on its side
+
+
+_PACES = {"walk": _Pace(0.3, 0.45, 0.3, 0.1, 0.25), "run": _Pace(0.45, 0.8, 0.35, 0.18, 0.5)}
+
+
+class FirstGait:
+    """Starting values by name, in the units of `controllers.rhythm`. Any left out is 0."""
+
+    def __init__(self, creature: Creature, plan: BodyPlan, gait: str) -> None:
+        self._creature, self._plan, self._pace = creature, plan, _PACES[gait]
+        self._tree, self._length = Tree(creature, plan.trunk), gait_length(creature)
+        near_limbs = {near for _, near in plan.pairs}
+        self._girdles = [leg for leg in plan.legs if leg not in near_limbs]
+        self._tucks = {k: v for leg in plan.legs for k, v in self._tuck(leg).items()}
+
+    def clock(self) -> Values:
+        pace = self._pace
+        return {
+            "rate": pace.clock,
+            "speed": pace.speed,
+            "run-up": 2.0,
+            "opening": 0.5,
+            "phase": 0.6,
+        }
+
+    def limb(self, limb: Limb) -> Values:
+        """For a single limb, or for the far one of a pair."""
+        if limb not in self._girdles:
+            return {"phase": 0.5, "offset": 0.5}  # an arm swings against the leg on its side
+        four_legs = len(self._girdles) == len(self._plan.legs) / 2 == 2
+        lag = self._pace.fore_lag if four_legs else 0.5
+        return {"phase": -lag * self._girdles.index(limb) % 1, "offset": 0.5}
+
+    def motor(self, motor: Motor) -> Values:
+        values = self._gains(motor)
+        if not isinstance(motor.actuator, AngularActuator):
+            return values
+        if not self._plan.legs:
+            return values | self._undulation(motor)
+        limb = motor.limb
+        if limb is None or not (limb.feet or any(limb in pair for pair in self._plan.pairs)):
+            return values
+        is_hip, tuck = motor.link == limb.name, self._tucks.get(motor.link, 0.0)
+        # The leg is foremost at phase 0. These make a bump that fills the second half.
+        values |= {"rest": tuck / 4, "sin": -0.424 * tuck, "cos 2": -tuck / 4}
+        values["cos"] = self._pace.sweep * is_hip
+        if is_hip and limb.feet and len(self._girdles) == 1:
+            # A biped rights its trunk on the standing leg, and steps further out when too fast.
+            values |= {"stance lean": 1.0, "swing lean": -1.0, "swing speed": 0.3}
+        return values
+
+    def _undulation(self, motor: Motor) -> Values:
+        """A wave that runs down the body from the front."""
+        x = self._tree.hinge(motor.link)[0] / geometry.body_length(self._creature)
+        bend = math.copysign(0.5, self._tree.bone(motor.link).real)
+        return {"cos": bend * math.cos(2 * math.pi * x), "sin": -bend * math.sin(2 * math.pi * x)}
+
+    def _gains(self, motor: Motor) -> Values:
+        """Stiff enough to bear the weight, and damped in keeping with the body's size."""
+        actuator, legs = motor.actuator, len(self._plan.legs)
+        if not (isinstance(actuator, AngularActuator) and actuator.ks and actuator.kd and legs):
+            return {}
+        load = geometry.total_mass(self._creature) * geometry.GRAVITY * self._length
+        bears = motor.limb is None or bool(motor.limb.feet)
+        stiffness = math.radians(load) / max(legs / 2, 1) / actuator.ks if bears else 1.0
+        damping = 0.1 * math.sqrt(self._length / geometry.GRAVITY) * actuator.ks / actuator.kd
+        return {"stiffness": _as_gene(stiffness), "damping": _as_gene(damping)}
+
+    def _tuck(self, leg: Limb) -> Values:
+        """Joint angles, by outer link, that shorten the leg and keep it pointing the same way."""
+        tree, chain = self._tree, [leg.feet[0]]
+        while chain[0] != leg.name:
+            chain.insert(0, tree.inner[chain[0]])
+        points = [complex(*point) for point in (*map(tree.hinge, chain), tree.tip(chain[-1]))]
+        bones = np.diff(points)
+        if len(bones) > 2 and abs(bones[-1].real) > abs(bones[-1].imag):
+            bones = bones[:-1]  # a flat foot adds no length
+        ways = [0.0]
+        for name, upper, lower in zip(chain[1:], bones, bones[1:], strict=False):
+            ways.append(self._fold(name, cmath.phase(lower * upper.conjugate()), ways[-1]))
+        folds = np.outer(np.linspace(0, 1.1, 23), ways)
+        reaches = (bones * np.exp(1j * folds.cumsum(axis=1))).sum(axis=1)
+        best = np.abs(np.abs(reaches) - (1 - self._pace.tuck) * abs(reaches[0])).argmin()
+        folds[best, 0] = cmath.phase(reaches[0] * reaches[best].conjugate())
+        return dict(zip(chain, folds[best].tolist(), strict=False))
+
+    def _fold(self, link: str, drawn_bend: float, above: float) -> float:
+        """The way that a joint folds: as it is bent, as it has room, or against the one above."""
+        joint = self._tree.joint[link]
+        if joint.rigid:
+            return 0.0
+        low, high = joint.limits or (joint.angle, joint.angle)
+        room = (high + low - 2 * joint.angle) * (1 if joint.child == link else -1)
+        if abs(room) > 0.3 * (high - low):
+            return math.copysign(1, room)
+        return math.copysign(1, drawn_bend) if abs(drawn_bend) > _BENT else -(above or 1.0)
+
+
+def _as_gene(factor: float) -> float:
+    """The inverse of `controllers.rhythm.gain_factor`, short of its ends."""
+    return math.copysign(min(math.sqrt(max(factor, 1 / factor)) - 1, 0.7), factor - 1)

@@ -1,0 +1,76 @@
+"""Counting what makes a gait look natural: little work, planted feet, a level trunk, even steps."""
+
+import math
+
+from numerics.branching import least, most, where
+from numerics.compiled import compiled, compiled_apart
+from numerics.maths import clamp
+from worlds.loop.actuation import actuator_speed
+from worlds.loop.frames import turned, wrapped
+from worlds.loop.ground import clearance
+from worlds.loop.tables import NO_LEG, Model, Shape, State
+
+CLEAR_LIFT = 0.08  # hip heights: a foot that swings lower skims the ground, and the lower the more
+
+
+@compiled
+def _try_as_lowest(model: Model, state: State, shape: Shape, x: float, y: float) -> None:
+    """Note this end of a foot's shape, if no other point of its leg has been lower."""
+    ground, link = model.ground[0], state.links[shape.link]
+    leg = state.legs[model.links[shape.link].leg]
+    dx, dy = turned(link, x, y)
+    centre = link.x + dx, link.y + dy
+    gap = clearance(ground, model.profile, state.trial[0].ground_shift, centre, shape.radius)
+    along = (link.vx - link.spin * dy) * ground.cos + (link.vy + link.spin * dx) * ground.sin
+    leg.speed = where(gap < leg.gap, abs(along + link.spin * shape.radius), leg.speed)
+    leg.gap, leg.x = least(gap, leg.gap), link.x
+
+
+@compiled
+def _count_steps(model: Model, state: State) -> None:
+    scene, tally = model.scene[0], state.tally[0]
+    for index in range(len(state.legs)):
+        state.legs[index].gap = math.inf
+    for index in range(len(model.shapes)):
+        shape = model.shapes[index]
+        if model.links[shape.link].leg != NO_LEG:
+            _try_as_lowest(model, state, shape, shape.ax, shape.ay)
+            _try_as_lowest(model, state, shape, shape.bx, shape.by)
+    for index in range(len(state.legs)):
+        leg, twin = state.legs[index], model.legs[index].twin
+        down, moved = leg.gap < scene.touch_gap, leg.speed / (scene.control_rate * len(state.legs))
+        lowness = clamp(1 - leg.gap / (CLEAR_LIFT * scene.gait_length), 0.0, 1.0)
+        tally.slip_sum += where(down, moved, 0.0)
+        tally.scuff_sum += moved * lowness
+        leg.down_ticks += where(down, 1, 0)
+        if twin != NO_LEG:
+            leg.ahead_ticks += where(leg.x > state.legs[twin].x, 1, 0)
+
+
+@compiled_apart
+def count_manners(model: Model, state: State) -> None:
+    """Add the tick that has just ended. Its actuators' forces must have been read."""
+    scene, ground, tally = model.scene[0], model.ground[0], state.tally[0]
+    tick = 1 / scene.control_rate
+    for index in range(len(model.actuators)):
+        speed = actuator_speed(model.actuators[index], state.links)
+        tally.work_sum += most(state.actuators[index].force * speed, 0.0) * tick
+    lean = wrapped(state.links[scene.trunk].angle - math.atan2(ground.sin, ground.cos))
+    tally.lean_sum += abs(lean) * tick
+    _count_steps(model, state)
+
+
+@compiled
+def close_manners(model: Model, state: State) -> None:
+    """Sum up how the legs have shared the ground and the lead."""
+    tally, pairs = state.tally[0], 0
+    ticks = most(tally.ticks, 1)
+    tally.least_duty, tally.asymmetry = 1.0, 0.0
+    for index in range(len(state.legs)):
+        leg, twin = state.legs[index], model.legs[index].twin
+        tally.least_duty = least(tally.least_duty, leg.down_ticks / ticks)
+        if twin != NO_LEG:
+            limp = abs(leg.down_ticks - state.legs[twin].down_ticks) / ticks
+            tally.asymmetry += limp + abs(2 * leg.ahead_ticks / ticks - 1)
+            pairs += 1
+    tally.asymmetry /= most(pairs, 1)
