@@ -31,6 +31,7 @@ def replay(
     duration: float | None = None,
     size: str | tuple[int, int] | None = None,
     panels: bool = False,
+    stride: bool = False,
     report: Callable[[str], None] | None = None,
     inline: bool = True,
 ) -> None:
@@ -38,16 +39,19 @@ def replay(
 
     Several champions race in the first one's world. A run shows its generations too, and its page
     is its report. `size` is in pixels, and `panels` adds the brain and the footfalls to a film.
+    `stride` makes a .png show the phases of one stride, with its footfalls and the gait's measures.
     `report` gets a line of figures for each champion, before anything is shown. In a notebook the
     player appears under the cell, unless `inline` is false; elsewhere it opens a window.
     """
-    from viewer.export.pictures import parse_size
+    from viewer.export.pictures import parse_size, write_png
 
     if not champions:
         raise InputError("give at least one champion")
     check_arguments(duration=duration)
     pixels, seconds = None if size is None else parse_size(size), duration and float(duration)
     path = None if export is None else Path(export)
+    if stride and not (path and path.suffix.lower() == ".png"):
+        raise InputError("--stride draws a still figure; give --export a name that ends in .png")
     bill = _Bill(champions, as_settings(overrides))
     inline = inline and notebook.in_notebook()
     if path:
@@ -61,7 +65,11 @@ def replay(
     for line in lines:
         if report:
             report(line)
-    if path:
+    if path and stride:
+        from viewer.export.filming import stride_figure
+
+        write_png(path, stride_figure(programme, pixels).image())
+    elif path:
         _export(path, bill, programme, pixels, panels)
     elif inline:
         notebook.show_page(bill.page(programme), "\n".join(lines))

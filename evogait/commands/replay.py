@@ -30,6 +30,9 @@ def replay(
     panels: Annotated[
         bool, Option("--panels", help="Export the brain and the footfalls too.")
     ] = False,
+    stride: Annotated[
+        bool, Option("--stride", help="In a .png, show the phases and footfalls of one stride.")
+    ] = False,
 ) -> None:
     """Watch a champion, or race several. In the window, ? lists the keys."""
     from evogait import viewing
@@ -45,6 +48,7 @@ def replay(
         duration=duration,
         size=size,
         panels=panels,
+        stride=stride,
         report=report,
         inline=False,
     )

@@ -19,6 +19,7 @@ _AT_REST = 0.2  # s at the end of a trial that stopped because nothing moved
 _IN_STEP = 0.25  # of the period, by which a stride's length may differ from it
 _USUAL_STRIDE = 1.5  # × √(body length / g): bounces are judged by it until the stride is known
 _SEVERAL = 0.65  # of the pose's period: if every foot lands sooner, that holds several strides
+_COMPARED = 32  # moments at which strides are compared
 _LEAST_STEPS = 4  # for a foot to set the pace
 
 
@@ -36,6 +37,17 @@ class Strides(NamedTuple):
         length = math.ceil(self.period) + 1
         firsts = np.arange(0, max(len(values) - length, 0) + 1, self.period).astype(int)
         return [values[first : first + length] for first in firsts]
+
+    def typical(self, contacts: Flags) -> tuple[int, int] | None:
+        """The trace's rows at the ends of the stride whose length and footfalls are most usual."""
+        if self.period is None or len(self.starts) < 2:
+            return None
+        starts, lengths = self.starts[:-1] + self.rows.start, np.diff(self.starts)
+        shares = np.linspace(0, 1, _COMPARED, endpoint=False)
+        patterns = contacts[starts[:, None] + np.outer(lengths, shares).astype(int)]
+        unusual = np.abs(patterns - patterns.mean(axis=0)).mean(axis=1).sum(axis=1)
+        best = np.argmin(unusual + np.abs(lengths / self.period - 1))
+        return int(starts[best]), int(starts[best] + lengths[best])
 
     @property
     def whole(self) -> slice:

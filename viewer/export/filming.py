@@ -1,11 +1,12 @@
-"""A replay as a file: an animation, or a strobe figure."""
+"""A replay as a file: an animation, a strobe figure, or the phases of a stride."""
 
 from pathlib import Path
 
 from PIL import Image
 
+from viewer.clip import Clip
 from viewer.drawing.canvas import Canvas
-from viewer.export import strobe
+from viewer.export import phases, strobe
 from viewer.export.pictures import write_animation, write_png
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
@@ -48,11 +49,30 @@ def export_replay(
 
 
 def strobe_figure(programme: Programme, size: tuple[int, int] | None = None) -> Canvas:
-    *earlier, finale = map(programme.scene, programme.tour())
-    rows = [(scene.actors[0], scene.title, scene.caption) for scene in earlier]
-    rows += [(a, a.name, str(f)) for a, f in zip(finale.actors, programme.figures, strict=True)]
-    width, height = strobe.ROW[0], strobe.ROW[1] * len(rows)
-    size = size or (round(width * _STROBE_SCALE), round(height * _STROBE_SCALE))
-    canvas = Canvas(size, min(size[0] / width, size[1] / (0.7 * height)))
+    rows = _rows(programme)
+    canvas = _still_canvas(strobe.ROW[1] * len(rows), size, 0.7)
     strobe.draw_strobes(canvas, rows)
     return canvas
+
+
+def stride_figure(programme: Programme, size: tuple[int, int] | None = None) -> Canvas:
+    rows = [phases.StrideRow(clip, title) for clip, title, _ in _rows(programme)]
+    canvas = _still_canvas(sum(row.height for row in rows), size, 1)
+    phases.draw_strides(canvas, rows)
+    return canvas
+
+
+def _rows(programme: Programme) -> list[tuple[Clip, str, str]]:
+    """A clip, title and caption for a few of a run's generations, and then for each champion."""
+    *earlier, finale = map(programme.scene, programme.tour())
+    rows: list[tuple[Clip, str, str]] = [(s.actors[0], s.title, s.caption) for s in earlier]
+    return rows + [
+        (a, a.name, str(f)) for a, f in zip(finale.actors, programme.figures, strict=True)
+    ]
+
+
+def _still_canvas(height: float, size: tuple[int, int] | None, squeeze: float) -> Canvas:
+    """For rows of this height in all, of which they can do with the share `squeeze`."""
+    width = strobe.ROW[0]
+    size = size or (round(width * _STROBE_SCALE), round(height * _STROBE_SCALE))
+    return Canvas(size, min(size[0] / width, size[1] / (squeeze * height)))

@@ -1,18 +1,22 @@
-"""A still figure of a gait: poses along the ground, at even times."""
+"""A still figure of a gait: poses along the ground, at even times that show different phases."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from evolution.analysis.measuring import measure_gait
 from numerics.records import Floats
 from viewer.clip import Clip
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure, draw_ghosts
+from viewer.export.stride import trace_on_ground
 
 ROW = 1000, 250  # canvas units for each creature
 _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
+FRAME_MARGINS = 5, 28, 5, 16  # around a pose in its own frame: left, top, right, bottom
 _TITLE, _FOOT = 62, 44
 
 
@@ -22,19 +26,26 @@ def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
     for index, (clip, title, caption) in enumerate(rows):
         box = Box(0, index * height, canvas.box.width, height)
         with canvas.clipped(box):
-            times = _stretch(clip)
+            times = strobe_times(clip)
             if times is None:
                 caption += "; it moves little, so each pose has its own frame"
-                _draw_apart(canvas, box, clip)
+                begin = _out_of_step(clip, 0, _POSES)
+                times = np.linspace(begin, clip.ends_at, _POSES)
+                labels = [f"{time:.2f} s" for time in times]
+                draw_apart(canvas, box.inset(0, 40, 0, 0), clip, times, labels)
             else:
                 _draw_along(canvas, box, clip, times)
-        at = box.x + theme.MARGIN, box.y + 22
-        name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
-        room = box.right - name.right - 14 - theme.MARGIN
-        canvas.text(caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, most=room)
+        draw_heading(canvas, box, title, caption)
 
 
-def _stretch(clip: Clip) -> Floats | None:
+def draw_heading(canvas: Canvas, box: Box, title: str, caption: str) -> None:
+    at = box.x + theme.MARGIN, box.y + 22
+    name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
+    room = box.right - name.right - 14 - theme.MARGIN
+    canvas.text(caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, most=room)
+
+
+def strobe_times(clip: Clip) -> Floats | None:
     """Times over the last stretch of the run that is long enough to keep the poses apart."""
     rows = clip.row(clip.ends_at) + 1
     wide = np.ptp(clip.figure.bounds(clip.pose(clip.ends_at))[:, 0])
@@ -44,7 +55,25 @@ def _stretch(clip: Clip) -> Floats | None:
         return None
     begin = clip.trace.time[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
     poses = max(round((_POSES - 1) * min(left.max() / wanted, 1)), 3)
-    return np.linspace(begin, clip.ends_at, poses * _BETWEEN + 1)
+    return np.linspace(_out_of_step(clip, begin, poses + 1), clip.ends_at, poses * _BETWEEN + 1)
+
+
+def _out_of_step(clip: Clip, begin: float, poses: int) -> float:
+    """A time near `begin`, from which even steps to the end meet every part of the stride.
+
+    Each step is a number of `poses`ths of a stride that has no factor in common with `poses`.
+    """
+    rate = measure_gait(clip.experiment, trace_on_ground(clip)).stride_rate
+    if rate is None:
+        return begin
+    unit = (poses - 1) / poses / rate  # s that all the steps take, for each such part in one
+    least = math.ceil((clip.ends_at - begin) / unit)
+    fitting = [
+        parts
+        for parts in (*range(least, least + poses), *range(least - 1, least - poses, -1))
+        if math.gcd(parts, poses) == 1 and 0 < parts * unit <= clip.ends_at
+    ]
+    return clip.ends_at - fitting[0] * unit if fitting else begin
 
 
 def _backdrop(canvas: Canvas, camera: Camera, clip: Clip, marked: bool) -> None:
@@ -93,18 +122,23 @@ def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
             taken.append(x)
 
 
-def _draw_apart(canvas: Canvas, box: Box, clip: Clip) -> None:
-    times, width = np.linspace(0, clip.ends_at, _POSES), box.width / _POSES
-    extents = [_extent(clip, time) for time in times]
-    wide, tall = np.max([np.ptp(extent, axis=0) for extent in extents], axis=0)
-    for index, (time, extent) in enumerate(zip(times, extents, strict=True)):
-        cell = Box(box.x + index * width, box.y, width, box.height).inset(1, 40, 1, 0)
+def frame_size(clip: Clip, times: Floats) -> Floats:
+    """The width and height that hold any one of these poses and the ground under it, m."""
+    return np.max([np.ptp(_extent(clip, time), axis=0) for time in times], axis=0)
+
+
+def draw_apart(canvas: Canvas, box: Box, clip: Clip, times: Floats, labels: Sequence[str]) -> None:
+    """Each pose in a frame of its own, under its label. All have one scale."""
+    width, (wide, tall) = box.width / len(times), frame_size(clip, times)
+    for index, (time, label) in enumerate(zip(times, labels, strict=True)):
+        cell = Box(box.x + index * width, box.y, width, box.height).inset(1, 0, 1, 0)
+        extent = _extent(clip, time)
         low, high = extent.min(axis=0), extent.max(axis=0)
         x, y = (low[0] + high[0]) / 2, low[1] if clip.surface else (low[1] + high[1] - tall) / 2
         frame = np.array([(x - wide / 2, y), (x + wide / 2, y + tall)])
-        camera = Camera.fitting(cell, cell.inset(8, 28, 8, 24), frame)
+        camera = Camera.fitting(cell, cell.inset(*FRAME_MARGINS), frame)
         with canvas.clipped(cell):
             _backdrop(canvas, camera, clip, False)
             _draw_pose(canvas, camera, clip, time)
         at = cell.centre[0], cell.y + 13
-        canvas.text(f"{time:.2f} s", at, theme.SMALL - 1, theme.MUTED, "centre")
+        canvas.text(label, at, theme.SMALL - 1, theme.MUTED, "centre", most=cell.width)
