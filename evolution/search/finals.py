@@ -5,6 +5,7 @@ The early rounds use the search's physics. The last is always pymunk's.
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from worlds.trials import Purpose
 _SHORTLIST = 4  # genomes that go on from the heat
 _AFTER_LANES = 2  # genomes that go on from the lanes' semi-final
 _MORE_IN_LANES = 4  # times the final's trials, in the semi-final
-_CLOSE = 0.1  # the share of the semi-final's best fitness by which those may trail
+_CLOSE = 0.1  # the share of a fitness by which another may differ and not clearly be better
 _RIVALS = 4  # genomes tried for each further gait
 _LONGER = 3  # times the training duration, up to the audit's
 _SURE = 2.0  # standard errors by which a result must beat the champion that it started from
@@ -34,14 +35,51 @@ _SMALLEST_SIZE = 0.01
 
 class Winner(NamedTuple):
     genome: Floats
-    score: float  # the median that won it the selection
-    duration: float  # s, of those trials
-    gait: Gait
+    results: Results  # its own, in its last round on pymunk
+    semi_final: Results | None = None  # its own, if it ran in one
 
-    @classmethod
-    def of(cls, genomes: Floats, results: Results, index: int) -> "Winner":
-        score = float(np.median(results.score[index]))
-        return cls(genomes[index], score, results.duration, Gait.of(results.tallies[index]))
+    @property
+    def score(self) -> float:
+        """The median that won it the selection."""
+        return float(np.median(self.results.score))
+
+    @property
+    def duration(self) -> float:
+        """Of those trials, s."""
+        return self.results.duration
+
+    @property
+    def gait(self) -> Gait:
+        return Gait.of(self.results.tallies[0])
+
+    @property
+    def merit(self) -> float:
+        return float(self.results.merit[0])
+
+    @property
+    def least_merit(self) -> float:
+        """The lower of its merits on pymunk and in the semi-final."""
+        return min(self.merit, float((self.semi_final or self.results).merit[0]))
+
+    @property
+    def merit_to_beat(self) -> float:
+        """Its merit on pymunk, unless the semi-final showed more falls than the audit allows."""
+        fell = self.semi_final.tallies["fell"].mean() if self.semi_final else 0
+        return self.least_merit if fell > standards.MOST_FALLS / standards.TRIALS else self.merit
+
+
+def _row(results: Results, index: int) -> Results:
+    """One genome's part of a round's results."""
+    custom = results.custom_fitness
+    return replace(
+        results,
+        tallies=results.tallies[index : index + 1],
+        custom_fitness=None if custom is None else custom[index : index + 1],
+    )
+
+
+def _clearly_above(merit: float, other: float) -> bool:
+    return merit > other + _CLOSE * abs(other)
 
 
 class Round(NamedTuple):
@@ -135,16 +173,37 @@ class Finals:
         )
         return self._workers.run(genomes, trials, round_.physics)
 
+    def winners(self, candidates: Floats, archive: Floats) -> list[Winner]:
+        """The champion, then the best of other gaits. One of those may yet take the title."""
+        champion = self.champion(candidates)
+        others = self._other_gaits(champion, archive)
+        rival = max(others, key=lambda other: other.merit, default=None)
+        usurper = rival and self._challenge(rival, champion)
+        if not usurper:
+            return [champion, *others]
+        chosen = [usurper]
+        rest = [champion, *(other for other in others if other is not rival)]
+        for other in sorted(rest, key=lambda other: -other.merit):
+            if is_another_gait(other.results, 0, usurper.score, [each.gait for each in chosen]):
+                chosen.append(other)
+        return chosen
+
     def champion(self, candidates: Floats) -> Winner:
-        rounds = self._rounds
-        best = candidates[best_first(self._run(candidates, rounds.heat).merit)[:_SHORTLIST]]
+        heat = self._run(candidates, self._rounds.heat)
+        return self._best_of(candidates[best_first(heat.merit)[:_SHORTLIST]])
+
+    def _best_of(self, shortlist: Floats) -> Winner:
+        """The rounds after the heat."""
+        rounds, order, semi_final = self._rounds, np.arange(len(shortlist)), None
         if rounds.semi_final:
             # pymunk's few trials could miss a rare fall that these many have shown.
-            fitness = self._run(best, rounds.semi_final).merit
-            order, bar = best_first(fitness)[:_AFTER_LANES], fitness.max()
-            best = best[order[fitness[order] >= bar - _CLOSE * abs(bar)]]
-        final = self._run(best, rounds.final)
-        winner = Winner.of(best, final, int(np.argmax(final.merit)))
+            semi_final = self._run(shortlist, rounds.semi_final)
+            order, bar = best_first(semi_final.merit)[:_AFTER_LANES], semi_final.merit.max()
+            order = order[semi_final.merit[order] >= bar - _CLOSE * abs(bar)]
+        final = self._run(shortlist[order], rounds.final)
+        place = int(np.argmax(final.merit))
+        best = int(order[place])
+        winner = Winner(shortlist[best], _row(final, place), semi_final and _row(semi_final, best))
         return self._against_the_start(winner) if self._search.start else winner
 
     def _against_the_start(self, winner: Winner) -> Winner:
@@ -153,11 +212,26 @@ class Finals:
         duel = self._run(pair, self._rounds.duel)
         gains = duel.trial_fitness[1] - duel.trial_fitness[0]
         doubt = _SURE * gains.std() / math.sqrt(max(len(gains) - 1, 1))
-        return Winner.of(
-            pair, duel, int(gains.mean() > doubt and duel.fitness[1] > duel.fitness[0])
-        )
+        if gains.mean() > doubt and duel.fitness[1] > duel.fitness[0]:
+            return winner._replace(results=_row(duel, 1))
+        return Winner(pair[0], _row(duel, 0))
 
-    def other_gaits(self, champion: Winner, archive: Floats) -> list[Winner]:
+    def _challenge(self, rival: Winner, champion: Winner) -> Winner | None:
+        """The rival, if it clearly beats the champion on the champion's own trials.
+
+        Those are run only for a rival that already looks that good, so they are seldom paid for.
+        """
+        if not _clearly_above(rival.merit, champion.merit_to_beat):
+            return None
+        tried = self._best_of(rival.genome[None])
+        wins = (
+            np.array_equal(tried.genome, rival.genome)  # or it lost to the starting champion
+            and _clearly_above(tried.merit, champion.merit_to_beat)
+            and tried.least_merit > champion.least_merit
+        )
+        return tried if wins else None
+
+    def _other_gaits(self, champion: Winner, archive: Floats) -> list[Winner]:
         """The best genomes that move unlike the champion, and unlike each other."""
         search, chosen = self._search, [champion]
         candidates = archive[: _RIVALS * (search.gaits - 1)]
@@ -172,5 +246,5 @@ class Finals:
             if len(chosen) < search.gaits and is_new(heat, index):
                 entrant = candidates[[index]]
                 final = self._run(entrant, self._rounds.gait_final)
-                chosen += [Winner.of(entrant, final, 0)] * is_new(final, 0)
+                chosen += [Winner(entrant[0], final)] * is_new(final, 0)
         return chosen[1:]

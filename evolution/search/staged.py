@@ -157,6 +157,4 @@ class StagedSearch:
         search, memory = self.state.counted_config().search, self.state.memory
         archive = self.state.archive.get("genomes", memory["pool"][:0])
         candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
-        finals = Finals(self._workers, search, self._key)
-        champion = finals.champion(candidates)
-        return [champion, *finals.other_gaits(champion, archive)]
+        return Finals(self._workers, search, self._key).winners(candidates, archive)
