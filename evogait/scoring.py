@@ -79,7 +79,7 @@ def analyse_gait(
     loaded = load_config(config, overrides=overrides)
     creature = loaded.creature
     links, joints = [k.name for k in creature.links], [j.label for j in creature.joints]
-    if list(trace.links) != links or list(trace.joints) not in (joints, []):
+    if (list(trace.links), list(trace.joints)) != (links, joints):
         raise InputError(f"the trace has other links or joints than {quoted(creature.name)}")
     return measure_gait(loaded, trace)
 

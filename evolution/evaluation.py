@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -158,8 +158,7 @@ def _typical_gait(
     trial = trials.only(int(sound[len(sound) // 2]))
     most = round(_GAIT_TIME * simulator.experiment.controller.rate)
     trial.table["ticks"] = min(trials.ticks, most, _GAIT_TICKS)
-    trace = replace(simulator.record(genome, trial)[0], _surface=simulator.surface(trial))
-    return measure_gait(simulator.experiment, trace)
+    return measure_gait(simulator.experiment, simulator.record(genome, trial)[0])
 
 
 def _run_trial(

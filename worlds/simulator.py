@@ -147,14 +147,18 @@ class Simulator:
         sensors, observations = np.split(inputs, [len(self.model.sensors)], axis=1)
         positions = _pairs(links, "x", "y")
         masses = np.asarray(self.model.links)["mass"]
+        angles, names = np.degrees(links["angle"]), tuple(link.name for link in creature.links)
+        children = [names.index(joint.child) for joint in creature.joints]
+        parents = [names.index(joint.parent) for joint in creature.joints]
+        drawn = [joint.angle for joint in creature.joints]
         return Trace(
-            links=tuple(link.name for link in creature.links),
+            links=names,
             actuators=tuple(actuator.label for actuator in creature.actuators or ()),
             duration=trial.duration,
             fell=bool(tallies["fell"][-1]),
             time=tallies["time"],
             positions=positions,
-            angles=np.degrees(links["angle"]),
+            angles=angles,
             velocities=_pairs(links, "vx", "vy"),
             centre=np.einsum("rla,l->ra", positions, masses / masses.sum()),
             contacts=links["down"],
@@ -169,6 +173,9 @@ class Simulator:
             _tallies=tallies,
             _memory=memory,
             observations=observations if self.controller.observations else None,
+            joints=tuple(joint.label for joint in creature.joints),
+            joint_angles=angles[:, children] - angles[:, parents] + drawn,
+            _surface=self.surface(trial),
         )
 
 
