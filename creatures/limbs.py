@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from storage.errors import quoted
 from storage.schema import Invalid
 
 _TOE = 0.6  # of the limb above a fork: shorter branches are toes, and longer ones limbs
+_FLAT = 0.5  # of its length: a low link that rises by less lies along the ground
 _TWIN_HIPS = 0.3  # limb lengths between the hinges of a pair, at most
 _TWIN_LENGTHS = 0.35  # limb lengths by which their links may differ, in all
 _TWIN_SPLAY = math.radians(100)  # between their directions
@@ -75,6 +76,9 @@ class Tree:
                     self.inner[other], self.joint[other] = name, joint
                     self.outer[name].append(other)
                     self.order.append(other)
+
+    def neighbours(self, name: str) -> list[str]:
+        return self.outer[name] + ([self.inner[name]] if name in self.inner else [])
 
     def hinge(self, name: str) -> Vector:
         return self.creature.anchor(self.joint[name])
@@ -194,6 +198,9 @@ def _given_pairs(pairs: Sequence[Sequence[str]], limbs: list[Limb]) -> list[tupl
         for side, name in enumerate(pair):
             if name not in limb_of:
                 raise Invalid(_in_no_limb(name), "anatomy", "pairs", index, side)
+            if side and limb_of[name] == limb_of[pair[0]]:
+                problem = f"{quoted(name)} is in the same limb as {quoted(pair[0])}"
+                raise Invalid(f"{problem}; a pair is two limbs", "anatomy", "pairs", index, side)
             if limb_of[name] in paired:
                 problem = f"the limb of {quoted(name)} is in a pair already"
                 raise Invalid(problem, "anatomy", "pairs", index, side)
@@ -202,23 +209,53 @@ def _given_pairs(pairs: Sequence[Sequence[str]], limbs: list[Limb]) -> list[tupl
 
 
 def _find_trunk(creature: Creature, ground: float) -> str:
-    """The link in the middle of the tree. An unbranched body has one only between two legs."""
-    tree = Tree(creature, creature.root.name)
+    """The middle link of those where the body branches, or between which it does."""
+    tree, size = Tree(creature, creature.root.name), geometry.body_length(creature)
+    swims, low = creature.habitat == "water", ground + _ON_GROUND * size
+    masses = {link.name: geometry.link_mass(link) for link in creature.links}
+    lifted = {link.name: swims or geometry.bottom(creature, link) > low for link in creature.links}
+    joined = {name: tree.neighbours(name) for name in masses}
+    toes = {
+        link.name
+        for link in creature.links
+        if [len(joined[other]) > 2 for other in joined[link.name]] == [True]
+        and not lifted[link.name]
+        and abs(link.to[1] - link.from_[1]) < _FLAT * link.length
+    }
+    joined = {n: [k for k in joined[n] if k not in toes] for n in joined if n not in toes}
     sizes: dict[str, int] = {}
     for name in reversed(tree.order):
         sizes[name] = 1 + sum(sizes[other] for other in tree.outer[name])
-    sides = {
-        name: [sizes[other] for other in tree.outer[name]]
-        + [len(sizes) - sizes[name]] * (name in tree.inner)
-        for name in sizes
-    }
-    low = ground + _ON_GROUND * geometry.body_length(creature)
-    lifted = {link.name: geometry.bottom(creature, link) > low for link in creature.links}
-    masses = {link.name: geometry.link_mass(link) for link in creature.links}
-    ends = [name for name in sides if len(sides[name]) < 2]
-    if len(ends) == 2 and (creature.habitat == "water" or any(lifted[end] for end in ends)):
-        return max(masses, key=lambda n: (lifted[n] or creature.habitat == "water", masses[n]))
-    return min(tree.order, key=lambda name: (max(sides[name], default=0), -masses[name]))
+
+    def middle(names: Iterable[str]) -> str:
+        def longest_side(name: str) -> int:
+            return max([len(sizes) - sizes[name], *(sizes[other] for other in tree.outer[name])])
+
+        return min(names, key=lambda name: (longest_side(name), -masses[name]))
+
+    ends = [name for name in joined if len(joined[name]) < 2]
+    if len(ends) > 2:
+        return middle(_without_branches(joined, ends))
+    if any(lifted[end] for end in ends):  # one leg, or a swimmer
+        return max(joined, key=lambda name: (lifted[name], masses[name]))
+    # Between two legs of unlike lengths, the middle link may be a thigh.
+    height = {link.name: min(link.from_[1], link.to[1]) for link in creature.links}
+    trunk = middle(joined)
+    while above := [
+        name
+        for name in joined[trunk]
+        if masses[name] > masses[trunk] and height[name] > height[trunk] + _ON_GROUND * size / 2
+    ]:
+        trunk = max(above, key=masses.__getitem__)
+    return trunk
+
+
+def _without_branches(joined: dict[str, list[str]], ends: list[str]) -> list[str]:
+    """The links that are left when each free end is cut back to the nearest fork."""
+    cut = list(ends)
+    for name in cut:
+        cut += [other for other in joined[name] if len(joined[other]) == 2 and other not in cut]
+    return [name for name in joined if name not in cut]
 
 
 def _find_limbs(tree: Tree) -> list[str]:
