@@ -12,6 +12,7 @@ Rows = NDArray[np.intp]
 
 _BOUNCE = 0.07  # strides: a shorter time off the ground is part of one stance
 _SCUFF = 0.3  # of the usual stance: a shorter touch is part of one swing
+_LESSER = 0.75  # of the usual swing: a shorter one ends in no main touchdown
 _APART = 0.6  # strides between one foot's main touchdowns, at least
 
 
@@ -51,7 +52,10 @@ def main_touchdowns(down: Flags, stride: float) -> Rows:
     kept = np.zeros(len(starts), bool)
     for index in np.argsort(-swings, kind="stable"):
         kept[index] = not (np.abs(starts[kept] - starts[index]) < _APART * stride).any()
-    return starts[kept]
+    # Near either end of the rows, the main one may be out of sight.
+    unsure = np.minimum(starts - ends[:1], len(down) - starts) < _APART * stride
+    usual = np.median(swings[kept]) if kept.any() else 0
+    return starts[kept & ~(unsure & (swings < _LESSER * usual))]
 
 
 def phase(landings: Rows, first: Rows) -> float | None:

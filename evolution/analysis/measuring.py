@@ -1,11 +1,9 @@
 """Measuring a gait from a trace."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
-from creatures.creature import Creature
 from creatures.geometry import GRAVITY
 from creatures.limbs import Limb, body_plan, gait_length
 from evolution.analysis import footfalls
@@ -33,22 +31,10 @@ def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
     return Analysis(experiment, trace).gait()
 
 
-def with_joint_angles(creature: Creature, trace: Trace) -> Trace:
-    """The same trace. If it has no joint angles, they are worked out from those of the links."""
-    if trace.joints:
-        return trace
-    children = [creature.link_index(joint.child) for joint in creature.joints]
-    parents = [creature.link_index(joint.parent) for joint in creature.joints]
-    drawn = [joint.angle for joint in creature.joints]
-    bends = trace.angles[:, children] - trace.angles[:, parents] + drawn
-    return replace(trace, joints=tuple(j.label for j in creature.joints), joint_angles=bends)
-
-
 class Analysis:
     """The steady part of one trace. Arrays have a row for each of `strides.rows`."""
 
     def __init__(self, experiment: Experiment, trace: Trace) -> None:
-        trace = with_joint_angles(experiment.creature, trace)
         self._creature, self._world, self._trace = experiment.creature, experiment.world, trace
         self._plan, self._length = body_plan(self._creature), gait_length(self._creature)
         self._in_water = self._world.medium == "water"

@@ -12,7 +12,6 @@ from viewer.clip import Clip
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
 from viewer.export import strobe
-from viewer.export.stride import trace_on_ground
 
 _PHASES = 8
 _HEADING, _BAR, _BELOW = 42, 19, 14  # heights, in canvas units
@@ -27,11 +26,12 @@ class StrideRow:
 
     def __init__(self, clip: Clip, title: str) -> None:
         self.clip, self.title = clip, title
-        analysis = Analysis(clip.experiment, trace_on_ground(clip))
+        analysis = Analysis(clip.experiment, clip.recorded)
         gait, ends = analysis.gait(), analysis.strides.typical(clip.recorded.contacts)
         self.caption = f"{gait}; {gait.speed:.2f} m/s, lean {gait.lean:.0f}°"
         if ends:
-            self.times = np.linspace(*clip.recorded.time[list(ends)], _PHASES, endpoint=False)
+            first, last = (float(clip.recorded.time[row]) for row in ends)
+            self.times = np.linspace(first, last, _PHASES, endpoint=False)
             self.labels = [f"{100 * index / _PHASES:g}%" for index in range(_PHASES)]
         else:
             self.caption += "; it has no stride, so these are moments of the whole trial"

@@ -1,17 +1,14 @@
 """Finding the stretch of a clip that comes back to the pose that it began with."""
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from evolution.analysis.measuring import with_joint_angles
 from evolution.analysis.period import find_period, poses, wrapped
 from numerics.records import Floats
 from storage.errors import InputError
 from viewer.clip import Clip
-from worlds.trace import Trace
 
 SEAM = 2.0  # °: a gait that comes back this closely is periodic
 _MUCH_LONGER = 1.4  # than the shortest stretch that closes: up to here, the closest is taken
@@ -30,12 +27,6 @@ class Stride(NamedTuple):
     seam: float  # °: the most that a joint, the tilt or the height differs between those rows
 
 
-def trace_on_ground(clip: Clip) -> Trace:
-    """The recorded run, with the joint angles and the ground that the gait analysis reads."""
-    trace = replace(clip.recorded, _surface=clip.surface)
-    return with_joint_angles(clip.experiment.creature, trace)
-
-
 def find_stride(clip: Clip) -> Stride:
     """The shortest stretch that closes to within `SEAM`, or else the one that closes best."""
     end = clip.row(clip.ends_at) + 1
@@ -44,7 +35,7 @@ def find_stride(clip: Clip) -> Stride:
     begin = max(end - round(_SEARCHED * clip.rate), min(round(clip.rate), end // 4))
     creature = clip.experiment.creature
     root = creature.link_index(creature.root.name)
-    state = poses(trace_on_ground(clip), slice(begin, end), root, clip.size)
+    state = poses(clip.recorded, slice(begin, end), root, clip.size)
     angles = state[:, :-1]
     following = min(max(round(_FOLLOWING * clip.rate), 1), len(state) // 4)
     moved = np.concatenate([[0], np.abs(np.diff(angles, axis=0)).sum(axis=1).cumsum()])

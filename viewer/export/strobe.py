@@ -12,7 +12,6 @@ from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure, draw_ghosts
-from viewer.export.stride import trace_on_ground
 
 ROW = 1000, 250  # canvas units for each creature
 _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
@@ -63,7 +62,7 @@ def _out_of_step(clip: Clip, begin: float, poses: int) -> float:
 
     Each step is a number of `poses`ths of a stride that has no factor in common with `poses`.
     """
-    rate = measure_gait(clip.experiment, trace_on_ground(clip)).stride_rate
+    rate = measure_gait(clip.experiment, clip.recorded).stride_rate
     if rate is None:
         return begin
     unit = (poses - 1) / poses / rate  # s that all the steps take, for each such part in one
@@ -89,7 +88,9 @@ def _extent(clip: Clip, time: float) -> Floats:
     corners = clip.figure.bounds(clip.pose(time))
     if clip.surface is None:
         return corners
-    return np.vstack([corners, np.c_[corners[:, 0], clip.surface.height(corners[:, 0])]])
+    ground = np.c_[corners[:, 0], clip.surface.height(corners[:, 0])]
+    # A link that sinks in as it lands must not move the frame.
+    return np.vstack([np.maximum(corners, [-np.inf, ground[:, 1].min()]), ground])
 
 
 def _draw_pose(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
