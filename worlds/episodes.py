@@ -61,6 +61,7 @@ def _copy(states: Any, i: int) -> State:
         states.tally[i],
         states.links[i],
         states.ends[i],
+        states.legs[i],
         states.actuators[i],
         states.inputs[i],
         states.memory[i],
