@@ -55,8 +55,8 @@ class _Converter:
                 self._parents[body] = parent
         self._hinges = {body: self._only_hinge(body) for body in self._parents}
 
-    def _note(self, text: str, name: str) -> None:
-        self._notes[text].append(name)
+    def _note(self, text: str, name: str, detail: str = "") -> None:
+        self._notes[text].append(quoted(name) + detail)
 
     def convert(self) -> Imported:
         source, bodies = self.source, [self.source.root, *self._parents]
@@ -150,8 +150,8 @@ class _Converter:
         outlines = [outline(self.source, geom) for geom in geoms]
         for geom, each in zip(geoms, outlines, strict=True):
             if not each.exact:
-                name = f"{self.source.name('geom', geom)} ({kind_name(self.source, geom)})"
-                self._note("Shape approximated by a capsule", name)
+                name, kind = self.source.name("geom", geom), kind_name(self.source, geom)
+                self._note("Shape approximated by a capsule", name, f" ({kind})")
         return sorted(outlines, key=lambda each: -each.span)
 
     def _disc(self, name: str, centre: Floats, gyration_squared: float) -> Outline:

@@ -10,6 +10,7 @@ from creatures.geometry import GRAVITY
 from creatures.mjcf.compiling import turned_off
 from creatures.mjcf.floor import Floor
 from creatures.mjcf.plane import HINGE, LEVEL, PlanarModel
+from storage.errors import quoted
 
 _WATER = 1000.0, 1e-3  # kg/m³, Pa·s
 _COUNTED = {
@@ -51,6 +52,10 @@ def leftovers(
     yield from _of_the_world(source, floor)
 
 
+def _named(source: PlanarModel, kind: str, index: int) -> str:
+    return quoted(source.name(kind, index))
+
+
 def _listed(text: str, names: Iterable[str]) -> Iterator[str]:
     if listing := ", ".join(names):
         yield f"{text}: {listing}"
@@ -64,11 +69,11 @@ def _of_parts(source: PlanarModel, hinges: list[int]) -> Iterator[str]:
         kind = "joint" if field in _OF_A_JOINT else "actuator"
         parts = hinges if kind == "joint" else range(len(model.actuator_trntype))
         rows = model.jnt_dofadr if field.startswith("dof_") else range(len(values))
-        sizes = {source.name(kind, part): np.abs(values[rows[part]]).max() for part in parts}
+        sizes = {_named(source, kind, part): np.abs(values[rows[part]]).max() for part in parts}
         yield from _listed(text, (f"{name} {size:g}" for name, size in sizes.items() if size))
     for field, text in _OF_A_GEOM.items():
         geoms = (geom for geom, value in enumerate(getattr(model, field, ())) if value.any())
-        yield from _listed(text, (source.name("geom", geom) for geom in geoms))
+        yield from _listed(text, (_named(source, "geom", geom) for geom in geoms))
     if turned_off(model, "actuation"):
         yield "Its motors are kept, though the model turns actuation off"
 
@@ -80,13 +85,14 @@ def _of_the_root(source: PlanarModel) -> Iterator[str]:
         body = model.body_parentid[body]
     hinges = int((model.jnt_type[joints] == int(HINGE)).sum())
     if len(joints) - hinges < 2 or not hinges:
-        yield f"Set free, though the model ties it to the world: {source.name('body', source.root)}"
+        root = _named(source, "body", source.root)
+        yield f"Set free, though the model ties it to the world: {root}"
     dofs = model.jnt_dofadr[joints]
     held = model.jnt_limited[joints] + model.jnt_stiffness[joints] + model.dof_damping[dofs]
     held += model.dof_armature[dofs] + model.dof_frictionloss[dofs]
     yield from _listed(
         "Limits, springs, damping and armature of the root's joints dropped",
-        (source.name("joint", joint) for joint, has in zip(joints, held, strict=True) if has),
+        (_named(source, "joint", joint) for joint, has in zip(joints, held, strict=True) if has),
     )
 
 
@@ -95,10 +101,10 @@ def _of_the_scene(source: PlanarModel, floor: Floor, links: list[int]) -> Iterat
     kept = np.isin(model.body_weldid, links)
     yield from _listed(
         "Bodies dropped, as they are no part of the creature",
-        (source.name("body", body) for body in range(1, model.nbody) if not kept[body]),
+        (_named(source, "body", body) for body in range(1, model.nbody) if not kept[body]),
     )
     scenery = [geom for geom in np.flatnonzero(model.geom_bodyid == 0) if geom != floor.geom]
-    yield from _listed("Scenery dropped", (source.name("geom", geom) for geom in scenery))
+    yield from _listed("Scenery dropped", (_named(source, "geom", geom) for geom in scenery))
     if floor.geom is None and source.plane is not LEVEL:
         yield "The model has no plane for a floor; the creature gets flat ground"
     counts = {words: getattr(model, field) for field, words in _COUNTED.items()}

@@ -144,14 +144,14 @@ def test_shapes_and_welded_bodies_make_one_link(model):
     assert (mass, *centre, inertia) == pytest.approx(expected, rel=1e-4)
     trunk = creature.links[0]
     assert sorted(shape.radius for shape in (trunk, *trunk.shapes)) == [0.04, 0.05, 0.08]
-    assert "Merged into the link that it is welded to: head" in notes
-    assert "Shape approximated by a capsule: pack (box)" in notes
+    assert "Merged into the link that it is welded to: 'head'" in notes
+    assert "Shape approximated by a capsule: 'pack' (box)" in notes
 
 
 @pytest.mark.parametrize(
     ("parts", "note"),
     [
-        ({"joint": '<joint name="knee" axis="0 1 0" frictionloss="0.3"/>'}, "N·m: knee 0.3"),
+        ({"joint": '<joint name="knee" axis="0 1 0" frictionloss="0.3"/>'}, "N·m: 'knee' 0.3"),
         ({"tail": ""}, "With no motor in the model"),
         ({"tail": '<actuator><motor joint="knee"/></actuator>'}, "Has no torque bound"),
         ({"tail": '<actuator><position joint="knee"/></actuator>'}, "made a plain motor"),
@@ -170,7 +170,7 @@ def test_shapes_and_welded_bodies_make_one_link(model):
         ({"world": ""}, "no plane for a floor"),
         (
             {"world": '<geom name="wall" type="plane" size="1 1 1" zaxis="1 0 0"/>' + FLOOR},
-            ": wall",
+            ": 'wall'",
         ),
     ],
 )
@@ -205,7 +205,7 @@ def test_a_motor_with_no_gear_leaves_its_joint_passive(model):
     tail = MOTOR + '<actuator><motor name="idle" joint="toe" gear="0"/></actuator>'
     creature, notes = evogait.import_mjcf(model(shin=toe, tail=tail))
     assert [actuator.joint for actuator in creature.actuators] == ["knee"]
-    assert "Actuator dropped, as its gear or gain is zero: idle" in notes
+    assert "Actuator dropped, as its gear or gain is zero: 'idle'" in notes
 
 
 @pytest.mark.parametrize(
@@ -255,7 +255,7 @@ def test_a_shape_that_misses_the_floor_keeps_only_its_mass(model):
     creature, notes = evogait.import_mjcf(model(shin=ghost))
     shin = creature.link("shin")
     assert (len(solid.shapes), len(shin.shapes), shin.mass) == (1, 0, solid.mass)
-    assert "Shape left out, as it passes through the floor in the model: foot" in notes
+    assert "Shape left out, as it passes through the floor in the model: 'foot'" in notes
 
 
 def test_the_root_is_fragile_only_if_the_body_can_stand(model):
