@@ -63,17 +63,17 @@ class ProgressDisplay:
     def __init__(self, task: "Task") -> None:
         self._task, self._handle = task, None
         self._scores: list[float] = []
-        self._best, self._activity, self._shown_at = "", "", 0.0
+        self._activity, self._shown_at = "", 0.0
 
     def __call__(self, progress: "Progress") -> None:
-        now, activity = time.monotonic(), progress.activity
+        now, activity, best = time.monotonic(), progress.activity, ""
         if row := progress.generation:
             self._scores.append(row.best_score)
-            self._best = f"generation {row.generation}, best {self._task.show(row.best_score)}"
+            best = f"generation {row.generation}, its best {self._task.show(row.best_score)}, "
         if activity != self._activity or now - self._shown_at > _UPDATE_SECONDS:
             self._activity, self._shown_at = activity, now
             pace = f"{progress.trials_per_second:,.0f} trials a second"
-            self._show(progress.fraction, f"{activity}: {self._best}, {pace}")
+            self._show(progress.fraction, f"{activity}: {best}{pace}")
 
     def finish(self, run: "Run") -> None:
         figures = self._task.figures(run.champion.speed, run.champion.fitness, run.champion.score)

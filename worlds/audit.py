@@ -132,11 +132,17 @@ def nearly_all(some: int, trials: int) -> bool:
     return some >= _NEARLY_ALL * trials
 
 
+def mostly_stands(falls: int, trials: int) -> bool:
+    """Whether the median trial stays up. If not, retention and steadiness only measure a fall."""
+    return 2 * falls < trials
+
+
 def fragile_advice(link: str) -> str:
     """What to do about a link that ends nearly every trial."""
     return (
-        f"If {quoted(link)} may touch the ground, remove its `fragile` mark. If not, give the body"
-        " a stance that holds it up, and raise task.fitness.upright."
+        f"Search for longer. If no search keeps {quoted(link)} off the ground, give the body a"
+        " stance that holds it up, and raise task.fitness.upright; or remove its `fragile` mark,"
+        " if it may touch."
     )
 
 
@@ -149,7 +155,9 @@ def _falls(inspections: Sequence[Inspection], case: Case) -> Iterator[_Fault]:
     if link is not None:
         reason += f", {'most often ' if len(case.fell_on) > 1 else ''}on the link {quoted(link)}"
     if time > case.task.duration:
-        advice = f"Raise task.duration: the search saw only {case.task.duration:g} s of each trial."
+        advice = (
+            f"Raise task.duration, which is only {case.task.duration:g} s, or search for longer."
+        )
         yield _Fault("falls", reason, advice)
     elif link is not None and nearly_all(len(times), trials):
         yield _Fault("stance", reason, fragile_advice(link))

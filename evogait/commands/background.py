@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Self
 
 from creatures.creature import Creature
-from evogait.commands.evolve import say_result
 from evogait.commands.output import command, say
+from evogait.commands.summary import say_result
 from evogait.evolving import evolve
 from evolution.config import Config
 from evolution.runs.files import read_config

@@ -9,16 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from evogait.commands import options
-from evogait.commands.output import command, counted, figures, say, say_verdict
+from evogait.commands.output import command, say
+from evogait.commands.summary import say_result
 from storage.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from evolution.runs.champion import Champion
     from evolution.runs.runner import Progress, Run
     from worlds.experiment import Experiment
-
-_SEARCH_CAN_MEND = {"falls", "headway", "fading", "retention"}
-_TRIALS_FOR_FALLS = 8
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
 NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
@@ -188,39 +185,3 @@ def _search(
         advice = "The run is safe up to its last checkpoint. Mend that, then:"
         raise InputError(f"{error}. {advice} {go_on}") from None
     say_result(run, folder, flags.get("engine", "compiled"))
-
-
-def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
-    champion = run.champion
-    say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
-    if run.blew_up:
-        say(f"{run.blew_up:,} trials blew up, and got the worst fitness.")
-    if champion.search and champion.genome in champion.search.start[:1]:
-        say("Nothing was surely better on fresh trials, so the starting champion is kept.")
-    say(f"Champion: {figures(champion, champion.speed, champion.fitness, champion.score)}.")
-    say(f"Gait: {champion.gait}.")
-    for number, other in enumerate(run.other_gaits, 2):
-        say(f"Also gait-{number}.json, {other.task.show(other.score)}: {other.gait}.")
-    if run.audit:
-        say_verdict(champion, run.audit)
-        verdict = run.audit.audit
-        if verdict and not verdict.passed and _SEARCH_CAN_MEND.issuperset(verdict.failed_checks):
-            say(f"To search for longer: {command('resume', folder, '--time', 60)}")
-    else:
-        _say_if_it_falls(champion, engine)
-    say("Watch it:")
-    say(f"  {command('replay', folder / 'champion.json')}")
-
-
-def _say_if_it_falls(champion: "Champion", engine: str) -> None:
-    """A link that ends nearly every trial is named even when there is no audit."""
-    from evogait.scoring import evaluate
-    from worlds.audit import fragile_advice, nearly_all
-
-    if not any(link.fragile for link in champion.creature.links):
-        return
-    trials = min(champion.trials.report, _TRIALS_FOR_FALLS)
-    result = evaluate(champion, trials=trials, workers=1, engine=engine)
-    if nearly_all(result.falls, trials):
-        link = next(iter(result.fell_on))
-        say(f"It falls in {result.falls} of {counted(trials, 'trial')}. {fragile_advice(link)}")

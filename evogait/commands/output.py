@@ -32,12 +32,16 @@ def figures(champion: "Champion", speed: float, fitness: float, score: float) ->
 
 def say_verdict(champion: "Champion", evaluation: "Evaluation", gait: bool = True) -> None:
     """Say whether the audit passed, and with `gait`, how the creature moved in it."""
+    from worlds.audit import mostly_stands
+
     audit, task = evaluation.audit, champion.task
     assert audit is not None
     if gait and evaluation.gait:
         say(f"Measured in the audit: {evaluation.gait}.")
     trials = f"{len(evaluation.trials)} unseen starts of {evaluation.duration:g} s"
-    result = f"{task.measure} {task.show(evaluation.score)}, retention {audit.retention:.2f}"
+    result = f"{task.measure} {task.show(evaluation.score)}"
+    if mostly_stands(evaluation.falls, len(evaluation.trials)):
+        result += f", retention {audit.retention:.2f}"
     if audit.passed:
         falls = counted(evaluation.falls, "fall")
         passed = (

@@ -12,6 +12,10 @@ from evolution.runs.runner import Progress
 from worlds.tasks.base import Task
 
 _LINE_SECONDS = 5.0
+_AFTER_THE_STAGES = {
+    "finals": "picking the champion from the best of all stages",
+    "audit": "trying the champion on unseen starts",
+}
 
 
 class ProgressBar:
@@ -27,7 +31,7 @@ class ProgressBar:
         self._bar = Bar(*columns, console=console, transient=True, refresh_per_second=4)
         self._row = self._bar.add_task("", total=1.0, status="")
         self._first: tuple[float, float] | None = None  # time and fraction
-        self._printed_at, self._activity, self._best = 0.0, "", ""
+        self._printed_at, self._activity = 0.0, ""
 
     def __enter__(self) -> Self:
         return self
@@ -37,11 +41,11 @@ class ProgressBar:
             self._bar.stop()
 
     def __call__(self, progress: Progress) -> None:
-        now, status = time.monotonic(), self._best
+        now, status = time.monotonic(), _AFTER_THE_STAGES.get(progress.activity, "")
         if row := progress.generation:
-            self._best = f"gen {row.generation}  best {self._task.show(row.best_score)}"
+            best = f"gen {row.generation}  its best {self._task.show(row.best_score)}"
             pace = f"{progress.trials_per_second:,.0f} trials/s"
-            status = f"{self._best}  {pace}  {self._time_left(now, progress.fraction)}".rstrip()
+            status = f"{best}  {pace}  {self._time_left(now, progress.fraction)}".rstrip()
         if self._live:
             self._bar.update(
                 self._row, description=progress.activity, completed=progress.fraction, status=status

@@ -22,6 +22,7 @@ from evolution.runs.folder import RunFolder, read_history
 from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.provisional import best_so_far
+from evolution.search.settings import Genome
 from evolution.search.staged import Generation, StagedSearch
 from evolution.workers.threads import Stopped, Workers, function_name
 from numerics.records import Floats
@@ -74,6 +75,8 @@ class Run:
     """Spent on the stages and the finals."""
     history: tuple[Generation, ...] = ()
     """A row for each generation, as in history.csv."""
+    falls: tuple[int, ...] = ()
+    """In how many of its reported trials the champion fell, and then each other gait."""
 
     def __repr__(self) -> str:
         audit = self.audit and self.audit.audit
@@ -105,6 +108,7 @@ class Runner:
         self._champions = folder.finished_champions() if folder else ()
         self._clock = self._save_at = self._crown_at = self._reckon_at = time.monotonic()
         self._reserve = 0.0  # s
+        self._falls: dict[Genome, int] = {}  # in the reported trials
         start.custom_fitness = workers.fitness and function_name(workers.fitness)
         if folder:
             workers.notes, workers.after_piece = start.notes, self._save_if_due
@@ -121,13 +125,22 @@ class Runner:
                     self._extend(generations, seconds)
                 self._stages()
                 self._champions = self._champions or self._finals()
+                falls = tuple(map(self._reported_falls, self._champions))
                 verdict = self._audit() if audit else None
             except Stopped:
                 self._checkpoint()
                 raise Interrupted(path, self._keep_best()) from None
         best, *others = self._champions
         totals: dict[str, Any] = self._state.totals | {"history": self._whole_history()}
+        totals["falls"] = falls
         return Run(best, tuple(others), verdict, path, self._state.schedule.generation, **totals)
+
+    def _reported_falls(self, champion: Champion) -> int:
+        """A champion's file does not hold them, so a run that had finished counts them again."""
+        if champion.genome in self._falls:
+            return self._falls[champion.genome]
+        trials = report_trials(self._workers.simulator, champion.seed)
+        return int(self._workers.tallies(champion.values[None], trials)["fell"].sum())
 
     def _whole_history(self) -> tuple[Generation, ...]:
         """The folder knows the generations before a resume, unless its log is damaged."""
@@ -163,12 +176,14 @@ class Runner:
             for number, (stage, done, cap) in enumerate(counts, 1)
             if not done and cap != 0
         ]
-        if skipped:
+        if skipped and schedule.time:
             log.warning(
-                "Time ran out with no generation of stage %s. The finals may need %.0f s, so"
-                " give more time, or lower trials.report and search.gaits.",
+                "There was no generation of stage %s: the stages had %.3g of the %g s. The rest"
+                " was kept for the finals, which may not need it all. Give more time, or lower"
+                " trials.report and search.gaits.",
                 " or ".join(skipped),
-                self._finals_seconds(),
+                schedule.search_time(self._finals_seconds()),
+                schedule.time,
             )
 
     def _finals(self) -> tuple[Champion, ...]:
@@ -187,6 +202,7 @@ class Runner:
             results = Results(config, tallies, trials.duration)
             champion = self._crown(config, winner.genome, results, selection)
             champions.append(champion.replace(search=config.search))
+            self._falls[champion.genome] = int(tallies["fell"].sum())
         self._tick()
         self._checkpoint()
         if self._folder:

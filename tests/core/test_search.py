@@ -160,10 +160,10 @@ def test_it_warns_of_stages_that_time_left_out_and_only_of_those(cli):
     def warnings(*bound):
         return cli("evolve", "bounder", *bound, "--no-audit", *QUICK_FLAGS).err
 
-    assert "no generation of stage 2 (ga) or 3 (cma) or 4 (anneal) or 5 (ascent)" in warnings(
-        "--time", 1e-6
-    )
-    assert "Time ran out" not in warnings("--generations", 2)
+    hurried = warnings("--time", 1e-6)
+    assert "no generation of stage 2 (ga) or 3 (cma) or 4 (anneal) or 5 (ascent)" in hurried
+    assert "the stages had 5e-07 of the 1e-06 s. The rest was kept for the finals" in hurried
+    assert "no generation" not in warnings("--generations", 2)
 
 
 @pytest.mark.parametrize(("varied", "rates"), [(False, [240] * 3), (True, [240, 480, 960])])

@@ -173,8 +173,10 @@ def test_a_run_in_which_nearly_every_trial_falls_names_the_link(cli, tmp_path, f
     (tmp_path / "dragger.yaml").write_text(DRAGGER, "utf-8")
     body = ["--creature", "dragger.yaml"]
     out = cli("evolve", "sine", *body, "--generations", 2, *QUICK_FLAGS, *flags).out
-    assert "If 'trunk' may touch the ground, remove its `fragile` mark" in out
-    assert "resume" not in out
+    assert "It falls in 3 of 3 trials." in out and "retention" not in out
+    assert "Search for longer. If no search keeps 'trunk' off the ground" in out
+    assert "remove its `fragile` mark" in out and "evogait resume runs" in out
+    assert "It falls in 3 of 3 trials." in cli("resume", "runs/dragger", "--no-audit").out
     scored = json.loads(cli("evaluate", "runs/dragger", "--json").out)
     assert scored["fell_on"] == {"trunk": 3}
 

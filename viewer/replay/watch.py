@@ -176,7 +176,7 @@ class WatchView(View):
         latest, history = self.feed.latest, self.feed.history
         if latest is None or not history:
             return "Starting…"
-        doing = _ACTIVITIES.get(latest.activity)
-        doing = doing or f"Generation {history[-1].generation} ({latest.activity})"
         best = self.feed.experiment.task.show(history[-1].best_score)
-        return f"{doing}   ·   best {best}   ·   {latest.trials_per_second:,.0f} trials a second"
+        breeding = f"Generation {history[-1].generation} ({latest.activity})   ·   its best {best}"
+        doing = _ACTIVITIES.get(latest.activity, breeding)
+        return f"{doing}   ·   {latest.trials_per_second:,.0f} trials a second"

@@ -1,0 +1,68 @@
+"""The closing summary of a search."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evogait.commands.output import command, counted, figures, say, say_verdict
+
+if TYPE_CHECKING:
+    from evolution.runs.champion import Champion
+    from evolution.runs.runner import Run
+
+_SEARCH_CAN_MEND = {"falls", "stance", "headway", "fading", "retention"}
+_TRIALS_FOR_FALLS = 8
+_LONGER = 60  # s
+
+
+def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
+    champion = run.champion
+    say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
+    if run.blew_up:
+        say(f"{run.blew_up:,} trials blew up, and got the worst fitness.")
+    if champion.search and champion.genome in champion.search.start[:1]:
+        say("Nothing was surely better on fresh trials, so the starting champion is kept.")
+    _say_gaits(run)
+    if run.audit and run.audit.audit:
+        say_verdict(champion, run.audit)
+        unfit = not _SEARCH_CAN_MEND.isdisjoint(run.audit.audit.failed_checks)
+    else:
+        unfit = _say_if_it_cannot_stand(champion, run.falls[0], engine)
+    if unfit:
+        say(f"To search for longer: {command('resume', folder, '--time', _LONGER)}")
+    say("Watch it:")
+    say(f"  {command('replay', folder / 'champion.json')}")
+
+
+def _say_gaits(run: "Run") -> None:
+    champion = run.champion
+    trials = counted(_reported_trials(champion), "trial")
+    say(f"Champion: {_figures(champion)}.")
+    if run.falls[0]:
+        say(f"It falls in {run.falls[0]} of {trials}.")
+    say(f"Gait: {champion.gait}.")
+    for number, (other, falls) in enumerate(zip(run.other_gaits, run.falls[1:], strict=True), 2):
+        fell = f", falls in {falls} of {trials}" if falls else ""
+        say(f"Also gait-{number}.json, {_figures(other)}{fell}: {other.gait}.")
+    if any(other.fitness > champion.fitness for other in run.other_gaits):
+        say("The champion was picked on the finals' trials. These figures come from fresh ones.")
+
+
+def _figures(champion: "Champion") -> str:
+    return figures(champion, champion.speed, champion.fitness, champion.score)
+
+
+def _reported_trials(champion: "Champion") -> int:
+    return champion.trials.report if champion.trials.varied else 1
+
+
+def _say_if_it_cannot_stand(champion: "Champion", falls: int, engine: str) -> bool:
+    """Name a link that ends nearly every trial, as the audit would. True if there is one."""
+    from evogait.scoring import evaluate
+    from worlds.audit import fragile_advice, nearly_all
+
+    if not nearly_all(falls, _reported_trials(champion)):
+        return False
+    few = champion.trials.replace(report=min(champion.trials.report, _TRIALS_FOR_FALLS))
+    if fell_on := evaluate(champion.replace(trials=few), workers=1, engine=engine).fell_on:
+        say(fragile_advice(next(iter(fell_on))))
+    return True
