@@ -142,10 +142,23 @@ def _export(
         from viewer.export.gltf import write_gltf
 
         write_gltf(path, programme.scene(programme.last).actors[0])
+        _warn_of_falls(programme)
     else:
         from viewer.export.filming import export_replay
 
         export_replay(programme, path, size, panels)
+
+
+def _warn_of_falls(programme: "Programme") -> None:
+    """A looping stride looks sound, however soon the gait falls."""
+    figures, shown = programme.figures[0], programme.scene(programme.last).actors[0]
+    if figures.falls:
+        when = f"in {figures.falls} of {figures.trials} trials"
+    elif shown.has_fallen(shown.ends_at):
+        when = f"after {shown.ends_at:.1f} s"
+    else:
+        return
+    log.warning("This gait falls %s. The .glb loops one stride, and does not show that.", when)
 
 
 def _path_of(given: AnyChampion) -> Path | None:

@@ -1,13 +1,14 @@
 """What a replay shows: a champion, a race, or a run's generations one after another."""
 
+import itertools
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from evolution.evaluation import typical_trial
+from evolution.evaluation import report_trials, typical_trial
 from evolution.runs.champion import Champion
 from evolution.runs.folder import BEST_GENOMES, HISTORY, read_best_genomes, read_history
 from evolution.search.staged import Generation
@@ -17,6 +18,7 @@ from storage.schema import validate
 from viewer.figure import distinct_colours
 from viewer.replay.actor import Actor
 from worlds.engines import open_simulator
+from worlds.results import Results
 from worlds.tasks.base import Task
 
 log = logging.getLogger("evogait")
@@ -33,6 +35,14 @@ class Figures:
     speed: float
     fitness: float
     score: float
+    falls: int
+    trials: int
+
+    @classmethod
+    def of(cls, name: str, results: Results) -> "Figures":
+        speed, score = float(np.median(results.speed)), float(np.median(results.score))
+        fell, task = results.tallies["fell"], results.experiment.task
+        return cls(name, task, speed, results.fitness[0], score, int(fell.sum()), fell.size)
 
     def __str__(self) -> str:
         return self.task.figures(self.speed, self.fitness, self.score)
@@ -69,8 +79,7 @@ class Programme:
             champion = _in_world_of(*champions[0], name, champion)
             simulator = open_simulator(champion)
             trial, results = typical_trial(simulator, champion, duration)
-            speed, score = float(np.median(results.speed)), float(np.median(results.score))
-            self.figures.append(Figures(name, champion.task, speed, results.fitness[0], score))
+            self.figures.append(Figures.of(name, results))
             if actors:  # the same stretch of ground, and the same target
                 table = trial.table.copy()
                 table["ground_shift"] = actors[0].trial.table["ground_shift"]
@@ -80,6 +89,9 @@ class Programme:
         title, caption = first.name, str(self.figures[0])
         if len(actors) > 1:
             title, caption = "Race", f"{len(actors)} champions in the world of {first.name}"
+            for stranger in filter(None, map(_out_of_its_element, actors)):
+                log.warning("%s.", stranger)
+                caption += f"; {stranger}"
         self._finale = Scene(actors, title, caption, first.trial.duration)
         self.history: list[Generation] = []
         self._genomes: dict[int, Floats] = {}
@@ -109,18 +121,43 @@ class Programme:
         title = f"Generation {row.generation} of {self.history[-1].generation}"
         return Scene([actor], title, f"in training: {figures}", model.trial.duration)
 
-    def tour(self) -> dict[int, float]:
-        """The scenes that show how the gait emerged, and the seconds for each.
+    def measured_scene(self, number: int) -> Scene:
+        """A generation's scene, with figures that compare with the champion's: from its trials."""
+        scene = self.scene(number)
+        actor = scene.actors[0]
+        trials = report_trials(actor.simulator, self.champions[0].seed)
+        results = actor.simulator.run(actor.genome[None], trials)
+        return replace(scene, caption=str(Figures.of(actor.name, results)))
 
-        They are the first generation to reach each of a few even steps in fitness.
-        """
-        stops = []
-        if self.history:
-            best = np.maximum.accumulate([row.best_fitness for row in self.history])
-            levels = np.linspace(best[0], best[-1], _MILESTONES, endpoint=False)
-            stops = np.unique(np.searchsorted(best, levels)).tolist()
+    def tour(self) -> dict[int, float]:
+        """The scenes that show how the gait emerged, and the seconds for each."""
         whole = self._finale.duration
-        return dict.fromkeys(stops, min(_GLIMPSE, whole)) | {self.last: whole}
+        return dict.fromkeys(milestones(self.history), min(_GLIMPSE, whole)) | {self.last: whole}
+
+
+def milestones(history: Sequence[Generation]) -> list[int]:
+    """The first row, and the best of each of a few stretches that together cover the run.
+
+    Early stretches are shorter, since more changes in them. Fitnesses compare only within a stage,
+    so each stretch is judged on its last one.
+    """
+    if not history:
+        return []
+    shares = np.linspace(0, 1, _MILESTONES) ** 2
+    ends = np.unique(np.ceil(shares * (len(history) - 1)).astype(int)).tolist()
+    rows = [0]
+    for before, last in itertools.pairwise(ends):
+        alike = (n for n in range(before + 1, last + 1) if history[n].stage == history[last].stage)
+        rows.append(max(alike, key=lambda n: history[n].best_fitness))
+    return rows
+
+
+def _out_of_its_element(actor: Actor) -> str | None:
+    """Why a racer can do little in this world, if its body is made for another."""
+    swims = actor.experiment.creature.habitat == "water"
+    if swims == (actor.experiment.world.medium == "water"):
+        return None
+    return f"{actor.name} is {'a swimmer on land' if swims else 'a land creature in water'}"
 
 
 def _same_path(first: Actor, own: Floats) -> Floats:

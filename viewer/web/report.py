@@ -23,6 +23,7 @@ from viewer.figure import own_colour
 from viewer.replay.actor import Actor
 from viewer.replay.programme import Programme, Scene
 from viewer.web.packing import Data, packed, scene_data
+from worlds.audit import mostly_stands
 from worlds.engines import open_simulator
 from worlds.tasks.base import Task
 
@@ -115,7 +116,7 @@ def report_data(record: RunRecord, programme: Programme, room: int) -> Data:
 
 def _milestones(programme: Programme) -> Iterator[Data]:
     for number in list(programme.tour())[:-1]:
-        data = scene_data(programme.scene(number), seconds=_GLIMPSE)
+        data = scene_data(programme.measured_scene(number), seconds=_GLIMPSE)
         yield data | {"generation": programme.history[number].generation, "about": []}
 
 
@@ -137,18 +138,27 @@ def _audit_data(stored: object, task: Task) -> Data | None:
         log.warning("The audit in %s is damaged. The report leaves it out.", REPORT)
         return None
     starts = len(verdict.trials)
+    ratios = {
+        "retention": (f"{verdict.retention:.0%}", "retention of its score"),
+        "fading": (f"{verdict.steadiness:.0%}", "of its first pace at the end"),
+    }
+    meaningless = verdict.unchecked if mostly_stands(verdict.falls, starts) else ratios
     return {
         "passed": verdict.passed,
         "partial": bool(verdict.unchecked),
         "trials": f"{starts} unseen starts of {verdict.duration:g} s",
-        **{key: list(map(printable, vars(verdict)[key])) for key in ("reasons", "advice", "notes")},
+        **{key: list(map(_as_prose, vars(verdict)[key])) for key in ("reasons", "advice", "notes")},
         "figures": [
             (task.show(verdict.score), task.measure),
-            (f"{verdict.retention:.0%}", "retention of its score"),
-            (f"{verdict.steadiness:.0%}", "of its first pace at the end"),
+            *(tile for check, tile in ratios.items() if check not in meaningless),
             (f"{verdict.falls} of {starts}", "trials fell"),
         ],
     }
+
+
+def _as_prose(message: str) -> str:
+    """The audit writes for a terminal. Only its own backticks go: a name may hold some too."""
+    return printable(message).replace("`fragile`", "“fragile”")
 
 
 def _curve_data(history: Sequence[Generation]) -> Data | None:

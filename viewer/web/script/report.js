@@ -96,7 +96,7 @@ function showReport(report, player) {
     const isChampion = scene === player.champions;
     const holder = html("span", { class: "window" });
     const title = isChampion ? "The champion" : scene.generation ? `Generation ${scene.generation}` : scene.title;
-    const button = html("button", { "aria-current": isChampion }, holder, html("strong", {}, title), html("small", {}, scene.caption.replace("in training: ", "").replaceAll(", ", "\n")));
+    const button = html("button", { "aria-current": isChampion }, holder, html("strong", {}, title), html("small", {}, scene.caption.replaceAll(", ", "\n")));
     button.onclick = () => {
       player.show(scene);
       byId("player").scrollIntoView({ behavior: player.playing ? "smooth" : "instant" });
@@ -121,7 +121,7 @@ function showReport(report, player) {
   filled(byId("report"), {}, [
     auditCard(report),
     curve && fitnessCard(curve, emergence.map(({ generation }) => generation)),
-    gallery("emergence", "How the gait emerged", "The best of a few generations, with their figures in training. Choose one to play it above.", emergence, player.champions),
+    gallery("emergence", "How the gait emerged", "The best of a few generations, measured on the same trials as the champion. Choose one to play it above.", emergence, player.champions),
     gallery("gaits", "Other gaits", "Clearly different ways of moving that the same search found.", gaits),
     gallery("zoo", "The zoo", `${some} champions that this run found, the fittest first.`, zoo),
   ]);

@@ -1,0 +1,76 @@
+"""Replays, exports and reports say what a picture of the gait would hide."""
+
+import pytest
+
+import evogait
+from evolution.search.staged import Generation
+from tests.viewer.bodies import untrained
+from viewer.replay.programme import Programme, milestones
+from viewer.web.report import RunRecord, report_data
+
+TOPPLER = {
+    "name": "toppler",
+    "links": [
+        {"name": "trunk", "from": [-0.4, 0.25], "to": [0.4, 0.25], "fragile": True},
+        {"name": "leg", "from": [-0.4, 0.25], "to": [-0.4, 0]},
+    ],
+    "joints": [{"parent": "trunk", "child": "leg", "limits": [-50, 50]}],
+}
+BRIEF = {"trials.report": 2, "task.duration": 2}
+
+
+def audit_card(champion):
+    audit = evogait.evaluate(champion, audit=True, trials=4, duration=2).as_json()
+    record = RunRecord([], audit, True, [], [])
+    return report_data(record, Programme([("it", champion)]), 0)["audit"]
+
+
+@pytest.mark.parametrize(
+    ("trial", "words"), [(2, "falls in 2 of 2 trials"), (0.05, "falls after 0.")]
+)
+def test_a_glb_of_a_gait_that_falls_comes_with_a_warning(tmp_path, caplog, trial, words):
+    settings = BRIEF | {"task.duration": trial}
+    evogait.replay("luxo", export=tmp_path / "sound.glb", overrides=BRIEF)
+    assert "falls" not in caplog.text
+    evogait.replay(untrained(TOPPLER), export=tmp_path / "a.glb", overrides=settings, duration=2)
+    assert words in caplog.text
+
+
+def test_a_report_gives_no_retention_of_a_fall_and_no_backticks():
+    fallen = audit_card(evogait.load_champion(untrained(TOPPLER), overrides=BRIEF))
+    assert [name for _, name in fallen["figures"]] == ["speed", "trials fell"]
+    assert "its “fragile” mark" in fallen["advice"][0] and "`" not in str(fallen)
+    sound = audit_card(evogait.load_champion("luxo", overrides=BRIEF))
+    assert "retention of its score" in [name for _, name in sound["figures"]]
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (("luxo", "fish"), "fish is a swimmer on land"),
+        (("fish", "luxo"), "luxo is a land creature in water"),
+    ],
+)
+def test_a_race_names_a_racer_that_is_out_of_its_element(caplog, names, words):
+    racers = [(name, evogait.load_champion(name, overrides=BRIEF)) for name in names]
+    assert Programme(racers).scene(0).caption == f"2 champions in the world of {names[0]}; {words}"
+    assert words in caplog.text
+
+
+def test_the_tour_covers_a_run_whose_short_early_trials_scored_highest():
+    def row(number):
+        fitness = number if number < 10 else 1 + number / 100
+        return Generation(number, 1 + (number >= 10), "ga", fitness, *[0] * 7)
+
+    history = [row(number) for number in range(1, 94)]
+    assert [history[n].generation for n in milestones(history)] == [1, 7, 24, 53, 93]
+    assert [milestones(history[:rows]) for rows in range(3)] == [[], [0], [0, 1]]
+
+
+def test_a_report_measures_each_generation_as_it_does_the_champion(quick_run):
+    champion = quick_run.champion
+    programme = Programme([("it", champion)], run=quick_run.folder)
+    cards = report_data(RunRecord.of(quick_run), programme, 10**6)["emergence"]
+    genome = programme.scene(cards[-1]["generation"] - 1).actors[0].genome
+    again = evogait.evaluate(champion.replace(genome=tuple(genome.tolist())))
+    assert cards[-1]["caption"] == champion.task.figures(again.speed, again.fitness, again.score)
