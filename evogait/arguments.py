@@ -15,7 +15,7 @@ from evolution.runs.runner import Run
 from evolution.search.settings import Search
 from storage import limits
 from storage.documents import Document
-from storage.errors import InputError
+from storage.errors import ArgumentError, InputError
 from storage.schema import Integer, validate
 from worlds.settings import Duration, Iterations, Rate, TrialCount
 
@@ -56,7 +56,7 @@ def check_arguments(**arguments: Any) -> None:
     try:
         validate(_Arguments, Document(arguments))
     except InputError as error:
-        raise InputError(f"--{error.key[0]} {error.problem}") from None
+        raise ArgumentError(str(error.key[0]), error.problem) from None
 
 
 def check_types(**arguments: object) -> None:

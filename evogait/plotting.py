@@ -7,7 +7,7 @@ from evogait.arguments import checks_types
 from evogait.evolving import history
 from evolution.runs.files import Source
 from evolution.runs.runner import Run
-from storage.errors import InputError, quoted, suggest
+from storage.errors import ArgumentError, InputError, quoted, suggest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,7 +26,7 @@ def plot(*runs: Source | Run, out: Source | None = None, by: str = "generation")
     if not runs:
         raise InputError("give at least one run")
     if by.casefold() not in AXES:
-        raise InputError(f"--by has no choice {quoted(by)}; {suggest(by, AXES)}")
+        raise ArgumentError("by", f"has no choice {quoted(by)}; {suggest(by, AXES)}")
     histories = {name: history(run) for name, run in _named(runs).items()}
     for name, rows in histories.items():
         if not rows:

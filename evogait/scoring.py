@@ -22,7 +22,7 @@ from evolution.runs.runner import crown
 from evolution.search.finals import Finals
 from evolution.workers.threads import FitnessFunction, Workers, function_name
 from numerics.records import Floats
-from storage.errors import InputError, quoted
+from storage.errors import ArgumentError, InputError, quoted
 from storage.schema import Invalid
 from worlds.engines import open_simulator
 from worlds.results import Results
@@ -56,7 +56,7 @@ def evaluate(
     try:
         loaded.check_rate(rate or 0)
     except Invalid as error:
-        raise InputError(f"--rate {error}") from None
+        raise ArgumentError("rate", str(error)) from None
     with Workers(open_simulator(loaded, engine), workers, fitness) as pool:
         return evaluation.evaluate(pool, loaded, changes, audit, on_trace)
 
@@ -105,6 +105,12 @@ class Scorer:
         self._settings["cluster"] = getattr(cluster, "scheduler_address", cluster)
         self._simulator = self._workers.simulator
         self._genes = self._simulator.controller.genes
+        self._closed = False
+
+    def __repr__(self) -> str:
+        config, state = self.config, "closed" if self._closed else f"on {self._workers.physics}"
+        genomes = f"{config.controller.type}, genomes of {self.size:,} values"
+        return f"<Scorer for {config.creature.name!r}: {genomes}, {state}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle is a new scorer with the same settings, and threads of its own."""
@@ -118,6 +124,7 @@ class Scorer:
 
     def close(self) -> None:
         """End its threads, and leave its cluster."""
+        self._closed = True
         self._workers.close()
 
     @property
@@ -136,12 +143,14 @@ class Scorer:
 
     def score(self, genomes: ArrayLike, *, seed: int = 0) -> Floats:
         """A fitness for each row. All rows get the same trials; give each generation a new seed."""
+        self._require_open()
         check_arguments(seed=seed)
         trials = self._simulator.trials([int(seed), Purpose.TRAINING])
         return self._workers.run(self._checked(genomes), trials).fitness
 
     def champion(self, genomes: ArrayLike) -> Champion:
         """The best of one or a few genomes, picked and reported on as `evolve` would."""
+        self._require_open()
         search, candidates = self.config.search.replace(start=()), self._checked(genomes)
         if not len(candidates):
             raise InputError("give at least one genome")
@@ -155,6 +164,10 @@ class Scorer:
         return champion.replace(
             custom_fitness=self._workers.fitness and function_name(self._workers.fitness)
         )
+
+    def _require_open(self) -> None:
+        if self._closed:
+            raise InputError("this Scorer is closed; use it inside its with block, or make another")
 
     def _checked(self, genomes: ArrayLike) -> Floats:
         try:

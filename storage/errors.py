@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the wording that goes with it."""
+"""The error that bad input raises, and the wording that goes with it."""
 
 import difflib
 import unicodedata
@@ -23,6 +23,19 @@ class InputError(ValueError):
         parts = (file and str(file), line and f"line {line}", key and format_key(key))
         place = ", ".join(part for part in parts if isinstance(part, str) and part)
         super().__init__(printable(f"{place}: {problem}" if place else problem))
+
+
+class ArgumentError(InputError):
+    """A function's argument is wrong. The command line names the flag that stands for it."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(problem, key=(name,))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ArgumentError, (self.key[0], self.problem)
+
+    def for_the_flag(self) -> str:
+        return printable(f"--{self.key[0]} {self.problem}")
 
 
 class InputWarning(UserWarning):

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from collections.abc import Iterator, Mapping
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +15,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 
 from storage import limits
 from storage.documents import Document
@@ -45,7 +47,7 @@ class Section(BaseModel):
     def _fold_keys(cls, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return data
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        fields = _fields_by_key(cls)
         folded: dict[str, Any] = {}
         for given, value in data.items():
             key = fold(str(given))
@@ -68,11 +70,27 @@ class Section(BaseModel):
 S = TypeVar("S", bound=Section)
 
 
-def _unknown_key(given: str, valid: Mapping[str, Any]) -> str:
+def _unknown_key(given: str, valid: Mapping[str, FieldInfo]) -> str:
     head, colon, _ = given.partition(":")
     if colon and fold(head) in valid:
         return "put a space after the colon"
+    if deeper := [f"'{key}'" for key in _keys_within(valid) if key.endswith(f".{fold(given)}")]:
+        return f"unknown key; did you mean {' or '.join(deeper)}?"
     return f"unknown key; {suggest(given, valid)}"
+
+
+def _keys_within(fields: Mapping[str, FieldInfo]) -> Iterator[str]:
+    """The dotted keys of the sections that these fields hold. Lists are not looked into."""
+    for name, field in fields.items():
+        optional = get_origin(field.annotation) in (Union, UnionType)
+        for kind in get_args(field.annotation) if optional else [field.annotation]:
+            if isinstance(kind, type) and issubclass(kind, Section):
+                inner = _fields_by_key(kind)
+                yield from (f"{name}.{key}" for key in (*inner, *_keys_within(inner)))
+
+
+def _fields_by_key(section: type[Section]) -> dict[str, FieldInfo]:
+    return {field.alias or name: field for name, field in section.model_fields.items()}
 
 
 def parse_number(value: Any) -> float:

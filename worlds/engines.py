@@ -1,7 +1,7 @@
 """Choosing between the compiled engine and the reference, and between the lanes and pymunk."""
 
 import logging
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -22,7 +22,10 @@ Solver = Simulator | LaneSimulator
 def open_simulator(experiment: Experiment, engine: str = "compiled") -> Simulator:
     """A simulator that is ready to run. The compiled one must first match the reference."""
     if engine.casefold() not in ENGINES:
-        raise InputError(f"unknown engine '{engine}'; {suggest(engine, ENGINES)}")
+        problem = f"unknown engine '{engine}'; {suggest(engine, ENGINES)}"
+        if (physics := engine.casefold()) in get_args(Physics):
+            problem += f". To choose the search's solver, use --set search.physics={physics}"
+        raise InputError(problem)
     reference = Simulator(experiment, "reference")
     if engine.casefold() == "reference":
         return reference

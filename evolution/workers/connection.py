@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from storage.errors import InputError, missing_extra, quoted
+from storage.errors import ArgumentError, InputError, missing_extra, quoted
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -38,7 +38,7 @@ def cluster_address(given: object) -> str:
         return LOCAL
     match = _ADDRESS.fullmatch(text)
     if not match or not 0 < int(match[3]) < 2**16:
-        raise InputError(f"--cluster takes 'local' or tcp://HOST:PORT, got {quoted(text)}")
+        raise ArgumentError("cluster", f"takes 'local' or tcp://HOST:PORT, got {quoted(text)}")
     return f"{(match[1] or 'tcp').lower()}://{match[2]}:{match[3]}"
 
 

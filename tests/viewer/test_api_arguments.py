@@ -1,5 +1,6 @@
 """The public functions take runs and dicts, and refuse a wrong type by name."""
 
+import copy
 import inspect
 import pickle
 
@@ -93,3 +94,32 @@ def test_so_are_those_of_configs_traces_and_evaluations():
     assert repr(config) == "<Config for 'luxo': san, task run>"
     assert f"{trace.speed:.3f} m/s" in repr(trace) and len(repr(trace)) < 100
     assert f"3 trials: speed {result.speed:.3f} m/s" in repr(result) and len(repr(result)) < 100
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("time", lambda: evogait.evolve("luxo", time="5s")),
+        ("cluster", lambda: evogait.evolve("luxo", cluster="no such thing")),
+        ("rate", lambda: evogait.evaluate("luxo", rate=250)),
+        ("size", lambda: evogait.replay("luxo", size=(1, 1))),
+        ("by", lambda: evogait.plot("run", by="colour")),
+    ],
+)
+def test_a_bad_value_is_blamed_on_the_argument_and_not_on_a_flag(name, call):
+    with pytest.raises(evogait.InputError, match=f"^{name}: ") as caught:
+        call()
+    assert str(copy.copy(caught.value)) == str(caught.value)
+
+
+def test_a_scorer_says_what_it_is_and_that_it_is_closed():
+    with evogait.Scorer("twolink", workers=1) as scorer:
+        genomes = scorer.random(1)
+        assert (
+            repr(scorer)
+            == f"<Scorer for 'twolink': san, genomes of {scorer.size} values, on lanes>"
+        )
+    assert repr(scorer).endswith(", closed>")
+    for method in (scorer.score, scorer.champion):
+        with pytest.raises(evogait.InputError, match="is closed"):
+            method(genomes)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from storage.errors import InputError, missing_extra, quoted
+from storage.errors import ArgumentError, InputError, missing_extra, quoted
 from storage.outputs import check_output
 from storage.writing import WriteError, atomic_file
 from viewer.export import ffmpeg
@@ -49,9 +49,9 @@ def parse_size(given: str | Sequence[int]) -> tuple[int, int]:
     text = given if isinstance(given, str) else "x".join(map(str, given))
     match = re.fullmatch(r"\s*(\d{1,6})\s*[x×,]\s*(\d{1,6})\s*", text.lower())
     if not match or not all(_SIDES[0] <= int(side) <= _SIDES[1] for side in match.groups()):
-        raise InputError(
-            f"--size must be like 1280x720, each from {_SIDES[0]} to {_SIDES[1]};"
-            f" got {quoted(text)}"
+        raise ArgumentError(
+            "size",
+            f"must be like 1280x720, each from {_SIDES[0]} to {_SIDES[1]}; got {quoted(text)}",
         )
     return int(match[1]), int(match[2])
 
