@@ -104,7 +104,7 @@ def _of_the_scene(source: PlanarModel, floor: Floor, links: list[int]) -> Iterat
         (_named(source, "body", body) for body in range(1, model.nbody) if not kept[body]),
     )
     scenery = [geom for geom in np.flatnonzero(model.geom_bodyid == 0) if geom != floor.geom]
-    yield from _listed("Scenery dropped", (_named(source, "geom", geom) for geom in scenery))
+    yield from _listed("Scenery dropped", (_named(source, "geom", int(geom)) for geom in scenery))
     if floor.geom is None and source.plane is not LEVEL:
         yield "The model has no plane for a floor; the creature gets flat ground"
     counts = {words: getattr(model, field) for field, words in _COUNTED.items()}
