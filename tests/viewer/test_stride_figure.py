@@ -68,3 +68,11 @@ def test_a_strobes_poses_are_spread_round_the_stride(drawn, champion):
     rate = evogait.evaluate(champion, overrides=FEW[1:], workers=1).gait.stride_rate
     through = np.sort(strobe.strobe_times(row.clip)[::3] * rate % 1)
     assert np.diff(through, append=through[0] + 1) == approx(1 / 7, abs=0.02)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("flags", [[], ["--stride"]])
+def test_a_trial_that_blows_up_still_gets_its_figure(cli, flags):
+    stiff = "creature.joints.0.spring={ks: 1000000, rest: 5}"
+    outcome = cli("replay", "twolink", "--export", "a.png", "--set", stiff, *FEW, *flags)
+    assert "Wrote a.png." in outcome.out, outcome.err
