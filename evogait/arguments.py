@@ -29,7 +29,10 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "champion": _CHAMPION,
     "champions": _CHAMPION,
     "start": ((*_CHAMPION[0], Iterable), "a champion, or a list of them"),
-    "config": ((*_CHAMPION[0], Config), "a config, a dict of its keys, a path or a shipped name"),
+    "config": (
+        (*_CHAMPION[0], Config, Creature),
+        "a config or a creature, a dict of its keys, a path or a shipped name",
+    ),
     "creature": ((*_PATH, Creature, Mapping), "a creature, a path or a shipped name"),
     "folder": _RUN,
     "runs": _RUN,

@@ -59,6 +59,7 @@ def evolve(
 ) -> Run:
     """Search for a gait. `generations` or `time` replace the config's own bounds.
 
+    A creature in the place of the config is evolved with `sprint`.
     Nothing is written unless `out` names a new or empty folder. `start` lists earlier champions to
     begin from. `fitness` is a function of a `Trace` that takes the place of the weighted terms.
     `cluster` is "local", or the address of a Dask scheduler.
@@ -165,7 +166,7 @@ def train(
 ) -> Run:
     """As `evolve`, by PPO. A config with no `ppo` stage gets one in the place of its own stages."""
     settings = as_settings(overrides)
-    loaded = config_starting_from(start, config, creature, settings)
+    loaded = config_starting_from(start, config, creature, settings, "ppo")
     if not any(stage.method == "ppo" for stage in loaded.search.stages):
         loaded = config_starting_from(start, config, creature, [*settings, "search.stages=[ppo]"])
     bounds: dict[str, Any] = {"seed": seed, "generations": generations, "time": time}

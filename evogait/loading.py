@@ -9,10 +9,11 @@ from typing import Any
 from creatures.advice import advice
 from creatures.creature import Creature
 from creatures.files import creature_from, read_creature
+from creatures.misfits import misfit
 from evogait.arguments import check_types, checks_types
 from evolution.config import Config
 from evolution.runs.champion import Champion
-from evolution.runs.files import Source, read_champion, read_config
+from evolution.runs.files import FOR_ANY_BODY, Source, read_champion, read_config
 from evolution.runs.runner import Run
 from storage.documents import Document
 from storage.errors import InputError, quoted
@@ -20,12 +21,13 @@ from storage.schema import Section
 from worlds.experiment import Experiment
 
 log = logging.getLogger("evogait")
+_BLIND = ("rhythm", "sine", "keyframes")
 
 Overrides = Mapping[str, Any] | Sequence[str]
 """`{"world.gravity": 1.6}`, or `["world.gravity=1.6"]` as for `--set`."""
 AnyCreature = Source | Creature | Mapping[str, Any]
 AnyChampion = Source | Champion | Run | Mapping[str, Any]
-AnyConfig = AnyChampion | Config
+AnyConfig = AnyChampion | Config | Creature
 
 
 @checks_types
@@ -40,7 +42,10 @@ def load_creature(creature: AnyCreature) -> Creature:
 def load_config(
     config: AnyConfig, *, creature: AnyCreature | None = None, overrides: Overrides = ()
 ) -> Config:
-    """By path, run folder or shipped name. A champion gives the config that makes it again."""
+    """By path, run folder or shipped name. A champion gives the config that makes it again.
+
+    A creature gives `sprint`, with that creature in it.
+    """
     return config_starting_from((), config, creature, overrides)
 
 
@@ -55,6 +60,7 @@ def config_starting_from(
     config: AnyConfig,
     creature: AnyCreature | None,
     overrides: Overrides,
+    for_a_body: str = FOR_ANY_BODY,
 ) -> Config:
     """The config, with the genomes of these champions to begin from."""
     champions = (
@@ -65,8 +71,8 @@ def config_starting_from(
         check_types(champion=champion)
         starts.append(_readable(champion))
     body = load_creature(creature) if isinstance(creature, Mapping) else creature
-    given = config if isinstance(config, Config) else _readable(config)
-    return read_config(given, as_settings(overrides), body, starts)
+    given = config if isinstance(config, Config | Creature) else _readable(config)
+    return read_config(given, as_settings(overrides), body, starts, for_a_body)
 
 
 def _readable(given: AnyChampion) -> Source | Champion | Document:
@@ -108,7 +114,12 @@ def _plain(value: Any) -> Any:
 def warnings_about(experiment: Experiment) -> list[str]:
     creature = experiment.creature
     found = advice(creature, min(experiment.trials.rates or ()))
+    kind, follows = experiment.controller.type, experiment.task.type == "follow"
+    if kind == "rhythm" and (unfit := misfit(creature)):
+        found.append(f"{unfit}. Try: evogait evolve san --creature CREATURE")
     sees = any(sensor.type == "eye" for sensor in creature.sensors or ())
-    if experiment.task.type == "follow" and experiment.controller.type != "sine" and not sees:
+    if follows and kind in _BLIND:
+        found.append(f"a {kind} controller reads no eye, so it cannot see the target; use san")
+    elif follows and not sees:
         found.append("the creature has no eye sensor, so it cannot see the target; add some")
     return found

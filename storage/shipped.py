@@ -21,8 +21,10 @@ def shipped(kind: str) -> dict[str, Path]:
     return dict(sorted((path.stem, path) for path in (ROOT / folder).glob(f"*{suffix}")))
 
 
-def locate(given: str | os.PathLike[str], kind: str, beside: Path | None = None) -> Path:
-    """A file, else a shipped name, else a folder.
+def locate(
+    given: str | os.PathLike[str], kind: str, beside: Path | None = None, or_else: str | None = None
+) -> Path:
+    """A file, else a shipped name, else a folder, else a shipped name of the kind `or_else`.
 
     `beside` is the file that mentions `given`. A relative path starts from its folder, may use
     backslashes, and a shipped file never picks up a user's file of the same name.
@@ -41,6 +43,10 @@ def locate(given: str | os.PathLike[str], kind: str, beside: Path | None = None)
             return path
     if os.path.isdir(paths[0]):  # noqa: PTH112 (these never raise, even for an overlong name)
         return paths[0]
+    if or_else:
+        names, kind = shipped(or_else) | names, f"{kind} or {or_else}"
+        if text.casefold() in names:
+            return names[text.casefold()]
     if Path(text).suffix or len(Path(text).parts) > 1:
         raise InputError("no such file", file=paths[0])
     raise InputError(f"no such file or shipped {kind}; {suggest(text, names)}", file=text)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
+from evogait.commands.advising import say_anatomy, say_how_to_evolve
 from evogait.commands.output import figures, say
 
 if TYPE_CHECKING:
@@ -42,11 +43,16 @@ def check(
         say(f"{file} is a valid creature.")
         warnings = [f"{path}: {warning}" for warning in advice(creature)]
         say(_describe(creature))
+        say_anatomy(creature, may_edit=True)
+        if creature.actuators:
+            say_how_to_evolve(creature, file)
     else:
         is_champion = document is None or document.get("genome") is not None
         loaded = read_champion(path) if is_champion else read_config(path)
         say(f"{file} is a valid {'champion' if is_champion else 'config'}.")
         say(_describe(loaded.creature))
+        if loaded.creature.anatomy:
+            say_anatomy(loaded.creature)
         size = loaded.controller.build(loaded.creature).genes.size
         task = f"{loaded.task.type} for {loaded.task.duration:g} s"
         say(f"Controller: {loaded.controller.type}, a genome of {size} values. Task: {task}.")

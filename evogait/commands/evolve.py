@@ -24,7 +24,10 @@ Watch = Annotated[bool, Option("--watch", help="Show the search in a window as i
 
 def evolve(
     config: Annotated[
-        str, Argument(metavar="CONFIG", help="A config, or a champion to make again.")
+        str,
+        Argument(
+            metavar="CONFIG", help="A config; a creature, for sprint; or a champion to make again."
+        ),
     ],
     creature: Annotated[
         str | None, Option(metavar="CREATURE", help="Use this body instead.")
@@ -45,7 +48,7 @@ def evolve(
     no_audit: NoAudit = False,
     watch: Watch = False,
 ) -> None:
-    """Evolve a gait from a config."""
+    """Evolve a gait for a creature, or from a config."""
     from evogait import evolving
     from evolution.runs.files import read_config
 
@@ -99,7 +102,9 @@ def refine(
 
 
 def train(
-    config: Annotated[str, Argument(metavar="CONFIG", help="A config with an mlp, such as ppo.")],
+    config: Annotated[
+        str, Argument(metavar="CONFIG", help="A config with an mlp; a creature, for ppo.")
+    ],
     creature: Annotated[
         str | None, Option(metavar="CREATURE", help="Use this body instead.")
     ] = None,
@@ -118,7 +123,7 @@ def train(
 
     given = {"creature": creature, "overrides": settings or (), "start": [start] if start else []}
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
-    loaded = read_config(config, settings or (), creature)
+    loaded = read_config(config, settings or (), creature, for_a_body="ppo")
     with _new_folder(out, f"{loaded.creature.name}-ppo") as folder:
         _run(
             evolving.train, config, loaded, folder, out=folder, audit=not no_audit, **given, **flags

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evogait.commands.output import command, say
+from evogait.commands.advising import say_how_to_evolve
+from evogait.commands.output import say
 from storage.errors import InputError, printable
 
 log = logging.getLogger("evogait")
@@ -42,5 +43,4 @@ def import_model(
         say(f"  - {note}")
     for warning in advice(creature):
         log.warning("%s.", warning)
-    say("Evolve it:")
-    say(f"  {command('evolve', 'san', '--creature', out)}")
+    say_how_to_evolve(creature, out)

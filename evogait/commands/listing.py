@@ -10,7 +10,7 @@ def list_shipped() -> None:
 
     sections = {
         "config": "Configs (evogait evolve NAME)",
-        "creature": "Creatures (evogait evolve san --creature NAME)",
+        "creature": "Creatures (evogait evolve sprint --creature NAME)",
         "champion": "Champions (evogait replay NAME)",
         "animation": "Keyframes (evogait animate NAME)",
         "skeleton": "Skeletons (evogait ik NAME)",

@@ -15,19 +15,21 @@ from storage.errors import InputError, quoted, suggest
 def new(
     name: Annotated[str, Argument(metavar="NAME", help="Makes NAME.yaml and NAME-body.yaml.")],
     source: Annotated[
-        str, Option("--from", metavar="SHIPPED", help="The config to copy.")
+        str, Option("--from", metavar="SHIPPED", help="The config or the creature to copy.")
     ] = "luxo",
 ) -> None:
     """Copy a shipped config and its body out for editing."""
+    from evolution.runs.files import FOR_ANY_BODY
     from storage.documents import read_document
     from storage.outputs import check_output
     from storage.schema import Invalid, parse_name
     from storage.shipped import shipped
     from storage.writing import WriteError, write_error, write_text
 
-    configs = shipped("config")
-    if source.casefold() not in configs:
-        raise InputError(f"there is no shipped config {quoted(source)}; {suggest(source, configs)}")
+    configs, bodies = shipped("config"), shipped("creature")
+    if source.casefold() not in (known := configs | bodies):
+        problem = f"there is no shipped config or creature {quoted(source)}"
+        raise InputError(f"{problem}; {suggest(source, known)}")
     try:
         stem = parse_name(re.sub(r"\.ya?ml$", "", Path(name).name))
     except Invalid as error:
@@ -37,8 +39,10 @@ def new(
     for path in (config_path, body_path):
         if os.path.lexists(path):
             raise InputError("this file exists already; choose another name", file=path)
-    config = configs[source.casefold()]
-    body = shipped("creature")[read_document(config).get("creature")]
+    if config := configs.get(source.casefold()):
+        body = bodies[read_document(config).get("creature")]
+    else:
+        config, body = configs[FOR_ANY_BODY], bodies[source.casefold()]
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from creatures.creature import Creature
-from creatures.files import read_creature
+from creatures.files import creature_from, read_creature
 from evolution.config import Config
 from evolution.runs.champion import Champion
 from storage.documents import Document, read_document
 from storage.errors import InputError, KeyPath
 from storage.schema import validate
-from storage.shipped import locate
+from storage.shipped import locate, shipped
 from storage.versions import check_version
 from storage.yaml_reader import fold
 
 Source = str | os.PathLike[str]
+FOR_ANY_BODY = "sprint"
 
 
 def read_champion(
@@ -41,13 +42,23 @@ def read_champion(
 
 
 def read_config(
-    given: Source | Config | Champion | Document,
+    given: Source | Config | Champion | Creature | Document,
     settings: Iterable[str] = (),
     creature: Source | Creature | None = None,
     start: Sequence[Source | Champion | Document] = (),
+    for_a_body: str = FOR_ANY_BODY,
 ) -> Config:
-    """By path, run folder or shipped name. A champion gives the config that makes it again."""
-    document = _config_document(given)
+    """By path, run folder or shipped name. A champion gives the config that makes it again.
+
+    A creature gives the shipped config `for_a_body`, with that creature in it.
+    """
+    document, own_file = _config_document(given), None
+    if document.get("links") is not None:
+        if creature is not None:
+            problem = "this is a creature, and so is --creature; name a config here, such as"
+            raise InputError(f"{problem} {for_a_body}", file=document.file)
+        creature, own_file = creature_from(document), document.file
+        document = read_document(shipped("config")[for_a_body])
     settings = list(settings)
     # A new body comes first, so that other settings can reach into it.
     whole = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
@@ -59,7 +70,8 @@ def read_config(
         return validate(Config, document)
     except InputError as error:
         if error.key == ("creature",) and (body_file or creature is not None):
-            raise InputError(error.problem, file=body_file) from None  # not the config's fault
+            # Not the config's fault.
+            raise InputError(error.problem, file=body_file or own_file) from None
         for index, champion in enumerate(start):
             if error.key == ("search", "start", index):
                 name = "" if isinstance(champion, Champion | Document) else f" {champion}"
@@ -80,20 +92,19 @@ def _default(document: Document, key: KeyPath) -> Any:
     return value
 
 
-def _config_document(given: Source | Config | Champion | Document) -> Document:
-    if isinstance(given, Config | Champion):
+def _config_document(given: Source | Config | Champion | Creature | Document) -> Document:
+    """A config's, or a creature's."""
+    if isinstance(given, Config | Champion | Creature):
         return Document((given.config() if isinstance(given, Champion) else given).plain())
     if isinstance(given, Document):
-        document, path, name = given, None, "FILE"
+        document, path = given, None
     else:
-        path, name = locate(given, "config"), os.fspath(given)
+        path = locate(given, "config", or_else="creature")
         document = read_document(path / "config.yaml" if path.is_dir() else path)
     if document.get("genome") is not None:
         return Document(read_champion(path or document).config().plain(), path)
-    if document.get("links") is not None:
-        problem = f"this is a creature, not a config; try: evogait evolve san --creature {name}"
-        raise InputError(problem, file=path)
-    check_version(document, "config")
+    if document.get("links") is None:
+        check_version(document, "config")
     return document
 
 

@@ -1,4 +1,4 @@
-# Only links and joints: evogait evolve san --creature examples/bodies/lopsided.yaml
+# Only links and joints: evogait evolve examples/bodies/lopsided.yaml
 links:
   - {name: body, from: [-0.15, 0.12], to: [0.15, 0.25], mass: 0.9}
   - {name: stump, from: [-0.15, 0.12], to: [-0.19, 0.00], mass: 0.1}

@@ -1,4 +1,4 @@
-# Only links and joints: evogait evolve san --creature examples/bodies/quadruped.yaml
+# Only links and joints: evogait evolve examples/bodies/quadruped.yaml
 links:
   - {name: trunk, from: [-0.25, 0.30], to: [0.25, 0.30], mass: 1.2, radius: 0.04, fragile: true}
   - {name: thigh-1, from: [-0.23, 0.30], to: [-0.17, 0.15]}

@@ -1,4 +1,4 @@
-# Only links and joints: evogait evolve san --creature examples/bodies/snake.yaml
+# Only links and joints: evogait evolve examples/bodies/snake.yaml
 links:
   - {name: a, from: [0.00, 0], to: [0.15, 0]}
   - {name: b, from: [0.15, 0], to: [0.30, 0]}

@@ -1,0 +1,39 @@
+"""What `check` and `import` say about a body: its anatomy, and the way to evolve it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from evogait.commands.output import command, say
+
+if TYPE_CHECKING:
+    from creatures.creature import Creature
+
+
+def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
+    """With `may_edit`, also the lines that would fix it in the creature's file."""
+    from creatures.limbs import body_plan, describe_plan
+    from storage.writing import yaml_text
+
+    plan = body_plan(creature)
+    say(describe_plan(plan))
+    if not may_edit:
+        return
+    given, whole = creature.anatomy.plain() if creature.anatomy else {}, plan.anatomy().plain()
+    if not (found := [key for key in whole if key not in given]):
+        say("All of that is as its `anatomy` says.")
+        return
+    say(f"Found from the drawing: {', '.join(found)}. To overrule any, edit this into the file:")
+    for line in yaml_text({"anatomy": whole}).splitlines():
+        say(f"  {line}")
+
+
+def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
+    from creatures.misfits import misfit
+
+    if unfit := misfit(creature):
+        say(f"The configs {unfit}. Evolve it with:")
+        say(f"  {command('evolve', 'san', '--creature', file)}")
+    else:
+        say("Evolve a run, or a walk:")
+        say(f"  {command('evolve', file)}")
+        say(f"  {command('evolve', 'stroll', '--creature', file)}")
