@@ -17,7 +17,7 @@ from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.theme import Colour
 
-_HAZE = theme.rgb("#c9d3dc")
+_SHADE = 0.36  # of ink, in a far limb
 _SPOKES = 3
 
 
@@ -163,12 +163,12 @@ class Figure:
         return pieces
 
     def _paint(self, link: int, colour: Colour) -> tuple[Colour, Colour]:
-        """A link's fill and edge. Far limbs are hazy, and neighbours differ a little."""
+        """A link's fill and edge. Far limbs are in shade, and neighbours differ a little."""
         own = self.creature.links[link].colour
         colour = _named_colour(own) if own else colour
         dark = outline_colour(colour)
         if self.layers[link] < 0:
-            return theme.mix(colour, _HAZE, 0.55), theme.mix(dark, _HAZE, 0.45)
+            return theme.mix(colour, theme.INK, _SHADE), theme.mix(dark, theme.INK, _SHADE)
         if self._depths[link] and not self.layers[link] and not own:
             return theme.mix(colour, theme.PAPER, 0.24 if self._depths[link] % 2 else 0.08), dark
         return colour, dark
@@ -190,14 +190,16 @@ class Figure:
         return [*spokes, Capsule(_pair(rim[0]), _pair(rim[0]), 0.17 * radius)]
 
     def _eye_in(self, link: Link) -> Eye:
-        """In the link's thickest shape near the chosen end, a little up and ahead."""
+        """In the link's thickest shape at the chosen end, a little up and ahead."""
         index, outwards = self.creature.link_index(link.name), _outwards(link, link.eye or "to")
         ends = [(complex(*end), c.radius) for c in self.capsules[index] for end in (c.b, c.a)]
-        centre, room = max(ends, key=lambda end: (end[0] / outwards).real + 3 * end[1])
+        chosen = complex(*link.end(link.eye or "to"))
+        near = [end for end in ends if abs(end[0] - chosen) <= end[1] + self.radii[index]]
+        centre, room = max(near or ends, key=lambda end: (end[1], -abs(end[0] - chosen)))
         gaze = outwards if abs(outwards.real) > 0.5 else 1 + 0j  # an upright head looks ahead
         up = 1j * gaze * math.copysign(1, gaze.real)
         at = centre + room * (0.36 * gaze + 0.2 * up)
-        return Eye(index, _pair(at), max(0.36 * room, 0.02 * self._size), _pair(gaze))
+        return Eye(index, _pair(at), max(0.36 * room, 0.012 * self._size), _pair(gaze))
 
 
 def own_colour(creature: Creature) -> Colour:

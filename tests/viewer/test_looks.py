@@ -71,6 +71,22 @@ def test_an_eye_is_drawn_in_the_head_only_if_asked_for():
     assert not Figure(evogait.load_creature("luxo")).eyes
 
 
+@pytest.mark.parametrize("name", ["person", "dog", "horse", "raptor"])
+def test_the_eye_is_in_the_skull_and_far_limbs_are_behind_and_darker(name):
+    body = evogait.load_creature(name)
+    figure, head = Figure(body), body.link("head")
+    (eye,) = figure.eyes
+    assert np.hypot(*np.subtract(eye.at, head.to)) + eye.radius < head.radius
+    fills = {
+        body.links[piece.link].name: sum(piece.fill)
+        for piece in figure.pieces(own_colour(body))
+        if piece.role == "link"
+    }
+    sides = ["left-thigh", "trunk", "right-thigh"]
+    assert [link for link in fills if link in sides] == sides
+    assert fills["left-thigh"] < fills["right-thigh"] - 0.15
+
+
 @pytest.mark.parametrize("turn", [30, 120, 180])
 def test_a_wheel_shows_that_it_has_turned(turn):
     figure = Figure(evogait.load_creature(CAR))
