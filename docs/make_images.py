@@ -33,10 +33,10 @@ GENERATIONS = 60
 RACERS = "bounder", "luxo", "walker", "crawler", "biped"
 TUTORIAL = [  # the drags of docs/editor.md, m
     ((-0.2, 0.3), (0.2, 0.3)),
-    ((-0.2, 0.3), (-0.1, 0.15)),
-    ((-0.1, 0.15), (-0.25, 0.0)),
-    ((0.2, 0.3), (0.1, 0.15)),
-    ((0.1, 0.15), (0.25, 0.0)),
+    ((-0.2, 0.3), (-0.15, 0.15)),
+    ((-0.15, 0.15), (-0.2, 0.0)),
+    ((0.2, 0.3), (0.15, 0.15)),
+    ((0.15, 0.15), (0.2, 0.0)),
 ]
 
 
@@ -101,7 +101,7 @@ def report_page(path):
 @functools.cache
 def tutorial():
     """The editor, after the drags and clicks of the tutorial."""
-    view, canvas = EditorView(Draft.open(f"{SCRATCH.name}/dog.yaml"), None), canvas_for(SIZE)
+    view, canvas = EditorView(Draft.open(f"{SCRATCH.name}/pup.yaml"), None), canvas_for(SIZE)
 
     def drag(start, end):
         view.draw(canvas)
@@ -111,8 +111,9 @@ def tutorial():
 
     for start, end in TUTORIAL:
         drag(start, end)
-    drag((0, 0.3), (0, 0.3))
-    view.press(view.buttons["fragile: it must not land"][0].centre)
+    for thigh in ((-0.175, 0.225), (0.175, 0.225)):
+        drag(thigh, thigh)
+        view.press(view.buttons["Give its limb a twin"][0].centre)
     view.key("ctrl+s")
     drag((-0.2, 0.3), (-0.2, 0.3))
     return view
@@ -120,7 +121,7 @@ def tutorial():
 
 def tutorial_gait(path):
     body = tutorial().draft.body
-    found = evogait.evolve("san", creature=body, generations=GENERATIONS, audit=False)
+    found = evogait.evolve(body, generations=GENERATIONS, audit=False)
     evogait.replay(found.champion, export=path, duration=4, size=(640, 280))
 
 

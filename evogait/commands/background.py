@@ -26,8 +26,8 @@ log = logging.getLogger("evogait")
 class BackgroundRuns:
     """One at a time: a new run stops the one before it, which can be resumed."""
 
-    def __init__(self, config: str, settings: Sequence[str]) -> None:
-        self._config, self._settings = config, settings
+    def __init__(self, settings: Sequence[str]) -> None:
+        self._settings = settings
         self._thread, self._stop = ThreadPoolExecutor(1, "search"), threading.Event()
         self._folders = contextlib.ExitStack()
         self._jobs = [self._thread.submit(lambda: None)]
@@ -44,8 +44,8 @@ class BackgroundRuns:
             finally:
                 self._stop.set()
 
-    def start(self, creature: Creature) -> Feed:
-        config = read_config(self._config, self._settings, creature)
+    def start(self, creature: Creature, config_name: str) -> Feed:
+        config = read_config(config_name, self._settings, creature)
         feed = Feed(config, self._folders.enter_context(claimed_folder(creature.name)))
         self._stop.set()
         self._stop = threading.Event()

@@ -13,8 +13,8 @@ def edit(
         Argument(metavar="[CREATURE]", help="A body to open, or a .yaml file to make."),
     ] = None,
     config: Annotated[
-        str, Option("--config", metavar="CONFIG", help="What the E key evolves the body with.")
-    ] = "san",
+        str, Option("--config", metavar="CONFIG", help="What the E key evolves with at first.")
+    ] = "sprint",
     settings: options.Set = None,
 ) -> None:
     """Draw a creature, drop it and evolve it. In the window, ? lists the keys."""
@@ -31,5 +31,5 @@ def edit(
         "copy a body's YAML out with `evogait new NAME`, and see its gait with"
         " `evogait replay --export FILE.gif`",
     )
-    with BackgroundRuns(config, settings or ()) as runs:
-        show(EditorView(draft, runs.start))
+    with BackgroundRuns(settings or ()) as runs:
+        show(EditorView(draft, runs.start, config))

@@ -10,11 +10,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from creatures.files import creature_from, creature_yaml, read_creature
+from creatures.limbs import with_anatomy
 from storage.documents import Document
 from storage.errors import InputError
 from storage.shipped import shipped
 from storage.yaml_reader import parse_yaml
-from viewer.editor import forms, shaping, structure
+from viewer.editor import anatomy, forms, shaping, structure
 from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
 from viewer.editor.structure import Part
@@ -201,7 +202,7 @@ def edited(body, kind, first, second, p, q):
 
 @settings(max_examples=60, phases=[Phase.generate])  # shrinking a failure takes minutes
 @given(
-    st.sampled_from([structure.empty(), parsed(EVERY_KEY)]),
+    st.sampled_from([structure.empty(), parsed(EVERY_KEY), with_anatomy(read_creature("walker"))]),
     st.lists(STEPS, min_size=4, max_size=14),
 )
 def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
@@ -211,8 +212,10 @@ def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
             draft.change(edited(draft.body, *step))
         structure.checked(draft.body)
         bodies += [draft.body] * (draft.body != bodies[-1])
-        if len(structure.roots(draft.body)) == 1:
+        if anatomy.plan_of(draft.body):
             assert parsed(creature_yaml(draft.body)) == draft.body
+        else:
+            assert draft.body.anatomy or len(structure.roots(draft.body)) != 1
     for body in bodies[-2::-1]:
         assert draft.undo() and draft.body == body
     assert not draft.undo() and not draft.unsaved

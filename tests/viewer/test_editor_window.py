@@ -52,6 +52,14 @@ def test_draw_three_links_save_evolve_and_replay(at_window, cli):
         assert hands.reads(f"speed {evogait.load_champion('runs/bench').speed:.3f} m/s")
         hands.key("Escape")
         hands.until(lambda: editor.front is editor)
+
+        hands.click("with stroll")
+        hands.key("c")
+        assert hands.reads("sensor network")
+        hands.key("e")
+        hands.until(lambda: isinstance(editor.front, ReplayView))
+        hands.key("Escape")
+        hands.until(lambda: editor.front is editor)
         hands.key("q")
 
     outcome = at_window(script, "edit", *QUICK_FLAGS, "--set", "search.generations=6")
@@ -66,9 +74,10 @@ def test_draw_three_links_save_evolve_and_replay(at_window, cli):
         ("back", "link2", (-40, 50)),
     ]
     assert "evogait replay runs/bench/champion.json" in outcome.out
-    by_hand = ["--creature", "bench.yaml", "--generations", 6, "--no-audit", "--out", "again"]
-    assert cli("evolve", "san", *by_hand, *QUICK_FLAGS).status == 0
+    by_hand = ["bench.yaml", "--generations", 6, "--no-audit", "--out", "again"]
+    assert cli("evolve", *by_hand, *QUICK_FLAGS).status == 0
     assert evogait.load_champion("again").genome == evogait.load_champion("runs/bench").genome
+    assert evogait.load_champion("runs/bench-2").controller.type == "san"
 
 
 def test_move_pose_limit_and_join(at_window):

@@ -9,12 +9,14 @@ import numpy as np
 
 from creatures.creature import Creature
 from creatures.geometry import Vector
+from creatures.limbs import BodyPlan
 from creatures.parts import TouchSensor
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.drawing.figure import draw_figure, link_outlines
-from viewer.editor import shaping, structure
+from viewer.editor import anatomy, shaping, structure
+from viewer.editor.plan_marks import draw_stripes, draw_tags
 from viewer.editor.structure import Part
 from viewer.figure import Figure, own_colour
 
@@ -28,6 +30,10 @@ class Hit(NamedTuple):
     point: Vector  # on the link's axis
 
 
+def _next_of(parts: list[Part], after: Part | None) -> Part:
+    return parts[(parts.index(after) + 1) % len(parts) if after in parts else 0]
+
+
 class Board:
     def __init__(self, body: Creature) -> None:
         self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
@@ -36,7 +42,12 @@ class Board:
     def show(self, body: Creature) -> None:
         if body is not self.body:
             self.body = body
-            vars(self).pop("_figure", None)
+            for cached in ("_figure", "_plan"):
+                vars(self).pop(cached, None)
+
+    @functools.cached_property
+    def _plan(self) -> BodyPlan | None:
+        return anatomy.plan_of(self.body)
 
     @functools.cached_property
     def _figure(self) -> Figure:
@@ -67,12 +78,15 @@ class Board:
         )
 
     def part_at(self, point: Point, after: Part | None = None) -> Part | None:
-        """Where several joints share a place, the one after the part given."""
+        """Where several joints or links share a place, the one after the part given."""
         gaps = [math.dist(self.camera.spot(self.body.anchor(j)), point) for j in self.body.joints]
         if joints := [Part("joints", row) for row, gap in enumerate(gaps) if gap < _GRASP]:
-            return joints[(joints.index(after) + 1) % len(joints) if after in joints else 0]
-        hit = self.hit(point)
-        return Part("links", self.body.link_index(hit.link)) if hit else None
+            return _next_of(joints, after)
+        if (hit := self.hit(point)) is None:
+            return None
+        top = self.body.link(hit.link)
+        under = [k for k in self.body.links if (k.from_, k.to) == (top.from_, top.to) and k != top]
+        return _next_of([Part("links", self.body.link_index(k.name)) for k in (top, *under)], after)
 
     def limit_handles(self, part: Part | None) -> list[Point]:
         joint = self.body.joints[part.row] if part and part.section == "joints" else None
@@ -115,7 +129,11 @@ class Board:
             outline = camera.place(link_outlines(figure, chosen.row))
             canvas.capsules(outline, None, theme.mix(theme.ACCENT, theme.PAPER, 0.45), 13)
         draw_figure(canvas, camera, figure, figure.rest, own_colour(self.body))
+        if self._plan:
+            draw_stripes(canvas, camera, figure, self._plan)
         self._draw_marks(canvas, chosen)
+        if self._plan and self._plan.limbs:
+            draw_tags(canvas, camera, figure, self._plan)
         if chosen and chosen.section == "joints":
             self._draw_limits(canvas, chosen)
 

@@ -2,16 +2,18 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from creatures import geometry
 from creatures.advice import advice
 from creatures.creature import Creature
 from creatures.defaults import complete
+from creatures.limbs import BodyPlan, Limb
+from creatures.misfits import misfit
 from creatures.parts import AngleSensor, EyeSensor
-from storage.errors import InputError
-from viewer.editor import shaping, structure
+from storage.errors import InputError, quoted
+from viewer.editor import anatomy, shaping, structure, twins
 from viewer.editor.structure import Part
 
 Edit = Callable[[], Creature]
@@ -77,11 +79,30 @@ def _lookup(data: Any, key: str) -> Any:
     return data
 
 
+def _limbs_in_words(plan: BodyPlan) -> str:
+    paired = [limb for pair in plan.pairs for limb in pair]
+    single = [limb for limb in plan.limbs if limb not in paired]
+
+    def legs(limbs: Iterable[Limb]) -> int:
+        return sum(bool(limb.feet) for limb in limbs)
+
+    leg_pairs = sum(legs(pair) > 0 for pair in plan.pairs)
+    counts = [
+        (leg_pairs, "pair{} of legs"),
+        (legs(single), "single leg{}"),
+        (len(plan.pairs) - leg_pairs, "pair{} of arms"),
+        (len(single) - legs(single), "limb{} with no foot"),
+    ]
+    parts = [f"{count} {words.format('s' * (count > 1))}" for count, words in counts if count]
+    return f"The trunk is {quoted(plan.trunk)}, with {', '.join(parts) or 'no limbs'}."
+
+
 class _Form:
     def __init__(self, body: Creature) -> None:
         self._body, self._complete = body, complete(body) if body.links else body
         self._sensors = structure.listed(body, "sensors")
         self._actuators = structure.listed(body, "actuators")
+        self._plan = anatomy.plan_of(body)
 
     def _field(self, label: str, part: Part | None, key: str, default: str = "") -> Field:
         own, filled = (
@@ -129,12 +150,43 @@ class _Form:
         for section, words in (("actuators", "motors"), ("sensors", "sensors")):
             if getattr(body, section) is not None:
                 yield Command(f"Reset all {words}", self._do(structure.reset, section))
+        yield from self._anatomy()
         try:
             warnings = advice(structure.finished(body))
+            if unfit := misfit(body):
+                warnings.append(f"the configs {unfit}. Evolve it with san")
         except InputError as error:
             warnings = [error.problem]
         for warning in warnings:
             yield Note(f"{warning[0].upper()}{warning[1:]}.", alert=True)
+
+    def _anatomy(self) -> Iterator[Row]:
+        given = self._body.anatomy
+        if self._plan or given:
+            yield Heading("Anatomy")
+        if self._plan:
+            yield Note(_limbs_in_words(self._plan))
+        if given and given.plain():
+            yield Note(f"Set, and not found from the drawing: {', '.join(given.plain())}.")
+            yield Command("Find it all from the drawing", self._do(structure.reset, "anatomy"))
+
+    def _place_in_plan(self, link: str, plan: BodyPlan) -> Iterator[Row]:
+        def fitting(change: Callable[[Creature, str], Creature]) -> Edit:
+            return lambda: structure.finished(change(self._body, link))
+
+        yield Heading("Anatomy")
+        if link == plan.trunk:
+            yield Note("This is the trunk.")
+            return
+        limb = next((limb for limb in plan.limbs if link in limb.links), None)
+        twin = next((b for pair in plan.pairs for a, b in (pair, pair[::-1]) if a == limb), None)
+        if limb:
+            yield Switch("foot: it walks on it", link in plan.feet, fitting(anatomy.toggle_foot))
+        if twin:
+            yield Note(f"Its limb is paired with {quoted(twin.name)}.")
+        elif limb and plan.trunk not in structure.limb(self._body, limb.name):
+            yield Command("Give its limb a twin", self._do(twins.add_twin, limb.name))
+        yield Command("Make it the trunk", fitting(anatomy.with_trunk))
 
     def link(self, part: Part) -> Iterator[Row]:
         link = self._body.links[part.row]
@@ -146,6 +198,8 @@ class _Form:
         yield Switch("fragile: it must not land", link.fragile, fragile)
         yield self._field("colour", part, "colour", "the creature's")
         yield self._field("drawn eye", part, "eye", "from, or to")
+        if self._plan:
+            yield from self._place_in_plan(link.name, self._plan)
         yield Heading("Sensors")
         labels = {sensor.label for sensor in self._sensors}
         for end in shaping.ENDS:

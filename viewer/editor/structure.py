@@ -14,6 +14,7 @@ from creatures.parts import AngularActuator, End, Joint, Link, Sensor, TouchSens
 from storage.documents import Document
 from storage.errors import InputError, quoted
 from storage.schema import Section, validate
+from viewer.editor import anatomy
 
 NEW_LIMITS = (-60.0, 60.0)  # °
 _STAND_IN = {"name": "link", "from": (0, 0), "to": (1, 0)}
@@ -55,8 +56,8 @@ def piece(body: Creature, link: str) -> list[str]:
 
 
 def checked(body: Creature) -> Creature:
-    """The same body, if it keeps every rule of a creature file but that of being one piece."""
-    data, loose = body.plain(), roots(body)
+    """The same body, if it keeps every rule of a creature file that is not left to `finished`."""
+    data, loose = body.replace(anatomy=None).plain(), roots(body)
     data["links"] = data["links"] or [_STAND_IN]
     data["joints"] += [
         {"name": f"loose piece {number}", "parent": loose[0], "child": name}
@@ -67,13 +68,19 @@ def checked(body: Creature) -> Creature:
 
 
 def finished(body: Creature) -> Creature:
-    """The same body, if it can be saved and run."""
+    """The same body, if it can be saved and run: it is one piece, which its anatomy fits."""
     if not body.links:
         raise InputError("draw a link first")
     if len(loose := roots(body)) > 1:
         names = f"{quoted(loose[1])} is not joined to {quoted(loose[0])}"
         raise InputError(f"{names}; use Join, or delete one")
-    return checked(body)
+    try:
+        validate(Creature, Document(body.plain()))
+    except InputError as error:
+        if error.key[:1] == ("anatomy",):
+            raise InputError(f"its anatomy does not fit: {error.problem}") from None
+        raise
+    return body
 
 
 def unused_name(body: Creature, stem: str) -> str:
@@ -99,7 +106,7 @@ def add_joint(body: Creature, parent: str, child: str, at: Vector | None = None)
     if body.sensors is not None:
         bands = [s for s in default_sensors(body) if getattr(s, "joint", None) == joint.label]
         body = body.replace(sensors=(*body.sensors, *bands))
-    return checked(body)
+    return anatomy.with_new_limb(checked(body), child)
 
 
 def listed(body: Creature, section: str) -> tuple[Any, ...]:
@@ -116,6 +123,8 @@ def listed(body: Creature, section: str) -> tuple[Any, ...]:
 def remove(body: Creature, part: Part) -> Creature:
     """With whatever names it. What hung from a link or a joint stays, as a loose piece."""
     kept = tuple(each for row, each in enumerate(listed(body, part.section)) if row != part.row)
+    if part.section == "links":
+        return only(body, [link.name for link in kept])
     body = body.replace(**{part.section: kept})
     return only(body, [link.name for link in body.links])
 
@@ -141,7 +150,13 @@ def only(body: Creature, links: Collection[str]) -> Creature:
     actuators = whole(body.actuators)
     known["actuator"] = [actuator.label for actuator in actuators or ()]
     kept = tuple(link for link in body.links if link.name in links)
-    return body.replace(links=kept, joints=joints, actuators=actuators, sensors=whole(body.sensors))
+    return body.replace(
+        links=kept,
+        joints=joints,
+        actuators=actuators,
+        sensors=whole(body.sensors),
+        anatomy=anatomy.keeping(body, links),
+    )
 
 
 def set_value(body: Creature, part: Part | None, key: str, value: Any) -> Creature:
@@ -190,6 +205,7 @@ def _renamed(before: Creature, body: Creature) -> Creature:
         joints=joints,
         actuators=updated(body.actuators, parent=links, child=links, joint=labels),
         sensors=updated(body.sensors, link=links, joint=labels, actuator=pistons),
+        anatomy=anatomy.renamed(body.anatomy, links),
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from creatures.creature import Creature
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.editor import shaping, structure, tools
+from viewer.editor import search_choice, shaping, structure, tools
 from viewer.editor.board import Board
 from viewer.editor.dialogs import Typing
 from viewer.editor.draft import Draft
@@ -32,7 +32,7 @@ _FIRST_USE = "The first time ever takes up to half a minute."
 class EditorView(DraftView):
     keys = (
         ("D  M  P  J", "The tools: draw, move, pose, join"),
-        ("Click", "Select a link or a joint; again for the next joint there"),
+        ("Click", "Select a link or a joint; again for the next one there"),
         ("Tab, Return", "Type in the next value; accept it. Empty is the default"),
         ("Delete", "Delete what is selected"),
         ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
@@ -40,17 +40,24 @@ class EditorView(DraftView):
         ("Right-drag", "Move the board"),
         ("Space", "Drop the body; Esc comes back"),
         ("E", "Evolve it and watch; Esc comes back"),
+        ("C", "Choose what E evolves with: sprint, stroll or san"),
         ("Ctrl+S", "Save; with Shift, under another name"),
         ("Ctrl+O, Ctrl+N", "Open a creature, or start a new one"),
         ("Q", "Close"),
     )
 
-    def __init__(self, draft: Draft, evolve: Callable[[Creature], Feed]) -> None:
-        """`evolve` starts a search on another thread."""
+    def __init__(
+        self,
+        draft: Draft,
+        evolve: Callable[[Creature, str], Feed],
+        config: str = search_choice.USUAL,
+    ) -> None:
+        """`evolve` starts a search with a config, on another thread."""
         super().__init__(draft)
         self._evolve, self.inspector = evolve, Inspector(self, self._apply)
         self._key_was_typed = True
-        self.run: tuple[Creature, Feed] | None = None
+        self.search = search_choice.SearchChoice(config)
+        self.run: tuple[tuple[Creature, str], Feed] | None = None
         self._backstage, self._solver_ready = ThreadPoolExecutor(1, "editor"), False
         self._job: tuple[Future[Any], Callable[[Any], object]] | None = None
         self._take(draft)
@@ -137,6 +144,7 @@ class EditorView(DraftView):
             "ctrl+n": self.new,
             "space": self.drop,
             "e": self.evolve,
+            "c": self.search.choose_next,
         }
         if key in actions:
             actions[key]()
@@ -254,10 +262,10 @@ class EditorView(DraftView):
         self._later("Loading the physics", lambda: drop_scene(body), show)
 
     def evolve(self) -> None:
-        """A body that is being evolved already, or has been, shows that run again."""
-        body = structure.finished(self.draft.body)
-        if self.run is None or self.run[0] != body or self.run[1].problem:
-            self.run = body, self._evolve(body)
+        """A body that is being evolved with this config, or has been, shows that run again."""
+        asked = structure.finished(self.draft.body), self.search.config
+        if self.run is None or self.run[0] != asked or self.run[1].problem:
+            self.run = asked, self._evolve(*asked)
         self.child = WatchView(self.run[1])
         self.message = f"Its run is in {self.run[1].folder}. E shows it again."
 
@@ -283,7 +291,9 @@ class EditorView(DraftView):
             self._picture.draw(canvas, box, self.chosen)
         self.board.camera, self.board.fitted = self._picture.camera, True
         self.inspector.show(body, self.chosen)
+        side, strip = side.split_y(-search_choice.HEIGHT)
         self.inspector.draw(canvas, side)
+        self.search.draw(self, canvas, strip)
         self._paint_toolbar(canvas, top)
         rule(canvas, foot, "top")
         problem = "" if self.dialog else self.problem[:1].upper() + self.problem[1:]

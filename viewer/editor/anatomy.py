@@ -1,0 +1,87 @@
+"""A body's trunk, limbs, feet and pairs while it is edited.
+
+What its `anatomy` says is kept through every edit, even while the body lies in loose pieces.
+"""
+
+from collections.abc import Collection, Mapping
+
+from creatures.creature import Creature
+from creatures.limbs import BodyPlan, body_plan, check_anatomy
+from creatures.parts import Anatomy
+from storage.schema import Invalid
+
+
+def plan_of(body: Creature) -> BodyPlan | None:
+    """None unless the body is one piece, which its `anatomy` fits."""
+    if len(body.joints) != len(body.links) - 1:
+        return None
+    try:
+        if body.anatomy:
+            check_anatomy(body, body.anatomy)
+    except Invalid:
+        return None
+    return body_plan(body)
+
+
+def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:
+    """`names` has each link's new name."""
+    return given and Anatomy(
+        trunk=given.trunk and names[given.trunk],
+        limbs=given.limbs and tuple(names[name] for name in given.limbs),
+        feet=given.feet and tuple(names[name] for name in given.feet),
+        pairs=given.pairs and tuple((names[far], names[near]) for far, near in given.pairs),
+    )
+
+
+def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
+    """Its anatomy once only these links are left. A list that this empties is found again."""
+    if not (given := body.anatomy) or all(link.name in links for link in body.links):
+        return given
+    plan = plan_of(body)
+    limb_of = {name: limb.links for limb in (plan.limbs if plan else ()) for name in limb.links}
+
+    def heirs(name: str) -> list[str]:
+        """The link itself, or else the first that is left of its limb."""
+        return [each for each in (name, *limb_of.get(name, ())) if each in links][:1]
+
+    twins = ((*heirs(far), *heirs(near)) for far, near in given.pairs or ())
+    left = Anatomy(
+        trunk=given.trunk if given.trunk in links else None,
+        limbs=given.limbs and (tuple(h for name in given.limbs for h in heirs(name)) or None),
+        feet=given.feet and (tuple(name for name in given.feet if name in links) or None),
+        pairs=given.pairs and (tuple(pair for pair in twins if len(pair) == 2) or None),
+    )
+    return left if left.plain() else None
+
+
+def with_new_limb(body: Creature, first: str) -> Creature:
+    """Where the limbs are listed, one that has just been hinged to the trunk joins the list."""
+    if (given := body.anatomy) is None or given.limbs is None:
+        return body
+    longer = body.replace(anatomy=given.replace(limbs=(*given.limbs, first)))
+    return longer if plan_of(longer) else body
+
+
+def with_twin(body: Creature, copies: Mapping[str, str]) -> Creature:
+    """Whatever is listed of a limb holds for its copy. `copies` begins with the first link."""
+    if not (given := body.anatomy):
+        return body
+    first = next(iter(copies))
+
+    def doubled(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return names and (*names, *(copies[name] for name in names if name in copies))
+
+    pairs = None if given.pairs is None else (*given.pairs, (copies[first], first))
+    given = given.replace(limbs=doubled(given.limbs), feet=doubled(given.feet), pairs=pairs)
+    return body.replace(anatomy=given)
+
+
+def toggle_foot(body: Creature, link: str) -> Creature:
+    """From then on, the feet are listed and no longer found."""
+    feet = body_plan(body).feet
+    feet = tuple(name for name in feet if name != link) if link in feet else (*feet, link)
+    return body.replace(anatomy=(body.anatomy or Anatomy()).replace(feet=feet))
+
+
+def with_trunk(body: Creature, link: str) -> Creature:
+    return body.replace(anatomy=(body.anatomy or Anatomy()).replace(trunk=link))
