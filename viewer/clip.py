@@ -10,6 +10,7 @@ import numpy as np
 
 from creatures.geometry import mean_link_length
 from numerics.records import Floats
+from viewer.clockwork import Clockwork, clockwork
 from viewer.drawing.theme import Colour
 from viewer.figure import Figure, Pose
 from viewer.wiring import Wiring, wiring
@@ -20,7 +21,11 @@ from worlds.trials import TrialSet
 _SPEED_WINDOW = 1.0  # s
 _MOST_FEET = 6
 _WIDTHS_ACROSS = 1.4, 1.8  # of the body in the view's width: with many links, and with few
-_CONTROLLERS = {"san": "sensor-actuator network", "sine": "torque waves"}
+_CONTROLLERS = {
+    "san": "sensor-actuator network",
+    "sine": "torque waves",
+    "rhythm": "a clock with reflexes",
+}
 
 
 class Framing(NamedTuple):
@@ -70,6 +75,12 @@ class Clip:
     @functools.cached_property
     def wiring(self) -> Wiring | None:
         return wiring(self.experiment.creature, self.simulator.controller, self.genome)
+
+    @functools.cached_property
+    def clockwork(self) -> Clockwork | None:
+        falls = np.flatnonzero(self.recorded.contacts[1:, self._fragile].any(axis=1))
+        last_row = int(falls[0]) + 1 if len(falls) else len(self.recorded.time) - 1
+        return clockwork(self.simulator.controller, self.recorded, last_row)
 
     @functools.cached_property
     def feet(self) -> list[int]:

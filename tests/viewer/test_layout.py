@@ -24,6 +24,8 @@ BODIES = {
     "large-land": (8, 0.8, "land", "san"),
     "small-water": (2, 0.03, "water", "san"),
     "large-water": (8, 0.8, "water", "mlp"),
+    "large-rhythm": (8, 0.8, "land", "sprint"),
+    "small-rhythm": (2, 0.03, "water", "sprint"),
 }
 
 

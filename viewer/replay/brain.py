@@ -1,12 +1,14 @@
-"""The controller at work: a network lighting up, or waves under a moving cursor."""
+"""The controller at work: a network lighting up, a clock turning, or waves under a cursor."""
 
 import functools
 
 import numpy as np
 
 from numerics.records import Floats
+from viewer.clockwork import Clockwork, Lane
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
+from viewer.replay import dial
 from viewer.replay.actor import Actor
 from viewer.view import heading
 from viewer.wiring import STRONG, Wiring
@@ -16,6 +18,7 @@ _GAUGE_LINE = 28  # and for one that has a gauge under its label
 _TITLED_LANE = 44  # and for a wave that has its name above it
 _PITCH, _MOST_BESIDE = 12.0, 4  # of sensors that share a row; more of them sit closer
 _WINDOW = 3.0  # s of a signal
+_STRIDES = 4  # of a rhythm, if they take less
 
 
 def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
@@ -23,11 +26,28 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
     if actor.wiring:
         _draw_network(canvas, inner, actor, actor.wiring, actor.row(time))
         return
+    if actor.clockwork:
+        _draw_rhythm(canvas, inner, actor, actor.clockwork, time)
+        return
     inputs = actor.trace.sensors[actor.row(time)]
     if len(inputs) and actor.experiment.controller.type != "sine":
         top, inner = inner.split_y(min(84, inner.height / 5))
         _draw_inputs(canvas, top, inputs)
-    _draw_commands(canvas, inner, actor, time)
+    lanes = [Lane(name, [index]) for index, name in enumerate(actor.trace.actuators)]
+    _draw_commands(canvas, inner, actor, time, lanes, _WINDOW)
+
+
+def _draw_rhythm(canvas: Canvas, box: Box, actor: Actor, works: Clockwork, time: float) -> None:
+    """In a low panel the clock shrinks, so that the motors keep their names."""
+    trace, row = actor.trace, actor.row(time)
+    assert trace.observations is not None
+    spare = box.height - dial.GAUGES_HEIGHT - 1.2 * _LEAST_LINE * len(works.lanes)
+    top, box = box.split_y(min(max(spare, 0.25 * box.height), 0.4 * box.height, 150))
+    dial.draw_clock(canvas, top, works, trace.nodes[row], trace.observations[row])
+    senses, box = box.split_y(dial.GAUGES_HEIGHT)
+    dial.draw_gauges(canvas, senses, works.gauges, trace.observations[row])
+    window = min(_STRIDES / max(works.rate, 1e-9), _WINDOW)
+    _draw_commands(canvas, box, actor, time, works.lanes, window)
 
 
 def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
@@ -167,19 +187,23 @@ def _draw_inputs(canvas: Canvas, box: Box, inputs: Floats) -> None:
         canvas.segments(bars, colour, min(0.55 * step, 6))
 
 
-def _draw_commands(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
-    """The cursor sweeps a page of each actuator's commands, and then the page turns."""
-    trace, begin = actor.trace, time // _WINDOW * _WINDOW
-    if actor.live is None and begin + _WINDOW > trace.time[-1]:
-        begin = max(trace.time[-1] - _WINDOW, 0)
-    rows, now = slice(max(actor.row(begin), 1), actor.row(begin + _WINDOW) + 1), actor.row(time)
-    line = min(box.height / max(len(trace.actuators), 1), 104)
+def _draw_commands(
+    canvas: Canvas, box: Box, actor: Actor, time: float, lanes: list[Lane], window: float
+) -> None:
+    """The cursor sweeps `window` seconds of each actuator's commands, and then the page turns."""
+    trace, begin = actor.trace, time // window * window
+    if actor.live is None and begin + window > trace.time[-1]:
+        begin = max(trace.time[-1] - window, 0)
+    rows, now = slice(max(actor.row(begin), 1), actor.row(begin + window) + 1), actor.row(time)
+    line = min(box.height / max(len(lanes), 1), 104)
     titled = line >= _TITLED_LANE
     names, box = box.split_x(0.3 * box.width if _LEAST_LINE <= line < _TITLED_LANE else 0)
-    x = box.x + (trace.time[rows] - begin) / _WINDOW * box.width
-    cursor = box.x + (trace.time[now] - begin) / _WINDOW * box.width
-    for index, name in enumerate(trace.actuators):
-        lane = Box(box.x, box.y + index * line, box.width, line)
+    x = box.x + (trace.time[rows] - begin) / window * box.width
+    commands = trace.commands[rows].clip(-1, 1)  # as the actuators take them
+    present = trace.commands[max(now, min(1, len(x)))].clip(-1, 1)
+    cursor = box.x + (trace.time[now] - begin) / window * box.width
+    for number, (name, (*far, index)) in enumerate(lanes):
+        lane = Box(box.x, box.y + number * line, box.width, line)
         plot = lane.inset(0, 17 if titled else 0, 0, min(8, 0.12 * line))
         if titled:
             canvas.text(name, (lane.x, lane.y + 7), theme.SMALL, theme.MUTED, most=lane.width)
@@ -189,9 +213,12 @@ def _draw_commands(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
         middle, half = plot.centre[1], 0.42 * plot.height
         canvas.rect(plot, theme.WELL, 5)
         canvas.line([(plot.x + 2, middle), (plot.right - 2, middle)], theme.RULE)
-        wave = np.column_stack([x, middle - half * trace.commands[rows, index]])
+        for twin in far:
+            wave = np.column_stack([x, middle - half * commands[:, twin]])
+            canvas.line(wave, theme.FAINT, 1.4)
+        wave = np.column_stack([x, middle - half * commands[:, index]])
         canvas.line(wave[x >= cursor], theme.fade(theme.ACCENT, 0.35), 1.6)
         canvas.line(wave[x <= cursor], theme.ACCENT, 1.8)
         canvas.line([(cursor, plot.y), (cursor, plot.bottom)], theme.fade(theme.INK, 0.5))
-        at = cursor, middle - half * trace.commands[max(now, min(1, len(x))), index]
+        at = cursor, middle - half * present[index]
         canvas.discs(at, min(4, line / 4), theme.WARM, theme.PAPER, 1.2)

@@ -14,16 +14,19 @@ from numerics.records import Floats
 from storage.errors import printable
 from storage.writing import file_stem
 from viewer.clip import Clip
+from viewer.clockwork import Clockwork
 from viewer.drawing.theme import css
 from viewer.figure import Figure, outline_colour
 from viewer.replay.programme import Scene
 from viewer.wiring import STRONG
+from worlds.trace import Trace
 
 Data = dict[str, Any]
 
 _COARSEST = 4e-4  # m: the grid that places are rounded to; for a small body it is finer
 _GRID_IN_A_BODY = 2500
 _COMMAND_STEP = 0.02
+_DIAL_STEP = 1 / 360  # of a turn
 _GROUND_MARGIN = 12  # body lengths past where anyone goes
 _GROUND_SAMPLES = 100, 60_000  # in a body length, and at most
 _GROUND_PIECE = 2000  # samples that are computed at once
@@ -137,8 +140,10 @@ def _brain_data(clip: Clip, rows: np.ndarray) -> Data:
     brain = {
         "kind": clip.brain,
         "actuators": trace.actuators,
-        "commands": _columns(trace.commands[rows], _COMMAND_STEP, 1),
+        "commands": _columns(trace.commands[rows].clip(-1, 1), _COMMAND_STEP, 1),
     }
+    if clip.clockwork:
+        return brain | _clockwork_data(clip.clockwork, trace, rows)
     if wiring is None:
         return brain
     wires = zip(
@@ -151,6 +156,31 @@ def _brain_data(clip: Clip, rows: np.ndarray) -> Data:
             [source, sink, weight > 0, abs(weight) > STRONG] for source, sink, weight in wires
         ],
         "states": _columns(np.hstack([trace.sensors, trace.nodes])[rows] > 0, 1, 1),
+    }
+
+
+def _clockwork_data(works: Clockwork, trace: Trace, rows: np.ndarray) -> Data:
+    assert trace.observations is not None
+    seen, hand = trace.observations[rows], np.unwrap(works.hand(trace.nodes[rows]), period=1)
+    rings = [
+        {
+            "name": printable(ring.name),
+            "colour": css(ring.colour),
+            "phase": ring.phase,
+            "stance": ring.stance,
+            "down": _series(seen[:, ring.touches].any(axis=1), 1, 1) if ring.touches else None,
+        }
+        for ring in works.rings
+    ]
+    gauges = [
+        gauge._asdict()
+        | {"readings": _series(seen[:, gauge.column] * gauge.factor, 10.0**-gauge.digits, 1)}
+        for gauge in works.gauges
+    ]
+    return {
+        "clock": {"hertz": works.rate, "hand": _series(hand, _DIAL_STEP, 1), "rings": rings},
+        "gauges": gauges,
+        "lanes": [lane._asdict() for lane in works.lanes],
     }
 
 

@@ -12,7 +12,18 @@ from viewer.replay.programme import Programme
 from viewer.web.packing import Data, packed, scene_data
 from viewer.web.report import RunRecord, report_data
 
-_SCRIPTS = ("elements", "clip", "figure", "scenery", "stage", "panels", "brain", "player", "report")
+_SCRIPTS = (
+    "elements",
+    "clip",
+    "figure",
+    "scenery",
+    "stage",
+    "panels",
+    "dial",
+    "brain",
+    "player",
+    "report",
+)
 _REPORT_BYTES = 1_850_000  # of packed scenes, which keeps a report under 2 MB
 _COLOURS = ("INK", "PAPER", "WELL", "STEEL", "ACCENT", "WARM", "ALERT", "LIT")
 _COLOURS_OF_SCENERY = ("GROUND", "GROUND_BAND", "GROUND_LINE", "SKY", "HILLS", "WATER")

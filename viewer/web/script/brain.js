@@ -1,22 +1,29 @@
-// The controller at work: a network lighting up, or waves under a moving cursor.
+// The controller at work: a network lighting up, a clock turning, or waves under a moving cursor.
 
 const LEAST_LINE = 17; // pixels for a row of sensors. The panel grows so that each keeps its label.
 const MOTOR_LINE = 26;
+const STRIDES = 4; // of a rhythm, across its motors' lanes
 
 function showBrain(element, clip, duration) {
-  const { element: picture, update } = clip.states ? network(clip) : waves(clip, duration);
+  const parts = clip.brain.clock ? [clockFace(clip), gauges(clip)] : [];
+  parts.push(clip.states ? network(clip) : waves(clip, duration));
   const key = clip.states ? [colourKey(["excites", "strong"], ["inhibits", "warm"])] : [];
-  fillPanel(element, "Brain", clip.brain.kind, picture, ...key);
-  return update;
+  fillPanel(element, "Brain", clip.brain.kind, ...parts.map((part) => part.element), ...key);
+  return (time) => parts.forEach((part) => part.update(time));
 }
 
+/** A lane for each motor, or for each pair of a rhythm's, with the far one behind. */
 function waves(clip, duration) {
-  const lanes = clip.brain.actuators.map((name, motor) => {
+  const { clock, actuators: names } = clip.brain;
+  const wave = (motor) => {
     const point = (row) => `${((row + 1) / clip.rate).toFixed(4)} ${(-0.84 * clip.commands[motor][row + 1]).toFixed(2)}`;
-    return { name, kind: "wave", d: `M0 0M${count(clip.rows - 1).map(point).join("L") || "0 0"}` };
-  });
-  const diagram = strips(lanes, duration);
-  diagram.element.style.setProperty("--lane", `${clamp(360 / lanes.length, 22, 72)}px`);
+    return `M0 0M${count(clip.rows - 1).map(point).join("L") || "0 0"}`;
+  };
+  const groups = clip.brain.lanes ?? names.map((name, motor) => ({ name, actuators: [motor] }));
+  const lanes = groups.map(({ name, actuators }) => (
+    { name, kind: "wave", d: wave(actuators.at(-1)), behind: actuators.slice(0, -1).map(wave).join("") }));
+  const diagram = strips(lanes, duration, clock && Math.min(STRIDES / Math.max(clock.hertz, 1e-9), STRIP_SECONDS));
+  diagram.element.style.setProperty("--lane", `${clamp((clock ? 280 : 360) / lanes.length, 22, 72)}px`);
   return diagram;
 }
 

@@ -8,11 +8,12 @@ function fillPanel(element, title, note, ...content) {
 }
 
 /** Named paths over time, from −1 to 1 in height, that scroll under a cursor. */
-function strips(lanes, duration) {
-  const span = Math.min(STRIP_SECONDS, duration);
-  const rows = lanes.map(({ name, kind, d }) => {
+function strips(lanes, duration, seconds = STRIP_SECONDS) {
+  const span = Math.min(seconds, duration);
+  const rows = lanes.map(({ name, kind, d, behind }) => {
     const cursor = svg("path", { class: "cursor" });
-    const plot = svg("svg", { preserveAspectRatio: "none", "aria-hidden": true }, svg("path", { class: kind, d }), cursor);
+    const paths = [behind && svg("path", { class: "behind", d: behind }), svg("path", { class: kind, d }), cursor];
+    const plot = svg("svg", { preserveAspectRatio: "none", "aria-hidden": true }, paths);
     return { label: html("span", { title: name }, name), plot, cursor };
   });
   function update(time) {

@@ -1,0 +1,145 @@
+"""What a diagram of the rhythm controller shows: a dial with a ring for each limb, and gauges.
+
+The rings are measured from a recorded trial, so they show what the reflexes make of the genes.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from controllers import observations as kinds
+from controllers.base import Controller
+from controllers.rhythm import Rhythm
+from creatures.limbs import Limb
+from numerics.records import Floats
+from viewer.drawing import theme
+from viewer.drawing.theme import Colour
+from worlds.trace import Trace
+
+_MOST_RINGS = 8
+_MOST_ROWS = 1200  # of the trace, that the rings are measured over
+_SECTORS, _SHARPNESS = 96, 300  # round the dial, and how little a tick blurs into its neighbours
+_UNITS = {kinds.ANGLE: (np.degrees(1), "°", 0), kinds.SPIN: (np.degrees(1), "°/s", 0)}
+_SPEED = 1.0, " m/s", 2
+
+
+class Ring(NamedTuple):
+    """Places on the dial are shares of a turn, clockwise from the top."""
+
+    name: str
+    colour: Colour
+    phase: float  # where the limb is told to swing farthest anticlockwise: forwards, if it hangs
+    stance: list[tuple[float, float]]  # from and to, where a foot is down. The end may pass 1.
+    touches: list[int]  # its feet's columns in the observations
+
+
+class Gauge(NamedTuple):
+    name: str
+    column: int  # in the observations
+    factor: float  # to its unit
+    unit: str
+    digits: int
+    reach: float  # the reading that fills it
+
+
+class Lane(NamedTuple):
+    name: str
+    actuators: list[int]  # one, or a pair with the far one first
+
+
+class Clockwork(NamedTuple):
+    rate: float  # turns of the clock in a second
+    top: float  # the clock's phase at the top of the dial, where the first ring has its mark
+    rings: list[Ring]  # from the rim inwards
+    gauges: list[Gauge]
+    lanes: list[Lane]
+
+    def hand(self, nodes: Floats) -> Floats:
+        """Its place on the dial, for one row of a trace's nodes or for many."""
+        return np.nan_to_num(nodes[..., 0] - self.top) % 1
+
+
+def clockwork(controller: Controller, trace: Trace, last_row: int) -> Clockwork | None:
+    """From the trace up to this row, less its run-up. None unless the controller is a rhythm."""
+    if not isinstance(controller, Rhythm) or trace.observations is None:
+        return None
+    rows = slice(max(last_row // 3, last_row - _MOST_ROWS), last_row + 1)
+    clock, commands, seen = (
+        np.nan_to_num(each[rows])
+        for each in (trace.nodes[:, 0], trace.commands, trace.observations)
+    )
+    phases = {limb: _phase(controller, limb, clock, commands) for limb in _shown(controller)}
+    top = next(iter(phases.values()), 0.0)
+    touches = [at for at, each in enumerate(controller.observations) if each.kind == kinds.TOUCH]
+    column_of = dict(zip(controller.plan.feet, touches, strict=True))
+    far_of = {near: far for far, near in controller.plan.pairs}
+    leads = list(dict.fromkeys(far_of.get(limb, limb) for limb in phases))
+    rings = []
+    for limb, phase in phases.items():
+        colour = theme.series(leads.index(far_of.get(limb, limb)))
+        colour = theme.mix(colour, theme.INK, 0.4) if limb in far_of.values() else colour
+        own = [column_of[foot] for foot in limb.feet]
+        stance = _stance(clock - top, seen[:, own].sum(axis=1) > 0)
+        rings.append(Ring(limb.name, colour, (phase - top) % 1, stance, own))
+    gauges = [
+        _gauge(each, column, seen[:, column])
+        for column, each in enumerate(controller.observations)
+        if column not in touches
+    ]
+    turns = ((np.diff(clock) + 0.5) % 1 - 0.5).sum()
+    rate = float(turns / (np.ptp(trace.time[rows]) or 1))
+    return Clockwork(rate, top, rings, gauges, _lanes(controller))
+
+
+def _shown(rhythm: Rhythm) -> list[Limb]:
+    """The legs and then the arms, each pair together. A neck or a tail only if there is no leg."""
+    plan, driven = rhythm.plan, {motor.limb for motor in rhythm.motors}
+    paired = [limb for pair in plan.pairs for limb in pair]
+    limbs = paired + [k for k in plan.limbs if k not in paired and (k.feet or not plan.legs)]
+    return sorted((k for k in limbs if k in driven), key=lambda k: not k.feet)[:_MOST_RINGS]
+
+
+def _phase(rhythm: Rhythm, limb: Limb, clock: Floats, commands: Floats) -> float:
+    """The clock's, at the crest of the wave that best fits the limb's innermost motor."""
+    own = [(at, motor) for at, motor in enumerate(rhythm.motors) if motor.limb == limb]
+    column, motor = min(own, key=lambda each: limb.links.index(each[1].link))
+    swing = (commands[:, column] - commands[:, column].mean()) * np.sign(motor.per_radian)
+    return float(np.angle(swing @ np.exp(2j * np.pi * clock)) / (2 * np.pi))
+
+
+def _stance(places: Floats, down: np.ndarray) -> list[tuple[float, float]]:
+    """The arcs of the dial in which a foot is down more often than not."""
+    middles = (np.arange(_SECTORS) + 0.5) / _SECTORS
+    nearness = np.exp(_SHARPNESS * (np.cos(2 * np.pi * (middles[:, None] - places)) - 1))
+    mostly = nearness @ (down - 0.5) > 1e-3
+    if mostly.all():
+        return [(0.0, 1.0)]
+    starts = np.flatnonzero(mostly & ~np.roll(mostly, 1)).tolist()
+    return [(at / _SECTORS, (at + int(np.roll(mostly, -at).argmin())) / _SECTORS) for at in starts]
+
+
+def _gauge(observation: kinds.Observation, column: int, readings: Floats) -> Gauge:
+    factor, unit, digits = _UNITS.get(observation.kind, _SPEED)
+    reach = max(float(np.abs(readings).max() * factor), 10.0**-digits)
+    return Gauge(observation.name, column, float(factor), unit, digits, reach)
+
+
+def _lanes(rhythm: Rhythm) -> list[Lane]:
+    """A pair's two motors share a lane, under the words that their names share."""
+    roles: dict[str, list[int]] = {}
+    for at, motor in sorted(enumerate(rhythm.motors), key=lambda each: each[1].near):
+        roles.setdefault(motor.role, []).append(at)
+    groups = sorted(roles.values(), key=min)
+    labels = [[rhythm.motors[at].actuator.label for at in group] for group in groups]
+    short = list(map(_shared_words, labels))
+    return [
+        Lane(name if name and short.count(name) == 1 else ", ".join(whole), group)
+        for name, whole, group in zip(short, labels, groups, strict=True)
+    ]
+
+
+def _shared_words(names: list[str]) -> str:
+    first, *others = (re.split(r"[-_ .]", name) for name in names)
+    shared = [word for word in first if all(word in other for other in others)]
+    return " ".join(shared) if others else names[0]

@@ -1,0 +1,75 @@
+"""The rhythm controller at work: its clock, and what it senses."""
+
+import functools
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from numerics.records import Floats
+from viewer.clockwork import Clockwork, Gauge
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+
+GAUGES_HEIGHT = 46
+_TEXT, _LEAST_LINE = theme.SMALL - 1, 11.5
+
+
+def draw_clock(canvas: Canvas, box: Box, works: Clockwork, nodes: Floats, seen: Floats) -> None:
+    """The dial, and beside it a row for each ring. `nodes` and `seen` are one row of a trace."""
+    face, key = box.split_x(min(box.height, 0.42 * box.width))
+    face = face.padded(3)
+    state = [ring[:4] for ring in works.rings]
+    canvas.stamp("dial", state, face.padded(-3), functools.partial(_draw_rings, face, works))
+    canvas.line([_on_dial(face, works.hand(nodes), share) for share in (0, 1)], theme.INK, 2)
+    canvas.discs(face.centre, 3.5, theme.INK)
+    _draw_key(canvas, key.inset(12, 0, 0, 0), works, seen)
+
+
+def _on_dial(face: Box, places: ArrayLike, share: float) -> Floats:
+    turns, radius = 2 * np.pi * np.asarray(places), share * min(face.width, face.height) / 2
+    return face.centre + radius * np.stack([np.sin(turns), -np.cos(turns)], axis=-1)
+
+
+def _draw_rings(face: Box, works: Clockwork, canvas: Canvas) -> None:
+    radius, step = min(face.width, face.height) / 2, min(0.78 / max(len(works.rings), 1), 0.2)
+    for index, ring in enumerate(works.rings):
+        share, width = 1 - step * (index + 0.5), 0.62 * step * radius
+        canvas.discs(face.centre, share * radius, None, theme.RULE, 1.5)
+        for start, end in ring.stance:
+            canvas.line(_on_dial(face, np.linspace(start, end, 49), share), ring.colour, width)
+        canvas.discs(_on_dial(face, ring.phase, share), 0.6 * width, theme.PAPER, ring.colour, 1.6)
+
+
+def _draw_key(canvas: Canvas, box: Box, works: Clockwork, seen: Floats) -> None:
+    rings = works.rings[: max(int(box.height / _LEAST_LINE) - 1, 0)]
+    line = min(box.height / (len(rings) + 1), 21)
+    size, y = min(_TEXT, line - 2), box.centre[1] - line * len(rings) / 2
+    phases, lamps = box.right - 34, box.right - 11
+    room = phases - box.x - 38
+    canvas.text(f"clock, {works.rate:.1f} Hz", (box.x, y), size, theme.MUTED, most=room)
+    canvas.text("phase", (phases, y), size, theme.MUTED, "right")
+    if any(ring.touches for ring in rings):
+        canvas.text("foot", (lamps, y), size, theme.MUTED, "centre")
+    for ring in rings:
+        y += line
+        canvas.line([(box.x + 3, y), (box.x + 10, y)], ring.colour, 6)
+        canvas.text(ring.name, (box.x + 19, y), size, most=room - 10)
+        canvas.text(f"{round(ring.phase, 2) % 1:.2f}", (phases, y), size, align="right")
+        if ring.touches:
+            fill = theme.LIT if seen[ring.touches].any() else theme.PAPER
+            canvas.discs((lamps, y), min(5.5, 0.38 * line), fill, theme.FAINT, 1.2)
+
+
+def draw_gauges(canvas: Canvas, box: Box, gauges: list[Gauge], seen: Floats) -> None:
+    """Side by side, each with a bar that grows from its middle."""
+    step = (box.width + 12) / max(len(gauges), 1)
+    for index, gauge in enumerate(gauges):
+        cell = Box(box.x + index * step, box.y, step - 12, box.height)
+        reading = float(np.nan_to_num(seen[gauge.column])) * gauge.factor
+        words = f"{reading:z.{gauge.digits}f}{gauge.unit}".replace("-", "−")
+        x, y, half = cell.centre[0], cell.y + 36, cell.width / 2 - 2
+        canvas.text(gauge.name, (x, y - 27), _TEXT, theme.MUTED, "centre", most=cell.width)
+        canvas.text(words, (x, y - 12), _TEXT, align="centre", most=cell.width)
+        canvas.line([(x - half, y), (x + half, y)], theme.RULE, 4)
+        end = x + half * min(max(reading / gauge.reach, -1), 1)
+        canvas.line([(x, y), (end, y)], theme.ACCENT if reading >= 0 else theme.WARM, 4)
