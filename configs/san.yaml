@@ -2,7 +2,7 @@
 format: 1
 description: A Sensor-Actuator Network for any body
 creature: bounder  # unless --creature names another
-controller: san  # hidden nodes follow from the number of sensors
+controller: {type: san, gentle: true}  # hidden nodes follow from the number of sensors
 task:
   type: run  # in water this is `swim`
   fitness: {distance: 1, upright: 1, jitter: 1.5, fade: 1}  # no falling, buzzing or stopping

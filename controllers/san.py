@@ -21,6 +21,8 @@ from storage import limits
 from storage.schema import Integer, Invalid, Range
 
 WEIGHT = 2.0
+_FEW_ACTUATORS = 5  # these thrive on all-or-nothing targets, which pin a larger body at its limits
+_GENTLE_SWING = 0.7  # of the way from the drawn angle to each end of a range
 
 
 class SanSettings(ControllerSettings):
@@ -32,6 +34,8 @@ class SanSettings(ControllerSettings):
     """Hidden nodes. Default: one for each sensor, from 4 to 12."""
     delays: Range = (0.02, 0.4)
     """The least and the most time that a node takes to turn on (1/k1) or off (1/k2), s."""
+    gentle: bool = False
+    """With n > 5 actuators: scales their sums by 2/n, and joints' targets by 0.7 of a swing."""
 
     def complete(self, creature: Creature) -> "SanSettings":
         if not creature.sensors:
@@ -91,6 +95,9 @@ class Network(Controller):
         nodes = hidden + [actuator_gene(actuator) for actuator in creature.actuators or ()]
         sources = [f"sensor {index}" for index in range(len(creature.sensors or ()))] + hidden
         self._shape = len(sources), len(nodes)
+        actuators = len(nodes) - self.hidden
+        self._gentle = settings.gentle and actuators > _FEW_ACTUATORS
+        self._gains = np.tile([1.0] * self.hidden + [2 / actuators] * actuators, len(sources))
         self.memory_size = 2 * self.hidden + len(nodes)
         blocks = [
             [Value(node, name, *settings.delays) for name in ("1/k1", "1/k2") for node in hidden],
@@ -107,11 +114,12 @@ class Network(Controller):
 
     def decode(self, genomes: Floats) -> Decoded:
         delays, weights, servos, bands = np.split(self.genes.scale(genomes), self._splits, axis=1)
-        return Decoded(
-            np.hstack([1 / delays, weights]),
-            self._tuning.servos(len(genomes), servos),
-            self._tuning.bands(len(genomes), bands),
-        )
+        table = self._tuning.servos(len(genomes), servos)
+        if self._gentle:
+            weights = weights * self._gains
+            self._tuning.narrow(table, _GENTLE_SWING)
+        parameters = np.hstack([1 / delays, weights])
+        return Decoded(parameters, table, self._tuning.bands(len(genomes), bands))
 
     def weights(self, genome: Floats) -> Floats:
         """Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators."""

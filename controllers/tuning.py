@@ -88,6 +88,15 @@ class Tuning:
         table["ks"], table["kd"] = gains[..., 0] / self._units, gains[..., 1] / self._units
         return table
 
+    def narrow(self, servos: Any, share: float) -> None:
+        """Pull the ends of each joint's range in, to this share of the way from its drawn angle."""
+        for index, actuator in enumerate(self._actuators):
+            if isinstance(actuator, AngularActuator):
+                low, high = self._ranges[index]
+                drawn = min(max(self._creature.joint(actuator.joint).angle, low), high) * _DEGREE
+                for end in ("low", "high"):
+                    servos[end][:, index] = drawn + share * (servos[end][:, index] - drawn)
+
     def bands(self, count: int, scaled: Floats | None = None) -> Any:
         """A row of bands for each of `count` genomes, from their scaled `band_values`."""
         shape = (count, len(self._banded), 2)
