@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controllers.motors import Motor
+from controllers.rhythm_ranges import girdles
 from creatures import geometry
 from creatures.creature import Creature
 from creatures.limbs import BodyPlan, Limb, Tree, gait_length
@@ -24,20 +25,17 @@ class _Pace(NamedTuple):
     speed: float  # in √(g × hip height)
     sweep: float  # rad that a leg swings each way
     tuck: float  # the share by which it shortens in mid-swing
-    fore_lag: float  # of a stride, by which a quadruped's foreleg follows the hind leg on its side
 
 
-_PACES = {"walk": _Pace(0.3, 0.45, 0.3, 0.1, 0.25), "run": _Pace(0.45, 0.8, 0.35, 0.18, 0.5)}
+_PACES = {"walk": _Pace(0.3, 0.45, 0.3, 0.1), "run": _Pace(0.45, 0.8, 0.35, 0.18)}
 
 
 class FirstGait:
-    """Starting values by name, in the units of `controllers.rhythm`. Any left out is 0."""
+    """Starting values by name, in the units of `controllers.rhythm_ranges`."""
 
     def __init__(self, creature: Creature, plan: BodyPlan, gait: str) -> None:
         self._creature, self._plan, self._pace = creature, plan, _PACES[gait]
         self._tree, self._length = Tree(creature, plan.trunk), gait_length(creature)
-        near_limbs = {near for _, near in plan.pairs}
-        self._girdles = [leg for leg in plan.legs if leg not in near_limbs]
         self._tucks = {k: v for leg in plan.legs for k, v in self._tuck(leg).items()}
 
     def clock(self) -> Values:
@@ -50,14 +48,6 @@ class FirstGait:
             "phase": 0.6,
         }
 
-    def limb(self, limb: Limb) -> Values:
-        """For a single limb, or for the far one of a pair."""
-        if limb not in self._girdles:
-            return {"phase": 0.5, "offset": 0.5}  # an arm swings against the leg on its side
-        four_legs = len(self._girdles) == len(self._plan.legs) / 2 == 2
-        lag = self._pace.fore_lag if four_legs else 0.5
-        return {"phase": -lag * self._girdles.index(limb) % 1, "offset": 0.5}
-
     def motor(self, motor: Motor) -> Values:
         values = self._gains(motor)
         if not isinstance(motor.actuator, AngularActuator):
@@ -65,13 +55,13 @@ class FirstGait:
         if not self._plan.legs:
             return values | self._undulation(motor)
         limb = motor.limb
-        if limb is None or not (limb.feet or any(limb in pair for pair in self._plan.pairs)):
+        if limb is None or not limb.feet:
             return values
         is_hip, tuck = motor.link == limb.name, self._tucks.get(motor.link, 0.0)
         # The leg is foremost at phase 0. These make a bump that fills the second half.
         values |= {"rest": tuck / 4, "sin": -0.424 * tuck, "cos 2": -tuck / 4}
         values["cos"] = self._pace.sweep * is_hip
-        if is_hip and limb.feet and len(self._girdles) == 1:
+        if is_hip and len(girdles(self._plan)) == 1:
             # A biped rights its trunk on the standing leg, and steps further out when too fast.
             values |= {"stance lean": 1.0, "swing lean": -1.0, "swing speed": 0.3}
         return values

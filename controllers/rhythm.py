@@ -1,7 +1,6 @@
 """One clock, servo targets around the drawn pose, and reflexes for balance and speed.
 
-The two limbs of a pair share their genes. Genes have no units but radians: times are in
-√(hip height / g) and speeds in √(g × hip height), so one range suits any size of body.
+The two limbs of a pair share their genes.
 """
 
 import math
@@ -14,36 +13,31 @@ from controllers import observations as kinds
 from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.first_gait import FirstGait, Values
 from controllers.genes import SketchedGenes, Value
-from controllers.motors import Motor, motors
+from controllers.motors import motors
+from controllers.rhythm_ranges import (
+    CLOCK,
+    GAINS,
+    STANCE,
+    SWING,
+    TOUCH,
+    WAVE,
+    Ranges,
+    clock_ranges,
+    motor_ranges,
+    timing_ranges,
+)
 from controllers.tuning import Tuning
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY
 from creatures.limbs import body_plan, gait_length
 from numerics.branching import in_lane, least
 from numerics.compiled import Entry
-from numerics.maths import floor, sin_cos
+from numerics.maths import clamp, floor, sin_cos
 from numerics.records import Floats
 from storage.schema import AnyCase, Number
 
-# Stored genomes rest on these ranges and on their order.
-_CLOCK = {
-    "rate": (0.15, 0.8),  # strides in a unit of time
-    "speed": (0.0, 2.0),  # that the reflexes hold
-    "run-up": (0.5, 6.5),  # strides in which the waves and that speed grow to their full size
-    "opening": (0.0, 1.0),  # the share of that size at which the waves begin
-    "phase": (0.0, 1.0),  # of the clock at the start
-}
-_WAVE = {"rest": 1.0, "cos": 0.9, "sin": 0.9, "cos 2": 0.5, "sin 2": 0.5}  # rad, each way
-_SWING = {"swing lean": 3.0, "swing spin": 1.0, "swing speed": 1.5}
-_STANCE = {"stance lean": 4.0, "stance spin": 1.0, "stance speed": 1.5, "stance rest": 0.7}
-_TOUCH = {"touch cos": 0.6, "touch sin": 0.6}  # how a foot on the ground hurries the clock
-_GAINS = {"stiffness": 1.0, "damping": 1.0}
-_PHASES = {"phase": (-0.25, 1.25), "offset": (0.0, 1.0)}  # of a stride
-_CARRIED = 0.25  # of the waves' ranges, for the neck, tail and spine of a body with legs
-_ARMS = 0.6  # likewise, for paired limbs that have no foot
-
-_HEAD = 1 + len(_CLOCK)  # parameters before the motors': the number of feet, then the clock's
-_COLUMNS = ("drawn", "phase", *_WAVE, *_SWING, *_STANCE, *_TOUCH)  # then a weight for each foot
+_HEAD = 1 + len(CLOCK)  # parameters before the motors': the number of feet, then the clock's
+_COLUMNS = ("drawn", "phase", *WAVE, *SWING, *STANCE, *TOUCH)  # then a weight for each foot
 _OWN = len(_COLUMNS)
 _TRUNK = (("lean", kinds.ANGLE), ("spin", kinds.SPIN), ("speed", kinds.VX))
 _FADE_IN = 0.2  # of a stride, in which the targets leave the drawn pose
@@ -58,7 +52,7 @@ class RhythmSettings(ControllerSettings):
     type: Literal["rhythm"] = "rhythm"
     """Selects this kind."""
     gait: Annotated[Literal["walk", "run"], AnyCase] = "run"
-    """The first guess, about which the first generation scatters."""
+    """Sets the first guess, the clock's range, the order of four feet, and how arms are held."""
     spread: Annotated[Number, Field(ge=0, le=1)] = 0.06
     """How far it scatters, as a share of each range."""
     alternate: bool = True
@@ -92,7 +86,7 @@ def act(
         in_swing = own[7] * lean + own[8] * spin + own[9] * haste
         in_stance = own[10] * lean + own[11] * spin + own[12] * haste + own[13]
         reflex = in_swing + stance * (in_stance - in_swing)
-        commands[motor] = own[0] + faded_in * (own[2] + size * wave + reflex)
+        commands[motor] = clamp(own[0] + faded_in * (own[2] + size * wave + reflex), -1.0, 1.0)
         hurry += stance * (own[14] * cosine + own[15] * sine)
     phase = memory[0] + hurry * rate * dt
     memory[0] = phase - floor(phase)
@@ -126,6 +120,7 @@ class Rhythm(Controller):
         ]
         self._lead = {limb: far for far, near in plan.pairs for limb in (far, near)}
         self._values: dict[tuple[str, str], Value] = {}
+        self._fixed: dict[tuple[str, str], float] = {}
         self._sketch: list[float] = []
         self._lay_out_genes(FirstGait(creature, plan, settings.gait))
         values = list(self._values.values())
@@ -133,32 +128,25 @@ class Rhythm(Controller):
         self._places = {key: place for place, key in enumerate(self._values)}
         self._lay_out_parameters()
 
-    def _add(self, gene: str, ranges: dict[str, tuple[float, float]], starts: Values) -> None:
+    def _add(self, gene: str, ranges: Ranges, starts: Values) -> None:
+        """A value that has no start begins in the middle of its range."""
         for name, (low, high) in ranges.items():
-            if (gene, name) not in self._values:
+            if low == high:
+                self._fixed[gene, name] = low
+            elif (gene, name) not in self._values:
                 self._values[gene, name] = Value(gene, name, low, high)
-                self._sketch.append(min(max((starts.get(name, 0.0) - low) / (high - low), 0), 1))
+                start = starts.get(name, (low + high) / 2)
+                self._sketch.append(min(max((start - low) / (high - low), 0), 1))
 
     def _lay_out_genes(self, first: FirstGait) -> None:
-        self._add("clock", _CLOCK, first.clock())
+        gait, alternate = self._settings.gait, self._settings.alternate
+        self._add("clock", clock_ranges(self.plan, gait), first.clock())
         for limb in self.plan.limbs:
             lead = self._lead.get(limb, limb)
-            names = ["phase"] * (limb in self._lead or bool(limb.feet))
-            names += ["offset"] * (limb in self._lead and not self._settings.alternate)
-            self._add(f"limb {lead.name}", {n: _PHASES[n] for n in names}, first.limb(lead))
+            self._add(f"limb {lead.name}", timing_ranges(self.plan, lead, gait, alternate), {})
         for motor in self.motors:
-            ranges = {name: (-most, most) for name, most in self._ranges(motor).items()}
+            ranges = motor_ranges(self.plan, motor, gait)
             self._add(f"actuator {motor.role}", ranges, first.motor(motor))
-
-    def _ranges(self, motor: Motor) -> dict[str, float]:
-        limb = motor.limb
-        if limb and limb.feet:
-            return _WAVE | _SWING | _STANCE | (_TOUCH if motor.link == limb.name else {}) | _GAINS
-        if not self.plan.legs:
-            return _WAVE | _SWING | _GAINS
-        share = _ARMS if limb in self._lead else _CARRIED
-        names = ("rest", "cos", "sin") if limb in self._lead else tuple(_WAVE)
-        return {name: share * _WAVE[name] for name in names} | _GAINS
 
     def _lay_out_parameters(self) -> None:
         """Each parameter is a constant plus a multiple of one value. Offsets are added after."""
@@ -166,20 +154,21 @@ class Rhythm(Controller):
         speed = GRAVITY * time
         rows: list[tuple[float, float, int]] = [(len(feet), 0.0, absent)]
         units = {"rate": 1 / time, "speed": speed}
-        rows += [(0.0, units.get(name, 1.0), self._places["clock", name]) for name in _CLOCK]
+        rows += [(0.0, units.get(name, 1.0), self._places["clock", name]) for name in CLOCK]
         offsets, gains = [], []
         for motor in self.motors:
             limb, gene = motor.limb, f"actuator {motor.role}"
             timing = f"limb {self._lead.get(limb, limb).name}" if limb else ""
-            half = 0.5 * (motor.near and self._settings.alternate)
-            rows += [(motor.drawn, 0.0, absent), (half, 1.0, self._find(timing, "phase"))]
+            names = ("phase", "offset") if motor.near else ("phase",)
+            fixed = sum(self._fixed.get((timing, name), 0.0) for name in names)
+            rows += [(motor.drawn, 0.0, absent), (fixed, 1.0, self._find(timing, "phase"))]
             offsets.append(self._find(timing, "offset") if motor.near else absent)
             for name in _COLUMNS[2:]:
                 unit = {"spin": time, "speed": 1 / speed}.get(name.split()[-1], 1.0)
-                unit *= 1.0 if name in _TOUCH else motor.per_radian
+                unit *= 1.0 if name in TOUCH else motor.per_radian
                 rows.append((unit * motor.evened * (name == "rest"), unit, self._find(gene, name)))
             rows += [(float(limb is not None and foot in limb.feet), 0.0, absent) for foot in feet]
-            gains.append([self._places[gene, name] for name in _GAINS])
+            gains.append([self._places[gene, name] for name in GAINS])
         self._constants, self._factors, self._sources = map(np.array, zip(*rows, strict=True))
         self._offsets, self._gains = np.array(offsets), np.array(gains)
 

@@ -106,6 +106,13 @@ def body_length(creature: Creature) -> float:
     return max(math.dist(p, q) + (r + s) for (p, r), (q, s) in pairs)
 
 
+def centre_height(creature: Creature) -> float:
+    """Of the centre of mass over the lowest point, as drawn, m."""
+    parts = [mass_properties(creature, link) for link in creature.links]
+    centre = sum(part.mass * part.centre[1] for part in parts) / total_mass(creature)
+    return centre - min(bottom(creature, link) for link in creature.links)
+
+
 def turning_mobility(creature: Creature, *links: str) -> float:
     """1/Ia + 1/Ib: how readily a torque between the links turns them, 1/(kg·m²)."""
     return sum(1 / mass_properties(creature, creature.link(name)).inertia for name in links)

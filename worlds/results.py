@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from creatures.geometry import GRAVITY, body_length, total_mass
+from creatures.geometry import GRAVITY, body_length, centre_height, total_mass
+from creatures.limbs import body_plan
 from numerics.records import Floats
 from worlds.experiment import Experiment
 
@@ -81,8 +82,10 @@ class Results:
             "slip": tallies["slip_sum"] / distance,
             "lift": tallies["scuff_sum"] / distance,
             "lean": tallies["lean_sum"] / time,
+            "crouch": _crouch(self.experiment, tallies["height_sum"] / time),
             "symmetry": tallies["asymmetry"],
             "duty": np.maximum(1 - tallies["least_duty"] / task.duty, 0),
+            "flight": tallies["air_time"] / time,
         }
         return {name: np.where(tallies["blew_up"], 0.0, each) for name, each in manners.items()}
 
@@ -142,6 +145,15 @@ class Results:
     def steps(self) -> int:
         """Physics steps run, in all."""
         return int(self.tallies["steps"].sum())
+
+
+def _crouch(experiment: Experiment, height: Floats) -> Floats:
+    """How far a mean height is below the drawn one, in hip heights. 0 if it stands on no legs."""
+    creature = experiment.creature
+    hip = body_plan(creature).hip_height
+    if hip is None or experiment.world.medium == "water":
+        return 0 * height
+    return np.maximum(centre_height(creature) - height, 0) / hip
 
 
 def _excess(values: Floats, allowed: float) -> Floats:

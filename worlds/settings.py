@@ -14,7 +14,7 @@ TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
 Manner = Annotated[Number, Field(ge=0, le=1e3)]
-MANNERS = ("transport", "slip", "lift", "lean", "symmetry", "duty")
+MANNERS = ("transport", "slip", "lift", "lean", "crouch", "symmetry", "duty", "flight")
 
 
 class Terrain(Section):
@@ -78,10 +78,14 @@ class Fitness(Section):
     """A manner: how far a foot skims the ground as it swings, over how far the body goes."""
     lean: Manner = 0.0
     """A manner: the trunk's mean angle from its drawn pose, rad."""
+    crouch: Manner = 0.0
+    """A manner: how far below its drawn height the centre of mass is carried, in hip heights."""
     symmetry: Manner = 0.0
     """A manner: how unevenly the legs of a pair share the ground and the lead, 0 to 2."""
     duty: Manner = 0.0
     """A manner: how far the least used foot falls short of `task.duty`, 0 to 1."""
+    flight: Manner = 0.0
+    """A manner: the share of the time with nothing on the ground."""
 
     @property
     def manners(self) -> dict[str, float]:

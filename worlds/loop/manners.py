@@ -10,7 +10,7 @@ from worlds.loop.frames import turned, wrapped
 from worlds.loop.ground import clearance
 from worlds.loop.tables import NO_LEG, Model, Shape, State
 
-CLEAR_LIFT = 0.08  # hip heights: a foot that swings lower skims the ground, and the lower the more
+CLEAR_LIFT = 0.05  # hip heights: a foot that swings lower skims the ground, and the lower the more
 
 
 @compiled

@@ -38,7 +38,8 @@ class Run(Travel):
     """Selects this kind. It is the default, and becomes `swim` in water."""
 
     def complete(self, world: World) -> Task:
-        return Swim(**dict(self) | {"type": "swim"}) if world.medium == "water" else self
+        settings: dict[str, Any] = dict(self) | {"type": "swim"}
+        return Swim(**settings) if world.medium == "water" else self
 
 
 class Swim(Travel):

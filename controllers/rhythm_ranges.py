@@ -1,0 +1,83 @@
+"""The values in a rhythm's genes, and the range of each. Stored genomes rest on these.
+
+They have no units but radians and strides: times are in √(hip height / g) and speeds in
+√(g × hip height), so one range suits any size of body.
+"""
+
+from controllers.motors import Motor
+from creatures.limbs import BodyPlan, Limb
+
+Ranges = dict[str, tuple[float, float]]
+
+
+def _each_way(share: float = 1.0, **most: float) -> Ranges:
+    return {name.replace("_", " "): (-share * each, share * each) for name, each in most.items()}
+
+
+CLOCK: Ranges = {
+    "rate": (0.15, 0.8),  # strides in a unit of time
+    "speed": (0.0, 2.0),  # that the reflexes hold
+    "run-up": (0.5, 6.5),  # strides in which the waves and that speed grow to their full size
+    "opening": (0.0, 1.0),  # the share of that size at which the waves begin
+    "phase": (0.0, 1.0),  # of the clock at the start
+}
+_WAVE_SIZES = {"rest": 1.0, "cos": 0.9, "sin": 0.9, "cos_2": 0.5, "sin_2": 0.5}
+WAVE = _each_way(**_WAVE_SIZES)
+SWING = _each_way(swing_lean=3.0, swing_spin=1.0, swing_speed=1.5)
+STANCE = _each_way(stance_lean=4.0, stance_spin=1.0, stance_speed=1.5, stance_rest=0.7)
+TOUCH = _each_way(touch_cos=0.6, touch_sin=0.6)  # how a foot on the ground hurries the clock
+GAINS = _each_way(stiffness=1.0, damping=1.0)
+_CARRIED = _each_way(0.2, **_WAVE_SIZES)  # the neck, tail and spine of a body with legs
+
+# In side view an arm does little, and a search would leave it anywhere. These keep it swinging.
+_SHOULDER: dict[str, Ranges] = {
+    "walk": {"rest": (-0.15, 0.1), "cos": (0.2, 0.45), "sin": (-0.15, 0.15)},
+    "run": {"rest": (-0.35, 0.0), "cos": (0.45, 0.9), "sin": (-0.3, 0.3)},
+}
+_ARM_PHASE = {"walk": 0.62, "run": 0.8}  # against the leg on its side, and early: a soft arm lags
+_ELBOW_BEND = {"walk": (0.0, 0.3), "run": (0.9, 1.4)}  # × the way to the middle of its range
+
+
+def clock_ranges(plan: BodyPlan, gait: str) -> Ranges:
+    """A walk gets going soon, and keeps near a pendulum's pace: mincing would be cheaper."""
+    walks = gait == "walk" and plan.legs
+    return CLOCK | ({"rate": (0.25, 0.34), "run-up": (0.5, 2.5)} if walks else {})
+
+
+def girdles(plan: BodyPlan) -> list[Limb]:
+    """The single legs and the far leg of each pair, from the back to the front."""
+    near_limbs = {near for _, near in plan.pairs}
+    return [leg for leg in plan.legs if leg not in near_limbs]
+
+
+def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ranges:
+    """A limb's `phase` on the clock, and its twin's `offset` from that. Equal ends are no gene."""
+    legs, paired = girdles(plan), any(limb in pair for pair in plan.pairs)
+    offset = (0.5, 0.5) if alternate or not paired else (-0.1, 0.6)
+    if not legs:
+        return {"phase": (0.0, 1.0 * paired), "offset": offset}
+    if limb not in legs:
+        return {"phase": (_ARM_PHASE[gait] * paired,) * 2, "offset": (0.5, 0.5)}
+    middle, reach = -0.5 * legs.index(limb), 0.5
+    if paired and alternate:
+        reach = 0.25  # half a stride only swaps the sides
+        if len(legs) == 2:  # four legs keep near a four-beat walk, or a trot
+            middle, reach = middle / 2 if gait == "walk" else middle, 0.06
+    reach *= limb != legs[0]
+    return {"phase": (middle - reach, middle + reach), "offset": offset}
+
+
+def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
+    """Legs have waves and reflexes, and what they carry has only small waves."""
+    limb = motor.limb
+    if limb and limb.feet:
+        return WAVE | SWING | STANCE | (TOUCH if motor.link == limb.name else {}) | GAINS
+    if not plan.legs:
+        return WAVE | SWING | GAINS
+    if not (limb and any(limb in pair for pair in plan.pairs)):
+        return _CARRIED | GAINS
+    if motor.link == limb.name:
+        return _SHOULDER[gait] | GAINS
+    to_middle = -motor.drawn / motor.per_radian if motor.per_radian else 0.0
+    low, high = sorted(share * to_middle for share in _ELBOW_BEND[gait])
+    return {"rest": (low - 0.05, high + 0.05)} | _each_way(cos=0.2, sin=0.2) | GAINS
