@@ -118,9 +118,8 @@ def shipped(arguments):
         print_row(name, speed, f"{ratio:.1f}×", f"{verdict.audit.retention:.2f}")
 
 
-def main():
-    parts = {"published": published, "any-body": any_body, "shipped": shipped}
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(parts, description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--time", type=float, help="s for each search")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
@@ -134,4 +133,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main({"published": published, "any-body": any_body, "shipped": shipped}, __doc__)

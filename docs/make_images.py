@@ -31,6 +31,7 @@ IMAGES = Path(__file__).parent / "images"
 SCRATCH = tempfile.TemporaryDirectory()
 GENERATIONS = 60
 RACERS = "bounder", "luxo", "walker", "crawler", "biped"
+RUNNERS = "horse-run", "raptor", "dog-run", "person-run"
 TUTORIAL = [  # the drags of docs/editor.md, m
     ((-0.2, 0.3), (0.2, 0.3)),
     ((-0.2, 0.3), (-0.15, 0.15)),
@@ -81,6 +82,16 @@ def watch_window(path):
     photograph(play(view, 2.5), path)
 
 
+def strides(path):
+    """One figure for each, since champions in one figure share the first one's task."""
+    rows = []
+    for name in ("person", "person-run", "dog", "horse-run", "raptor"):
+        evogait.replay(name, export=path, stride=True)
+        with Image.open(path) as row:
+            rows.append(np.array(row.convert("RGB")))
+    Image.fromarray(np.vstack(rows)).save(path)
+
+
 def report_page(path):
     from playwright.sync_api import sync_playwright
 
@@ -126,7 +137,9 @@ def tutorial_gait(path):
 
 
 PICTURES = {
-    "bounder.gif": lambda path: evogait.replay("bounder", export=path, duration=6),
+    "animals.gif": lambda path: evogait.replay(*RUNNERS, export=path, duration=6),
+    "strides.png": strides,
+    "rhythm.png": lambda path: replay_window(path, "dog"),
     "fish-chase.gif": lambda path: evogait.replay(
         "fish-chase", export=path, duration=8, size=(640, 300)
     ),

@@ -23,7 +23,7 @@ def run(*words: object) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--config", default="bounder", help="default: bounder")
+    parser.add_argument("--config", default="raptor", help="or a body; default: raptor")
     parser.add_argument("--time", default="20", metavar="SECONDS", help="default: 20")
     given, more = parser.parse_known_args()
     folder = unused_folder("demo")

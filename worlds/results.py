@@ -62,20 +62,23 @@ class Results:
 
     def _earned(self) -> Floats:
         """The score, as far as it keeps to a speed that the task sets."""
-        wanted, tallies = self.experiment.held_speed, self.tallies
+        wanted = self.experiment.held_speed
         if wanted is None:
             return self.score
         way = self.experiment.task.direction or 1
-        # The first half includes getting up to speed, so only the second shows too fast a gait.
-        late = way * 2 * self._per_second(tallies["x"] - tallies["halfway_x"])
-        excess = np.maximum(late - wanted, 0)
+        excess = np.maximum(self._late_speed() - wanted, 0)
         return way * (np.minimum(way * self.score, wanted) - _HASTE * excess)
+
+    def _late_speed(self) -> Floats:
+        """Over the second half, since the first includes getting up to speed, m/s."""
+        gain = self.tallies["x"] - self.tallies["halfway_x"]
+        return (self.experiment.task.direction or 1) * 2 * self._per_second(gain)
 
     def _manners(self) -> dict[str, Floats]:
         task, tallies, creature = self.experiment.task, self.tallies, self.experiment.creature
         if not any(task.fitness.manners.values()):
             return {}
-        time = np.maximum(tallies["time"], 1e-9)
+        time, wanted = np.maximum(tallies["time"], 1e-9), self.experiment.held_speed
         distance = np.maximum(np.abs(tallies["x"]), _CREEP * body_length(creature) * time)
         manners = {
             "transport": tallies["work_sum"] / (total_mass(creature) * GRAVITY * distance),
@@ -86,6 +89,7 @@ class Results:
             "symmetry": tallies["asymmetry"],
             "duty": np.maximum(1 - tallies["least_duty"] / task.duty, 0),
             "flight": tallies["air_time"] / time,
+            "dawdle": np.clip(1 - self._late_speed() / wanted, 0, 1) if wanted else 0 * time,
         }
         return {name: np.where(tallies["blew_up"], 0.0, each) for name, each in manners.items()}
 

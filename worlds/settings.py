@@ -14,7 +14,7 @@ TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
 Manner = Annotated[Number, Field(ge=0, le=1e3)]
-MANNERS = ("transport", "slip", "lift", "lean", "crouch", "symmetry", "duty", "flight")
+MANNERS = ("transport", "slip", "lift", "lean", "crouch", "symmetry", "duty", "flight", "dawdle")
 
 
 class Terrain(Section):
@@ -86,6 +86,8 @@ class Fitness(Section):
     """A manner: how far the least used foot falls short of `task.duty`, 0 to 1."""
     flight: Manner = 0.0
     """A manner: the share of the time with nothing on the ground."""
+    dawdle: Manner = 0.0
+    """A manner: how far the trial's second half falls short of a set speed, 0 to 1."""
 
     @property
     def manners(self) -> dict[str, float]:

@@ -53,7 +53,7 @@ def name_on_legs(
             return "trot"
         if one_side <= _TOGETHER:
             return "pace"
-    return "run" if airborne else "walk"
+    return "run" if quick else "walk"
 
 
 def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:

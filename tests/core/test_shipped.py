@@ -31,9 +31,27 @@ MASSES = {
     "fish": [0.2, 1.0, 0.3, 0.1],
     "walker": [0.3, 0.3, 0.2, 0.2, 0.1, 0.1],
 }
+ANIMALS = {"person": 70, "dog": 25, "horse": 500, "raptor": 45}  # kg
+GAITS = {
+    **dict.fromkeys(["walker", "person", "dog", "horse"], "walk"),
+    **dict.fromkeys(["person-run", "raptor"], "run"),
+    **dict.fromkeys(["dog-run", "horse-run"], "trot"),
+}
 
 
-@pytest.mark.parametrize("name", shipped("creature"))
+@pytest.mark.parametrize("name", ANIMALS)
+def test_animals_have_their_own_mass_and_need_no_advice(name):
+    creature = complete(evogait.load_creature(name))
+    assert total_mass(creature) == pytest.approx(ANIMALS[name])
+    assert advice(creature) == []
+
+
+def test_the_person_is_no_stronger_than_a_human():
+    person = complete(evogait.load_creature("person"))
+    assert max(actuator.max_torque for actuator in person.actuators) <= 3.2 * total_mass(person)
+
+
+@pytest.mark.parametrize("name", sorted(set(shipped("creature")) - set(ANIMALS)))
 def test_bodies_keep_to_fair_sizes(name):
     creature = complete(evogait.load_creature(name))
     mass = total_mass(creature)
@@ -68,13 +86,19 @@ def test_what_may_not_touch_the_ground():
 @pytest.mark.parametrize("name", shipped("champion"))
 def test_champions_pass_the_audit(name):
     champion = evogait.load_champion(name)
-    assert champion.creature == complete(evogait.load_creature(champion.creature.name))
+    body = champion.creature.replace(anatomy=None)
+    assert body == complete(evogait.load_creature(body.name))
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
     result = evogait.evaluate(champion, audit=True)
     assert result.audit.reasons == ()
     if name in PUBLISHED:
         assert result.speed >= PUBLISHED[name][4]
         assert all(stage.generations is not None for stage in champion.search.stages)
+    if name in GAITS:
+        assert result.gait.name == GAITS[name] and not result.gait.other_contacts
+        for foot in result.gait.feet.values():
+            assert foot.slip < 0.1 and 0.4 < foot.ahead < 0.6
+            assert (foot.duty > 0.5) == (GAITS[name] == "walk")
     if name == "fish-chase":
         assert result.target_distance < 1
 

@@ -78,6 +78,16 @@ def test_a_run_stopped_in_each_kind_of_stage_goes_on(tmp_path, method):
     assert [row.generation for row in evogait.history(folder)] == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("name", ["rhythm-ascent", "gentle-diagonal-cma"])
+def test_a_run_stopped_in_the_lanes_goes_on(tmp_path, name):
+    folder = shutil.copytree(SAMPLES / "stopped-in-lanes" / name, tmp_path / "run")
+    stored = yaml.safe_load((folder / "config.yaml").read_text("utf-8"))
+    assert holds(evogait.load_config(folder).plain(), stored)
+    assert read_checkpoint(folder / "checkpoint.npz").state.optimiser
+    assert evogait.resume(folder, audit=False).champion.platform["physics"] == "lanes"
+    assert [row.generation for row in evogait.history(folder)] == [1, 2, 3, 4]
+
+
 def test_a_skeleton_and_an_animation():
     reach = read_animation(SAMPLES / "animation.yaml")
     hand = reach.skeleton.links.index("hand")
