@@ -6,7 +6,6 @@ Both kinds of worker run the same search, a generation of each in turn, so that 
 slows them alike. The cluster idles during the threads' turn, and what that takes is reported too.
 """
 
-import argparse
 import math
 import tempfile
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from parts import run_parts
 from threadpoolctl import threadpool_limits
 
 import evogait
@@ -162,13 +162,5 @@ def serial():
             print(f"  estimate for {cores:,} cores: {gain:.0f}× (Amdahl's ceiling {ceiling:.0f}×)")
 
 
-def main():
-    parts = {part.__name__: part for part in (throughput, serial)}
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
-    for name in parser.parse_args().parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, throughput, serial)

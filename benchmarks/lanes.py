@@ -5,7 +5,6 @@ python benchmarks/lanes.py [speed] [agreement] [workers] [search]
 `speed` needs the bench extra.
 """
 
-import argparse
 import functools
 import resource
 import sys
@@ -16,6 +15,7 @@ import numpy as np
 from engine import RATE, medians, seconds
 from engine_peers import mujoco_rollout
 from gaits import PUBLISHED
+from parts import run_parts
 
 import evogait
 from worlds.engines import open_simulator
@@ -141,13 +141,5 @@ def search():
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:.0f} MB")
 
 
-def main():
-    parts = {part.__name__: part for part in (speed, agreement, workers, search)}
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
-    for name in parser.parse_args().parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, speed, agreement, workers, search)

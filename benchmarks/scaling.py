@@ -3,13 +3,14 @@
 python benchmarks/scaling.py [memory] [population] [links]
 """
 
-import argparse
 import multiprocessing
 import resource
 import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+
+from parts import run_parts
 
 import evogait
 
@@ -88,13 +89,5 @@ def links():
         compare(label, *(nanoseconds(config, stage, snake(count)) for count in (5, 50)))
 
 
-def main():
-    parts = {part.__name__: part for part in (memory, population, links)}
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
-    for name in parser.parse_args().parts:
-        parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, memory, population, links)

@@ -135,6 +135,18 @@ def body_plan(creature: Creature) -> BodyPlan:
     )
 
 
+def plan_of(body: Creature) -> BodyPlan | None:
+    """None unless the body is one piece, which its `anatomy` fits."""
+    if len(body.joints) != len(body.links) - 1:
+        return None
+    try:
+        if body.anatomy:
+            check_anatomy(body, body.anatomy)
+    except Invalid:
+        return None
+    return body_plan(body)
+
+
 def gait_length(creature: Creature) -> float:
     """The length that a gait scales with, m: the hip height, or half a legless body's length."""
     return body_plan(creature).hip_height or geometry.body_length(creature) / 2

@@ -9,7 +9,16 @@ from creatures.parts import AngularActuator
 def misfit(creature: Creature) -> str | None:
     """Why the body is better off with `san`. None if it is not, or if it has no motor at all."""
     body = complete(creature)
-    in_legs = {name for leg in body_plan(body).legs for name in leg.links}
+    plan = body_plan(body)
+    paired = [limb for pair in plan.pairs for limb in pair]
+    # On its back, a body stands on its head or its tail, and its long pairs are in the air.
+    longest = max([*plan.legs, *paired], key=lambda limb: limb.length, default=None)
+    if body.habitat == "land" and longest in paired and not any(limb.feet for limb in paired):
+        return (
+            "sprint and stroll need a body drawn standing with y up, and no pair of this one's"
+            " limbs reaches down to the ground"
+        )
+    in_legs = {name for leg in plan.legs for name in leg.links}
     driven = [
         body.joint(each.joint) if isinstance(each, AngularActuator) else each
         for each in body.actuators or ()

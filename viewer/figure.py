@@ -12,6 +12,7 @@ from PIL import ImageColor
 from creatures import geometry
 from creatures.creature import Creature
 from creatures.geometry import Capsule, Vector
+from creatures.limbs import plan_of
 from creatures.parts import EyeSensor, LinearActuator, Link
 from numerics.records import Floats
 from viewer.drawing import theme
@@ -249,8 +250,19 @@ def _depths(creature: Creature) -> list[int]:
     return [depth(link.name) for link in creature.links]
 
 
-def layers(creature: Creature) -> list[int]:
-    """As the file says. Otherwise, of two limbs that hang from one place, the first is far."""
+def _sides_of_pairs(creature: Creature) -> dict[str, int]:
+    """As the gait analysis sees them. Empty for a body that is in pieces in the editor."""
+    plan = plan_of(creature)
+    return {
+        name: side
+        for pair in (plan.pairs if plan else ())
+        for limb, side in zip(pair, (-1, 1), strict=True)
+        for name in limb.links
+    }
+
+
+def _sides_by_place(creature: Creature) -> dict[str, int]:
+    """Of two links that hang the same way from one place, the first is far."""
     close = 0.15 * geometry.mean_link_length(creature)
     guessed: dict[str, int] = {}
     for index, second in enumerate(creature.joints):
@@ -262,6 +274,12 @@ def layers(creature: Creature) -> list[int]:
             together = math.dist(creature.anchor(first), creature.anchor(second)) < close
             if together and middles[0] @ middles[1] > 0:
                 guessed |= {first.child: -1, second.child: 1}
+    return guessed
+
+
+def layers(creature: Creature) -> list[int]:
+    """As the file says, or else guessed: below 0 on the far side, and above 0 on the near one."""
+    guessed = _sides_of_pairs(creature) or _sides_by_place(creature)
     parents = {joint.child: joint.parent for joint in creature.joints}
 
     def layer(name: str) -> int:

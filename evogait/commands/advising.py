@@ -34,6 +34,6 @@ def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
         say(f"The configs {unfit}. Evolve it with:")
         say(f"  {command('evolve', 'san', '--creature', file)}")
     else:
-        say("Evolve a run, or a walk:")
+        say("Evolve a run, or a walk. It will go to the right, towards +x:")
         say(f"  {command('evolve', file)}")
         say(f"  {command('evolve', 'stroll', '--creature', file)}")

@@ -55,6 +55,7 @@ def check(
             say_anatomy(loaded.creature)
         size = loaded.controller.build(loaded.creature).genes.size
         task = f"{loaded.task.type} for {loaded.task.duration:g} s"
+        task += f" at {loaded.held_speed:.3g} m/s" if loaded.held_speed else ""
         say(f"Controller: {loaded.controller.type}, a genome of {size} values. Task: {task}.")
         if isinstance(loaded, Champion):
             say(f"Reported: {figures(loaded, loaded.speed, loaded.fitness, loaded.score)}.")

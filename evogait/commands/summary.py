@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _SEARCH_CAN_MEND = {"falls", "stance", "headway", "fading", "retention"}
 _TRIALS_FOR_FALLS = 8
+_NEAR_ENOUGH = 0.8  # of a set speed, since a trial starts from rest
 _LONGER = 60  # s
 
 
@@ -39,7 +40,10 @@ def _say_gaits(run: "Run") -> None:
     say(f"Champion: {_figures(champion)}.")
     if run.falls[0]:
         say(f"It falls in {run.falls[0]} of {trials}.")
-    say(f"Gait: {champion.gait}.")
+    if run.other_gaits or not run.audit:  # or the audit names it, and there is none to tell it from
+        say(f"Gait: {champion.gait}.")
+    if (wanted := champion.held_speed) and abs(champion.speed) < _NEAR_ENOUGH * wanted:
+        say(f"That is well short of the set speed of {wanted:.3g} m/s.")
     for number, (other, falls) in enumerate(zip(run.other_gaits, run.falls[1:], strict=True), 2):
         fell = f", falls in {falls} of {trials}" if falls else ""
         say(f"Also gait-{number}.json, {_figures(other)}{fell}: {other.gait}.")

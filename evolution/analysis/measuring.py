@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from creatures.geometry import GRAVITY
-from creatures.limbs import Limb, body_plan, gait_length
+from creatures.creature import Creature
+from creatures.geometry import GRAVITY, bottom
+from creatures.limbs import BodyPlan, Limb, Tree, body_plan, gait_length
 from evolution.analysis import footfalls
 from evolution.analysis.footfalls import any_down
 from evolution.analysis.gait import Foot, Gait
@@ -19,6 +20,8 @@ from worlds.trace import Trace
 
 _NOWHERE = 0.005  # × √(9.81 m/s² × gait length): a lower speed is none
 _CHORDS = 8  # straight pieces that the path is measured along, so that it may turn back
+_HEEL = 0.1  # hip heights: a link that is hinged to a foot this near to its sole ends in the heel
+_KNEELS = 0.3  # the sine of its slope, under which that link lies along the ground
 _LIMP = 1.0  # °: if no joint swings by more, the body is not moving itself
 _STRIDES_BEFORE_A_FALL = 3  # for it to have had a gait
 _STEPS = 0.4  # footfalls in a stride, under which a foot is dragged or carried
@@ -31,6 +34,21 @@ def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
     return Analysis(experiment, trace).gait()
 
 
+def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footfalls.Flags:
+    """The contacts, less a shank's where it only shares a touch with the foot on its end."""
+    tree, contacts = Tree(creature, plan.trunk), trace.contacts.copy()
+    for foot in plan.feet:
+        shank = tree.inner[foot]
+        ankle = tree.hinge(foot)[1] - bottom(creature, creature.link(foot))
+        if shank in (plan.trunk, *plan.feet) or ankle > _HEEL * gait_length(creature):
+            continue
+        column = creature.link_index(shank)
+        slope = np.angle(tree.bone(shank)) + np.radians(trace.angles[:, column])
+        heel = trace.contacts[:, creature.link_index(foot)] & (np.abs(np.sin(slope)) > _KNEELS)
+        contacts[:, column] &= ~heel
+    return contacts
+
+
 class Analysis:
     """The steady part of one trace. Arrays have a row for each of `strides.rows`."""
 
@@ -40,7 +58,10 @@ class Analysis:
         self._in_water = self._world.medium == "water"
         self.strides = find_strides(self._creature, self._plan, trace)
         rows = self.strides.rows
-        self._time, self._contacts = trace.time[rows], trace.contacts[rows]
+        self._time, self._contacts = (
+            trace.time[rows],
+            _without_heels(self._creature, self._plan, trace)[rows],
+        )
         self._turns, self._bends = trace.angles[rows], trace.joint_angles[rows]
         legs = () if self._in_water else self._plan.legs
         self._soles = {leg: Sole(self._creature, leg.feet, trace, rows) for leg in legs}

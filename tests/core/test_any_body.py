@@ -8,9 +8,14 @@ from pathlib import Path
 import pytest
 
 import evogait
+from creatures.limbs import body_plan
+from creatures.misfits import misfit
 from evogait.loading import warnings_about
 from storage.shipped import shipped
+from tests.core.rigs import record
 from tests.support import QUICK, QUICK_FLAGS
+from viewer.figure import layers
+from worlds.simulator import Simulator
 
 WAGGER = {
     "links": [
@@ -99,3 +104,45 @@ def test_a_body_with_no_motor_in_a_leg_is_sent_to_san(cli):
 def test_a_controller_that_reads_no_eye_cannot_follow(config, blind):
     chase = evogait.load_config(config, creature="fish", overrides=["task={type: follow}"])
     assert any("cannot see the target" in each for each in warnings_about(chase)) == blind
+
+
+def uneven_quadruped(trunk_y=0.3):
+    """Its legs are listed in no order, and its tail hangs beside a hind one."""
+    ends = {
+        "fore-a": ([0.2, trunk_y], [0.22, 0]),
+        "hind-a": ([-0.2, trunk_y], [-0.2, 0]),
+        "tail": ([-0.2, trunk_y], [-0.3, trunk_y - 0.1]),
+        "fore-b": ([0.15, trunk_y], [0.13, 0]),
+        "hind-b": ([-0.2, trunk_y], [-0.16, 0]),
+    }
+    links = [{"name": name, "from": start, "to": end} for name, (start, end) in ends.items()]
+    return {
+        "links": [{"name": "trunk", "from": [-0.2, trunk_y], "to": [0.2, trunk_y]}, *links],
+        "joints": [{"parent": "trunk", "child": name} for name in reversed(ends)],
+    }
+
+
+def test_the_drawing_and_the_anatomy_agree_on_the_far_side():
+    body = evogait.load_creature(uneven_quadruped())
+    assert layers(body) == [0, -1, -1, 0, 1, 1]
+    assert [far.name for far, _ in body_plan(body).pairs] == ["hind-a", "fore-a"]
+
+
+def test_an_animal_drawn_on_its_back_is_told_to_stand():
+    assert misfit(evogait.load_creature(uneven_quadruped())) is None
+    assert "drawn standing" in misfit(evogait.load_creature(uneven_quadruped(trunk_y=-0.3)))
+
+
+def test_a_shank_that_ends_in_the_heel_is_no_other_contact():
+    links = [
+        {"name": "trunk", "from": [-0.1, 0.3], "to": [0.1, 0.3]},
+        {"name": "shank", "from": [0, 0.3], "to": [0, 0]},
+        {"name": "foot", "from": [0, 0], "to": [0.15, 0]},
+    ]
+    joints = [{"parent": "trunk", "child": "shank"}, {"parent": "shank", "child": "foot"}]
+    body = {"links": links, "joints": joints, "anatomy": {"trunk": "trunk", "feet": ["foot"]}}
+    config = evogait.load_config("san", creature=body)
+    sim = Simulator(config)
+    trace = record(sim, [0.5] * sim.controller.genes.size, 0.3)
+    assert trace.contacts[-1].tolist() == [False, True, True]
+    assert evogait.analyse_gait(config, trace).other_contacts == {}

@@ -48,6 +48,7 @@ ON_LEGS = {
     "run on two": pair([0, 0.5], 0.3),
     "run on the hind legs": quad([0, 0.5, 0, 0], 0.3) | {"fore-far": CARRIED, "fore-near": CARRIED},
     "run on six": legs(SIX, TRIPODS, 0.35),
+    "run on six with no flight": legs(SIX, [0, 0.5, 0.17, 0.67, 0.33, 0.83], 0.22),
     "hop on one": {"only": Step(0, 0.4)},
     "hop on two": pair([0, 0.03], 0.4),
     "hop on one of two": {"far": CARRIED, "near": Step(0, 0.4)},

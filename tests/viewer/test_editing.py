@@ -10,12 +10,12 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from creatures.files import creature_from, creature_yaml, read_creature
-from creatures.limbs import with_anatomy
+from creatures.limbs import plan_of, with_anatomy
 from storage.documents import Document
 from storage.errors import InputError
 from storage.shipped import shipped
 from storage.yaml_reader import parse_yaml
-from viewer.editor import anatomy, forms, shaping, structure
+from viewer.editor import forms, shaping, structure
 from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
 from viewer.editor.structure import Part
@@ -212,7 +212,7 @@ def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
             draft.change(edited(draft.body, *step))
         structure.checked(draft.body)
         bodies += [draft.body] * (draft.body != bodies[-1])
-        if anatomy.plan_of(draft.body):
+        if plan_of(draft.body):
             assert parsed(creature_yaml(draft.body)) == draft.body
         else:
             assert draft.body.anatomy or len(structure.roots(draft.body)) != 1

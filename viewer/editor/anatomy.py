@@ -6,21 +6,8 @@ What its `anatomy` says is kept through every edit, even while the body lies in 
 from collections.abc import Collection, Mapping
 
 from creatures.creature import Creature
-from creatures.limbs import BodyPlan, body_plan, check_anatomy
+from creatures.limbs import body_plan, plan_of
 from creatures.parts import Anatomy
-from storage.schema import Invalid
-
-
-def plan_of(body: Creature) -> BodyPlan | None:
-    """None unless the body is one piece, which its `anatomy` fits."""
-    if len(body.joints) != len(body.links) - 1:
-        return None
-    try:
-        if body.anatomy:
-            check_anatomy(body, body.anatomy)
-    except Invalid:
-        return None
-    return body_plan(body)
 
 
 def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:

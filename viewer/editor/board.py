@@ -9,13 +9,13 @@ import numpy as np
 
 from creatures.creature import Creature
 from creatures.geometry import Vector
-from creatures.limbs import BodyPlan
+from creatures.limbs import BodyPlan, plan_of
 from creatures.parts import TouchSensor
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.drawing.figure import draw_figure, link_outlines
-from viewer.editor import anatomy, shaping, structure
+from viewer.editor import shaping, structure
 from viewer.editor.plan_marks import draw_stripes, draw_tags
 from viewer.editor.structure import Part
 from viewer.figure import Figure, own_colour
@@ -47,7 +47,7 @@ class Board:
 
     @functools.cached_property
     def _plan(self) -> BodyPlan | None:
-        return anatomy.plan_of(self.body)
+        return plan_of(self.body)
 
     @functools.cached_property
     def _figure(self) -> Figure:

@@ -9,7 +9,7 @@ from creatures import geometry
 from creatures.advice import advice
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.limbs import BodyPlan, Limb
+from creatures.limbs import BodyPlan, Limb, plan_of
 from creatures.misfits import misfit
 from creatures.parts import AngleSensor, EyeSensor
 from storage.errors import InputError, quoted
@@ -102,7 +102,7 @@ class _Form:
         self._body, self._complete = body, complete(body) if body.links else body
         self._sensors = structure.listed(body, "sensors")
         self._actuators = structure.listed(body, "actuators")
-        self._plan = anatomy.plan_of(body)
+        self._plan = plan_of(body)
 
     def _field(self, label: str, part: Part | None, key: str, default: str = "") -> Field:
         own, filled = (

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from creatures.geometry import Vector, link_mass
+from evolution.analysis.measuring import measure_gait
 from evolution.runs.champion import Champion
 from numerics.records import Floats
 from storage.errors import printable
@@ -46,8 +47,8 @@ def scene_data(scene: Scene, champions: Sequence[Champion] = (), seconds: float 
     for data, clip, champion in zip(clips, scene.actors, champions, strict=False):
         data["file"] = {"name": f"{file_stem(clip.name)}.json", "text": champion.text()}
     about = [] if scene.is_race else [first.experiment.creature.description]
-    if champions and champions[0].gait and first.surface and not scene.is_race:
-        about.append(f"Gait as evolved: {champions[0].gait}")  # --set may have changed it
+    if champions and not scene.is_race:
+        about.append(f"Gait: {measure_gait(first.experiment, first.recorded)}")
     return {
         "title": printable(scene.title),
         "caption": printable(scene.caption),
