@@ -23,7 +23,7 @@ from worlds.lane_simulator import LaneSimulator
 from worlds.simulator import Simulator
 
 GENOMES = {"lanes": 512, "pymunk": 24}  # pymunk's time for a step does not depend on the count
-ROUNDS = 7
+ROUNDS, MANY_ROUNDS = 7, 31  # a single figure gets many, since a shared machine's pace wanders
 NEAR = 0.03  # the standard deviation of genomes around a champion
 ROUGH = {"world.terrain.roughness": 0.01}
 CASES = {
@@ -57,9 +57,9 @@ def scoring(each, genomes):
     return functools.partial(each.score, genomes), steps[0].steps
 
 
-def nanoseconds(*counted_jobs):
+def nanoseconds(*counted_jobs, rounds=ROUNDS):
     jobs, steps = zip(*counted_jobs, strict=True)
-    return np.array(medians(jobs, ROUNDS)) / steps * 1e9
+    return np.array(medians(jobs, rounds)) / steps * 1e9
 
 
 def speed():
@@ -80,6 +80,7 @@ def speed():
         ours, theirs = nanoseconds(
             scoring(lanes, near_champion("bounder", GENOMES["lanes"])),
             (mujoco_rollout(simulator, champion.values, trace, RATE), tally.steps),
+            rounds=MANY_ROUNDS,
         )
     print(f"\nThe bounder at {RATE} Hz: {ours:.0f} ns, and {theirs:,.0f} in MuJoCo's rollout:")
     print(f"{theirs / ours:.0f}×\n")
@@ -108,7 +109,9 @@ def agreement():
 def workers():
     genomes = near_champion("bounder", GENOMES["lanes"])
     with scorer("bounder", "lanes", 1) as one, scorer("bounder", "lanes", 2) as two:
-        alone, together = nanoseconds(scoring(one, genomes), scoring(two, genomes))
+        alone, together = nanoseconds(
+            scoring(one, genomes), scoring(two, genomes), rounds=MANY_ROUNDS
+        )
     print(f"Two workers: {alone / together:.2f}× one")
 
 

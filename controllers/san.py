@@ -97,7 +97,9 @@ class Network(Controller):
         self._shape = len(sources), len(nodes)
         actuators = len(nodes) - self.hidden
         self._gentle = settings.gentle and actuators > _FEW_ACTUATORS
-        self._gains = np.tile([1.0] * self.hidden + [2 / actuators] * actuators, len(sources))
+        self._gains = np.tile(
+            [1.0] * self.hidden + [2 / max(actuators, 1)] * actuators, len(sources)
+        )
         self.memory_size = 2 * self.hidden + len(nodes)
         blocks = [
             [Value(node, name, *settings.delays) for name in ("1/k1", "1/k2") for node in hidden],

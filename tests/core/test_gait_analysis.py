@@ -262,9 +262,9 @@ def test_a_swing_is_the_range_of_the_median_stride():
 
 def test_other_links_on_the_ground_are_listed_with_their_shares():
     walk = two(0, 0.5, 0.6)
-    gait = walk.touching("near-shank", (HZ * walk.trace.time + 1e-6) % 1 < 0.2).gait()
-    assert (gait.name, gait.other_contacts) == ("walk", {"near-shank": approx(0.2, abs=0.01)})
-    assert "also on the ground: near-shank 20%" in gait.details()
+    gait = walk.touching("near-thigh", (HZ * walk.trace.time + 1e-6) % 1 < 0.2).gait()
+    assert (gait.name, gait.other_contacts) == ("walk", {"near-thigh": approx(0.2, abs=0.01)})
+    assert "also on the ground: near-thigh 20%" in gait.details()
 
 
 def test_regularity_falls_as_strides_differ():

@@ -64,7 +64,7 @@ class Model:
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gltf")
-    made = {"car": untrained(CAR, "sine"), "dog": untrained(DOG, "sine")}
+    made = {"car": untrained(CAR, "sine"), "doodle": untrained(DOG, "sine")}
     for name, champion in (dict(zip(SHIPPED, SHIPPED, strict=True)) | made).items():
         evogait.replay(champion, export=folder / f"{name}.glb", overrides=settings(name))
     return folder

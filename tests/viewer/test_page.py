@@ -16,7 +16,8 @@ from tests.viewer.bodies import CAR, DOG, untrained
 from viewer.figure import Figure
 from viewer.replay.programme import Programme
 from viewer.web import page as pages
-from viewer.web.packing import _corners, _series
+from viewer.web import report
+from viewer.web.packing import _corners, _series, packed
 
 FEW = {"trials.report": 1}
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- $data &amp;"
@@ -284,9 +285,12 @@ def test_a_report_says_what_it_does_not_know(run, quick_run, export, visit, tmp_
 
 
 def test_a_zoo_that_does_not_fit_is_cut_and_says_so(run, export, visit, monkeypatch):
-    whole = export(run.folder).stat().st_size
-    plain = sum(path.stat().st_size for path in Path(pages.__file__).parent.rglob("*.[jch]*[sl]"))
-    monkeypatch.setattr(pages, "_REPORT_BYTES", whole - plain - 5000)
+    scenes = []
+    with monkeypatch.context() as spying:
+        spying.setattr(report, "packed", lambda scene: scenes.append(scene) or packed(scene))
+        export(run.folder)
+    room = sum(len(packed(scene)) for scene in scenes) - 1
+    monkeypatch.setattr(pages, "report_data", lambda *given: report.report_data(*given[:2], room))
     assert "2 of the 3 champions" in visit(export(run.folder))["#zoo"].inner_text()
 
 
