@@ -87,6 +87,9 @@ class TimedRunner(Runner):
         super()._save_if_due()
         self.saving += time.process_time() - began
 
+    def _reported_falls(self, champion):
+        return 0
+
     def _finals(self):
         return (None,)  # they are no generation
 

@@ -10,6 +10,7 @@ import resource
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from engine import RATE, medians, seconds
@@ -107,12 +108,19 @@ def agreement():
 
 
 def workers():
+    """Beside the most that the machine gives: two scorers that share nothing, both at once."""
     genomes = near_champion("bounder", GENOMES["lanes"])
-    with scorer("bounder", "lanes", 1) as one, scorer("bounder", "lanes", 2) as two:
-        alone, together = nanoseconds(
-            scoring(one, genomes), scoring(two, genomes), rounds=MANY_ROUNDS
-        )
-    print(f"Two workers: {alone / together:.2f}× one")
+    with (
+        scorer("bounder", "lanes", 1) as one,
+        scorer("bounder", "lanes", 1) as another,
+        scorer("bounder", "lanes", 2) as two,
+        ThreadPoolExecutor(2) as pool,
+    ):
+        job, steps = scoring(one, genomes)
+        both = lambda: list(pool.map(lambda each: each.score(genomes), (one, another))), 2 * steps
+        jobs = (job, steps), scoring(two, genomes), both
+        alone, together, apart = nanoseconds(*jobs, rounds=MANY_ROUNDS)
+    print(f"Two workers: {alone / together:.2f}× one. Two separate scorers: {alone / apart:.2f}×")
 
 
 def search():
