@@ -13,6 +13,7 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import Creature
+from creatures.geometry import body_length, centre_height
 from numerics.branching import some, where
 from numerics.compiled import Entry, compiled
 from numerics.maths import clamp
@@ -22,6 +23,7 @@ from storage.schema import Integer, Invalid, Range
 
 WEIGHT = 2.0
 _FEW_ACTUATORS = 5  # these thrive on all-or-nothing targets, which pin a larger body at its limits
+_LYING = 0.1  # body lengths of height for its centre, under which it needs full bends to move
 _GENTLE_SWING = 0.7  # of the way from the drawn angle to each end of a range
 
 
@@ -35,7 +37,7 @@ class SanSettings(ControllerSettings):
     delays: Range = (0.02, 0.4)
     """The least and the most time that a node takes to turn on (1/k1) or off (1/k2), s."""
     gentle: bool = False
-    """With n > 5 actuators: scales their sums by 2/n, and joints' targets by 0.7 of a swing."""
+    """For a standing body with n > 5 actuators: scales their sums by 2/n, and swings by 0.7."""
 
     def complete(self, creature: Creature) -> "SanSettings":
         if not creature.sensors:
@@ -96,7 +98,8 @@ class Network(Controller):
         sources = [f"sensor {index}" for index in range(len(creature.sensors or ()))] + hidden
         self._shape = len(sources), len(nodes)
         actuators = len(nodes) - self.hidden
-        self._gentle = settings.gentle and actuators > _FEW_ACTUATORS
+        stands = centre_height(creature) > _LYING * body_length(creature)
+        self._gentle = settings.gentle and actuators > _FEW_ACTUATORS and stands
         self._gains = np.tile(
             [1.0] * self.hidden + [2 / max(actuators, 1)] * actuators, len(sources)
         )

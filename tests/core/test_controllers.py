@@ -102,3 +102,19 @@ def test_a_shared_period_is_one_gene():
     waves = controller.waves(np.random.default_rng(0).random((1, 13)))[0]
     assert len(set(waves[:, 3])) == 1
     assert [len(group) for group in controller.genes.groups] == [3, 3, 3, 3, 1]
+
+
+def test_a_gentle_network_spares_a_large_standing_body_and_no_other():
+    def decoded(creature, gentle):
+        controller = simulator_for({"type": "san", "gentle": gentle}, creature).controller
+        return controller.decode(np.ones((1, controller.genes.size)))
+
+    plain, gentle = decoded("dog", False), decoded("dog", True)
+    assert gentle.servos["high"] == pytest.approx(0.7 * plain.servos["high"])
+    assert gentle.parameters[0, -1] == pytest.approx(plain.parameters[0, -1] * 2 / 14)
+    snake = {
+        "links": [{"name": n, "from": [0.2 * n, 0], "to": [0.2 * n + 0.2, 0]} for n in range(9)],
+        "joints": [{"parent": n, "child": n + 1} for n in range(8)],
+    }
+    for creature in (snake, "bounder"):
+        assert (decoded(creature, True).parameters == decoded(creature, False).parameters).all()
