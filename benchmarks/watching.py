@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import numpy as np
+from parts import run_parts
 
 import evogait
 from viewer.replay.feed import Feed
@@ -104,6 +105,4 @@ def gif():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (frames, watch, gif)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    run_parts(__doc__, frames, watch, gif)

@@ -54,7 +54,7 @@ class RhythmSettings(ControllerSettings):
     gait: Annotated[Literal["walk", "run"], AnyCase] = "run"
     """Sets the first guess, the clock's range, the order of four feet, and how arms are held."""
     spread: Annotated[Number, Field(ge=0, le=1)] = 0.06
-    """How far it scatters, as a share of each range."""
+    """How far the first generation scatters about the first guess, as a share of each range."""
     alternate: bool = True
     """Keeps a pair's limbs half a stride apart. False lets it find hops, bounds and gallops."""
 

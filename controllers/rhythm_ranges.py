@@ -52,7 +52,7 @@ def girdles(plan: BodyPlan) -> list[Limb]:
 
 def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ranges:
     """A limb's `phase` on the clock, and its twin's `offset` from that. Equal ends are no gene."""
-    legs, paired = girdles(plan), any(limb in pair for pair in plan.pairs)
+    legs, paired = girdles(plan), limb in plan.paired
     offset = (0.5, 0.5) if alternate or not paired else (-0.1, 0.6)
     if not legs:
         return {"phase": (0.0, 1.0 * paired), "offset": offset}
@@ -74,7 +74,7 @@ def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
         return WAVE | SWING | STANCE | (TOUCH if motor.link == limb.name else {}) | GAINS
     if not plan.legs:
         return WAVE | SWING | GAINS
-    if not (limb and any(limb in pair for pair in plan.pairs)):
+    if limb is None or limb not in plan.paired:
         return _CARRIED | GAINS
     if motor.link == limb.name:
         return _SHOULDER[gait] | GAINS

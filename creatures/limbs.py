@@ -47,6 +47,13 @@ class BodyPlan(NamedTuple):
     def feet(self) -> tuple[str, ...]:
         return tuple(foot for limb in self.limbs for foot in limb.feet)
 
+    @property
+    def paired(self) -> tuple[Limb, ...]:
+        return tuple(limb for pair in self.pairs for limb in pair)
+
+    def twin(self, limb: Limb | None) -> Limb | None:
+        return next((b for pair in self.pairs for a, b in (pair, pair[::-1]) if a == limb), None)
+
     def anatomy(self) -> Anatomy:
         """As a file would give it, with nothing left to find."""
         return Anatomy(
@@ -346,8 +353,7 @@ def _find_feet(
 
 def describe_plan(plan: BodyPlan) -> str:
     """In one sentence, for people to check."""
-    paired = {limb for pair in plan.pairs for limb in pair}
-    groups = [*plan.pairs, *((limb,) for limb in plan.limbs if limb not in paired)]
+    groups = [*plan.pairs, *((limb,) for limb in plan.limbs if limb not in plan.paired)]
 
     def words(group: Sequence[Limb]) -> str:
         feet = ", ".join(foot for limb in group for foot in limb.feet)

@@ -10,7 +10,7 @@ def misfit(creature: Creature) -> str | None:
     """Why the body is better off with `san`. None if it is not, or if it has no motor at all."""
     body = complete(creature)
     plan = body_plan(body)
-    paired = [limb for pair in plan.pairs for limb in pair]
+    paired = plan.paired
     # On its back, a body stands on its head or its tail, and its long pairs are in the air.
     longest = max([*plan.legs, *paired], key=lambda limb: limb.length, default=None)
     if body.habitat == "land" and longest in paired and not any(limb.feet for limb in paired):

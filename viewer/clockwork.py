@@ -95,7 +95,7 @@ def clockwork(controller: Controller, trace: Trace, last_row: int) -> Clockwork 
 def _shown(rhythm: Rhythm) -> list[Limb]:
     """The legs and then the arms, each pair together. A neck or a tail only if there is no leg."""
     plan, driven = rhythm.plan, {motor.limb for motor in rhythm.motors}
-    paired = [limb for pair in plan.pairs for limb in pair]
+    paired = list(plan.paired)
     limbs = paired + [k for k in plan.limbs if k not in paired and (k.feet or not plan.legs)]
     return sorted((k for k in limbs if k in driven), key=lambda k: not k.feet)[:_MOST_RINGS]
 

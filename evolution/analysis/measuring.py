@@ -127,10 +127,9 @@ class Analysis:
             if landings >= _STEPS:
                 main = footfalls.main_touchdowns(sole.down, period)
                 phase = footfalls.phase(main, self.strides.starts)
-        for twin in (k for pair in self._plan.pairs if leg in pair for k in pair if k != leg):
-            if twin in self._soles:
-                lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
-                ahead = self._share((np.sign(lead) + 1) / 2)
+        if (twin := self._plan.twin(leg)) and twin in self._soles:
+            lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
+            ahead = self._share((np.sign(lead) + 1) / 2)
         lift = float(np.median([each.max() for each in self.strides.each(sole.height)]))
         return Foot(self._share(sole.down), slip, lift, phase, ahead, landings)
 

@@ -80,8 +80,7 @@ def _lookup(data: Any, key: str) -> Any:
 
 
 def _limbs_in_words(plan: BodyPlan) -> str:
-    paired = [limb for pair in plan.pairs for limb in pair]
-    single = [limb for limb in plan.limbs if limb not in paired]
+    single = [limb for limb in plan.limbs if limb not in plan.paired]
 
     def legs(limbs: Iterable[Limb]) -> int:
         return sum(bool(limb.feet) for limb in limbs)
@@ -179,7 +178,7 @@ class _Form:
             yield Note("This is the trunk.")
             return
         limb = next((limb for limb in plan.limbs if link in limb.links), None)
-        twin = next((b for pair in plan.pairs for a, b in (pair, pair[::-1]) if a == limb), None)
+        twin = plan.twin(limb)
         if limb:
             yield Switch("foot: it walks on it", link in plan.feet, fitting(anatomy.toggle_foot))
         if twin:
