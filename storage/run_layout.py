@@ -5,11 +5,14 @@ from pathlib import Path
 
 CONFIG, CHAMPION, REPORT = "config.yaml", "champion.json", "run.json"
 HISTORY, BEST_GENOMES, POPULATION = "history.csv", "best-genomes.csv", "population.csv"
+LINEAGE, ZOO_TABLE, ZOO = "lineage.csv", "zoo.csv", "zoo"
 CHECKPOINTS = ("checkpoint.npz", "checkpoint-previous.npz")
 LOCK = ".lock"
 _OWN_FILES = (
     *(CONFIG, CHAMPION, REPORT, HISTORY, BEST_GENOMES, POPULATION, *CHECKPOINTS, LOCK),
     *("gait-[0-9]*.json", "checkpoint*.damaged", "generation-[0-9]*/*.json"),
+    *(LINEAGE, ZOO_TABLE, f"{ZOO}/[0-9]*.json"),
+    *(f"generation-[0-9]*/{ZOO_TABLE}", f"generation-[0-9]*/{ZOO}/[0-9]*.json"),
 )
 
 

@@ -1,6 +1,7 @@
 """What every optimiser offers the search."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from controllers.genes import Genes
+from evolution.analysis.assessment import Assessment
 from evolution.workers.threads import Workers
 from numerics.records import Floats
 from storage import limits
@@ -29,10 +31,18 @@ class Cost(NamedTuple):
     blew_up: int = 0
 
 
+class Origin(NamedTuple):
+    """How a genome came about, for lineage.csv."""
+
+    operator: str
+    parents: tuple[int, ...] = ()  # their places in the last generation, from 0 for its fittest
+
+
 class Proposal(NamedTuple):
     genomes: Floats
     proven: int = 0  # this many at the front go straight to the full trials
     cost: Cost = Cost()  # of the episodes that the optimiser ran itself
+    origins: Sequence[Origin] = ()  # one for each genome, or none
 
 
 class Optimiser(ABC):
@@ -52,6 +62,9 @@ class Optimiser(ABC):
     @abstractmethod
     def ask(self, rng: np.random.Generator) -> Proposal:
         """The next generation. Asking changes no state, so a generation can be given up."""
+
+    def observe(self, assessment: Assessment) -> None:  # noqa: B027 (it is optional)
+        """Take note of a generation's terms and gait measures, just before `tell` for it."""
 
     @abstractmethod
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None: ...

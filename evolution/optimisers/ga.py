@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from controllers.genes import Genes
 from evolution.optimisers.base import (
     Optimiser,
+    Origin,
     Population,
     Proposal,
     Stage,
@@ -79,6 +80,13 @@ class _Parent:
         self.index, self.rank, self.fitness = index, count - index, _Rank((count - index,))
 
 
+def _origin(donors: list[int], mutated: bool) -> Origin:
+    parents = tuple(sorted(set(donors)))
+    if len(parents) > 1:
+        return Origin("crossover+mutation" if mutated else "crossover", parents)
+    return Origin("mutation" if mutated else "copy", parents)
+
+
 class GeneticAlgorithm(Optimiser):
     """The state is the last generation, and the winner of each earlier try; both best first."""
 
@@ -101,12 +109,19 @@ class GeneticAlgorithm(Optimiser):
             inherited = self.pool[: 0 if self.state else settings.population]
             draw = self.genes.scattered if settings.scatter else self.genes.random
             fresh = draw(rng, settings.population - len(inherited))
-            return Proposal(np.vstack([inherited, fresh]), min(self._elites, len(inherited)))
+            origins = [Origin("inherited")] * len(inherited) + [Origin("random")] * len(fresh)
+            proven = min(self._elites, len(inherited))
+            return Proposal(np.vstack([inherited, fresh]), proven, origins=origins)
         ranked = self.state["genomes"]
         self._random.seed(int(rng.integers(2**63)))
-        children = self._breed(ranked, settings.population - self._elites)
-        self._mutate(children, rng)
-        return Proposal(np.vstack([ranked[: self._elites], children]), self._elites)
+        donors = self._donors(settings.population - self._elites)
+        bred = ranked[np.array(donors)[:, self._gene_of], np.arange(self.genes.size)]
+        children = self._mutated(bred, rng)
+        origins = [Origin("elite", (place,)) for place in range(self._elites)]
+        origins += map(_origin, donors, (children != bred).any(axis=1).tolist())
+        return Proposal(
+            np.vstack([ranked[: self._elites], children]), self._elites, origins=origins
+        )
 
     def _select(self, count: int) -> list[int]:
         settings, parents = self.settings, self._parents
@@ -119,8 +134,8 @@ class GeneticAlgorithm(Optimiser):
             chosen = self._tools.selRandom(parents, count)
         return [parent.index for parent in chosen]
 
-    def _breed(self, ranked: Floats, count: int) -> Floats:
-        """Crossover runs on lists that say which parent gives each gene."""
+    def _donors(self, count: int) -> list[list[int]]:
+        """For each child, which parent gives each gene. Crossover runs on these lists."""
         chosen, genes = self._select(2 * count), len(self.genes.groups)
         donors = []
         for mother, father in zip(chosen[::2], chosen[1::2], strict=True):
@@ -128,18 +143,19 @@ class GeneticAlgorithm(Optimiser):
             if self._random.random() < self.settings.crossover:
                 self._tools.cxUniform(child, [father] * genes, 0.5)
             donors.append(child)
-        return ranked[np.array(donors)[:, self._gene_of], np.arange(self.genes.size)]
+        return donors
 
-    def _mutate(self, children: Floats, rng: np.random.Generator) -> None:
+    def _mutated(self, bred: Floats, rng: np.random.Generator) -> Floats:
         """Every value of a gene is as likely to be picked as any other."""
         settings, values_in_gene = self.settings, np.bincount(self._gene_of)[self._gene_of]
+        children = bred.copy()
         # Children differ in how much they change, so that some are bold and some careful.
         boldness = rng.exponential(size=(len(children), 1)) / values_in_gene
         moved = rng.random(children.shape) < settings.mutate * boldness
         children[moved] += rng.uniform(-settings.step, settings.step, moved.sum())
         redrawn = rng.random(children.shape) < settings.hard_mutate * boldness
         children[redrawn] = rng.random(redrawn.sum())
-        np.clip(children, 0, 1, out=children)
+        return np.clip(children, 0, 1)
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         order = best_first(fitness)

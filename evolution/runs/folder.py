@@ -16,6 +16,8 @@ from evolution.config import Config
 from evolution.runs.champion import Champion, platform_differences
 from evolution.runs.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
 from evolution.runs.files import read_champion, read_config
+from evolution.runs.zoo import ZooMember, read_zoo
+from evolution.search.lineage import Individual
 from evolution.search.staged import Generation, SearchState
 from numerics.records import Floats
 from storage import limits
@@ -27,9 +29,12 @@ from storage.run_layout import (
     CHECKPOINTS,
     CONFIG,
     HISTORY,
+    LINEAGE,
     LOCK,
     POPULATION,
     REPORT,
+    ZOO,
+    ZOO_TABLE,
     is_run,
 )
 from storage.versions import CURRENT, check_version
@@ -110,8 +115,8 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = filelock.FileLock(path / LOCK, blocking=False, thread_local=False)
-        self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: []}
-        self._log_sizes = {HISTORY: 0, BEST_GENOMES: 0}
+        self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: [], LINEAGE: []}
+        self._log_sizes = dict.fromkeys(self._unsaved, 0)
         self._damaged: list[Path] = []
         with _writing(path):
             try:
@@ -170,9 +175,11 @@ class RunFolder:
 
     def _compare_with(self, checkpoint: Checkpoint) -> None:
         state = checkpoint.state
+        born = int(state.memory.get("born", 0))
         for name in self._log_sizes:
-            self._log_sizes[name], last = _rows_up_to(self.path / name, state.schedule.generation)
-            if last < state.schedule.generation:
+            reached = born if name == LINEAGE else state.schedule.generation
+            self._log_sizes[name], last = _rows_up_to(self.path / name, reached)
+            if last < reached:
                 log.warning("%s is missing or cut short; it will have a gap.", self.path / name)
         if differences := platform_differences(checkpoint.platform):
             log.warning(
@@ -186,27 +193,38 @@ class RunFolder:
                 self.path / CONFIG,
             )
 
-    def finished_champions(self) -> tuple[Champion, ...]:
-        """None if the run is unfinished, or if they must be made again."""
+    def finished_results(self, has_zoo: bool) -> tuple[tuple[Champion, ...], tuple[ZooMember, ...]]:
+        """The champions and the zoo. Empty if the run is unfinished, or they must be made again."""
         if read_report(self.path).get("status") != "finished":
-            return ()
+            return (), ()
         paths = (self.path / f"gait-{number}.json" for number in itertools.count(2))
         try:
             others = itertools.takewhile(Path.exists, paths)
-            return tuple(map(read_champion, [self.path / CHAMPION, *others]))
+            if has_zoo and not (self.path / ZOO_TABLE).exists():
+                raise InputError("this file is missing", file=self.path / ZOO_TABLE)
+            champions = tuple(map(read_champion, [self.path / CHAMPION, *others]))
+            return champions, read_zoo(self.path) if has_zoo else ()
         except InputError as error:
             log.warning("%s. It will be made again.", error)
-            return ()
+            return (), ()
 
-    def add_generation(self, generation: Generation, best: Floats) -> None:
+    def add_generation(
+        self, generation: Generation, best: Floats, births: Sequence[Individual] = ()
+    ) -> None:
         """It reaches the disk with the next checkpoint."""
         self._unsaved[HISTORY].append(_row(generation))
         self._unsaved[BEST_GENOMES].append(_row([generation.generation, *best.tolist()]))
+        self._unsaved[LINEAGE] += (
+            f"{number},{' '.join(map(str, parents))},{born},{operator},{fitness:.6g}\n"
+            for number, parents, born, operator, fitness in births
+        )
 
     def checkpoint(self, checkpoint: Checkpoint) -> None:
         size = checkpoint.state.memory["pool"].shape[1]
         self._save_log(HISTORY, Generation._fields)
         self._save_log(BEST_GENOMES, ["generation", *_genome_columns(size)])
+        if self._unsaved[LINEAGE] or (self.path / LINEAGE).exists():
+            self._save_log(LINEAGE, Individual._fields)
         newest, previous = (self.path / name for name in CHECKPOINTS)
         fresh = self.path / ".checkpoint.partial"
         try:
@@ -251,22 +269,24 @@ class RunFolder:
         """Before a finished run goes on."""
         earlier = self.path / f"generation-{generation}"
         with _writing(earlier):
-            for path in [*self.path.glob(CHAMPION), *self.path.glob("gait-*.json")]:
-                earlier.mkdir(exist_ok=True)
-                move(path, earlier / path.name)
+            for pattern in (CHAMPION, "gait-*.json", ZOO_TABLE, f"{ZOO}/*.json"):
+                for path in list(self.path.glob(pattern)):
+                    target = earlier / path.relative_to(self.path)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    move(path, target)
 
     def write_report(self, report: dict[str, Any]) -> None:
         write_text(self.path / REPORT, json_text({"format": CURRENT["run"]} | report) + "\n")
 
 
-def _rows_up_to(path: Path, generation: int) -> tuple[int, int]:
-    """The bytes of a log as far as this generation's row, and the last generation in them."""
+def _rows_up_to(path: Path, reached: int) -> tuple[int, int]:
+    """The bytes of a log as far as the row of this number, and the last number in them."""
     size = last = 0
     with contextlib.suppress(OSError), path.open("rb") as file:
         for line in file:
             cell = line[:20].partition(b",")[0]
             number = int(cell) if cell.isdigit() else last
-            if number > generation or not line.endswith(b"\n"):
+            if number > reached or not line.endswith(b"\n"):
                 break
             size, last = size + len(line), number
     return size, last
@@ -348,3 +368,14 @@ def read_best_genomes(folder: Path, size: int) -> dict[int, Floats]:
         except ValueError:
             raise InputError("this row is damaged", file=folder / BEST_GENOMES, line=line) from None
     return genomes
+
+
+def read_lineage(folder: Path) -> Iterator[Individual]:
+    require_run(folder)
+    for line, row in _read_rows(folder / LINEAGE):
+        try:
+            number, parents, generation, operator, fitness = row
+            family = tuple(map(int, parents.split()))
+            yield Individual(int(number), family, int(generation), operator, float(fitness))
+        except ValueError:
+            raise InputError("this row is damaged", file=folder / LINEAGE, line=line) from None

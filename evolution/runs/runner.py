@@ -16,17 +16,21 @@ from threadpoolctl import threadpool_limits
 
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
+from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.runs.champion import Champion, Selection, platform_of, this_platform
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import RunFolder, read_history
+from evolution.runs.zoo import ZooMember, numbered, write_zoo
 from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
+from evolution.search.lineage import MOST_INDIVIDUALS
 from evolution.search.provisional import best_so_far
 from evolution.search.settings import Genome
 from evolution.search.staged import Generation, StagedSearch
 from evolution.workers.threads import Stopped, Workers, function_name
 from numerics.records import Floats
 from storage.errors import InputError
+from storage.run_layout import LINEAGE
 from storage.versions import CURRENT
 from worlds.experiment import Experiment
 from worlds.results import Results
@@ -37,6 +41,7 @@ CHECKPOINT_SECONDS = 2.0
 _PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
 _STOPPING_SECONDS = 2.0  # after which a second signal stops the run at its last checkpoint
 _FINALS_SHARE = 0.2  # of a timed search, at most
+_SHARE_WITH_A_ZOO = 0.3
 _RECKONING_SECONDS = 0.25
 _SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
@@ -54,6 +59,8 @@ class Progress:
     trials_per_second: float
     genomes: Floats = field(repr=False)
     """The latest generation, best first."""
+    fitness: Floats = field(default_factory=lambda: np.zeros(0), repr=False)
+    """Of each of those genomes, as the search ranked them."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,8 @@ class Run:
     """A row for each generation, as in history.csv."""
     falls: tuple[int, ...] = ()
     """In how many of its reported trials the champion fell, and then each other gait."""
+    zoo: tuple[ZooMember, ...] = ()
+    """The elites of a map, or the gaits on a front, if a stage bred for those."""
 
     def __repr__(self) -> str:
         audit = self.audit and self.audit.audit
@@ -105,7 +114,8 @@ class Runner:
         self._search = StagedSearch(start.state, workers)
         self._progress = progress
         self._history: list[Generation] = []
-        self._champions = folder.finished_champions() if folder else ()
+        has_zoo = bool(zoo_stage(start.state.counted_config().search.stages))
+        self._champions, self._zoo = folder.finished_results(has_zoo) if folder else ((), ())
         self._clock = self._save_at = self._crown_at = self._reckon_at = time.monotonic()
         self._reserve = 0.0  # s
         self._falls: dict[Genome, int] = {}  # in the reported trials
@@ -132,7 +142,7 @@ class Runner:
                 raise Interrupted(path, self._keep_best()) from None
         best, *others = self._champions
         totals: dict[str, Any] = self._state.totals | {"history": self._whole_history()}
-        totals["falls"] = falls
+        totals |= {"falls": falls, "zoo": self._zoo}
         return Run(best, tuple(others), verdict, path, self._state.schedule.generation, **totals)
 
     def _reported_falls(self, champion: Champion) -> int:
@@ -203,14 +213,31 @@ class Runner:
             champion = self._crown(config, winner.genome, results, selection)
             champions.append(champion.replace(search=config.search))
             self._falls[champion.genome] = int(tallies["fell"].sum())
+        zoo = self._fill_zoo(config)
         self._tick()
         self._checkpoint()
         if self._folder:
+            if zoo is not None:
+                write_zoo(self._folder.path, zoo)
             self._folder.write_population(memory["population"], memory["fitness"])
             self._folder.write_champions(champions)
             self._folder.write_config(config)
         self._report("finished")
+        self._zoo = zoo or ()
         return tuple(champions)
+
+    def _fill_zoo(self, config: Config) -> tuple[ZooMember, ...] | None:
+        """None if no stage has bred for a zoo."""
+        if (entrants := self._search.zoo()) is None:
+            return None
+        if not entrants:
+            log.warning("The zoo is empty: every gait fell, faded or got nowhere in its finals.")
+        members = []
+        for genome, report, gait, figures in entrants:
+            selection = Selection(score=figures["score"], duration=report.duration)
+            champion = self._crown(config, genome, report, selection)
+            members.append((gait, figures, champion.replace(search=config.search)))
+        return numbered(members)
 
     def _audit(self) -> Evaluation:
         self._tell("audit")
@@ -235,7 +262,10 @@ class Runner:
             workers.deadline = math.inf
             self._tick()
         if self._folder:
-            self._folder.add_generation(generation, self._state.memory["population"][0])
+            births = self._search.births
+            self._folder.add_generation(generation, self._state.memory["population"][0], births)
+            if births and births[-1].id >= MOST_INDIVIDUALS:
+                log.info("%s ends here, with %s individuals.", LINEAGE, f"{births[-1].id:,}")
         self._history.append(generation)
         self._tell(generation.method, generation)
         return True
@@ -257,7 +287,8 @@ class Runner:
         config, schedule = self._state.config, self._state.schedule
         if config.search.finals or not schedule.time:
             return config.search.finals
-        cost = _FINALS_SHARE * schedule.time / max(self._step_seconds(), 1e-12)
+        share = _SHARE_WITH_A_ZOO if zoo_stage(config.search.stages) else _FINALS_SHARE
+        cost = share * schedule.time / max(self._step_seconds(), 1e-12)
         size = finals_that_fit(config, config.search, self._workers.physics, cost)
         return size if size < 1 else None
 
@@ -276,8 +307,8 @@ class Runner:
         state = self._state
         if self._progress:
             pace = state.totals["trials"] / max(state.totals["seconds"], 1e-9)
-            genomes = state.memory["population"]
-            self._progress(Progress(activity, generation, state.schedule.fraction(), pace, genomes))
+            ranked = state.memory["population"], state.memory["fitness"]
+            self._progress(Progress(activity, generation, state.schedule.fraction(), pace, *ranked))
 
     def _save_if_due(self) -> None:
         """Also called within a generation or the finals, which change no state until they end."""

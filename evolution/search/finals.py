@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.optimisers.base import best_first
+from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.search.gaits import Gait, is_another_gait
 from evolution.search.settings import Search
 from evolution.workers.threads import Workers
@@ -27,6 +28,7 @@ _AFTER_LANES = 2  # genomes that go on from the lanes' semi-final
 _MORE_IN_LANES = 4  # times the final's trials, in the semi-final
 _CLOSE = 0.1  # the share of a fitness by which another may differ and not clearly be better
 _RIVALS = 4  # genomes tried for each further gait
+_ZOO_TRIALS = 4  # for each candidate for a zoo, in the lanes
 _LONGER = 3  # times the training duration, up to the audit's
 _SURE = 2.0  # standard errors by which a result must beat the champion that it started from
 _LANE_STEPS = 20  # that take as long as one step of pymunk
@@ -109,6 +111,7 @@ class Rounds:
         self.duel = self.final._replace(number=2, trials=2 * last)
         self.gait_heat = self.heat._replace(number=3)
         self.gait_final = self.final._replace(number=4, trials=2 * few)
+        self.zoo_heat = self.heat._replace(number=6, trials=1, rates=rates[-1:])
         if physics == "lanes" and settings.varied:
             # One rate fills the packs best. The finest is the one that the audit will use.
             # Trials are cheap here, and many are needed to show up a rare fall.
@@ -117,6 +120,8 @@ class Rounds:
             self.gait_heat = self.gait_heat._replace(trials=WIDTH // 8, rates=rates[-2:-1] or rates)
             iterations = max(standards.ITERATIONS, settings.iterations)
             self.semi_final = Round(5, many, duration, rates[-1:], iterations, physics)
+            each = max(math.ceil(_ZOO_TRIALS * math.sqrt(size)), 2)
+            self.zoo_heat = self.semi_final._replace(number=6, trials=each)
 
     def cost(self) -> float:
         """About how long they take if nobody falls, in steps of the search's physics."""
@@ -135,6 +140,9 @@ class Rounds:
             (self.gait_final, search.gaits - 1),
             (report, search.gaits),
         ]
+        if zoo := zoo_stage(search.stages):
+            recorded = report._replace(trials=report.trials + 1)
+            entrants += [(self.zoo_heat, zoo.most_candidates), (recorded, zoo.most_members)]
         return sum(self._steps(round_, genomes) for round_, genomes in entrants if round_)
 
     def _steps(self, round_: Round, genomes: int) -> float:
@@ -158,20 +166,24 @@ def finals_that_fit(experiment: Experiment, search: Search, physics: Physics, co
     return size
 
 
+def run_round(workers: Workers, key: Sequence[int], genomes: Floats, round_: Round) -> Results:
+    trials = workers.simulator.trials(
+        [*key, Purpose.FINALS, round_.number],
+        round_.duration,
+        count=round_.trials,
+        rates=round_.rates,
+        iterations=round_.iterations,
+    )
+    return workers.run(genomes, trials, round_.physics)
+
+
 class Finals:
     def __init__(self, workers: Workers, search: Search, key: Sequence[int]) -> None:
         self._workers, self._search, self._key = workers, search, key
         self._rounds = Rounds(workers.simulator.experiment, search, workers.physics)
 
     def _run(self, genomes: Floats, round_: Round) -> Results:
-        trials = self._workers.simulator.trials(
-            [*self._key, Purpose.FINALS, round_.number],
-            round_.duration,
-            count=round_.trials,
-            rates=round_.rates,
-            iterations=round_.iterations,
-        )
-        return self._workers.run(genomes, trials, round_.physics)
+        return run_round(self._workers, self._key, genomes, round_)
 
     def winners(self, candidates: Floats, archive: Floats) -> list[Winner]:
         """The champion, then the best of other gaits. One of those may yet take the title."""

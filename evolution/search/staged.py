@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution.analysis.assessment import assess
+from evolution.analysis.measures import measures_of
 from evolution.config import Config
 from evolution.optimisers.base import Optimiser, State, best_first, distinct
+from evolution.optimisers.zoo_stage import ZooStage, zoo_stage
 from evolution.search.finals import Finals, Winner
 from evolution.search.gaits import update_archive
 from evolution.search.generation import score_generation
+from evolution.search.lineage import Individual, register_births
 from evolution.search.schedule import Schedule
+from evolution.search.zoo_finals import Entrant, zoo_winners
 from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.trials import Purpose
@@ -42,7 +47,7 @@ class SearchState:
 
     config: Config
     schedule: Schedule
-    memory: State = field(default_factory=dict)  # pool, finalists, population, fitness, best
+    memory: State = field(default_factory=dict)  # pool, finalists, population, fitness and more
     optimiser: State = field(default_factory=dict)
     archive: State = field(default_factory=dict)
     totals: dict[str, float] = field(
@@ -91,6 +96,8 @@ class StagedSearch:
         state.memory.setdefault("pool", start)
         state.memory.setdefault("finalists", start[:0])
         self._optimiser: Optimiser | None = None
+        self.births: list[Individual] = []  # of the latest generation, if its parents are known
+        self._measures = measures_of(state.config)
 
     @property
     def optimiser(self) -> Optimiser:
@@ -108,6 +115,9 @@ class StagedSearch:
         stage, proposal = state.config.search.stages[schedule.stage], self.optimiser.ask(rng)
         scores = score_generation(self._workers, proposal, key, schedule.generation, stage)
         genomes, results = proposal.genomes, scores.results
+        if type(self.optimiser).observe is not Optimiser.observe:  # the others need not wait for it
+            assessment = assess(results, self._measures)
+            self.optimiser.observe(assessment.spread_over(scores.tested, scores.fitness))
         self.optimiser.tell(genomes, scores.fitness, rng)
         state.optimiser = self.optimiser.state
         if state.config.search.gaits > 1:
@@ -117,6 +127,9 @@ class StagedSearch:
         state.memory |= {"population": genomes[order], "fitness": scores.fitness[order]}
         state.memory["best_score"] = np.array(np.median(results.score[best]))
         schedule.done[schedule.stage] += 1
+        self.births = register_births(
+            state.memory, proposal.origins, schedule.generation, scores.fitness
+        )
         for name in ("trials", "steps", "blew_up"):
             state.totals[name] += getattr(scores, name)
         return Generation(
@@ -137,9 +150,13 @@ class StagedSearch:
         state, memory = self.state, self.state.memory
         if state.optimiser:
             leaders = self.optimiser.leaders()
-            memory["pool"] = distinct(leaders, memory["pool"])[:_POOL]
+            stage, room = state.config.search.stages[state.schedule.stage], _POOL
+            if isinstance(stage, ZooStage):
+                memory["zoo"], room = leaders[: stage.most_candidates], max(len(leaders), room)
+            memory["pool"] = distinct(leaders, memory["pool"])[:room]
             finalists = distinct(leaders[:_FINALISTS_OF_A_STAGE], memory["finalists"])
             memory["finalists"] = finalists[: state.config.search.finalists]
+        memory.pop("ids", None)
         state.optimiser, self._optimiser = {}, None
         state.schedule.stage += 1
 
@@ -158,3 +175,10 @@ class StagedSearch:
         archive = self.state.archive.get("genomes", memory["pool"][:0])
         candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
         return Finals(self._workers, search, self._key).winners(candidates, archive)
+
+    def zoo(self) -> list[Entrant] | None:
+        """The members of the zoo. None if no stage has bred for one."""
+        search = self.state.counted_config().search
+        if not (stage := zoo_stage(search.stages)):
+            return None
+        return zoo_winners(self._workers, search, stage, self.state.memory["zoo"], self._key)

@@ -8,6 +8,7 @@ from numerics.maths import clamp
 from worlds.loop.actuation import actuator_speed
 from worlds.loop.frames import turned, wrapped
 from worlds.loop.ground import clearance
+from worlds.loop.leg_timing import count_timing
 from worlds.loop.tables import NO_LEG, Model, Shape, State
 
 CLEAR_LIFT = 0.05  # hip heights: a foot that swings lower skims the ground, and the lower the more
@@ -58,6 +59,7 @@ def count_manners(model: Model, state: State) -> None:
     lean = wrapped(state.links[scene.trunk].angle - math.atan2(ground.sin, ground.cos))
     tally.lean_sum += abs(lean) * tick
     _count_steps(model, state)
+    count_timing(model, state)
 
 
 @compiled

@@ -182,6 +182,16 @@ class Tally(Record):
     lean_sum: Real  # of the trunk's angle from its drawn pose
     least_duty: Real  # of any leg
     asymmetry: Real  # the mean of the pairs
+    # The legs' timing, counted with the manners. It begins afresh in the middle of the trial.
+    timed_ticks: Count
+    least_stance_ticks: Count  # of any leg
+    strides: Count  # of all legs
+    stride_ticks: Count  # that those strides took
+    pair_lag_sum: Count  # ticks between the beats of a pair's two legs
+    pair_ticks: Count  # of the strides behind that
+    side_lag_sum: Count  # the same for a leg and the one behind it, on its own side
+    diagonal_lag_sum: Count  # and on the other side
+    side_ticks: Count
     # Measured only while recording.
     energy: Real  # J: kinetic, gravitational and in passive springs
     work: Real  # J, signed: by actuators and wind
@@ -242,6 +252,11 @@ class LegState(Record):
     x: Real  # of its last foot's centre of mass
     down_ticks: Count
     ahead_ticks: Count  # of its twin
+    stance_ticks: Count  # as `down_ticks`, but begun afresh in the middle of the trial
+    usual_x: Real  # from the trunk's centre of mass
+    swung_back: Flag  # since its last beat
+    beat: Count  # the tick of its last
+    stride: Count  # ticks between its last two beats, if the last was in this tick; or 0
 
 
 class ActuatorState(Record):

@@ -1,0 +1,85 @@
+"""More than one number for each genome: its fitness, its terms and its gait measures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evolution.analysis.measures import MEASURES, measures_of, why_unmeasured
+from numerics.records import Floats
+from storage.errors import quoted, suggest
+from worlds.experiment import Experiment
+from worlds.loop.tables import Tally
+from worlds.results import Results
+from worlds.settings import MANNERS
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """Each array has a value for each genome. Terms and measures are means over its trials."""
+
+    fitness: Floats
+    terms: dict[str, Floats]
+    """Each term of the fitness, before its weight. The manners are here if any has a weight."""
+    measures: dict[str, Floats]
+    """Each gait measure that this body and task give."""
+    falls: Floats
+    """The share of its trials in which it fell, or the simulation blew up."""
+    tested: NDArray[np.bool_] = field(repr=False)
+    """False for a genome that a search's screening trial weeded out. Its other values are NaN."""
+
+    def __repr__(self) -> str:
+        return f"<Assessment of {len(self.fitness):,} genomes: {', '.join(self.measures)}>"
+
+    def columns(self, names: Sequence[str]) -> Floats:
+        """A row for each genome, and a column for each of these terms and measures."""
+        known = self.terms | self.measures
+        return np.column_stack([known[name] for name in names])
+
+    def spread_over(self, rows: NDArray[np.intp], fitness: Floats) -> "Assessment":
+        """As these rows of a larger generation, whose genomes have this fitness."""
+
+        def spread(values: Floats) -> Floats:
+            whole = np.full(len(fitness), np.nan)
+            whole[rows] = values
+            return whole
+
+        return Assessment(
+            fitness,
+            {name: spread(values) for name, values in self.terms.items()},
+            {name: spread(values) for name, values in self.measures.items()},
+            spread(self.falls),
+            np.isin(np.arange(len(fitness)), rows),
+        )
+
+
+def assess(results: Results, measures: Sequence[str] | None = None) -> Assessment:
+    """`measures` are those of the experiment, for a caller that has already looked them up."""
+    blew_up = results.tallies["blew_up"]
+
+    def mean(values: Floats) -> Floats:
+        return np.asarray(np.where(blew_up, 0.0, values).mean(axis=1))
+
+    names = measures_of(results.experiment) if measures is None else measures
+    return Assessment(
+        results.fitness,
+        {name: mean(values) for name, values in results.terms.items()},
+        {name: mean(MEASURES[name].take(results)) for name in names},
+        (results.tallies["fell"] | blew_up).mean(axis=1),
+        np.ones(len(blew_up), bool),
+    )
+
+
+def why_unassessed(name: str, experiment: Experiment) -> str | None:
+    """Why this experiment has no term or measure of that name. None if it has."""
+    if name in MEASURES:
+        reason = why_unmeasured(name, experiment)
+        others = ", ".join(measures_of(experiment))
+        return reason and f"there is no {quoted(name)}, since {reason}; the measures are {others}"
+    terms = Results(experiment, Tally.zeros(1, 1), 1.0).terms
+    if name in terms:
+        return None
+    if name in MANNERS:
+        return f"{quoted(name)} is counted only where a manner has a weight in task.fitness"
+    return f"unknown term or measure {quoted(name)}; {suggest(name, [*MEASURES, *terms])}"

@@ -1,0 +1,126 @@
+"""MAP-Elites: the best genome in each cell of a grid over two gait measures."""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from controllers.genes import Genes
+from evolution.analysis.measures import MEASURES
+from evolution.optimisers.base import Optimiser, State, best_first
+from evolution.optimisers.stock import Rows, StockOptimiser, StockStage, is_sound, rows_of
+from evolution.optimisers.zoo_stage import Trait, ZooAxis, column_of
+from numerics.records import Floats
+from storage.schema import Integer, Invalid, Range, Section
+from worlds.experiment import Experiment
+
+_DEPTH = 3  # members in a cell: its elite, and those that may yet take its place
+_LUCK = 0.1  # the share of its fitness that one test may owe to luck
+
+
+class MapAxis(Section):
+    """One side of a map. A bare name is short for `{measure: NAME}`."""
+
+    measure: Trait
+    """A gait measure, or a term of the fitness."""
+    range: Range | None = None
+    """What the cells cover. Default: the measure's usual range, for a body of this size."""
+    cells: Annotated[Integer, Field(ge=1, le=16)] = 6
+    """How many equal parts that range has."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_name(cls, data: Any) -> Any:
+        return {"measure": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _has_a_width(self) -> Self:
+        if self.range and self.range[0] == self.range[1]:
+            raise Invalid("its two ends must differ", "range")
+        return self
+
+
+class MapElitesStage(StockStage):
+    """Keeps the best genome for each way of moving, and fills the run's zoo with them."""
+
+    method: Literal["map_elites"] = "map_elites"
+    """Selects this optimiser."""
+    x: MapAxis = MapAxis(measure="flight")
+    """The measure across the map."""
+    y: MapAxis = MapAxis(measure="cadence")
+    """The measure up the map."""
+
+    @property
+    def traits(self) -> tuple[str, ...]:
+        return self.x.measure, self.y.measure
+
+    @property
+    def most_members(self) -> int:
+        return self.x.cells * self.y.cells
+
+    def check(self, experiment: Experiment) -> None:
+        super().check(experiment)
+        for side in (self.x, self.y):
+            if not side.range and side.measure not in MEASURES:
+                problem = f"a term has no usual range; write {{measure: {side.measure}, range:"
+                raise Invalid(f"{self.method}: {problem} [LOW, HIGH]}}", "search", "stages")
+
+    def axes(self, experiment: Experiment) -> tuple[ZooAxis, ...]:
+        def axis(side: MapAxis) -> ZooAxis:
+            low, high = side.range or MEASURES[side.measure].usual_range(experiment)
+            edges = np.linspace(low, high, side.cells + 1)
+            return ZooAxis(column_of(side.measure), tuple(edges.tolist()))
+
+        return axis(self.x), axis(self.y)
+
+    def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> Rows:
+        order = best_first(fitness)
+        return order[_depths(cells_of(self.axes(experiment), values)[order]) == 0]
+
+    def build(self, genes: Genes, pool: Floats) -> Optimiser:
+        return MapElites(self, genes, pool)
+
+
+def cells_of(axes: tuple[ZooAxis, ...], values: Floats) -> Rows:
+    """The number of each row's cell."""
+    places = [axis.cells(column) for axis, column in zip(axes, values.T, strict=True)]
+    return np.ravel_multi_index(places, [len(axis.edges) - 1 for axis in axes])
+
+
+def _depths(cells: Rows) -> Rows:
+    """For each row, how many before it are in the same cell."""
+    order, depths = np.argsort(cells, kind="stable"), np.empty_like(cells)
+    depths[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
+    return depths
+
+
+class MapElites(StockOptimiser):
+    """The stock has the elites first, best first, and then each cell's runners-up.
+
+    A member moves to another cell if its mean measures do. `depth` is its place in its cell.
+    """
+
+    def __init__(self, settings: MapElitesStage, genes: Genes, pool: Floats) -> None:
+        super().__init__(settings, genes, pool)
+        self.settings = settings
+        self._axes: tuple[ZooAxis, ...] = ()
+
+    def _cells(self, values: Floats) -> Rows:
+        if not values.any():  # it has been told no measures
+            return np.zeros(len(values), np.intp)
+        self._axes = self._axes or self.settings.axes(self.workers.simulator.experiment)
+        return cells_of(self._axes, values)
+
+    def survivors(self, stock: State) -> State:
+        """A newcomer must lead by more than luck could give it, or else wait for further tests."""
+        luck = _LUCK * np.abs(stock["fitness"]) / stock["tests"]
+        stock = rows_of(stock, np.lexsort((luck - stock["fitness"], ~is_sound(stock))))
+        stock["depth"] = depths = _depths(self._cells(stock["values"]))
+        return rows_of(stock, np.argsort(depths, kind="stable")[: (depths < _DEPTH).sum()])
+
+    def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        elites = int((self.state["depth"] == 0).sum())
+        return rng.integers(elites, size=count), rng.integers(elites, size=count)
+
+    def doubts(self) -> Floats:
+        return 1 / (self.state["tests"] * (1 + self.state["depth"]))

@@ -1,0 +1,119 @@
+"""DEAP's NSGA-II: the genomes that no other beats in all of two or three objectives."""
+
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from deap import base, tools
+from pydantic import Field, model_validator
+
+from controllers.genes import Genes
+from evolution.optimisers.base import Optimiser, State, best_first
+from evolution.optimisers.stock import Rows, StockOptimiser, StockStage, is_sound, rows_of
+from evolution.optimisers.zoo_stage import Trait, ZooAxis, column_of
+from numerics.records import Floats
+from storage.schema import Integer, Invalid
+from worlds.experiment import Experiment
+
+_NEIGHBOURS = 4  # on either side along the first objective, among which a second parent is drawn
+
+
+class Nsga2Stage(StockStage):
+    """Trades two or three terms or measures against each other, and fills the run's zoo."""
+
+    method: Literal["nsga2"] = "nsga2"
+    """Selects this optimiser."""
+    maximise: tuple[Trait, ...] = ("speed",)
+    """The terms and gait measures of which more is better."""
+    minimise: tuple[Trait, ...] = ("transport",)
+    """Those of which less is better. There must be two or three in all."""
+    front: Annotated[Integer, Field(ge=2, le=128)] = 24
+    """The most gaits in the zoo. Twice as many survive each generation."""
+
+    @model_validator(mode="after")
+    def _two_or_three(self) -> Self:
+        if len(self.traits) not in (2, 3):
+            problem = f"with `minimise`, must name two or three in all, not {len(self.traits)}"
+            raise Invalid(problem, "maximise")
+        return self
+
+    @property
+    def traits(self) -> tuple[str, ...]:
+        return *self.maximise, *self.minimise
+
+    @property
+    def signs(self) -> tuple[int, ...]:
+        return (1,) * len(self.maximise) + (-1,) * len(self.minimise)
+
+    @property
+    def most_members(self) -> int:
+        return self.front
+
+    def axes(self, experiment: Experiment) -> tuple[ZooAxis, ...]:
+        both = zip(self.traits, self.signs, strict=True)
+        return tuple(ZooAxis(column_of(name), sign=sign) for name, sign in both)
+
+    def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> Rows:
+        """The first front, thinned where it is most crowded, in the order of the first axis."""
+        front = tools.sortNondominated(_individuals(values * self.signs), 1, True)[0]
+        while len(front) > self.front:
+            front = tools.selNSGA2(front, len(front) - 1)
+        rows = np.array([each.row for each in front])
+        return rows[np.argsort(values[rows, 0], kind="stable")]
+
+    def build(self, genes: Genes, pool: Floats) -> Optimiser:
+        return Nsga2(self, genes, pool)
+
+
+class _Objectives(base.Fitness):
+    weights = (1.0, 1.0)
+
+
+class _ThreeObjectives(base.Fitness):
+    weights = (1.0, 1.0, 1.0)
+
+
+class _Individual:
+    def __init__(self, row: int, gains: list[float]) -> None:
+        self.row = row
+        self.fitness = (_Objectives if len(gains) == 2 else _ThreeObjectives)(gains)
+
+
+def _individuals(gains: Floats) -> list[Any]:
+    """For DEAP. More is better in each column."""
+    return [_Individual(row, each) for row, each in enumerate(gains.tolist())]
+
+
+class Nsga2(StockOptimiser):
+    """The stock is in the order of its fronts, and within each the least crowded come first.
+
+    A member that falls, or risks the audit, stands behind all that do not, by its fitness.
+    """
+
+    def __init__(self, settings: Nsga2Stage, genes: Genes, pool: Floats) -> None:
+        super().__init__(settings, genes, pool)
+        self.settings = settings
+
+    def survivors(self, stock: State) -> State:
+        stock, room = rows_of(stock, best_first(stock["fitness"])), 2 * self.settings.front
+        sound, unsound = np.flatnonzero(is_sound(stock)), np.flatnonzero(~is_sound(stock))
+        if len(sound) > 1:
+            gains = stock["values"][sound] * self.settings.signs
+            chosen = tools.selNSGA2(_individuals(gains), room, nd="log")
+            ranked = [
+                each.row
+                for front in tools.sortLogNondominated(chosen, len(chosen))
+                for each in sorted(front, key=lambda each: -each.fitness.crowding_dist)
+            ]
+            sound = sound[ranked]
+        return rows_of(stock, np.concatenate([sound, unsound])[:room])
+
+    def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """The first wins a tournament of two. The second is near it, and so has a like gait."""
+        members = len(self.state["genomes"])
+        first = rng.integers(members, size=(2, count)).min(axis=0)
+        along = np.argsort(self.state["values"][:, 0], kind="stable")
+        places = np.argsort(along)[first] + rng.integers(-_NEIGHBOURS, _NEIGHBOURS + 1, count)
+        return first, along[np.clip(places, 0, members - 1)]
+
+    def doubts(self) -> Floats:
+        return 1 / self.state["tests"]

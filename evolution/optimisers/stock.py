@@ -1,0 +1,129 @@
+"""What MAP-Elites and NSGA-II share: a stock of genomes that are tested again and again.
+
+One trial may flatter a genome, and an optimiser that keeps its best for ever would fill with
+such flukes. So part of each generation goes on further tests, and a member's figures are means.
+"""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from controllers.genes import Genes
+from evolution.analysis.assessment import Assessment
+from evolution.optimisers.base import Optimiser, Population, Proposal, State, Step, first_of_each
+from evolution.optimisers.zoo_stage import ZooStage
+from numerics.records import Floats
+from storage.schema import Number
+
+Rows = NDArray[np.intp]
+
+_MOST_FAULTS = 0.1  # of its tests, for a member to be sound
+_LINE = 0.25  # the standard deviation of a child's move along the line to its second parent
+_SCALES = 1.0  # how far the size of children's moves varies, in powers of ten
+_LEAP_CHANCE, _LEAP_VALUES = 0.15, 1.5  # of a child drawing values afresh, and how many on average
+
+
+class StockStage(ZooStage):
+    """Settings of a stage that keeps a stock."""
+
+    population: Population = 128
+    """Genomes in a generation."""
+    sigma: Step = 0.04
+    """The standard deviation of the boldest children's moves, as a share of each value's range."""
+    retest: Annotated[Number, Field(ge=0, le=0.9)] = 0.25
+    """The share of a generation that goes on testing earlier genomes again."""
+
+
+class StockOptimiser(Optimiser):
+    """The state has a row for each member: its genome, its count of tests, and its means.
+
+    `values` has a column for each of the stage's `traits`.
+    """
+
+    def __init__(self, settings: StockStage, genes: Genes, pool: Floats) -> None:
+        super().__init__(genes, pool)
+        self._settings = settings
+        self._assessment: Assessment | None = None
+
+    @abstractmethod
+    def survivors(self, stock: State) -> State:
+        """The members worth keeping, the leaders first."""
+
+    @abstractmethod
+    def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """The member that each child takes after, and the one that it moves towards or from."""
+
+    @abstractmethod
+    def doubts(self) -> Floats:
+        """For each member, how much another test is worth."""
+
+    def ask(self, rng: np.random.Generator) -> Proposal:
+        settings = self._settings
+        if not self.state:
+            if len(self.pool):
+                return Proposal(self.pool, len(self.pool))
+            return Proposal(self.genes.random(rng, settings.population))
+        genomes = self.state["genomes"]
+        again = np.argsort(-self.doubts(), kind="stable")
+        again = again[: min(round(settings.retest * settings.population), settings.population - 1)]
+        first, second = self.parents(settings.population - len(again), rng)
+        children = self._children(genomes[first], genomes[second], rng)
+        return Proposal(np.vstack([genomes[again], children]), len(again))
+
+    def _children(self, first: Floats, second: Floats, rng: np.random.Generator) -> Floats:
+        """Good genomes tend to lie along lines, so a child moves along one, and a little off it."""
+        each = len(first), 1
+        sigma = self._settings.sigma * 10 ** -rng.uniform(0, _SCALES, each)
+        children = first + sigma * rng.standard_normal(first.shape)
+        children += _LINE * rng.standard_normal(each) * (second - first)
+        leaps = rng.random(each) < _LEAP_CHANCE
+        redrawn = leaps & (rng.random(first.shape) < _LEAP_VALUES / first.shape[1])
+        children[redrawn] = rng.random(redrawn.sum())
+        return np.clip(children, 0, 1)
+
+    def observe(self, assessment: Assessment) -> None:
+        self._assessment = assessment
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        tested = self._tested(genomes, fitness, self._settings.traits)
+        self.state = self.survivors(_merged(self.state, tested) if self.state else tested)
+
+    def _tested(self, genomes: Floats, fitness: Floats, traits: Sequence[str]) -> State:
+        """A generation as members with one test each. With no assessment, all traits are 0."""
+        seen, self._assessment, count = self._assessment, None, len(genomes)
+        tested = {
+            "genomes": genomes,
+            "tests": np.ones(count),
+            "fitness": fitness,
+            "faults": self._settings.faults(seen) if seen else np.zeros(count),
+            "values": seen.columns(traits) if seen else np.zeros((count, len(traits))),
+        }
+        rows = [row for row in first_of_each(genomes) if seen is None or seen.tested[row]]
+        return rows_of(tested, np.array(rows))
+
+    def leaders(self) -> Floats:
+        return self.state["genomes"]
+
+
+def is_sound(stock: State) -> NDArray[np.bool_]:
+    return stock["faults"] <= _MOST_FAULTS
+
+
+def rows_of(stock: State, rows: Rows) -> State:
+    return {name: values[rows] for name, values in stock.items()}
+
+
+def _merged(stock: State, tested: State) -> State:
+    """A member's new test goes into its means, and the other genomes join the stock."""
+    known = {genome.tobytes(): row for row, genome in enumerate(stock["genomes"])}
+    rows = np.array([known.get(genome.tobytes(), -1) for genome in tested["genomes"]])
+    again, old = rows >= 0, rows[rows >= 0]
+    merged = {name: np.concatenate([stock[name], new[~again]]) for name, new in tested.items()}
+    merged["tests"][old] += 1
+    for name in ("fitness", "faults", "values"):
+        merged[name][old] += ((tested[name][again] - stock[name][old]).T / merged["tests"][old]).T
+    return merged

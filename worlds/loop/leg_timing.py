@@ -1,0 +1,77 @@
+"""Timing the legs: their duty, their strides, and the lags between them.
+
+A leg's beat is the moment at which its foot passes its usual place, going forward. Landings would
+not do: a search that is paid for an unusual lag learns to tap a foot twice in a stride.
+"""
+
+from creatures.geometry import GRAVITY
+from numerics.branching import least, most, negated, where
+from numerics.compiled import compiled
+from numerics.maths import sqrt
+from worlds.loop.tables import NO_LEG, LegState, Model, State
+
+_MEMORY = 6.0  # × √(hip height / g): the time over which a foot's usual place is averaged
+_LEAST_SWING = 0.05  # hip heights that a foot must go behind that place between two beats
+
+
+@compiled
+def _forget_the_first_half(state: State) -> None:
+    """A trial's first half is spent getting up to speed."""
+    tally, ticks = state.tally[0], state.trial[0].ticks
+    kept = where((2 * tally.ticks > ticks) & (2 * tally.ticks <= ticks + 2), 0, 1)
+    tally.timed_ticks *= kept
+    tally.strides *= kept
+    tally.stride_ticks *= kept
+    tally.pair_lag_sum *= kept
+    tally.pair_ticks *= kept
+    tally.side_lag_sum *= kept
+    tally.diagonal_lag_sum *= kept
+    tally.side_ticks *= kept
+    for index in range(len(state.legs)):
+        state.legs[index].stance_ticks *= kept
+
+
+@compiled
+def _count_beats(model: Model, state: State) -> None:
+    scene, tally = model.scene[0], state.tally[0]
+    memory = _MEMORY * sqrt(scene.gait_length / GRAVITY) * scene.control_rate
+    tally.least_stance_ticks = tally.timed_ticks
+    for index in range(len(state.legs)):
+        leg = state.legs[index]
+        ahead = leg.x - state.links[scene.trunk].x - leg.usual_x
+        leg.usual_x += ahead / most(least(memory, tally.ticks), 1)
+        beats = leg.swung_back & (ahead > 0)
+        far_back = (ahead < -_LEAST_SWING * scene.gait_length) & (tally.ticks > 1)
+        leg.swung_back = far_back | (leg.swung_back & negated(beats))
+        leg.stride = where(beats & (leg.beat > 0), tally.ticks - leg.beat, 0)
+        leg.beat = where(beats, tally.ticks, leg.beat)
+        leg.stance_ticks += where(leg.gap < scene.touch_gap, 1, 0)
+        tally.least_stance_ticks = least(tally.least_stance_ticks, leg.stance_ticks)
+        tally.strides += where(leg.stride > 0, 1, 0)
+        tally.stride_ticks += leg.stride
+
+
+@compiled
+def _lag(leg: LegState, other: LegState) -> float:
+    """Ticks from the other's beat to the nearer end of a stride that has just ended, or 0."""
+    since = leg.beat - other.beat
+    return most(least(since, leg.stride - since), 0)
+
+
+@compiled
+def count_timing(model: Model, state: State) -> None:
+    """Add the tick that has just ended. Each leg's lowest point must have been found."""
+    tally, behind = state.tally[0], NO_LEG
+    _forget_the_first_half(state)
+    tally.timed_ticks += 1
+    _count_beats(model, state)
+    for index in range(len(state.legs)):  # from the back to the front
+        leg, twin = state.legs[index], model.legs[index].twin
+        if twin != NO_LEG:
+            tally.pair_lag_sum += _lag(leg, state.legs[twin])
+            tally.pair_ticks += leg.stride
+            if behind != NO_LEG:
+                tally.side_lag_sum += _lag(leg, state.legs[behind])
+                tally.diagonal_lag_sum += _lag(leg, state.legs[model.legs[behind].twin])
+                tally.side_ticks += leg.stride
+            behind = index
