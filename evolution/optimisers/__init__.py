@@ -5,6 +5,8 @@ from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
+from evolution.optimisers.map_elites import MapElitesStage
+from evolution.optimisers.nsga2 import Nsga2Stage
 from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
 
@@ -14,5 +16,7 @@ STAGES: dict[str, type[Stage]] = {
     "ascent": AscentStage,
     "anneal": AnnealStage,
     "cma": CmaStage,
+    "map_elites": MapElitesStage,
+    "nsga2": Nsga2Stage,
     "ppo": PpoStage,
 }
