@@ -22,17 +22,20 @@ if TYPE_CHECKING:
     from evogait.plotting import plot
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
     from evogait.viewing import replay
+    from evolution.analysis.assessment import Assessment
     from evolution.analysis.gait import Gait
     from evolution.config import Config
     from evolution.evaluation import Evaluation
     from evolution.runs.champion import Champion
     from evolution.runs.runner import Interrupted, Progress, Run
+    from evolution.runs.zoo import ZooMember
     from kinematics.ik import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
     from worlds.trace import Trace
 
 _HOMES = {
+    "Assessment": "evolution.analysis.assessment",
     "Audit": "worlds.audit",
     "Champion": "evolution.runs.champion",
     "Config": "evolution.config",
@@ -47,6 +50,7 @@ _HOMES = {
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
     "Trace": "worlds.trace",
+    "ZooMember": "evolution.runs.zoo",
     "analyse_gait": "evogait.scoring",
     "animate": "evogait.animating",
     "evaluate": "evogait.scoring",
@@ -64,6 +68,7 @@ _HOMES = {
     "train": "evogait.evolving",
 }
 __all__ = [
+    "Assessment",
     "Audit",
     "Champion",
     "Config",
@@ -78,6 +83,7 @@ __all__ = [
     "Scorer",
     "Solution",
     "Trace",
+    "ZooMember",
     "analyse_gait",
     "animate",
     "evaluate",
