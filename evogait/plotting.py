@@ -6,36 +6,98 @@ from typing import TYPE_CHECKING
 from evogait.arguments import checks_types
 from evogait.evolving import history
 from evolution.runs.files import Source
+from evolution.runs.folder import read_lineage
 from evolution.runs.runner import Run
+from evolution.runs.zoo import read_zoo
 from storage.errors import ArgumentError, InputError, quoted, suggest
+from storage.run_layout import LINEAGE, ZOO
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+FIGURES = ("history", "zoo", "lineage")
+
 
 @checks_types
-def plot(*runs: Source | Run, out: Source | None = None, by: str = "generation") -> "Figure":
+def plot(
+    *runs: Source | Run, out: Source | None = None, by: str = "generation", show: str | None = None
+) -> "Figure":
     """Draw a run's fitness and diversity, or compare several runs, as a matplotlib figure.
 
+    `show` is "history" for that, "zoo" for a run's map or front, or "lineage" for its family tree.
+    A lone run with a zoo shows the zoo by default.
     `by` is what runs along the x axis: "generation", "trials" or "steps". `out` names a .png, .svg
     or .pdf to write too.
     """
     from viewer.export.pictures import check_target
-    from viewer.export.plot import AXES, FORMATS, history_figure, write_plot
+    from viewer.export.plot import AXES, FORMATS, write_plot
 
     if not runs:
         raise InputError("give at least one run")
     if by.casefold() not in AXES:
         raise ArgumentError("by", f"has no choice {quoted(by)}; {suggest(by, AXES)}")
-    histories = {name: history(run) for name, run in _named(runs).items()}
+    named = _named(runs)
+    show = _chosen(show, named, by.casefold())
+    if out is not None:
+        check_target(Path(out), FORMATS)
+    if show == "history":
+        figure = _history_figure(named, by.casefold())
+    else:
+        figure = (_zoo_figure if show == "zoo" else _family_figure)(*named.popitem())
+    if out is not None:
+        write_plot(Path(out), figure)
+    return figure
+
+
+def figures_of(run: Source | Run) -> list[str]:
+    """The values of `show` that this run has something for."""
+    folder = run.folder if isinstance(run, Run) else Path(run)
+    has_zoo = run.zoo if isinstance(run, Run) else any(Path(run, ZOO).glob("*.json"))
+    has = {"history": True, "zoo": has_zoo, "lineage": folder and (folder / LINEAGE).exists()}
+    return [name for name in FIGURES if has[name]]
+
+
+def _chosen(show: str | None, runs: dict[str, Source | Run], by: str) -> str:
+    first, *others = runs.values()
+    if show is None:
+        plain = others or by != "generation" or "zoo" not in figures_of(first)
+        return "history" if plain else "zoo"
+    if show.casefold() not in FIGURES:
+        raise ArgumentError("show", f"has no choice {quoted(show)}; {suggest(show, FIGURES)}")
+    if others and show.casefold() != "history":
+        raise ArgumentError("show", f"can draw the {show.casefold()} of only one run at a time")
+    return show.casefold()
+
+
+def _zoo_figure(name: str, run: Source | Run) -> "Figure":
+    from viewer.export.zoo_plot import zoo_figure
+
+    if not (zoo := run.zoo if isinstance(run, Run) else read_zoo(Path(run))):
+        history(run)  # says so if this is no run at all
+        problem = "this run has no zoo; a `map_elites` or `nsga2` stage leaves one as its run ends"
+        raise InputError(problem, file=name)
+    return zoo_figure(name, zoo)
+
+
+def _family_figure(name: str, run: Source | Run) -> "Figure":
+    from viewer.export.family_tree import family_figure
+
+    folder = run.folder if isinstance(run, Run) else Path(run)
+    if folder is None:
+        raise InputError("only a run's folder holds its lineage; evolve it with out=FOLDER")
+    if not (individuals := read_lineage(folder)):
+        raise InputError("this run has no lineage; only a `ga` stage records one", file=name)
+    return family_figure(name, individuals)
+
+
+def _history_figure(runs: dict[str, Source | Run], by: str) -> "Figure":
+    from viewer.export.plot import history_figure
+
+    histories = {name: history(run) for name, run in runs.items()}
     for name, rows in histories.items():
         if not rows:
             raise InputError("this run has no generation yet, so nothing to plot", file=name)
-    figure = history_figure(histories, by.casefold())
-    if out is not None:
-        check_target(Path(out), FORMATS)
-        write_plot(Path(out), figure)
-    return figure
+    return history_figure(histories, by)
 
 
 def _named(runs: tuple[Source | Run, ...]) -> dict[str, Source | Run]:

@@ -1,7 +1,7 @@
 """The Python API: scoring champions, and genomes in bulk."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,9 @@ from evogait.arguments import check_arguments
 from evogait.evolving import open_workers
 from evogait.loading import Overrides, load_champion, load_config
 from evolution import evaluation
+from evolution.analysis.assessment import Assessment, assess
 from evolution.analysis.gait import Gait
+from evolution.analysis.measures import MEASURES, measures_of
 from evolution.analysis.measuring import measure_gait
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, report_trials, typical_trial
@@ -137,16 +139,28 @@ class Scorer:
         """What each value of a genome stands for."""
         return self._genes.names
 
+    @cached_property
+    def measures(self) -> dict[str, tuple[float, float]]:
+        """The gait measures that `assess` gives, each with its usual range for this body."""
+        return {name: MEASURES[name].usual_range(self.config) for name in measures_of(self.config)}
+
     def random(self, count: int, *, seed: int = 0) -> Floats:
         """Genomes as the random stage draws them."""
         return self._genes.random(np.random.default_rng(seed), count)
 
     def score(self, genomes: ArrayLike, *, seed: int = 0) -> Floats:
         """A fitness for each row. All rows get the same trials; give each generation a new seed."""
+        return self._results(genomes, seed).fitness
+
+    def assess(self, genomes: ArrayLike, *, seed: int = 0) -> Assessment:
+        """As `score`, on the same trials, with each row's fitness terms and gait measures too."""
+        return assess(self._results(genomes, seed), list(self.measures))
+
+    def _results(self, genomes: ArrayLike, seed: int) -> Results:
         self._require_open()
         check_arguments(seed=seed)
         trials = self._simulator.trials([int(seed), Purpose.TRAINING])
-        return self._workers.run(self._checked(genomes), trials).fitness
+        return self._workers.run(self._checked(genomes), trials)
 
     def champion(self, genomes: ArrayLike) -> Champion:
         """The best of one or a few genomes, picked and reported on as `evolve` would."""

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from evogait.loading import AnyChampion, Overrides, as_settings, load_champion
 from evolution.runs.champion import Champion
 from evolution.runs.files import Source
 from evolution.runs.runner import Run
+from evolution.runs.zoo import ZooMember, read_zoo
 from storage.errors import InputError
 from storage.run_layout import CHAMPION, is_run
 from storage.shipped import locate
@@ -37,9 +39,9 @@ def replay(
 ) -> None:
     """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html or .glb.
 
-    Several champions race in the first one's world. A run shows its generations too, and its page
-    is its report. `size` is in pixels, and `panels` adds the brain and the footfalls to a film.
-    `stride` makes a .png show the phases of one stride, with its footfalls and the gait's measures.
+    Several champions race in the first one's world. A run shows its generations and its zoo too,
+    and its page is its report. `size` is in pixels, and `panels` adds the brain and the footfalls
+    to a film. `stride` makes a .png show the phases of one stride, with its footfalls and measures.
     `report` gets a line of figures for each champion, before anything is shown. In a notebook the
     player appears under the cell, unless `inline` is false; elsewhere it opens a window.
     """
@@ -60,7 +62,7 @@ def replay(
         from viewer.window import require_display
 
         require_display("replay")
-    programme = bill.programme(seconds)
+    programme = bill.programme(seconds, with_zoo=not path and not inline)
     lines = [f"{figures.name}: {figures}" for figures in programme.figures]
     for line in lines:
         if report:
@@ -93,25 +95,35 @@ class _Bill:
     def __init__(self, given: Sequence[AnyChampion], settings: list[str]) -> None:
         self.champions = [load_champion(each, overrides=settings) for each in given]
         paths, alone = list(map(_path_of, given)), len(given) == 1
-        self._names, self._changed = _names(paths, self.champions), bool(settings)
+        self._names, self._settings = _names(paths, self.champions), settings
         self._folder = paths[0] if alone and paths[0] and is_run(paths[0]) else None
         self._run = given[0] if alone and isinstance(given[0], Run) else None
 
-    def programme(self, duration: float | None) -> "Programme":
+    def programme(self, duration: float | None, with_zoo: bool = False) -> "Programme":
         from viewer.replay.programme import Programme
 
-        return Programme(
-            list(zip(self._names, self.champions, strict=True)), duration, self._folder
-        )
+        champions = list(zip(self._names, self.champions, strict=True))
+        return Programme(champions, duration, self._folder, self._zoo() if with_zoo else ())
+
+    def _zoo(self) -> list[ZooMember]:
+        try:
+            zoo = self._run.zoo if self._run else read_zoo(self._folder) if self._folder else ()
+            return [
+                replace(each, champion=load_champion(each.champion, overrides=self._settings))
+                for each in zoo
+            ]
+        except InputError as error:
+            log.warning("%s. The zoo is left out.", error)
+            return []
 
     def page(self, programme: "Programme") -> str:
         from viewer.web.page import page
         from viewer.web.report import RunRecord
 
         if self._run:
-            return page(programme, RunRecord.of(self._run, self._changed))
+            return page(programme, RunRecord.of(self._run, bool(self._settings)))
         if self._folder:
-            return page(programme, RunRecord.in_folder(self._folder, self._changed))
+            return page(programme, RunRecord.in_folder(self._folder, bool(self._settings)))
         return page(programme)
 
 

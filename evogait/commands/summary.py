@@ -1,5 +1,6 @@
 """The closing summary of a search."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,8 +31,23 @@ def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
         unfit = _say_if_it_cannot_stand(champion, run.falls[0], engine)
     if unfit:
         say(f"To search for longer: {command('resume', folder, '--time', _LONGER)}")
+    if run.zoo:
+        _say_zoo(run, folder)
+        return
     say("Watch it:")
     say(f"  {command('replay', folder / 'champion.json')}")
+
+
+def _say_zoo(run: "Run", folder: Path) -> None:
+    task, scores = run.champion.task, [member.champion.score for member in run.zoo]
+    gaits = Counter(member.gait for member in run.zoo).most_common()
+    span = " to ".join(dict.fromkeys(map(task.show, (min(scores), max(scores)))))
+    kinds = ", ".join(f"{count} {gait}" for gait, count in gaits)
+    say(f"The zoo has {counted(len(run.zoo), 'gait')} ({kinds}), with a {task.measure} of {span}.")
+    say(f"They are not audited. To audit one: {command('evaluate', 'FILE', '--audit')}")
+    say(f"Their files are in {folder / 'zoo'}. Draw them, or click on one to watch it:")
+    say(f"  {command('plot', folder)}")
+    say(f"  {command('replay', folder)}")
 
 
 def _say_gaits(run: "Run") -> None:

@@ -370,12 +370,16 @@ def read_best_genomes(folder: Path, size: int) -> dict[int, Floats]:
     return genomes
 
 
-def read_lineage(folder: Path) -> Iterator[Individual]:
+def read_lineage(folder: Path) -> list[Individual]:
+    """Empty if no stage has recorded any."""
     require_run(folder)
-    for line, row in _read_rows(folder / LINEAGE):
+    individuals = []
+    for line, row in _read_rows(folder / LINEAGE) if (folder / LINEAGE).exists() else ():
         try:
             number, parents, generation, operator, fitness = row
             family = tuple(map(int, parents.split()))
-            yield Individual(int(number), family, int(generation), operator, float(fitness))
+            born = Individual(int(number), family, int(generation), operator, float(fitness))
         except ValueError:
             raise InputError("this row is damaged", file=folder / LINEAGE, line=line) from None
+        individuals.append(born)
+    return individuals

@@ -41,3 +41,44 @@ def register_births(
             ids.tolist(), origins, fitness.tolist(), strict=True
         )
     ]
+
+
+class Pedigree:
+    """Looks up the family ties among the rows of a lineage.csv, which may have gaps."""
+
+    def __init__(self, individuals: Sequence[Individual]) -> None:
+        self._by_id = {each.id: each for each in individuals}
+
+    def parents(self, child: Individual) -> list[Individual]:
+        """A parent is born before its child, so no edit of the file can make a loop."""
+        return [self._by_id[p] for p in child.parents if p < child.id and p in self._by_id]
+
+    def heirs(self) -> list[Individual]:
+        """The fittest of each generation that left no children: the last of a try or a stage."""
+        everyone = self._by_id.values()
+        fertile = {parent.generation for each in everyone for parent in self.parents(each)}
+        best: dict[int, Individual] = {}
+        for each in everyone:
+            if each.generation not in fertile:
+                best[each.generation] = max(best.get(each.generation, each), each, key=_fitness)
+        return list(best.values())
+
+    def ancestors(self, heirs: Sequence[Individual]) -> list[Individual]:
+        """These, and all that they descend from, in order of birth."""
+        found, waiting = set(heirs), list(heirs)
+        while waiting:
+            new = set(self.parents(waiting.pop())) - found
+            found |= new
+            waiting += new
+        return sorted(found)
+
+    def main_line(self, heir: Individual) -> list[Individual]:
+        """From a founder down to this heir, through each one's fitter parent."""
+        line = [heir]
+        while parents := self.parents(line[-1]):
+            line.append(max(parents, key=_fitness))
+        return line[::-1]
+
+
+def _fitness(individual: Individual) -> float:
+    return individual.fitness

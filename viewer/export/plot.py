@@ -1,5 +1,6 @@
 """Figures of how runs went: fitness and diversity, with their stages marked."""
 
+import contextlib
 import io
 import warnings
 from collections.abc import Mapping, Sequence
@@ -63,9 +64,25 @@ def write_plot(path: Path, figure: Figure) -> None:
 
 def history_figure(runs: Runs, by: str = "generation") -> Figure:
     """Its axes are the stages, with a strip for each run, then the fitness and the diversity."""
-    families = font_families("".join(map(_short, runs)))
-    with matplotlib.rc_context(_STYLE | {"font.family": families}):
+    with styled("".join(map(_short, runs))):
         return _draw(runs, by)
+
+
+def styled(words: str) -> contextlib.AbstractContextManager[None]:
+    """The look of every plot, with fonts that have these words' characters."""
+    return matplotlib.rc_context(_STYLE | {"font.family": font_families(printable(words))})
+
+
+def new_figure(size: tuple[float, float], name: str) -> Figure:
+    """An empty figure of this size in inches, under a run's name."""
+    figure = HistoryFigure(size, layout="constrained")
+    figure.suptitle(_short(name), x=0.01, ha="left", fontweight=_title_weight())
+    return figure
+
+
+def _title_weight() -> str:
+    """A system's font may have no bold."""
+    return "bold" if len(matplotlib.rcParams["font.family"]) == 1 else "normal"
 
 
 def _draw(runs: Runs, by: str) -> Figure:
@@ -94,8 +111,7 @@ def _draw(runs: Runs, by: str) -> Figure:
     strip.set(ylim=(len(runs) - 0.5, -0.5), xlim=(left, right), frame_on=False)
     strip.tick_params(length=0)
     if alone:
-        has_bold = len(matplotlib.rcParams["font.family"]) == 1  # a system's font may not
-        strip.set_title(names[0], loc="left", fontweight="bold" if has_bold else "normal")
+        strip.set_title(names[0], loc="left", fontweight=_title_weight())
     _label(fitness, diversity, by, alone)
     return figure
 

@@ -15,7 +15,9 @@ from viewer.replay.actor import Actor
 from viewer.replay.brain import draw_brain
 from viewer.replay.programme import Programme
 from viewer.replay.stage import HEADER, Stage, draw_header, readings
+from viewer.replay.zoo_panel import ZooPanel
 from viewer.view import View, badge, rule
+from viewer.zoo_chart import ZooChart
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _BAR, _SIDE = 52, 390  # canvas units
@@ -42,7 +44,8 @@ class ReplayView(View):
         ("Drag a creature", "Push it, as you let go"),
         ("Drag the target", "Lead it somewhere else"),
         ("Tab", "In a race: follow the next champion"),
-        ("[ ]", "In a run: the generation before or after"),
+        ("[ ]", "In a run: the generation, or zoo member, before or after"),
+        ("Click the map or front", "In a run with a zoo: play that gait"),
         ("Home, End", "In a run: the first generation, or the champion"),
         ("F11", "Full screen"),
         ("Esc, Q", "Close"),
@@ -56,6 +59,9 @@ class ReplayView(View):
         self.programme, self._controls = programme, controls
         self.show_brain = self.show_footfalls = details
         self.paused, self.speed, self.time, self.live = False, 1.0, 0.0, False
+        self.zoo_panel = ZooPanel(ZooChart(programme.zoo)) if programme.zoo and controls else None
+        if self.zoo_panel:  # it is what there is to see, and it needs the room
+            self.show_brain = tour = False
         self._tour = programme.tour()
         self.touring = tour and len(self._tour) > 1
         self.number = min(self._tour) if tour else programme.last
@@ -70,7 +76,7 @@ class ReplayView(View):
 
     def go_to(self, number: int) -> None:
         """Show another of the programme's scenes."""
-        number = min(max(number, 0), self.programme.last)
+        number = min(max(number, 0), self.programme.last + len(self.programme.zoo))
         if number != self.number:
             before, self.number = self.stage, number
             self.stage = Stage(self.programme.scene(number))
@@ -144,6 +150,8 @@ class ReplayView(View):
         camera = self.stage.camera
         if self.timeline.padded(-12).holds(point):
             self._dragging = "time"
+        elif self.zoo_panel and (member := self.zoo_panel.member_at(point)) is not None:
+            self._choose(self.programme.last + 1 + member)
         elif self.curve.padded(-6).holds(point):
             self._dragging = "generation"
         elif camera.box.holds(point):
@@ -162,7 +170,7 @@ class ReplayView(View):
             self.seek(share * self.stage.scene.duration)
         elif self._dragging == "generation":
             share = (point[0] - self.curve.x) / self.curve.width
-            self._choose(round(share * (self.programme.last - 1)))
+            self._choose(min(round(share * (self.programme.last - 1)), self.programme.last))
 
     def on_release(self, point: Point) -> None:
         if self.stage.target_in_hand:
@@ -223,8 +231,9 @@ class ReplayView(View):
         if self._controls:
             box, bar = box.split_y(-_BAR)
             self._paint_bar(canvas, bar)
-        if self.show_brain or scene.is_race or self.programme.history:
-            box, side = box.split_x(-min(_SIDE if self.show_brain else 270, 0.36 * box.width))
+        wide = self.show_brain or self.zoo_panel
+        if wide or scene.is_race or self.programme.history:
+            box, side = box.split_x(-min(_SIDE if wide else 270, 0.36 * box.width))
             self._paint_side(canvas, side, star)
         if self.show_footfalls and star.surface:
             box, below = box.split_y(-min(panels.footfalls_height(scene.actors), box.height / 3))
@@ -243,14 +252,19 @@ class ReplayView(View):
             self._paint_arrow(canvas, self._grip)
 
     def _paint_side(self, canvas: Canvas, side: Box, star: Actor) -> None:
-        whole, stage = side, self.stage
+        whole, stage, self.curve = side, self.stage, _NOWHERE
+        if self.zoo_panel:
+            top, side = side.split_y((0.5 if self.show_brain else 0.62) * side.height)
+            member = self.number - self.programme.last - 1
+            self.zoo_panel.draw(canvas, top, member if member >= 0 else None, self.mouse)
+            rule(canvas, side, "top")
         if stage.scene.is_race:
             wanted = panels.PANEL_FRAME + panels.RACER_LINE * len(stage.scene.actors)
             top, side = side.split_y(min(wanted, side.height * (0.45 if self.show_brain else 1)))
             ranking = stage.ranking(self.time)
             for actor, row in panels.draw_leaderboard(canvas, top, ranking, star, self.time):
                 self.buttons[f"follow {actor.name}"] = row, functools.partial(self._follow, actor)
-        elif self.programme.history:
+        elif self.programme.history and not (self.zoo_panel and self.show_brain):
             top, side = side.split_y(0.34 * side.height if self.show_brain else side.height)
             self.curve = panels.draw_fitness(canvas, top, self.programme.history, self.number)
         if self.show_brain:

@@ -11,6 +11,7 @@ import numpy as np
 from evolution.evaluation import report_trials, typical_trial
 from evolution.runs.champion import Champion
 from evolution.runs.folder import BEST_GENOMES, HISTORY, read_best_genomes, read_history
+from evolution.runs.zoo import ZooMember
 from evolution.search.staged import Generation
 from numerics.records import Floats
 from storage.documents import Document
@@ -63,14 +64,19 @@ class Scene:
 
 
 class Programme:
-    """Scenes by number. The champions are the last; any before it are a run's generations."""
+    """Scenes by number. The champions are the last; any before it are a run's generations.
+
+    The members of a run's zoo come after the last, since no tour leads to them.
+    """
 
     def __init__(
         self,
         champions: Sequence[tuple[str, Champion]],
         duration: float | None = None,
         run: Path | None = None,
+        zoo: Sequence[ZooMember] = (),
     ) -> None:
+        self.zoo, self._duration = zoo, duration
         self.champions = [champion for _, champion in champions]
         self.figures: list[Figures] = []
         actors: list[Actor] = []
@@ -104,7 +110,7 @@ class Programme:
         """One scene that is no champion's, and so has no figures."""
         programme = cls.__new__(cls)
         programme._finale, programme.figures, programme.history = scene, [], []
-        programme.champions = []
+        programme.champions, programme.zoo = [], ()
         return programme
 
     @property
@@ -114,6 +120,9 @@ class Programme:
     def scene(self, number: int) -> Scene:
         if number == self.last:
             return self._finale
+        if number > self.last:
+            member = self.zoo[number - self.last - 1]
+            return Programme([(member.name, member.champion)], self._duration).scene(0)
         row, model = self.history[number], self._finale.actors[0]
         genome, task = self._genomes[row.generation], model.experiment.task
         actor = Actor(model.name, model.colour, model.simulator, genome, model.trial, model.figure)

@@ -73,6 +73,7 @@ class RunRecord:
     def of(cls, run: Run, changed: bool = False) -> Self:
         gaits = [(f"gait-{number}", each) for number, each in enumerate(run.other_gaits, 2)]
         zoo = list(_champions(run.folder, "zoo/*.json")) if run.folder else []
+        zoo = zoo or [(member.name, member.champion) for member in run.zoo]
         audit = run.audit.as_json() if run.audit else None
         return cls(run.history, audit, True, gaits, zoo, changed)
 

@@ -1,0 +1,74 @@
+"""A figure of who descends from whom."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from evolution.search.lineage import Individual, Pedigree
+from numerics.records import Floats
+from storage.errors import printable
+from viewer.drawing import theme
+from viewer.export.plot import new_figure, styled
+
+_SIZE = 9.0, 6.0  # inches
+_MOST_DOTS = 30_000  # of individuals that are nobody's ancestors
+_USUAL_OPERATORS = ("mutation", "crossover", "crossover+mutation", "copy", "random", "inherited")
+
+
+def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
+    """Each generation is a column, fittest at the top. Lines join the heirs to their ancestors."""
+    pedigree = Pedigree(individuals)
+    heirs = pedigree.heirs()
+    ancestors, lines = pedigree.ancestors(heirs), [pedigree.main_line(heir) for heir in heirs]
+    spots = _spots(individuals)
+    spot_of = dict(zip((each.id for each in individuals), spots.tolist(), strict=True))
+    operators = dict.fromkeys([*_USUAL_OPERATORS, *(each.operator for each in ancestors)])
+    colours = {operator: theme.series(index) for index, operator in enumerate(operators)}
+    colours["elite"] = theme.INK
+    width, height = np.ptp(spots, axis=0) + 1
+    dot = float(np.clip(0.6 * min(580 / width, 230 / height), 1.2, 6))  # points
+
+    def marks(axes: Axes, some: Sequence[Individual], at: object, size: float) -> None:
+        shades = [colours[each.operator] for each in some]
+        axes.scatter(*np.array(at).T, s=size**2, c=shades, linewidths=0, zorder=4)
+
+    with styled(name + "".join(operators)):
+        figure = new_figure(_SIZE, name)
+        tree, fitness = figure.subplots(2, sharex=True, height_ratios=(0.72, 0.28))
+        others = spots[:: len(spots) // _MOST_DOTS + 1]
+        tree.scatter(*others.T, s=dot**2, color=theme.RULE, linewidths=0, rasterized=True)
+        births = [(spot_of[p.id], spot_of[c.id]) for c in ancestors for p in pedigree.parents(c)]
+        tree.add_collection(LineCollection(births, colors=theme.FAINT, linewidths=0.5))
+        marks(tree, ancestors, [spot_of[each.id] for each in ancestors], 1.15 * dot)
+        for line in lines:
+            tree.plot(*np.array([spot_of[e.id] for e in line]).T, color=theme.INK, linewidth=1.3)
+            course = [(each.generation, each.fitness) for each in line]
+            fitness.plot(*np.array(course).T, color=theme.INK, linewidth=1.3)
+            marks(fitness, line, course, 1.3 * dot)
+        tree.set(ylabel="rank in its generation", ylim=(1.02 * height + 0.5, 0.5 - 0.02 * height))
+        tree.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+        note = "The last best's ancestors, in colour. The dark line follows the fitter parent."
+        tree.set_title(note, loc="left", size=9, color=theme.MUTED)
+        fitness.set(xlabel="generation", ylabel="fitness on that line")
+        fitness.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        fitness.grid(axis="y")
+        keys = [
+            Line2D([], [], color=colours[used], marker="o", linestyle="", label=printable(used))
+            for used in sorted({each.operator for each in ancestors})
+        ]
+        figure.legend(handles=keys, ncols=7, loc="outside lower center", handletextpad=0)
+    return figure
+
+
+def _spots(individuals: Sequence[Individual]) -> Floats:
+    """Each one's generation, and its rank in that from 1."""
+    generations, fitness = np.array([(each.generation, each.fitness) for each in individuals]).T
+    order, ranks = np.lexsort((-fitness, generations)), np.empty(len(fitness))
+    firsts = np.searchsorted(generations[order], generations[order])
+    ranks[order] = 1 + np.arange(len(order)) - firsts
+    return np.column_stack([generations, ranks])

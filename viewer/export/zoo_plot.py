@@ -1,0 +1,89 @@
+"""Figures of a run's zoo: its map, or its front."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
+
+from evolution.runs.zoo import ZooMember
+from storage.errors import printable
+from viewer.drawing import theme
+from viewer.export.plot import new_figure, styled
+from viewer.zoo_chart import ZooChart
+
+_CELL = 0.95, 0.8  # inches
+_PANEL = 4.6  # inches
+_MOST_NUMBERED = 40  # points on a front
+
+
+def zoo_figure(name: str, zoo: Sequence[ZooMember]) -> Figure:
+    """A map has one set of axes. A front has one for each pair of its objectives."""
+    chart = ZooChart(zoo)
+    with styled(name + "".join(chart.colours)):
+        if chart.is_map:
+            across, up = (len(axis.edges) - 1 for axis in chart.axes)
+            size = max(_CELL[0] * across + 1, 6), max(_CELL[1] * up + 1.5, 3.5)
+            figure = new_figure(size, name)
+            _draw_map(figure.subplots(), chart)
+        else:
+            pairs = list(itertools.combinations(range(len(chart.axes)), 2))
+            figure = new_figure((max(_PANEL * len(pairs), 8), _PANEL + 0.4), name)
+            for place, pair in enumerate(pairs, 1):
+                _draw_points(figure.add_subplot(1, len(pairs), place), chart, *pair)
+        keys = [
+            Line2D([], [], color=colour, marker="o", linestyle="", label=printable(gait))
+            for gait, colour in chart.colours.items()
+        ]
+        figure.legend(handles=keys, ncols=8, loc="outside lower center", handletextpad=0)
+    return figure
+
+
+def _number(member: ZooMember) -> str:
+    return printable(member.name.partition("-")[0])
+
+
+def _label(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
+    axes.set(xlim=chart.limits(across), xlabel=printable(chart.axes[across].label))
+    axes.set(ylim=chart.limits(up), ylabel=printable(chart.axes[up].label))
+    axes.grid()
+    axes.set_axisbelow(True)
+
+
+def _draw_map(axes: Axes, chart: ZooChart) -> None:
+    for row, member in enumerate(chart.zoo):
+        left, bottom, right, top = chart.cell(row)
+        size = right - left, top - bottom
+        axes.add_patch(Rectangle((left, bottom), *size, color=chart.tint(row), ec=theme.PAPER))
+        score = member.champion.task.show(member.champion.score)
+        words = f"{_number(member)} {printable(member.gait)}\n{score}"
+        axes.text((left + right) / 2, (bottom + top) / 2, words, ha="center", va="center", size=8.5)
+    for ticks, axis in zip((axes.set_xticks, axes.set_yticks), chart.axes, strict=True):
+        ticks(axis.edges, [f"{round(e, 9) + 0.0:.3g}".replace("-", "−") for e in axis.edges])
+    _label(axes, chart, 0, 1)
+    cells = np.prod([len(axis.edges) - 1 for axis in chart.axes])
+    note = f"{len(chart.zoo)} of {cells} cells are filled. The deeper the colour, the fitter."
+    axes.set_title(note, loc="left", size=9, color=theme.MUTED)
+
+
+def _draw_points(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
+    points = chart.values[:, [across, up]]
+    if chart.is_front and len(chart.axes) == 2:
+        axes.plot(*points[np.argsort(points[:, 0])].T, color=theme.FAINT, linewidth=1.2)
+    colours = [chart.colours[member.gait] for member in chart.zoo]
+    axes.scatter(*points.T, s=55, c=colours, edgecolors=theme.PAPER, zorder=3)
+    for row, member in enumerate(chart.zoo if len(points) <= _MOST_NUMBERED else ()):
+        shift = 0, -11 if row % 2 else 9  # neighbours' numbers would overlap on one side
+        axes.annotate(
+            _number(member),
+            points[row],
+            shift,
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            size=7.5,
+        )
+    _label(axes, chart, across, up)
