@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from evolution.search.lineage import Individual, Pedigree
 from numerics.records import Floats
@@ -31,7 +31,7 @@ def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
     colours = {operator: theme.series(index) for index, operator in enumerate(operators)}
     colours["elite"] = theme.INK
     width, height = np.ptp(spots, axis=0) + 1
-    dot = float(np.clip(0.6 * min(580 / width, 230 / height), 1.2, 6))  # points
+    dot = float(np.clip(350 / width, 1.2, 5))  # points
 
     def marks(axes: Axes, some: Sequence[Individual], at: object, size: float) -> None:
         shades = [colours[each.operator] for each in some]
@@ -50,9 +50,11 @@ def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
             course = [(each.generation, each.fitness) for each in line]
             fitness.plot(*np.array(course).T, color=theme.INK, linewidth=1.3)
             marks(fitness, line, course, 1.3 * dot)
-        tree.set(ylabel="rank in its generation", ylim=(1.02 * height + 0.5, 0.5 - 0.02 * height))
-        tree.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-        note = "The last best's ancestors, in colour. The dark line follows the fitter parent."
+        # Most parents are near the top, so that gets the room.
+        tree.set(ylabel="rank in its generation", yscale="log", ylim=(1.1 * height, 0.88))
+        tree.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_locator=NullLocator())
+        tree.yaxis.set_major_formatter("{x:,.0f}")
+        note = "The winner's ancestors are in colour. The dark line follows each fitter parent."
         tree.set_title(note, loc="left", size=9, color=theme.MUTED)
         fitness.set(xlabel="generation", ylabel="fitness on that line")
         fitness.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
