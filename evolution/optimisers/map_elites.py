@@ -8,7 +8,14 @@ from pydantic import Field, model_validator
 from controllers.genes import Genes
 from evolution.analysis.measures import MEASURES
 from evolution.optimisers.base import Optimiser, State, best_first
-from evolution.optimisers.stock import Rows, StockOptimiser, StockStage, is_sound, rows_of
+from evolution.optimisers.stock import (
+    Rows,
+    StockOptimiser,
+    StockStage,
+    depths_in,
+    is_sound,
+    rows_of,
+)
 from evolution.optimisers.zoo_stage import Trait, ZooAxis, column_of
 from numerics.records import Floats
 from storage.schema import Integer, Invalid, Range, Section
@@ -75,7 +82,7 @@ class MapElitesStage(StockStage):
 
     def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> Rows:
         order = best_first(fitness)
-        return order[_depths(cells_of(self.axes(experiment), values)[order]) == 0]
+        return order[depths_in(cells_of(self.axes(experiment), values)[order]) == 0]
 
     def build(self, genes: Genes, pool: Floats) -> Optimiser:
         return MapElites(self, genes, pool)
@@ -85,13 +92,6 @@ def cells_of(axes: tuple[ZooAxis, ...], values: Floats) -> Rows:
     """The number of each row's cell."""
     places = [axis.cells(column) for axis, column in zip(axes, values.T, strict=True)]
     return np.ravel_multi_index(places, [len(axis.edges) - 1 for axis in axes])
-
-
-def _depths(cells: Rows) -> Rows:
-    """For each row, how many before it are in the same cell."""
-    order, depths = np.argsort(cells, kind="stable"), np.empty_like(cells)
-    depths[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
-    return depths
 
 
 class MapElites(StockOptimiser):
@@ -115,7 +115,7 @@ class MapElites(StockOptimiser):
         """A newcomer must lead by more than luck could give it, or else wait for further tests."""
         luck = _LUCK * np.abs(stock["fitness"]) / stock["tests"]
         stock = rows_of(stock, np.lexsort((luck - stock["fitness"], ~is_sound(stock))))
-        stock["depth"] = depths = _depths(self._cells(stock["values"]))
+        stock["depth"] = depths = depths_in(self._cells(stock["values"]))
         return rows_of(stock, np.argsort(depths, kind="stable")[: (depths < _DEPTH).sum()])
 
     def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:

@@ -4,17 +4,26 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from deap import base, tools
+from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from controllers.genes import Genes
 from evolution.optimisers.base import Optimiser, State, best_first
-from evolution.optimisers.stock import Rows, StockOptimiser, StockStage, is_sound, rows_of
+from evolution.optimisers.stock import (
+    Rows,
+    StockOptimiser,
+    StockStage,
+    depths_in,
+    is_sound,
+    rows_of,
+)
 from evolution.optimisers.zoo_stage import Trait, ZooAxis, column_of
 from numerics.records import Floats
 from storage.schema import Integer, Invalid
 from worlds.experiment import Experiment
 
 _NEIGHBOURS = 4  # on either side along the first objective, among which a second parent is drawn
+_BANDS, _BAND_DEPTH = 8, 3  # along the first objective, and the members that each keeps
 
 
 class Nsga2Stage(StockStage):
@@ -83,10 +92,22 @@ def _individuals(gains: Floats) -> list[Any]:
     return [_Individual(row, each) for row, each in enumerate(gains.tolist())]
 
 
+def _leads_its_band(gains: Floats) -> NDArray[np.bool_]:
+    """By its ranks in the other objectives. The bands reach from 0 to the farthest member."""
+    edges = np.histogram_bin_edges(np.append(gains[:, 0], 0.0), _BANDS)
+    order = np.argsort(np.argsort(np.argsort(-gains[:, 1:], 0, "stable"), 0).sum(1), kind="stable")
+    leads = np.empty(len(gains), bool)
+    leads[order] = depths_in(np.searchsorted(edges[1:-1], gains[order, 0])) < _BAND_DEPTH
+    return leads
+
+
 class Nsga2(StockOptimiser):
     """The stock is in the order of its fronts, and within each the least crowded come first.
 
     A member that falls, or risks the audit, stands behind all that do not, by its fitness.
+    A gait that is bred first, such as a trot, soon beats a young walk in every objective, even if
+    a mature walk would be on the front. So the best of each band along the first objective stay
+    and breed too. `shielded` marks them.
     """
 
     def __init__(self, settings: Nsga2Stage, genes: Genes, pool: Floats) -> None:
@@ -96,8 +117,10 @@ class Nsga2(StockOptimiser):
     def survivors(self, stock: State) -> State:
         stock, room = rows_of(stock, best_first(stock["fitness"])), 2 * self.settings.front
         sound, unsound = np.flatnonzero(is_sound(stock)), np.flatnonzero(~is_sound(stock))
+        stock["shielded"] = np.zeros(len(stock["fitness"]), bool)
         if len(sound) > 1:
             gains = stock["values"][sound] * self.settings.signs
+            stock["shielded"][sound] = _leads_its_band(gains)
             chosen = tools.selNSGA2(_individuals(gains), room, nd="log")
             ranked = [
                 each.row
@@ -105,12 +128,17 @@ class Nsga2(StockOptimiser):
                 for each in sorted(front, key=lambda each: -each.fitness.crowding_dist)
             ]
             sound = sound[ranked]
-        return rows_of(stock, np.concatenate([sound, unsound])[:room])
+        kept = np.concatenate([sound, unsound])[:room]
+        return rows_of(
+            stock, np.append(kept, np.setdiff1d(np.flatnonzero(stock["shielded"]), kept))
+        )
 
     def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
-        """The first wins a tournament of two. The second is near it, and so has a like gait."""
+        """The first wins a tournament, or is shielded. The second is near it, with a like gait."""
         members = len(self.state["genomes"])
         first = rng.integers(members, size=(2, count)).min(axis=0)
+        if len(shielded := np.flatnonzero(self.state["shielded"])):
+            first[::2] = rng.choice(shielded, len(first[::2]))
         along = np.argsort(self.state["values"][:, 0], kind="stable")
         places = np.argsort(along)[first] + rng.integers(-_NEIGHBOURS, _NEIGHBOURS + 1, count)
         return first, along[np.clip(places, 0, members - 1)]

@@ -4,6 +4,7 @@ One trial may flatter a genome, and an optimiser that keeps its best for ever wo
 such flukes. So part of each generation goes on further tests, and a member's figures are means.
 """
 
+import logging
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Annotated
@@ -17,14 +18,19 @@ from evolution.analysis.assessment import Assessment
 from evolution.optimisers.base import Optimiser, Population, Proposal, State, Step, first_of_each
 from evolution.optimisers.zoo_stage import ZooStage
 from numerics.records import Floats
-from storage.schema import Number
+from storage.errors import quoted
+from storage.schema import Name, Number
+from worlds.simulator import Simulator
 
+log = logging.getLogger("evogait")
 Rows = NDArray[np.intp]
 
 _MOST_FAULTS = 0.1  # of its tests, for a member to be sound
 _LINE = 0.25  # the standard deviation of a child's move along the line to its second parent
 _SCALES = 1.0  # how far the size of children's moves varies, in powers of ten
 _LEAP_CHANCE, _LEAP_VALUES = 0.15, 1.5  # of a child drawing values afresh, and how many on average
+_EXPLORING_CHANCE = 0.5  # of each value in `explore` being among those
+_FOUNDERS = 4  # times the population, in a first generation that explores
 
 
 class StockStage(ZooStage):
@@ -36,6 +42,18 @@ class StockStage(ZooStage):
     """The standard deviation of the boldest children's moves, as a share of each value's range."""
     retest: Annotated[Number, Field(ge=0, le=0.9)] = 0.25
     """The share of a generation that goes on testing earlier genomes again."""
+    explore: tuple[Name, ...] = ()
+    """Genes whose names begin with these words start anywhere in their ranges, and often leap."""
+
+    def explored(self, genes: Genes) -> NDArray[np.bool_]:
+        """For each value of a genome, whether `explore` names it."""
+        return np.array([name.startswith(self.explore) for name in genes.names], bool)
+
+    def prepare(self, simulator: Simulator) -> None:
+        names = simulator.controller.genes.names
+        for word in self.explore:
+            if not any(name.startswith(word) for name in names):
+                log.warning("%s: no gene to explore begins with %s.", self.method, quoted(word))
 
 
 class StockOptimiser(Optimiser):
@@ -47,6 +65,7 @@ class StockOptimiser(Optimiser):
     def __init__(self, settings: StockStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
         self._settings = settings
+        self._explored = settings.explored(genes)
         self._assessment: Assessment | None = None
 
     @abstractmethod
@@ -66,13 +85,18 @@ class StockOptimiser(Optimiser):
         if not self.state:
             if len(self.pool):
                 return Proposal(self.pool, len(self.pool))
-            return Proposal(self.genes.random(rng, settings.population))
+            return Proposal(self._founders(rng))
         genomes = self.state["genomes"]
         again = np.argsort(-self.doubts(), kind="stable")
         again = again[: min(round(settings.retest * settings.population), settings.population - 1)]
         first, second = self.parents(settings.population - len(again), rng)
         children = self._children(genomes[first], genomes[second], rng)
         return Proposal(np.vstack([genomes[again], children]), len(again))
+
+    def _founders(self, rng: np.random.Generator) -> Floats:
+        count = self._settings.population * (_FOUNDERS if self._explored.any() else 1)
+        founders = self.genes.random(rng, count)
+        return np.where(self._explored, rng.random(founders.shape), founders)
 
     def _children(self, first: Floats, second: Floats, rng: np.random.Generator) -> Floats:
         """Good genomes tend to lie along lines, so a child moves along one, and a little off it."""
@@ -81,7 +105,8 @@ class StockOptimiser(Optimiser):
         children = first + sigma * rng.standard_normal(first.shape)
         children += _LINE * rng.standard_normal(each) * (second - first)
         leaps = rng.random(each) < _LEAP_CHANCE
-        redrawn = leaps & (rng.random(first.shape) < _LEAP_VALUES / first.shape[1])
+        chances = np.where(self._explored, _EXPLORING_CHANCE, _LEAP_VALUES / first.shape[1])
+        redrawn = leaps & (rng.random(first.shape) < chances)
         children[redrawn] = rng.random(redrawn.sum())
         return np.clip(children, 0, 1)
 
@@ -111,6 +136,13 @@ class StockOptimiser(Optimiser):
 
 def is_sound(stock: State) -> NDArray[np.bool_]:
     return stock["faults"] <= _MOST_FAULTS
+
+
+def depths_in(cells: Rows) -> Rows:
+    """For each row, how many before it are in the same cell."""
+    order, depths = np.argsort(cells, kind="stable"), np.empty_like(cells)
+    depths[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
+    return depths
 
 
 def rows_of(stock: State, rows: Rows) -> State:
