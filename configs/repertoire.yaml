@@ -14,5 +14,5 @@ search:
   finalists: 6
   final_trials: 4
   stages:
-    - {method: map_elites, share: 3, x: &across {measure: alternation, cells: 8}, y: &up {measure: duty, cells: 4}, explore: [limb], length: 0.5, trials: 1, coarse: true, manners: 0.4, retest: 0.125}
-    - {method: map_elites, share: 2, x: *across, y: *up, length: 1, trials: 1, fine: true, sigma: 0.02, retest: 0.375}
+    - {method: map_elites, share: 3, x: &across {measure: alternation, cells: 8}, y: &up {measure: duty, cells: 3}, explore: [limb], length: 0.5, trials: 1, coarse: true, manners: 0.4, retest: 0.125}
+    - {method: map_elites, share: 2, x: *across, y: *up, length: 1, trials: 1, fine: true, sigma: 0.015, retest: 0.375}

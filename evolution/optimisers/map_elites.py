@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from controllers.genes import Genes
 from evolution.analysis.measures import MEASURES
 from evolution.optimisers.base import Optimiser, State, best_first
+from evolution.optimisers.climbers import BROOD, Climbers
 from evolution.optimisers.stock import (
     Rows,
     StockOptimiser,
@@ -20,6 +21,7 @@ from evolution.optimisers.zoo_stage import Trait, ZooAxis, column_of
 from numerics.records import Floats
 from storage.schema import Integer, Invalid, Range, Section
 from worlds.experiment import Experiment
+from worlds.settings import Share
 
 _DEPTH = 3  # members in a cell: its elite, and those that may yet take its place
 _LUCK = 0.1  # the share of its fitness that one test may owe to luck
@@ -56,6 +58,8 @@ class MapElitesStage(StockStage):
     """The measure across the map."""
     y: MapAxis = MapAxis(measure="cadence")
     """The measure up the map."""
+    climb: Share = 0.9
+    """The most of the new genomes that come in broods of 32, each bred for one cell."""
 
     @property
     def traits(self) -> tuple[str, ...]:
@@ -110,6 +114,26 @@ class MapElites(StockOptimiser):
             return np.zeros(len(values), np.intp)
         self._axes = self._axes or self.settings.axes(self.workers.simulator.experiment)
         return cells_of(self._axes, values)
+
+    def _climbers(self) -> Climbers | None:
+        settings = self.settings
+        broods = int(settings.climb * (settings.population - settings.retests) / BROOD)
+        if not broods or not self.state or not self.state["values"].any():
+            return None
+        cells = self._cells(self.state["values"])
+        return Climbers(self.state, self._axes, cells, broods)
+
+    def children(self, count: int, rng: np.random.Generator) -> Floats:
+        if not (climbers := self._climbers()):
+            return super().children(count, rng)
+        broods = climbers.broods(self.settings.sigma, rng)
+        return np.vstack([super().children(count - len(broods), rng), broods])
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        climbers, seen = self._climbers(), self._assessment
+        super().tell(genomes, fitness, rng)
+        if climbers and seen:
+            self.state |= climbers.after(genomes, fitness, seen.columns(self.settings.traits))
 
     def survivors(self, stock: State) -> State:
         """A newcomer must lead by more than luck could give it, or else wait for further tests."""

@@ -45,6 +45,10 @@ class StockStage(ZooStage):
     explore: tuple[Name, ...] = ()
     """Genes whose names begin with these words start anywhere in their ranges, and often leap."""
 
+    @property
+    def retests(self) -> int:
+        return min(round(self.retest * self.population), self.population - 1)
+
     def explored(self, genes: Genes) -> NDArray[np.bool_]:
         """For each value of a genome, whether `explore` names it."""
         return np.array([name.startswith(self.explore) for name in genes.names], bool)
@@ -87,10 +91,8 @@ class StockOptimiser(Optimiser):
                 return Proposal(self.pool, len(self.pool))
             return Proposal(self._founders(rng))
         genomes = self.state["genomes"]
-        again = np.argsort(-self.doubts(), kind="stable")
-        again = again[: min(round(settings.retest * settings.population), settings.population - 1)]
-        first, second = self.parents(settings.population - len(again), rng)
-        children = self._children(genomes[first], genomes[second], rng)
+        again = np.argsort(-self.doubts(), kind="stable")[: settings.retests]
+        children = self.children(settings.population - len(again), rng)
         return Proposal(np.vstack([genomes[again], children]), len(again))
 
     def _founders(self, rng: np.random.Generator) -> Floats:
@@ -98,9 +100,10 @@ class StockOptimiser(Optimiser):
         founders = self.genes.random(rng, count)
         return np.where(self._explored, rng.random(founders.shape), founders)
 
-    def _children(self, first: Floats, second: Floats, rng: np.random.Generator) -> Floats:
+    def children(self, count: int, rng: np.random.Generator) -> Floats:
         """Good genomes tend to lie along lines, so a child moves along one, and a little off it."""
-        each = len(first), 1
+        first, second = (self.state["genomes"][rows] for rows in self.parents(count, rng))
+        each = count, 1
         sigma = self._settings.sigma * 10 ** -rng.uniform(0, _SCALES, each)
         children = first + sigma * rng.standard_normal(first.shape)
         children += _LINE * rng.standard_normal(each) * (second - first)

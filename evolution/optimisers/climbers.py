@@ -1,0 +1,71 @@
+"""An evolution strategy for each cell of a map. The cells take turns.
+
+A genome has a hundred values, and few single children beat their parent. The mean of a brood's
+best does so nearly every time, which lets a poor cell catch up with a new way of moving.
+"""
+
+import numpy as np
+
+from evolution.optimisers.base import State, best_first
+from evolution.optimisers.stock import Rows
+from evolution.optimisers.zoo_stage import ZooAxis
+from numerics.lanes import WIDTH
+from numerics.records import Floats
+
+BROOD = WIDTH  # genomes: a climber's centre, and those scattered about it
+_WEIGHTS = np.log(BROOD / 4 + 0.5) - np.log(np.arange(1, BROOD // 4 + 1))  # of the best quarter
+_INNER = 0.35  # cell widths from a cell's middle, within which a genome loses no place
+_PULL = 2.0  # broods' worth of places that it loses for each cell width beyond that
+_OUTDONE = 0.15  # of an elite's fitness: a brood that falls short by more begins again from it
+
+
+class Climbers:
+    """`state` is a map's stock, with `turn` and a row of `centres` for each cell, NaN at first."""
+
+    def __init__(self, state: State, axes: tuple[ZooAxis, ...], cells: Rows, broods: int) -> None:
+        """`cells` has each member's."""
+        self._state, self._axes, self._cells = state, axes, cells
+        self._shape = [len(axis.edges) - 1 for axis in axes]
+        count, self._turn = int(np.prod(self._shape)), int(state.get("turn", 0))
+        self._targets = (self._turn + np.arange(broods)) % count
+        unbegun = np.full((count, state["genomes"].shape[1]), np.nan)
+        self._centres = state.get("centres", unbegun).copy()
+        for cell in self._targets[np.isnan(self._centres[self._targets, 0])]:
+            nearest = np.argmin(self._gaps(state["values"], cell))
+            self._centres[cell] = state["genomes"][nearest]
+
+    def _gaps(self, values: Floats, cell: int) -> Floats:
+        """How far these measures are from a cell's inner part, in cell widths."""
+        places = np.unravel_index(cell, self._shape)
+        gaps = np.zeros(len(values))
+        for axis, place, column in zip(self._axes, places, values.T, strict=True):
+            low, high = axis.edges[place : place + 2]
+            # The outer cells reach on beyond the ends.
+            along = (np.clip(column, axis.edges[0], axis.edges[-1]) - low) / (high - low)
+            first, last = place == 0, place == len(axis.edges) - 2
+            along = np.clip(along, 0.5 if first else -np.inf, 0.5 if last else np.inf)
+            gaps += np.maximum(np.abs(along - 0.5) - _INNER, 0)
+        return gaps
+
+    def broods(self, sigma: float, rng: np.random.Generator) -> Floats:
+        """Moves come in opposite pairs, which cancel out unless one of them does better."""
+        size = self._centres.shape[1]
+        moves = sigma * rng.standard_normal((len(self._targets), BROOD // 2, size))
+        moves = np.concatenate([moves, -moves], axis=1)
+        moves[:, 0] = 0
+        return np.clip(self._centres[self._targets, None] + moves, 0, 1).reshape(-1, size)
+
+    def after(self, genomes: Floats, fitness: Floats, values: Floats) -> State:
+        """Their part of the next state, given a generation that ends in the broods."""
+        state, centres = self._state, self._centres.copy()
+        rows = np.arange(len(genomes) - BROOD * len(self._targets), len(genomes))
+        for cell, brood in zip(self._targets, rows.reshape(-1, BROOD), strict=True):
+            places = np.argsort(best_first(fitness[brood]))
+            places = places + _PULL * BROOD * self._gaps(values[brood], cell)
+            best = brood[np.argsort(places, kind="stable")[: len(_WEIGHTS)]]  # NaN comes last
+            centres[cell] = (_WEIGHTS[:, None] * genomes[best]).sum(axis=0) / _WEIGHTS.sum()
+            for elite in np.flatnonzero(self._cells == cell)[:1]:
+                bar = state["fitness"][elite]
+                if fitness[brood].max() < bar - _OUTDONE * abs(bar):
+                    centres[cell] = state["genomes"][elite]
+        return {"centres": centres, "turn": np.array(self._turn + len(self._targets))}
