@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 import evogait
 from evogait.cli import main
-from tests.support import QUICK
+from tests.support import QUICK, QUICK_FRONT, QUICK_MAP
 
 settings.register_profile(
     "quick",
@@ -47,3 +47,17 @@ def quick_run(tmp_path_factory):
     """A finished run of the bounder. Tests must not change its folder."""
     folder = tmp_path_factory.mktemp("quick") / "run"
     return evogait.evolve("bounder", out=folder, generations=8, overrides=QUICK, audit=False)
+
+
+@pytest.fixture(scope="session")
+def map_run(tmp_path_factory):
+    """A small map of the dog's gaits, with a lineage. Tests must not change its folder."""
+    folder = tmp_path_factory.mktemp("map") / "run"
+    return evogait.evolve("repertoire", out=folder, overrides=QUICK_MAP, audit=False)
+
+
+@pytest.fixture(scope="session")
+def front_run(tmp_path_factory):
+    """A small front of the dog's gaits. Tests must not change its folder."""
+    folder = tmp_path_factory.mktemp("front") / "run"
+    return evogait.evolve("pareto", out=folder, overrides=QUICK_FRONT, audit=False)

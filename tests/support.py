@@ -18,3 +18,16 @@ QUICK = [
 """Settings for a search that takes a moment, and goes through every kind of stage."""
 
 QUICK_FLAGS = [word for setting in QUICK for word in ("--set", setting)]
+
+QUICK_ZOO = ["task.duration=2", "trials.report=1", "search.finalists=2", "search.final_trials=1"]
+QUICK_MAP = [
+    *QUICK_ZOO,
+    "search.stages=[{method: ga, population: 8, generations: 2, trials: 1},"
+    " {method: map_elites, x: {measure: duty, cells: 4}, y: {measure: speed, cells: 3},"
+    " population: 64, trials: 1, generations: 4}]",
+]
+QUICK_FRONT = [
+    *QUICK_ZOO,
+    "search.stages=[{method: nsga2, front: 4, population: 32, trials: 1, generations: 4}]",
+]
+"""Settings that make `repertoire` and `pareto` take a moment. The map begins with a GA."""

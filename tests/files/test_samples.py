@@ -1,5 +1,6 @@
 """What version 1 of each format stored still opens, and still means the same."""
 
+import csv
 import json
 import shutil
 
@@ -10,7 +11,7 @@ import evogait
 from controllers import CONTROLLERS
 from evolution.optimisers import STAGES
 from evolution.runs.checkpoint import read_checkpoint
-from evolution.runs.folder import read_best_genomes, read_report
+from evolution.runs.folder import read_best_genomes, read_lineage, read_report
 from kinematics.animation import read_animation
 from storage.versions import CURRENT
 from tests.files.support import SAMPLES
@@ -86,6 +87,19 @@ def test_a_run_stopped_in_the_lanes_goes_on(tmp_path, name):
     assert read_checkpoint(folder / "checkpoint.npz").state.optimiser
     assert evogait.resume(folder, audit=False).champion.platform["physics"] == "lanes"
     assert [row.generation for row in evogait.history(folder)] == [1, 2, 3, 4]
+
+
+def test_a_zoo_and_a_lineage(tmp_path):
+    folder = shutil.copytree(SAMPLES / "zoo-run", tmp_path / "run")
+    with (folder / "zoo.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    zoo = evogait.resume(folder, audit=False).zoo
+    assert rows and [(m.name, m.gait, m.figures["speed"]) for m in zoo] == [
+        (row["name"], row["gait"], float(row["speed"])) for row in rows
+    ]
+    born = read_lineage(folder)
+    assert [each.id for each in born] == list(range(1, 13))
+    assert (born[6].operator, born[6].generation, len(born[6].parents)) == ("elite", 2, 1)
 
 
 def test_a_skeleton_and_an_animation():

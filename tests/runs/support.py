@@ -15,6 +15,7 @@ CONFIG = evogait.load_config("bounder", overrides=QUICK)
 GENERATIONS = 15
 PATIENCE = 120  # s: only a hang takes this long, however busy the machine
 RESULTS = ("champion.json", "history.csv", "best-genomes.csv", "population.csv", "config.yaml")
+_OPTIONAL = ("gait-*.json", "lineage.csv", "zoo.csv", "zoo/*")
 
 
 def evolve(out=None, **changes):
@@ -27,7 +28,8 @@ def resume(folder, **changes):
 
 def results(folder):
     """All that a run leaves, but for its timings."""
-    paths = [*(folder / name for name in RESULTS), *folder.glob("gait-*.json")]
+    others = (path for name in _OPTIONAL for path in folder.glob(name))
+    paths = [*(folder / name for name in RESULTS), *others]
     return {path.name: path.read_text("utf-8") for path in paths}
 
 

@@ -1,0 +1,52 @@
+"""A zoo and a family tree, as figures and in the window."""
+
+import shutil
+
+import pytest
+
+import evogait
+
+
+@pytest.mark.parametrize("name", ["map_run", "front_run"])
+def test_a_click_on_the_map_or_front_plays_that_gait(at_window, request, name):
+    run = request.getfixturevalue(name)
+
+    def script(hands):
+        def playing():
+            return tuple(hands.view.stage.star(0).genome)
+
+        hands.key("space")
+        for row in (len(run.zoo) - 1, 0):
+            hands.click(hands.view.zoo_panel.places[row].centre)
+            assert playing() == run.zoo[row].champion.genome and hands.reads(run.zoo[row].name)
+        hands.key("bracketright")
+        assert playing() == run.zoo[1].champion.genome
+        hands.key("End")
+        assert playing() == run.champion.genome
+        hands.key("q")
+
+    at_window(script, "replay", run.folder, "--duration", 1)
+
+
+def test_plot_draws_all_that_a_run_has(cli, map_run, tmp_path):
+    folder = shutil.copytree(map_run.folder, tmp_path / "run")
+    assert cli("plot", folder).status == 0
+    assert {path.stem for path in folder.glob("*.png")} == {"history", "zoo", "lineage"}
+
+
+def test_a_front_has_a_point_for_each_member(front_run):
+    axes = evogait.plot(front_run).axes[0]
+    points = [tuple(point) for dots in axes.collections for point in dots.get_offsets()]
+    figures = [(m.figures["speed"], m.figures["cost_of_transport"]) for m in front_run.zoo]
+    assert sorted(points) == figures
+
+
+def test_a_figure_that_a_run_lacks_is_refused(quick_run, front_run):
+    for runs, show, words in (
+        ([quick_run], "zoo", "has no zoo"),
+        ([front_run], "lineage", "only a `ga` stage"),
+        ([quick_run, front_run], "zoo", "only one run at a time"),
+        ([quick_run], "linage", "did you mean 'lineage'"),
+    ):
+        with pytest.raises(evogait.InputError, match=words):
+            evogait.plot(*runs, show=show)
