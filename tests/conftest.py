@@ -51,13 +51,13 @@ def quick_run(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def map_run(tmp_path_factory):
-    """A small map of the dog's gaits, with a lineage. Tests must not change its folder."""
+    """A small map of the bounder's gaits, with a lineage. Tests must not change its folder."""
     folder = tmp_path_factory.mktemp("map") / "run"
-    return evogait.evolve("repertoire", out=folder, overrides=QUICK_MAP, audit=False)
+    return evogait.evolve("bounder", out=folder, overrides=QUICK_MAP, audit=False)
 
 
 @pytest.fixture(scope="session")
 def front_run(tmp_path_factory):
-    """A small front of the dog's gaits. Tests must not change its folder."""
+    """A small front of the bounder's gaits. Tests must not change its folder."""
     folder = tmp_path_factory.mktemp("front") / "run"
-    return evogait.evolve("pareto", out=folder, overrides=QUICK_FRONT, audit=False)
+    return evogait.evolve("bounder", out=folder, overrides=QUICK_FRONT, audit=False)

@@ -19,15 +19,15 @@ QUICK = [
 
 QUICK_FLAGS = [word for setting in QUICK for word in ("--set", setting)]
 
-QUICK_ZOO = ["task.duration=2", "trials.report=1", "search.finalists=2", "search.final_trials=1"]
+_WITH_A_ZOO = [
+    *QUICK[:-1],
+    *("task.duration=2", "task.fitness.transport=0.1", "search.start=[bounder]"),
+    *("trials.report=1", "trials.count=1", "trials.keep=1"),
+]
 QUICK_MAP = [
-    *QUICK_ZOO,
-    "search.stages=[{method: ga, population: 8, generations: 2, trials: 1},"
-    " {method: map_elites, x: {measure: duty, cells: 4}, y: {measure: speed, cells: 3},"
-    " population: 64, trials: 1, generations: 4}]",
+    *_WITH_A_ZOO,
+    "search.stages=[{method: ga, population: 16, generations: 2}, {method: map_elites, x: flight,"
+    " y: {measure: speed, range: [1, 2], cells: 3}, population: 64, generations: 5}]",
 ]
-QUICK_FRONT = [
-    *QUICK_ZOO,
-    "search.stages=[{method: nsga2, front: 4, population: 32, trials: 1, generations: 4}]",
-]
-"""Settings that make `repertoire` and `pareto` take a moment. The map begins with a GA."""
+QUICK_FRONT = [*_WITH_A_ZOO, "search.stages=[{method: nsga2, population: 64, generations: 6}]"]
+"""Settings for a map and a front of gaits near the bounder's. The map begins with a GA."""

@@ -42,7 +42,7 @@ def miss(genomes):
 @pytest.mark.parametrize("climb", [0, 0.9])
 def test_a_map_finds_the_best_of_every_cell(climb):
     def judge(genomes, rng):
-        return 1 - miss(genomes), 0, genomes[:, 0], genomes[:, 1]
+        return -miss(genomes), 0, genomes[:, 0], genomes[:, 1]
 
     stock = search(MapElitesStage(**GRID, climb=climb), judge, 60)
     elites = stock["genomes"][stock["depth"] == 0]
