@@ -6,11 +6,11 @@ from controllers.mlp import MlpSettings
 from controllers.rhythm import RhythmSettings
 from controllers.san import SanSettings
 from controllers.sine import SineSettings
+from storage.registry import Registry
 
-CONTROLLERS: dict[str, type[ControllerSettings]] = {
-    "keyframes": KeyframesSettings,
-    "rhythm": RhythmSettings,
-    "san": SanSettings,
-    "sine": SineSettings,
-    "mlp": MlpSettings,
-}
+CONTROLLERS: Registry[ControllerSettings] = Registry(
+    "controller",
+    ControllerSettings,
+    "type",
+    [KeyframesSettings, RhythmSettings, SanSettings, SineSettings, MlpSettings],
+)

@@ -44,8 +44,8 @@ class Decoded(NamedTuple):
 class Controller(ABC):
     """One kind of controller, fitted to one body."""
 
-    act: ClassVar[Entry]
-    drive: ClassVar[Literal["position", "torque"]]
+    act: Entry
+    drive: Literal["position", "torque"]
     """Whether a command is a place in the servo's range, or a share of the actuator's strength."""
     genes: Genes
     memory_size: int = 0

@@ -38,6 +38,10 @@ class ArgumentError(InputError):
         return printable(f"--{self.key[0]} {self.problem}")
 
 
+class MissingPluginError(InputError):
+    """A file is sound, and needs a plug-in that is not loaded."""
+
+
 class InputWarning(UserWarning):
     """Input that is valid, and unlikely to be what was meant."""
 

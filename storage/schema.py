@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterator, Mapping
 from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +19,8 @@ from pydantic.fields import FieldInfo
 
 from storage import limits
 from storage.documents import Document
-from storage.errors import KeyPath, is_control, printable, quoted, suggest
+from storage.errors import KeyPath, MissingPluginError, is_control, printable, quoted, suggest
+from storage.registry import HOW_TO_LOAD, Registry, plugins
 from storage.yaml_reader import LOOKALIKES, decimal_comma, fold
 
 
@@ -29,6 +30,15 @@ class Invalid(ValueError):
     def __init__(self, problem: str, *key: str | int) -> None:
         super().__init__(printable(problem))  # pydantic cannot hold half a surrogate pair
         self.key: KeyPath = key
+
+
+class _Unregistered(Invalid):
+    """A name that is neither built in nor a loaded plug-in's."""
+
+    def __init__(self, problem: str, key: str, registry: Registry[Any], name: str) -> None:
+        near_miss = "did you mean" in problem
+        super().__init__(problem if near_miss else f"{problem}. For a plug-in, {HOW_TO_LOAD}", key)
+        self.label = f"{registry.what} {name}"
 
 
 class Section(BaseModel):
@@ -41,6 +51,7 @@ class Section(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+    further_keys: ClassVar[Registry[Any] | None] = None  # whose names are keys, besides the fields
 
     @model_validator(mode="before")
     @classmethod
@@ -52,7 +63,11 @@ class Section(BaseModel):
         for given, value in data.items():
             key = fold(str(given))
             if key not in fields:
-                raise Invalid(_unknown_key(str(given), fields), str(given))
+                if (further := cls.further_keys) is None:
+                    raise Invalid(_unknown_key(str(given), fields), str(given))
+                if not further.find(key):
+                    problem = _unknown_key(str(given), dict.fromkeys(further, FieldInfo()))
+                    raise _Unregistered(problem, str(given), further, key)
             if key in folded:
                 raise Invalid("given twice, in different spellings; keep one", key)
             folded[key] = value
@@ -183,10 +198,14 @@ def one_of(
         given = next((v for k, v in value.items() if fold(str(k)) == key), None) or default
         if given is None:
             raise Invalid(f"is missing; choose from {', '.join(kinds)}", key)
-        if fold(str(given)) not in kinds:
-            raise Invalid(f"unknown choice {quoted(given)}; {suggest(given, kinds)}", key)
+        name = fold(str(given))
+        if name not in kinds and not (isinstance(kinds, Registry) and kinds.find(name)):
+            problem = f"unknown choice {quoted(given)}; {suggest(given, kinds)}"
+            if isinstance(kinds, Registry):
+                raise _Unregistered(problem, key, kinds, name)
+            raise Invalid(problem, key)
         rest = {k: v for k, v in value.items() if fold(str(k)) != key}
-        return kinds[fold(str(given))].model_validate(rest)
+        return kinds[name].model_validate(rest)
 
     return BeforeValidator(choose)
 
@@ -196,7 +215,25 @@ def validate(schema: type[S], document: Document) -> S:
     try:
         return schema.model_validate(document.data)
     except ValidationError as error:
-        raise document.error(*_explain(error.errors()[0])) from None
+        fault = error.errors()[0]
+    key, problem = _explain(fault)
+    cause = fault.get("ctx", {}).get("error")
+    if isinstance(cause, _Unregistered) and cause.label in (missing := _missing_plugins(document)):
+        each = "each" if len(missing) > 1 else "it"
+        needs = " and ".join(f"the {label}, from {source}" for label, source in missing.items())
+        problem = f"needs a plug-in that is not loaded: {needs}. For {each}, {HOW_TO_LOAD}"
+        raise MissingPluginError(problem, file=document.file)
+    raise document.error(key, problem)
+
+
+def _missing_plugins(document: Document) -> dict[str, str]:
+    """The source of each plug-in that a file has a note of, and that is not loaded."""
+    notes, loaded = document.get("plugins"), {plugin.label for plugin in plugins()}
+    return {
+        str(label)[:60]: str(note.get("source"))[:100]
+        for label, note in (notes.items() if isinstance(notes, dict) else ())
+        if label not in loaded and isinstance(note, dict)
+    }
 
 
 _BOUNDS = {

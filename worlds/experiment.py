@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Any, Self, SupportsIndex
 
 from pydantic import SerializeAsAny, model_validator
 
@@ -14,8 +14,10 @@ from creatures.advice import why_immobile
 from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.limbs import on_its_feet, with_anatomy
+from storage.registry import PluginCode, code_of, load_code
 from storage.schema import Invalid, Section, one_of
 from worlds import standards
+from worlds.provenance import PluginNote, PluginNotes, notes_on, plugins_in
 from worlds.settings import TrialSettings, World
 from worlds.tasks import TASKS
 from worlds.tasks.base import Task
@@ -40,9 +42,12 @@ class Experiment(Section):
     """What it is asked to do."""
     trials: TrialSettings = TrialSettings()
     """How a genome is tested."""
+    plugins: PluginNotes | None = None
+    """Written by evogait: where each plug-in that is used came from."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        vars(self)["plugins"] = self._plugin_notes() or None
         creature = complete(self.creature)
         if problem := why_immobile(creature):
             raise Invalid(problem, "creature")
@@ -66,6 +71,15 @@ class Experiment(Section):
             creature=creature, world=world, controller=controller, task=task, trials=trials
         )
         return self
+
+    def _plugin_notes(self) -> dict[str, PluginNote]:
+        return notes_on(self, self.plugins or {})
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A pickle loads the plug-ins that it needs, so that any process can be sent one."""
+        if code := code_of(plugins_in(self)):
+            return _after_loading, (code, type(self)), self.__getstate__()
+        return super().__reduce_ex__(protocol)
 
     def _reads_anatomy(self) -> bool:
         task = self.task
@@ -96,9 +110,15 @@ class Experiment(Section):
             )
 
 
+def _after_loading(code: tuple[PluginCode, ...], kind: type[Experiment]) -> Experiment:
+    """A blank experiment, for pickle to fill with sections whose classes now exist."""
+    load_code(code)
+    return kind.__new__(kind)
+
+
 @contextlib.contextmanager
 def _blaming(*section: str) -> Iterator[None]:
     try:
         yield
-    except Invalid as error:
-        raise Invalid(str(error), *section, *error.key) from None
+    except ValueError as error:  # which is what a plug-in raises in the place of `Invalid`
+        raise Invalid(str(error), *section, *getattr(error, "key", ())) from None

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from creatures.geometry import GRAVITY, body_length, centre_height, total_mass
-from creatures.limbs import body_plan
+from creatures.geometry import GRAVITY, body_length
 from numerics.records import Floats
+from storage.errors import InputError
+from storage.registry import plugin_of
 from worlds.experiment import Experiment
+from worlds.terms import TERMS
 
 WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
-_SAFE_STRAIN = 0.6  # the audit takes the worst of far more blows than one trial sees
-_NATURAL_TEMPO = 1.0
 _FROUDE_OF_MOVING = 0.05  # speed over √(g × body length), from which `upright` is paid in full
 _HASTE = 2.0  # m/s lost for each m/s over a set speed
-_CREEP = 0.05  # body lengths a second: manners are measured against at least this much distance
 
 
 @dataclass(frozen=True)
@@ -40,77 +39,69 @@ class Results:
     @cached_property
     def score(self) -> Floats:
         task, tallies = self.experiment.task, self.tallies
-        return np.where(tallies["blew_up"], 0.0, task.progress(tallies) / task.span(self.duration))
+        progress = self._checked(task.progress(tallies), type(task))
+        return np.where(tallies["blew_up"], 0.0, progress / task.span(self.duration))
 
     @cached_property
     def terms(self) -> dict[str, Floats]:
-        """Each term of the fitness, before its weight."""
-        tallies, earned = self.tallies, self._earned()
-        size_of_score = np.abs(earned)
-        return {
-            "distance": earned,
-            "height": self._per_second(tallies["height_sum"]),
-            "upright": self._per_second(
-                np.where(tallies["fell"], tallies["time"] / 2, self.duration)
-            ),
-            "effort": self._per_second(tallies["effort_sum"]),
-            "strain": size_of_score * _excess(tallies["strain"], _SAFE_STRAIN),
-            "jitter": size_of_score * _excess(tallies["tempo"], _NATURAL_TEMPO),
-            "fade": size_of_score * _fade(tallies, self.experiment.task.direction or 1),
-            **self._manners(),
-        }
+        """Each term of the fitness, before its weight. The manners count only if one has weight."""
+        weights = self.experiment.task.fitness
+        uncounted = {} if any(weights.manners.values()) else weights.manners
+        return {name: self.term(name) for name in weights.weights if name not in uncounted}
 
-    def _earned(self) -> Floats:
+    def term(self, name: str) -> Floats:
+        """Any registered term, before its weight. It is 0 for a trial that blew up."""
+        with np.errstate(all="ignore"):  # the tallies of such a trial may hold anything
+            values = self._checked(TERMS[name]().measure(self), TERMS[name])
+        return np.where(self.tallies["blew_up"], 0.0, values)
+
+    def _checked(self, values: Floats, maker: type) -> Floats:
+        """What a plug-in works out must be a finite number for each trial."""
+        if plugin := plugin_of(maker):
+            values, shape = np.asarray(values), self.tallies.shape
+            if values.shape != shape or values.dtype.kind not in "biuf":
+                given = f"{values.dtype.name} in the shape {values.shape}"
+                raise InputError(
+                    f"the {plugin.label} must give a number for each genome and trial, in the shape"
+                    f" {shape}; it gave {given}"
+                )
+            if not (np.isfinite(values) | self.tallies["blew_up"]).all():
+                raise InputError(f"the {plugin.label} gave NaN or infinity; is it dividing by 0?")
+        return values
+
+    @cached_property
+    def earned(self) -> Floats:
         """The score, as far as it keeps to a speed that the task sets."""
         wanted = self.experiment.held_speed
         if wanted is None:
             return self.score
         way = self.experiment.task.direction or 1
-        excess = np.maximum(self._late_speed() - wanted, 0)
+        excess = np.maximum(self.late_speed - wanted, 0)
         return way * (np.minimum(way * self.score, wanted) - _HASTE * excess)
 
-    def _late_speed(self) -> Floats:
+    @cached_property
+    def late_speed(self) -> Floats:
         """Over the second half, since the first includes getting up to speed, m/s."""
         gain = self.tallies["x"] - self.tallies["halfway_x"]
         return (self.experiment.task.direction or 1) * 2 * self._per_second(gain)
-
-    def _manners(self) -> dict[str, Floats]:
-        task, tallies, creature = self.experiment.task, self.tallies, self.experiment.creature
-        if not any(task.fitness.manners.values()):
-            return {}
-        time, wanted = np.maximum(tallies["time"], 1e-9), self.experiment.held_speed
-        distance = np.maximum(np.abs(tallies["x"]), _CREEP * body_length(creature) * time)
-        manners = {
-            "transport": tallies["work_sum"] / (total_mass(creature) * GRAVITY * distance),
-            "slip": tallies["slip_sum"] / distance,
-            "lift": tallies["scuff_sum"] / distance,
-            "lean": tallies["lean_sum"] / time,
-            "crouch": _crouch(self.experiment, tallies["height_sum"] / time),
-            "symmetry": tallies["asymmetry"],
-            "duty": np.maximum(1 - tallies["least_duty"] / task.duty, 0),
-            "flight": tallies["air_time"] / time,
-            "dawdle": np.clip(1 - self._late_speed() / wanted, 0, 1) if wanted else 0 * time,
-        }
-        return {name: np.where(tallies["blew_up"], 0.0, each) for name, each in manners.items()}
 
     @cached_property
     def trial_fitness(self) -> Floats:
         return self._trial_fitness(strictness=1.0)
 
     def _trial_fitness(self, strictness: float) -> Floats:
-        weights, terms = self.experiment.task.fitness, self.terms
         fitness = self.custom_fitness
         if fitness is None:
-            fitness = (
-                weights.distance * terms["distance"]
-                + weights.height * terms["height"]
-                + weights.upright * terms["upright"]
-                - weights.effort * terms["effort"]
-                - weights.strain * terms["strain"]
-                - weights.jitter * terms["jitter"]
-                - weights.fade * terms["fade"]
-            ) - self._charge_for_manners(strictness)
+            fitness = self._rewards_less_costs - self._charge_for_manners(strictness)
         return np.where(self.tallies["blew_up"], WORST_FITNESS, np.maximum(fitness, WORST_FITNESS))
+
+    @cached_property
+    def _rewards_less_costs(self) -> Floats:
+        total = np.zeros(self.tallies.shape)
+        for name, weight in self.experiment.task.fitness.weights.items():
+            if (role := TERMS[name].role) != "manner":
+                total += (weight if role == "reward" else -weight) * self.terms[name]
+        return total
 
     def _charge_for_manners(self, strictness: float) -> Floats | float:
         """What is lost in dividing the score, less its other charges, by 1 + the manners."""
@@ -149,24 +140,3 @@ class Results:
     def steps(self) -> int:
         """Physics steps run, in all."""
         return int(self.tallies["steps"].sum())
-
-
-def _crouch(experiment: Experiment, height: Floats) -> Floats:
-    """How far a mean height is below the drawn one, in hip heights. 0 if it stands on no legs."""
-    creature = experiment.creature
-    hip = body_plan(creature).hip_height
-    if hip is None or experiment.world.medium == "water":
-        return 0 * height
-    return np.maximum(centre_height(creature) - height, 0) / hip
-
-
-def _excess(values: Floats, allowed: float) -> Floats:
-    """0 up to what is allowed, a half at twice that, and never 1."""
-    return 1 - allowed / np.fmax(values, allowed)
-
-
-def _fade(tallies: Any, way: int) -> Floats:
-    """0 for an even pace, and 1 for a lunge and a stop. A fall is left to `upright`."""
-    first, second = way * tallies["halfway_x"], way * (tallies["x"] - tallies["halfway_x"])
-    slowed = (first > np.fmax(second, 0)) & ~tallies["fell"]
-    return 1 - np.divide(np.fmax(second, 0), first, np.ones_like(first), where=slowed)

@@ -1,11 +1,12 @@
 """The config's `world`, `task.fitness` and `trials` sections."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, model_validator
 
 from storage import limits
-from storage.schema import AnyCase, Integer, Number, Section, Seed
+from storage.schema import AnyCase, Integer, Invalid, Number, Section, Seed
+from worlds.terms import TERMS
 
 Rate = Annotated[Integer, Field(ge=1, le=limits.RATE)]
 Duration = Annotated[Number, Field(gt=0, le=limits.DURATION)]
@@ -14,7 +15,7 @@ TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
 Manner = Annotated[Number, Field(ge=0, le=1e3)]
-MANNERS = ("transport", "slip", "lift", "lean", "crouch", "symmetry", "duty", "flight", "dawdle")
+MANNERS = tuple(name for name, term in TERMS.items() if term.role == "manner")
 
 
 class Terrain(Section):
@@ -54,7 +55,11 @@ class World(Section):
 
 
 class Fitness(Section):
-    """The weight of each term in a trial's fitness."""
+    """The weight of each term in a trial's fitness. A plug-in's term is a further key."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Weight]
+    further_keys = TERMS
 
     distance: Weight = 1.0
     """The task's score: for running, distance over the trial's full duration, m/s."""
@@ -89,10 +94,22 @@ class Fitness(Section):
     dawdle: Manner = 0.0
     """A manner: how far the trial's second half falls short of a set speed, 0 to 1."""
 
+    @model_validator(mode="after")
+    def _manners_are_not_negative(self) -> Self:
+        for name, weight in self.manners.items():
+            if weight < 0:
+                raise Invalid(f"must be at least 0, got {weight:g}", name)
+        return self
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Of the built-in terms, and then of the plug-ins that are named, in alphabetical order."""
+        return vars(self) | dict(sorted((self.model_extra or {}).items()))
+
     @property
     def manners(self) -> dict[str, float]:
         """The weights of the terms that divide the score, where the others subtract from it."""
-        return {name: getattr(self, name) for name in MANNERS}
+        return {name: each for name, each in self.weights.items() if TERMS[name].role == "manner"}
 
 
 class TrialSettings(Section):

@@ -17,7 +17,10 @@ log = logging.getLogger("evogait")
 
 def check(
     file: Annotated[
-        str, Argument(metavar="FILE", help="A creature, config, champion, skeleton or animation.")
+        str,
+        Argument(
+            metavar="FILE", help="A creature, config, champion, skeleton, animation or plug-in."
+        ),
     ],
 ) -> None:
     """Check a file, and say what it describes."""
@@ -30,6 +33,8 @@ def check(
     from kinematics.loading import XML_SUFFIXES, has_links
     from storage.documents import read_document
 
+    if Path(file).suffix.lower() == ".py":
+        return _check_plugins(Path(file))
     path = _find(file)
     if path.suffix.lower() in XML_SUFFIXES:
         return _check_skeleton(file, path)
@@ -62,6 +67,16 @@ def check(
         warnings = warnings_about(loaded)
     for warning in warnings:
         log.warning("%s.", warning)
+
+
+def _check_plugins(path: Path) -> None:
+    from evogait.plugins.contract import checks_of
+    from storage.registry import load_file
+
+    for plugin in load_file(path):
+        for claim in checks_of(plugin.kind):
+            say(f"ok  {claim}")
+    say(f"{path} is a valid plug-in.")
 
 
 def _check_skeleton(file: str, path: Path) -> None:

@@ -4,7 +4,7 @@ from evogait.commands.output import say
 
 
 def list_shipped() -> None:
-    """List the shipped configs, creatures and champions."""
+    """List the shipped configs, creatures and champions, and any plug-ins."""
     from storage.documents import read_document
     from storage.shipped import shipped
 
@@ -24,4 +24,18 @@ def list_shipped() -> None:
                 task, controller = (document.get(key)["type"] for key in ("task", "controller"))
                 summary = f"{document.get('speed'):.2f} m/s ({task}, {controller})"
             say(f"  {name:<18}{summary}".rstrip())
+        say()
+    _list_plugins()
+
+
+def _list_plugins() -> None:
+    from storage.registry import load_installed, origin, plugins
+
+    load_installed()
+    if found := plugins():
+        say("Plug-ins (name them in a config, or with --set)")
+        for plugin in found:
+            summary = (plugin.kind.__doc__ or "").strip().partition("\n")[0]
+            source = origin(plugin.kind)[0]
+            say(f"  {plugin.name:<17} {plugin.what}, from {source}. {summary}".rstrip())
         say()

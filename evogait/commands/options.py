@@ -1,6 +1,10 @@
 """Flags that several commands share."""
 
-from typing import Annotated
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -18,3 +22,27 @@ Engine = Annotated[
     Option(metavar="compiled|reference", help="The reference is slow, and gives the same bits."),
 ]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides every random choice.")]
+Plugin = Annotated[
+    list[Path] | None,
+    Option("--plugin", metavar="FILE.py", help="Load a plug-in. May be given many times."),
+]
+
+
+def with_plugins(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with a `--plugin` flag, whose files are loaded before it runs."""
+
+    @functools.wraps(command)
+    def loading(*given: Any, plugin: list[Path] | None = None, **named: Any) -> None:
+        from storage.registry import load_file
+
+        for path in plugin or ():
+            load_file(path)
+        command(*given, **named)
+
+    usual = inspect.signature(command)
+    flag = inspect.Parameter(
+        "plugin", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Plugin
+    )
+    vars(loading)["__signature__"] = usual.replace(parameters=[*usual.parameters.values(), flag])
+    loading.__annotations__ = command.__annotations__ | {"plugin": Plugin}
+    return loading

@@ -18,6 +18,7 @@ from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, See
 from storage.versions import CURRENT
 from storage.writing import json_text, write_text
 from worlds.experiment import Experiment
+from worlds.provenance import PluginNote
 from worlds.settings import Duration
 
 _LIBRARIES = ("evogait", "pymunk", "numba", "numpy", "deap")
@@ -68,6 +69,10 @@ class Champion(Experiment, _Heading):
             problem = f"has {len(self.genome)} values, and this body and controller need {size}"
             raise Invalid(problem, "genome")
         return self
+
+    def _plugin_notes(self) -> dict[str, PluginNote]:
+        """Its figures belong to the code that it was made with, so it keeps its notes of that."""
+        return super()._plugin_notes() | (self.plugins or {})
 
     def __repr__(self) -> str:
         figures = self.task.figures(self.speed, self.fitness, self.score)

@@ -19,7 +19,7 @@ import numpy as np
 
 from evolution.runs.champion import platform_differences
 from evolution.workers.connection import connect
-from evolution.workers.remote import first_line, source_digest
+from evolution.workers.remote import SentExperiment, first_line, source_digest
 from evolution.workers.threads import (
     POLL,
     FitnessFunction,
@@ -33,8 +33,10 @@ from evolution.workers.threads import (
 from numerics.lanes import WIDTH
 from numerics.records import Floats
 from storage.errors import InputError, quoted
+from storage.registry import code_of
 from worlds.engines import Physics, Solver, open_simulator, same_tallies
 from worlds.experiment import Experiment
+from worlds.provenance import plugins_in
 from worlds.trials import TrialSet
 
 log = logging.getLogger("evogait")
@@ -88,7 +90,7 @@ class ClusterWorkers(Workers):
             self._client = self._exits.enter_context(connect(cluster, count or all_cores()))
             super().__init__(open_simulator(experiment, engine), count, fitness, physics)
             self._exits.callback(super().close)
-            self._experiment = _as_json(experiment)
+            self._experiment = _for_sending(experiment)
             self._cluster_paces = new_paces(self.simulator)
             self._pickled = _pickled(fitness) if fitness else None
             self._prepare_test()
@@ -286,10 +288,11 @@ def _places(
     ]
 
 
-def _as_json(experiment: Experiment) -> str:
+def _for_sending(experiment: Experiment) -> SentExperiment:
     """Without the further sections that a config or a champion has."""
     sections = {name: getattr(experiment, name) for name in Experiment.model_fields}
-    return json.dumps(Experiment.model_construct(**sections).plain())
+    bare = Experiment.model_construct(**sections)
+    return SentExperiment(json.dumps(bare.plain()), code_of(plugins_in(bare)))
 
 
 def _pickled(fitness: FitnessFunction) -> bytes:

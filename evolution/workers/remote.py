@@ -8,12 +8,14 @@ import pickle
 import platform
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolution.runs.champion import this_platform
 from evolution.workers.threads import FitnessFunction, score_here
+from storage import registry
+from storage.registry import PluginCode
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
 from worlds.lane_simulator import LaneSimulator
@@ -23,6 +25,11 @@ from worlds.trials import TrialSet
 
 _SOURCES = ("worlds", "controllers", "creatures", "numerics")
 _TRIM_THRESHOLD, _KEPT_BYTES = -1, 2**24  # the first is M_TRIM_THRESHOLD
+
+
+class SentExperiment(NamedTuple):
+    text: str  # JSON
+    plugins: tuple[PluginCode, ...]
 
 
 def score(batch: bytes) -> tuple[bytes, float]:
@@ -70,12 +77,15 @@ def source_digest() -> str:
 
 
 @functools.lru_cache(maxsize=8)
-def _simulator(experiment: str, engine: str) -> Simulator:
-    return open_simulator(Experiment.model_validate(json.loads(experiment)), engine)
+def _simulator(experiment: SentExperiment, engine: str) -> Simulator:
+    with registry.lock:  # another client may have other code under the same names
+        registry.load_code(experiment.plugins)
+        loaded = Experiment.model_validate(json.loads(experiment.text))
+    return open_simulator(loaded, engine)
 
 
 @functools.lru_cache(maxsize=8)
-def _lanes(experiment: str, engine: str) -> LaneSimulator:
+def _lanes(experiment: SentExperiment, engine: str) -> LaneSimulator:
     return LaneSimulator(_simulator(experiment, engine))
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from creatures.creature import Creature
 from numerics.records import Floats
 from storage.schema import Number, Section
+from worlds.loop.tally import PATH_RATE
 from worlds.settings import Duration, Fitness, World
 
 
@@ -18,6 +19,7 @@ class Task(Section):
     measure: ClassVar[str] = "speed"
     unit: ClassVar[str] = "m/s"
     goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
+    path_rate: ClassVar[int] = PATH_RATE  # rows of a `path` in each second
 
     type: str
     """The kind of task."""
@@ -57,7 +59,7 @@ class Task(Section):
         return tallies["x"]
 
     def path(self, rng: np.random.Generator, duration: float, size: float, world: World) -> Floats:
-        """Where the target is, as `move_target` reads it. Most tasks have none."""
+        """Where the target is, as rows of x and y from the start, m. Most tasks have none."""
         return np.zeros((0, 2))
 
     def complete(self, world: World) -> "Task":

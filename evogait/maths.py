@@ -1,0 +1,26 @@
+"""What a plug-in's `act` computes with. Each function takes plain numbers and lanes alike."""
+
+from numerics.branching import least, most, negated, some, where
+from numerics.compiled import compiled
+from numerics.maths import atan2, clamp, floor, sin, sin_cos, sqrt, tanh
+
+__all__ = [
+    "atan2",
+    "clamp",
+    "compiled",
+    "cos",
+    "floor",
+    "least",
+    "most",
+    "negated",
+    "sin",
+    "some",
+    "sqrt",
+    "tanh",
+    "where",
+]
+
+
+@compiled
+def cos(angle: float) -> float:
+    return sin_cos(angle)[1]

@@ -1,0 +1,1 @@
+"""The public side of plug-ins: their bases, their loading, and the checks of their contract."""

@@ -1,0 +1,274 @@
+"""The checks that every controller, task, fitness term and optimiser must pass."""
+
+import contextlib
+import inspect
+import math
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from controllers import CONTROLLERS
+from controllers.base import act_signature
+from controllers.genes import Genes, Value
+from evogait.loading import load_config
+from evogait.plugins.loading import register, registry_for
+from evolution.config import Config
+from evolution.optimisers import STAGES
+from evolution.optimisers.base import Optimiser, Stage
+from evolution.search.staged import SearchState
+from numerics.lanes import WIDTH
+from numerics.records import Floats
+from storage import registry
+from storage.documents import Document
+from storage.errors import InputError
+from storage.schema import validate
+from worlds.engines import open_lanes, open_simulator, same_tallies
+from worlds.experiment import Experiment
+from worlds.results import Results
+from worlds.simulator import Simulator
+from worlds.tasks import TASKS
+from worlds.terms import TERMS
+
+Checks = Iterator[str]
+"""Yields each claim once it has been found true, and raises InputError at the first that is not."""
+
+_BODIES = ("bounder", "dog", "person", "luxo", "fish")
+_WORLDS: tuple[dict[str, Any], ...] = ({}, {"terrain": {"slope": 8}}, {"medium": "water"})
+_STILL = 0.02  # the most that doing nothing may score
+_GENES = Genes([Value(f"gene {index // 4}", f"value {index % 4}", 0, 1) for index in range(12)])
+_PEAK = np.linspace(0.1, 0.9, _GENES.size)
+
+
+def check_plugin(plugin: type | str | os.PathLike[str]) -> list[str]:
+    """Check a class, or all that a file registers. Returns what was found true, or raises."""
+    if isinstance(plugin, str | os.PathLike):
+        kinds = [each.kind for each in registry.load_file(Path(plugin))]
+    else:
+        kinds = [plugin]
+    return [claim for kind in kinds for claim in checks_of(kind)]
+
+
+def checks_of(kind: type) -> Checks:
+    """The checks of one class, with its default settings."""
+    home = registry_for(kind)
+    name = home.name_of(kind)
+    if home.get(name) is not kind:
+        register(kind)
+    checks: dict[str, Callable[[str], Checks]] = {
+        CONTROLLERS.what: _controller,
+        TASKS.what: _task,
+        TERMS.what: _term,
+        STAGES.what: _optimiser,
+    }
+    with _naming_the_fault(kind, f"the {home.what} {name}"):
+        yield from (f"{home.what} {name}: {claim}" for claim in checks[home.what](name))
+
+
+def require_runnable(experiment: Experiment, engine: str) -> None:
+    """Refuse a plug-in's `act` that fails or cannot be compiled, before a search begins.
+
+    Compiled code checks no index, so `act` is first tried as plain Python.
+    """
+    if not registry.plugin_of(type(experiment.controller)):
+        return
+    simulator = Simulator(experiment, "reference")
+    with _naming_the_fault(type(experiment.controller)):
+        _commands(simulator, np.full(simulator.controller.genes.size, 0.5), ticks=2)
+    if engine.casefold() == "compiled":
+        simulator.controller.act.native(act_signature())
+
+
+def require_same_genes(state: SearchState, folder: Path) -> None:
+    """Refuse to resume with a plug-in that has been edited to take genomes of another length."""
+    config, pool = state.config, state.memory.get("pool")
+    size = config.controller.build(config.creature).genes.size
+    if pool is not None and pool.shape[1] != size:
+        raise InputError(
+            f"this run's genomes have {pool.shape[1]} values, and the {config.controller.type}"
+            f" controller now has {size} genes; resume it with the code that it began with",
+            file=folder,
+        )
+
+
+@contextlib.contextmanager
+def _naming_the_fault(kind: type, subject: str = "") -> Iterator[None]:
+    try:
+        yield
+    except _Breach as breach:
+        raise InputError(f"{subject or kind.__name__} {breach}") from None
+    except InputError:
+        raise
+    except Exception as error:
+        file = getattr(inspect.getmodule(kind), "__file__", None)
+        if file and (fault := registry.fault_in(file, error)).line:
+            raise fault from error
+        raise
+
+
+class _Breach(Exception):
+    """The contract is broken. The message goes on from the plug-in's name."""
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise _Breach(problem)
+
+
+def _accepted(candidates: list[dict[str, Any]]) -> list[Config]:
+    """A plug-in may refuse some bodies and worlds, but not all."""
+    configs, refusals = [], []
+    for data in candidates:
+        try:
+            configs.append(load_config(data))
+        except InputError as error:
+            refusals.append(error)
+    if not configs:
+        raise _Breach(f"cannot be used with its default settings: {refusals[0]}")
+    return configs
+
+
+def _stored(config: Config) -> str:
+    _require(load_config(config.plain()) == config, "has settings that change when stored")
+    return "its settings are stored and read back"
+
+
+def _commands(simulator: Simulator, genome: Floats, ticks: int) -> Floats:
+    """A row for each tick of `act` as plain Python, with its inputs turned on and off at random."""
+    state: Any = simulator.new_state()
+    parameters = simulator.controller.decode(genome[None]).parameters[0]
+    act, dt = simulator.controller.act.python, 1 / simulator.experiment.controller.rate
+    rng, rows, given = np.random.default_rng(0), [], parameters.copy()
+    for tick in range(ticks):
+        inputs = rng.integers(2, size=len(state.inputs)).astype(float)
+        with np.errstate(all="ignore"):
+            going = act(parameters, state.memory, inputs, state.commands, tick * dt, dt)
+        _require(isinstance(going, bool | np.bool_), "must end `act` with `return True`")
+        _require(np.array_equal(parameters, given), "writes to `parameters`; use `memory`")
+        rows.append(state.commands.copy())
+    return np.array(rows)
+
+
+def _some_genomes(simulator: Simulator, count: int) -> Floats:
+    """Both extremes, and then random ones."""
+    genomes = simulator.controller.genes.random(np.random.default_rng(0), count)
+    genomes[0], genomes[1] = 0, 1
+    return genomes
+
+
+def _controller(name: str) -> Checks:
+    configs = _accepted([{"creature": body, "controller": name} for body in _BODIES])
+    yield _stored(configs[0])
+    for config in configs:
+        simulator, body = Simulator(config, "reference"), f"on the {config.creature.name}"
+        names = simulator.controller.genes.names
+        _require(len(set(names)) == len(names), f"has two genes of one part and name {body}")
+        commands = np.array([_commands(simulator, g, 30) for g in _some_genomes(simulator, 4)])
+        _require(np.isfinite(commands).all(), f"gives a command that is NaN or infinite {body}")
+        _require(np.abs(commands).max() <= 1, f"gives a command outside -1 to 1 {body}; clamp it")
+        _require(np.ptp(commands, axis=0).any(), f"gives all genomes the same commands {body}")
+    bodies = ", ".join(config.creature.name for config in configs)
+    yield f"its genes change its commands, which stay from -1 to 1 ({bodies})"
+    for width in (None, WIDTH):
+        Simulator(configs[0]).controller.act.native(act_signature(width))
+    simulator = open_simulator(configs[0])
+    _require(simulator.engine == "compiled", "gives other results when it is compiled")
+    lanes = open_lanes(simulator, "lanes")
+    assert lanes
+    yield "it compiles for pymunk and for the lanes, and gives the bits of plain Python"
+    genomes, trials = _some_genomes(simulator, 8), simulator.trials([1], 0.5, count=1)
+    for solver in (simulator, lanes):
+        alone = np.vstack([solver.run(genome[None], trials).tallies for genome in genomes])
+        together = solver.run(genomes, trials).tallies
+        _require(same_tallies(together, alone), "lets one trial change another; look at `some`")
+    yield "a trial does not depend on the others in its batch"
+
+
+def _in_any_world(task: dict[str, Any]) -> Config:
+    common = {"creature": "threelink", "controller": "sine", "task": task}
+    return _accepted([common | {"world": world} for world in _WORLDS])[0]
+
+
+def _each_trial_apart(simulator: Simulator, measure: Callable[[Results], Floats]) -> Checks:
+    results = simulator.run(_some_genomes(simulator, 8), simulator.trials([1], 2.0, count=2))
+    together = measure(results)
+    yield "it gives a finite number for each genome and trial"
+    for row, column in np.ndindex(together.shape):
+        tallies = results.tallies[row : row + 1, column : column + 1]
+        alone = measure(Results(results.experiment, tallies, results.duration))[0, 0]
+        _require(math.isclose(alone, together[row, column]), "lets one trial change another")
+    yield "a trial does not depend on the others in its batch"
+
+
+def _task(name: str) -> Checks:
+    config = _in_any_world({"type": name})
+    yield _stored(config)
+    simulator = open_simulator(config)
+    first, second = (simulator.trials([1], 2.0, count=2) for _ in range(2))
+    _require(np.array_equal(first.paths, second.paths), "must draw its path from `rng` alone")
+    yield from _each_trial_apart(simulator, lambda results: results.score)
+    limp = simulator.run(np.full((1, simulator.controller.genes.size), 0.5), first).score.mean()
+    _require(abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
+    yield "doing nothing scores 0"
+    trace, tally = simulator.record(_some_genomes(simulator, 3)[2], first.only(0))
+    running = config.task.progress(trace._tallies)
+    whole = np.shape(running) == trace.time.shape and running[-1] == config.task.progress(tally)
+    _require(whole, "must keep `progress` up to date in every tick, as the audit reads it")
+    yield "its progress is a running total, as the audit needs"
+
+
+def _term(name: str) -> Checks:
+    config = _in_any_world({"fitness": {name: 1}})
+    yield _stored(config)
+    simulator = open_simulator(config)
+
+    def measure(results: Results) -> Floats:
+        values = results.terms[name]
+        _require(TERMS[name].role != "manner" or values.min() >= 0, "is a manner, and is below 0")
+        return values
+
+    yield from _each_trial_apart(simulator, measure)
+
+
+def _height(genomes: Floats) -> Floats:
+    return -((genomes - _PEAK) ** 2).sum(axis=1)
+
+
+def _step(optimiser: Optimiser, number: int, flat: bool = False) -> Floats:
+    rng = np.random.default_rng(number)
+    genomes = optimiser.ask(rng).genomes
+    _require(((genomes >= 0) & (genomes <= 1)).all(), "asks for values outside 0 to 1")
+    optimiser.tell(genomes, _height(genomes) * (not flat), rng)
+    return genomes
+
+
+def _optimiser(name: str) -> Checks:
+    yield _stored(_accepted([{"creature": "luxo", "search": {"stages": [name]}}])[0])
+
+    def new(pool: Floats = np.zeros((0, _GENES.size))) -> Optimiser:  # noqa: B008
+        stage: Stage = validate(STAGES[name], Document({}))
+        return stage.build(_GENES, pool)
+
+    whole, state = new(), dict[str, Any]()
+    for number in range(8):
+        resumed = new()
+        resumed.state = {key: values.copy() for key, values in state.items()}
+        resumed.ask(np.random.default_rng(99))  # a generation that was given up
+        same = np.array_equal(_step(resumed, number), _step(whole, number))
+        _require(same, "differs when resumed; keep all in its state, and draw only from `rng`")
+        state = resumed.state
+    yield "a resumed search is the same search"
+    climber = new()
+    first, *_ = (_step(climber, number) for number in range(60))
+    gained = _height(climber.leaders())[0] > _height(first).max()
+    _require(gained, "does not climb a smooth hill in 60 generations; more fitness is better")
+    yield "it climbs a smooth hill"
+    _step(heir := new(_PEAK[None]), 0)
+    _require(np.allclose(heir.leaders()[0], _PEAK), "loses the genome that it starts from")
+    yield "it starts from the best of the stages before it"
+    wanderer = new()
+    for number in range(100):
+        _step(wanderer, number, flat=True)
+    yield "equal fitnesses do it no harm"

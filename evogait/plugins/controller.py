@@ -1,0 +1,99 @@
+"""The base of a user's own controller."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from controllers import base
+from controllers.genes import Genes, Value
+from controllers.observations import Observation, observations
+from controllers.plugin_entry import plugin_entry
+from controllers.tuning import Tuning
+from creatures.creature import Creature
+from numerics.records import Floats
+from storage.schema import Invalid
+
+
+class Gene(NamedTuple):
+    """One number that evolution chooses."""
+
+    part: str
+    """What it belongs to, such as a joint. Crossover keeps the genes of one part together."""
+    name: str
+    low: float
+    high: float
+
+
+class Controller(base.ControllerSettings):
+    """Subclass it with a `type`, `genes` and `act`. Other annotated attributes are its settings."""
+
+    drive: ClassVar[Literal["position", "torque"]] = "position"
+    """Whether a command is a place in the servo's range, or a share of the actuator's strength."""
+    observes: ClassVar[bool] = False
+    """Whether the body's angles and speeds follow its binary sensors in `inputs`."""
+
+    @abstractmethod
+    def genes(self, creature: Creature) -> Sequence[Gene]:
+        """What evolves. `act` gets their values, in this order, at the front of `parameters`."""
+
+    @staticmethod
+    @abstractmethod
+    def act(
+        parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+    ) -> bool:
+        """Write a command from −1 to 1 for each actuator, and return True. It is compiled."""
+
+    def constants(self, creature: Creature) -> Sequence[float]:
+        """Numbers that do not evolve, such as settings. They follow the genes in `parameters`."""
+        return ()
+
+    def memory_size(self, creature: Creature) -> int:
+        """How many numbers `act` keeps from one tick to the next. A trial starts them at 0."""
+        return 0
+
+    def input_names(self, creature: Creature) -> list[str]:
+        """What each of `inputs` is."""
+        sensors = [sensor.label for sensor in creature.sensors or ()]
+        return sensors + [each.name for each in self._observations(creature)]
+
+    def _observations(self, creature: Creature) -> list[Observation]:
+        return observations(creature, "compact") if self.observes else []
+
+    def complete(self, creature: Creature) -> base.ControllerSettings:
+        self.build(creature)  # so that a refusal of the body is laid at the controller's door
+        return self
+
+    def build(self, creature: Creature) -> base.Controller:
+        return _Fitted(self, creature)
+
+
+class _Fitted(base.Controller):
+    """A plug-in on one body, as the step loop and the optimisers see any controller."""
+
+    def __init__(self, plugin: Controller, creature: Creature) -> None:
+        self.act = plugin_entry(plugin.act, f"the {plugin.type} controller")
+        self.drive, self.observations = plugin.drive, plugin._observations(creature)
+        self.genes = Genes([Value(*gene) for gene in _checked(plugin.genes(creature))])
+        self.memory_size = int(plugin.memory_size(creature))
+        self._constants = np.array(plugin.constants(creature), float).ravel()
+        self._tuning = Tuning(creature, self.drive)
+        if self.memory_size < 0 or not np.isfinite(self._constants).all():
+            raise Invalid("its memory_size must be at least 0, and its constants finite")
+
+    def decode(self, genomes: Floats) -> base.Decoded:
+        count = len(genomes)
+        parameters = np.hstack([self.genes.scale(genomes), np.tile(self._constants, (count, 1))])
+        return base.Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))
+
+
+def _checked(given: Sequence[Gene] | None) -> list[Gene]:
+    genes = list(given or ())
+    if not genes or not all(isinstance(gene, Gene) for gene in genes):
+        raise Invalid("its `genes` must return a list of at least one evogait.Gene")
+    for gene in genes:
+        if not -math.inf < gene.low <= gene.high < math.inf:
+            raise Invalid(f"{gene} needs a finite range, with the lower end first")
+    return genes

@@ -1,0 +1,96 @@
+"""The base of a user's own optimiser."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from controllers.genes import Genes
+from evolution.optimisers import base
+from numerics.records import Floats
+from storage.errors import InputError
+
+State = Mapping[str, Any]
+"""Arrays of numbers, by name."""
+
+
+class Optimiser(base.Stage):
+    """Subclass it with a `method` and four methods. Other annotated attributes are its settings.
+
+    All that it learns is in the state that it returns, which evogait stores, so it can be resumed.
+    """
+
+    @abstractmethod
+    def start(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> State:
+        """The first state, from a scored generation: the best of earlier stages, or random."""
+
+    @abstractmethod
+    def ask(self, state: State, rng: np.random.Generator) -> ArrayLike:
+        """The next generation, a row for each genome. Values outside 0 to 1 are clipped."""
+
+    @abstractmethod
+    def tell(
+        self, state: State, genomes: Floats, fitness: Floats, rng: np.random.Generator
+    ) -> State:
+        """The next state. The genomes are in the order in which they were asked for."""
+
+    @abstractmethod
+    def leaders(self, state: State) -> ArrayLike:
+        """The genomes that it hands on to the next stage and the finals, best first."""
+
+    def build(self, genes: Genes, pool: Floats) -> base.Optimiser:
+        return _Running(self, genes, pool)
+
+
+class _Running(base.Optimiser):
+    """A plug-in in one stage, as the search sees any optimiser."""
+
+    def __init__(self, plugin: Optimiser, genes: Genes, pool: Floats) -> None:
+        super().__init__(genes, pool)
+        self._plugin = plugin
+
+    def ask(self, rng: np.random.Generator) -> base.Proposal:
+        if not self.state:
+            return self.opening(rng, self._plugin.population, self._plugin.population)
+        return base.Proposal(self._genomes(self._plugin.ask(self._frozen(), rng), "ask"))
+
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        scored = genomes.copy(), fitness.copy(), rng
+        if self.state:
+            state = {name: values.copy() for name, values in self.state.items()}
+            self.state = self._storable(self._plugin.tell(state, *scored), "tell")
+        else:
+            self.state = self._storable(self._plugin.start(*scored), "start")
+
+    def leaders(self) -> Floats:
+        return base.distinct(self._genomes(self._plugin.leaders(self._frozen()), "leaders"))
+
+    def _frozen(self) -> State:
+        """A generation may be given up, so asking for it must change nothing."""
+        views = {name: values.view() for name, values in self.state.items()}
+        for view in views.values():
+            view.flags.writeable = False
+        return MappingProxyType(views)
+
+    def _genomes(self, given: ArrayLike, method: str) -> Floats:
+        rows = np.atleast_2d(np.asarray(given, float))
+        if rows.ndim != 2 or not len(rows) or rows.shape[1] != self.genes.size:
+            raise self._fault(method, f"rows of {self.genes.size} values, not {rows.shape}")
+        if np.isnan(rows).any():
+            raise self._fault(method, "numbers, not NaN")
+        return np.ascontiguousarray(np.clip(rows, 0, 1))
+
+    def _storable(self, given: State, method: str) -> base.State:
+        if not isinstance(given, Mapping) or not given:
+            raise self._fault(method, "its state, as a dict of arrays")
+        state = {str(name): np.array(values, order="C") for name, values in given.items()}
+        for name, values in state.items():
+            if values.dtype.kind not in "biuf":
+                raise self._fault(method, f"only numbers and arrays of them, and '{name}' is not")
+        return state
+
+    def _fault(self, method: str, wanted: str) -> InputError:
+        return InputError(f"the optimiser {self._plugin.method}: `{method}` must return {wanted}")

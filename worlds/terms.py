@@ -1,0 +1,155 @@
+"""The terms of a trial's fitness. `task.fitness` gives each its weight and its meaning."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+import numpy as np
+
+from creatures.geometry import GRAVITY, body_length, centre_height, total_mass
+from creatures.limbs import body_plan
+from numerics.records import Floats
+from storage.registry import Registry
+
+if TYPE_CHECKING:
+    from worlds.results import Results
+
+Role = Literal["reward", "cost", "manner"]
+Measure = Callable[["Results"], Floats]
+
+_SAFE_STRAIN = 0.6  # the audit takes the worst of far more blows than one trial sees
+_NATURAL_TEMPO = 1.0
+_CREEP = 0.05  # body lengths a second: manners are measured against at least this much distance
+
+
+class FitnessTerm(ABC):
+    """One number for each trial, which `task.fitness.NAME` gives a weight."""
+
+    name: str
+    role: ClassVar[Role] = "reward"
+    """A reward is added, a cost is subtracted, and the score is divided by 1 + the manners."""
+
+    @abstractmethod
+    def measure(self, results: "Results") -> Floats:
+        """The term before its weight, with a row for each genome and a column for each trial."""
+
+
+TERMS: Registry[FitnessTerm] = Registry("fitness term", FitnessTerm, "name")
+
+
+def _term(role: Role) -> Callable[[Measure], Measure]:
+    """Registers a function as the built-in term of its name."""
+
+    def register(measure: Measure) -> Measure:
+        members = {"name": measure.__name__, "role": role, "measure": staticmethod(measure)}
+        TERMS.add(type(measure.__name__, (FitnessTerm,), members), built_in=True)
+        return measure
+
+    return register
+
+
+@_term("reward")
+def distance(results: "Results") -> Floats:
+    return results.earned
+
+
+@_term("reward")
+def height(results: "Results") -> Floats:
+    return results.tallies["height_sum"] / results.duration
+
+
+@_term("reward")
+def upright(results: "Results") -> Floats:
+    tallies = results.tallies
+    return np.where(tallies["fell"], tallies["time"] / 2, results.duration) / results.duration
+
+
+@_term("cost")
+def effort(results: "Results") -> Floats:
+    return results.tallies["effort_sum"] / results.duration
+
+
+@_term("cost")
+def strain(results: "Results") -> Floats:
+    return np.abs(results.earned) * _excess(results.tallies["strain"], _SAFE_STRAIN)
+
+
+@_term("cost")
+def jitter(results: "Results") -> Floats:
+    return np.abs(results.earned) * _excess(results.tallies["tempo"], _NATURAL_TEMPO)
+
+
+@_term("cost")
+def fade(results: "Results") -> Floats:
+    """0 for an even pace, and the whole score for a lunge and a stop. A fall is for `upright`."""
+    tallies, way = results.tallies, results.experiment.task.direction or 1
+    first, second = way * tallies["halfway_x"], way * (tallies["x"] - tallies["halfway_x"])
+    slowed = (first > np.fmax(second, 0)) & ~tallies["fell"]
+    kept = np.divide(np.fmax(second, 0), first, np.ones_like(first), where=slowed)
+    return np.abs(results.earned) * (1 - kept)
+
+
+@_term("manner")
+def transport(results: "Results") -> Floats:
+    weight = total_mass(results.experiment.creature) * GRAVITY
+    return results.tallies["work_sum"] / (weight * _ground_covered(results))
+
+
+@_term("manner")
+def slip(results: "Results") -> Floats:
+    return results.tallies["slip_sum"] / _ground_covered(results)
+
+
+@_term("manner")
+def lift(results: "Results") -> Floats:
+    return results.tallies["scuff_sum"] / _ground_covered(results)
+
+
+@_term("manner")
+def lean(results: "Results") -> Floats:
+    return results.tallies["lean_sum"] / _time(results)
+
+
+@_term("manner")
+def crouch(results: "Results") -> Floats:
+    """0 for a body that stands on no legs."""
+    creature, carried = results.experiment.creature, results.tallies["height_sum"] / _time(results)
+    hip = body_plan(creature).hip_height
+    if hip is None or results.experiment.world.medium == "water":
+        return 0 * carried
+    return np.maximum(centre_height(creature) - carried, 0) / hip
+
+
+@_term("manner")
+def symmetry(results: "Results") -> Floats:
+    return results.tallies["asymmetry"]
+
+
+@_term("manner")
+def duty(results: "Results") -> Floats:
+    return np.maximum(1 - results.tallies["least_duty"] / results.experiment.task.duty, 0)
+
+
+@_term("manner")
+def flight(results: "Results") -> Floats:
+    return results.tallies["air_time"] / _time(results)
+
+
+@_term("manner")
+def dawdle(results: "Results") -> Floats:
+    wanted = results.experiment.held_speed
+    return np.clip(1 - results.late_speed / wanted, 0, 1) if wanted else 0 * _time(results)
+
+
+def _time(results: "Results") -> Floats:
+    return np.maximum(results.tallies["time"], 1e-9)
+
+
+def _ground_covered(results: "Results") -> Floats:
+    least = _CREEP * body_length(results.experiment.creature) * _time(results)
+    return np.maximum(np.abs(results.tallies["x"]), least)
+
+
+def _excess(values: Floats, allowed: float) -> Floats:
+    """0 up to what is allowed, a half at twice that, and never 1."""
+    return 1 - allowed / np.fmax(values, allowed)
