@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.plotting import plot
+    from evogait.plugins.contract import check_plugin
+    from evogait.plugins.controller import Controller, Gene
+    from evogait.plugins.loading import load_plugins, loaded_plugins, register
+    from evogait.plugins.optimiser import Optimiser
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
     from evogait.viewing import replay
     from evolution.analysis.gait import Gait
@@ -30,25 +34,33 @@ if TYPE_CHECKING:
     from kinematics.ik import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
+    from worlds.tasks.base import Task
+    from worlds.terms import FitnessTerm
     from worlds.trace import Trace
 
 _HOMES = {
     "Audit": "worlds.audit",
     "Champion": "evolution.runs.champion",
     "Config": "evolution.config",
+    "Controller": "evogait.plugins.controller",
     "Creature": "creatures.creature",
     "Evaluation": "evolution.evaluation",
+    "FitnessTerm": "worlds.terms",
     "Gait": "evolution.analysis.gait",
+    "Gene": "evogait.plugins.controller",
     "InputError": "storage.errors",
     "Interrupted": "evolution.runs.runner",
     "InverseKinematics": "kinematics.ik",
+    "Optimiser": "evogait.plugins.optimiser",
     "Progress": "evolution.runs.runner",
     "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
+    "Task": "worlds.tasks.base",
     "Trace": "worlds.trace",
     "analyse_gait": "evogait.scoring",
     "animate": "evogait.animating",
+    "check_plugin": "evogait.plugins.contract",
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
     "history": "evogait.evolving",
@@ -56,8 +68,11 @@ _HOMES = {
     "load_champion": "evogait.loading",
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
+    "load_plugins": "evogait.plugins.loading",
+    "loaded_plugins": "evogait.plugins.loading",
     "plot": "evogait.plotting",
     "refine": "evogait.evolving",
+    "register": "evogait.plugins.loading",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
     "trace": "evogait.scoring",
@@ -67,19 +82,25 @@ __all__ = [
     "Audit",
     "Champion",
     "Config",
+    "Controller",
     "Creature",
     "Evaluation",
+    "FitnessTerm",
     "Gait",
+    "Gene",
     "InputError",
     "Interrupted",
     "InverseKinematics",
+    "Optimiser",
     "Progress",
     "Run",
     "Scorer",
     "Solution",
+    "Task",
     "Trace",
     "analyse_gait",
     "animate",
+    "check_plugin",
     "evaluate",
     "evolve",
     "history",
@@ -87,8 +108,11 @@ __all__ = [
     "load_champion",
     "load_config",
     "load_creature",
+    "load_plugins",
+    "loaded_plugins",
     "plot",
     "refine",
+    "register",
     "replay",
     "resume",
     "trace",

@@ -18,6 +18,7 @@ from evogait.commands import (
     plot,
     replay,
 )
+from evogait.commands.options import with_plugins
 from evogait.console import BAD_INPUT, INTERRUPTED, steady_stderr, steady_stdout
 from storage.errors import ArgumentError, InputError, printable
 
@@ -29,18 +30,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command("list")(listing.list_shipped)
+app.command("list")(with_plugins(listing.list_shipped))
 app.command()(new.new)
-app.command()(check.check)
-app.command()(evolve.evolve)
-app.command()(evolve.resume)
-app.command()(evolve.refine)
-app.command()(evaluate.evaluate)
-app.command()(replay.replay)
-app.command()(plot.plot)
-app.command()(edit.edit)
+app.command()(with_plugins(check.check))
+app.command()(with_plugins(evolve.evolve))
+app.command()(with_plugins(evolve.resume))
+app.command()(with_plugins(evolve.refine))
+app.command()(with_plugins(evaluate.evaluate))
+app.command()(with_plugins(replay.replay))
+app.command()(with_plugins(plot.plot))
+app.command()(with_plugins(edit.edit))
 app.command("import")(importing.import_model)
-app.command()(evolve.train)
+app.command()(with_plugins(evolve.train))
 app.command()(ik.ik)
 app.command()(animate.animate)
 

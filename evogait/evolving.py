@@ -19,6 +19,7 @@ from evogait.loading import (
     warnings_about,
 )
 from evogait.notebook import ProgressDisplay, in_notebook
+from evogait.plugins.contract import require_runnable, require_same_genes
 from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
@@ -98,6 +99,7 @@ def resume(
     with RunFolder.reopen(_folder_of(folder)) as run_folder:
         saved = run_folder.last_good_checkpoint()
         _require_same_fitness(saved.custom_fitness, fitness, run_folder.path)
+        require_same_genes(saved.state, run_folder.path)
         config = saved.state.config
         with open_workers(config, engine, workers, fitness, cluster, config.search.stages) as pool:
             _prepare_stages(config, pool)
@@ -226,6 +228,7 @@ def open_workers(
 ) -> Workers:
     """The workers for a config, with the physics that suits these stages."""
     check_types(engine=engine, **({} if fitness is None else {"fitness": fitness}))
+    require_runnable(config, engine)
     count = count and int(count)
     physics = _physics(config, fitness, stages)
     if cluster is None:

@@ -7,12 +7,18 @@ from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
 from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
+from storage.registry import Registry
 
-STAGES: dict[str, type[Stage]] = {
-    "random": RandomStage,
-    "ga": GaStage,
-    "ascent": AscentStage,
-    "anneal": AnnealStage,
-    "cma": CmaStage,
-    "ppo": PpoStage,
-}
+STAGES: Registry[Stage] = Registry(
+    "optimiser",
+    Stage,
+    "method",
+    [
+        RandomStage,
+        GaStage,
+        AscentStage,
+        AnnealStage,
+        CmaStage,
+        PpoStage,
+    ],
+)
