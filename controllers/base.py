@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 from numba import types
 from pydantic import Field
 
+from controllers.digests import source_digest
 from controllers.genes import Genes
 from controllers.observations import Observation
 from controllers.tuning import Band, Servo
@@ -59,6 +60,10 @@ class Controller(ABC):
     def node_states(self, memory: Floats) -> Floats:
         """What a trace shows of the memory, which has a row for each tick."""
         return memory
+
+    def source_digest(self) -> str:
+        """Changes with any source that goes into `act`, and is the same in every process."""
+        return source_digest(self.act.python)
 
 
 class ControllerSettings(Section):

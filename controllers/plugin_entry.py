@@ -1,15 +1,12 @@
 """Compiling a plug-in's `act`: afresh after any edit, and with numba's complaints cut short."""
 
 import functools
-import hashlib
 import linecache
 import re
-from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
+from controllers.digests import act_digest
 from numerics.compiled import Entry
 from storage.errors import InputError
 
@@ -38,53 +35,12 @@ class _PluginEntry(Entry):
 
 def plugin_entry(act: Callable[..., Any], what: str) -> Entry:
     """The entry for this function, as it and all that it reads are now."""
-    parts = "\n".join(_contents(act, set()))
-    return _entry(act, what, hashlib.sha256(parts.encode(errors="replace")).hexdigest()[:16])
+    return _entry(act, what, act_digest(act))
 
 
 @functools.cache
 def _entry(act: Callable[..., Any], what: str, digest: str) -> Entry:
     return _PluginEntry(act, what, [f"plugin-{digest}"])  # which names its folder in the cache
-
-
-def _contents(value: Any, seen: set[int]) -> Iterator[str]:
-    """All that numba freezes into the machine code: code, helpers in any file, and constants."""
-    if isinstance(value, FunctionType) and id(value) not in seen:
-        seen.add(id(value))
-        if value.__module__.partition(".")[0] != "numerics":  # the cache knows those already
-            cells = tuple(cell.cell_contents for cell in value.__closure__ or ())
-            yield from _contents((value.__code__, value.__defaults__, cells), seen)
-            yield from _read_from(value.__globals__, sorted(_names(value.__code__)), seen, set())
-    elif isinstance(value, CodeType):
-        yield f"{value.co_code.hex()} {value.co_names}"
-        yield from _contents(value.co_consts, seen)
-    elif isinstance(value, tuple):
-        for part in value:
-            yield from _contents(part, seen)
-    elif isinstance(value, np.ndarray):
-        yield f"{value.dtype} {value.shape} {value.tobytes().hex()}"
-    elif isinstance(value, int | float | complex | str | np.generic):
-        yield repr(value)
-    elif hasattr(value, "py_func"):  # a helper under numba's own `njit`
-        yield from _contents(value.py_func, seen)
-    else:
-        yield getattr(value, "__qualname__", "")
-
-
-def _read_from(
-    scope: dict[str, Any], names: list[str], seen: set[int], modules: set[ModuleType]
-) -> Iterator[str]:
-    for value in (scope[name] for name in names if name in scope):
-        if not isinstance(value, ModuleType):
-            yield from _contents(value, seen)
-        elif value not in modules and value is not np:
-            modules.add(value)
-            yield from _read_from(vars(value), names, seen, modules)
-
-
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def _explained(error: Exception, act: Callable[..., Any], what: str) -> InputError:

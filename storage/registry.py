@@ -207,6 +207,25 @@ def fault_in(file: str, error: BaseException) -> InputError:
     return InputError(problem, file=file, line=line)
 
 
+@contextlib.contextmanager
+def naming_faults() -> Iterator[None]:
+    """An exception that passed through a plug-in's code becomes a message with its line."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        files = {_file_of(kind) for kind in _plugins}
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename in files:
+                raise fault_in(frame.filename, error) from error
+        raise
+
+
+def _file_of(kind: type) -> str:
+    return getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+
+
 def load_installed() -> None:
     """Import the packages that offer plug-ins. One that fails costs only a warning."""
     with lock:
@@ -243,7 +262,7 @@ def origin(kind: type) -> tuple[str, str | None]:
     code = _code_of(kind)
     if code.file:
         return Path(code.file).name, _checksum(code.text)
-    file = Path(getattr(sys.modules.get(code.module), "__file__", None) or "")
+    file = Path(_file_of(kind))
     checksum = _checksum(file.read_text("utf-8", "replace")) if file.is_file() else None
     for entry in _entry_points():
         if entry.dist and entry.module.partition(".")[0] == code.module.partition(".")[0]:

@@ -219,9 +219,10 @@ def validate(schema: type[S], document: Document) -> S:
     key, problem = _explain(fault)
     cause = fault.get("ctx", {}).get("error")
     if isinstance(cause, _Unregistered) and cause.label in (missing := _missing_plugins(document)):
-        each = "each" if len(missing) > 1 else "it"
-        needs = " and ".join(f"the {label}, from {source}" for label, source in missing.items())
-        problem = f"needs a plug-in that is not loaded: {needs}. For {each}, {HOW_TO_LOAD}"
+        needs = " and ".join(
+            f"the plug-in {label}, from {source}" for label, source in missing.items()
+        )
+        problem = f"needs {needs}. To load a plug-in, {HOW_TO_LOAD}"
         raise MissingPluginError(problem, file=document.file)
     raise document.error(key, problem)
 

@@ -83,7 +83,7 @@ class Experiment(Section):
 
     def _reads_anatomy(self) -> bool:
         task = self.task
-        by_task = task.feet_only or any(task.fitness.manners.values())
+        by_task = task.feet_only or task.counts_manners
         return self.controller.reads_anatomy or by_task or bool(getattr(task, "froude", None))
 
     @property

@@ -1,7 +1,7 @@
 """From tallies to speeds, scores and fitness."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,8 @@ from numerics.records import Floats
 from storage.errors import InputError
 from storage.registry import plugin_of
 from worlds.experiment import Experiment
-from worlds.terms import TERMS
+from worlds.plugin_tallies import readable
+from worlds.terms import TERMS, Measure
 
 WORST_FITNESS = -1e12  # of a trial that blew up; below any sound trial's
 _FROUDE_OF_MOVING = 0.05  # speed over √(g × body length), from which `upright` is paid in full
@@ -28,6 +29,7 @@ class Results:
     duration: float  # s: the full one, however early a trial ended
     custom_fitness: Floats | None = None  # takes the place of the weighted terms
     strictness: float = 1.0  # the share of the manners' weights that `merit` applies
+    all_tallies: Any = None  # where `tallies` are only those that one plug-in may read
 
     def _per_second(self, total: Floats) -> Floats:
         return np.where(self.tallies["blew_up"], 0.0, total / self.duration)
@@ -39,7 +41,7 @@ class Results:
     @cached_property
     def score(self) -> Floats:
         task, tallies = self.experiment.task, self.tallies
-        progress = self._checked(task.progress(tallies), type(task))
+        progress = self._worked_out(type(task), lambda results: task.progress(results.tallies))
         return np.where(tallies["blew_up"], 0.0, progress / task.span(self.duration))
 
     @cached_property
@@ -52,21 +54,23 @@ class Results:
     def term(self, name: str) -> Floats:
         """Any registered term, before its weight. It is 0 for a trial that blew up."""
         with np.errstate(all="ignore"):  # the tallies of such a trial may hold anything
-            values = self._checked(TERMS[name]().measure(self), TERMS[name])
+            values = self._worked_out(TERMS[name], TERMS[name]().measure)
         return np.where(self.tallies["blew_up"], 0.0, values)
 
-    def _checked(self, values: Floats, maker: type) -> Floats:
-        """What a plug-in works out must be a finite number for each trial."""
-        if plugin := plugin_of(maker):
-            values, shape = np.asarray(values), self.tallies.shape
-            if values.shape != shape or values.dtype.kind not in "biuf":
-                given = f"{values.dtype.name} in the shape {values.shape}"
-                raise InputError(
-                    f"the {plugin.label} must give a number for each genome and trial, in the shape"
-                    f" {shape}; it gave {given}"
-                )
-            if not (np.isfinite(values) | self.tallies["blew_up"]).all():
-                raise InputError(f"the {plugin.label} gave NaN or infinity; is it dividing by 0?")
+    def _worked_out(self, maker: type, measure: Measure) -> Floats:
+        """By a task or a term. A plug-in's must be a finite number for each trial."""
+        if not (plugin := plugin_of(maker)):
+            return measure(self)
+        whole = self.tallies if self.all_tallies is None else self.all_tallies
+        with readable(whole, plugin) as tallies:
+            values = np.asarray(measure(replace(self, tallies=tallies, all_tallies=whole)))
+        if values.shape != tallies.shape or values.dtype.kind not in "biuf":
+            raise InputError(
+                f"the {plugin.label} must give a number for each genome and trial, in the shape"
+                f" {tallies.shape}; it gave {values.dtype.name} in the shape {values.shape}"
+            )
+        if not (np.isfinite(values) | tallies["blew_up"]).all():
+            raise InputError(f"the {plugin.label} gave NaN or infinity; is it dividing by 0?")
         return values
 
     @cached_property

@@ -28,6 +28,8 @@ class FitnessTerm(ABC):
     name: str
     role: ClassVar[Role] = "reward"
     """A reward is added, a cost is subtracted, and the score is divided by 1 + the manners."""
+    reads_manners: ClassVar[bool] = False
+    """Whether it needs the tallies behind the manners, which take time to count."""
 
     @abstractmethod
     def measure(self, results: "Results") -> Floats:

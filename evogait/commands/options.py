@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from evogait.commands.output import plugin_files
+
 Set = Annotated[
     list[str] | None,
     Option("--set", metavar="a.b=VALUE", help="Change a setting. May be given many times."),
@@ -33,11 +35,16 @@ def with_plugins(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def loading(*given: Any, plugin: list[Path] | None = None, **named: Any) -> None:
-        from storage.registry import load_file
+        from storage.registry import load_file, naming_faults
 
         for path in plugin or ():
             load_file(path)
-        command(*given, **named)
+        try:
+            plugin_files[:] = plugin or ()
+            with naming_faults():
+                command(*given, **named)
+        finally:
+            plugin_files.clear()
 
     usual = inspect.signature(command)
     flag = inspect.Parameter(

@@ -1,7 +1,6 @@
 """The checks that every controller, task, fitness term and optimiser must pass."""
 
 import contextlib
-import inspect
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -27,6 +26,7 @@ from storage.errors import InputError
 from storage.schema import validate
 from worlds.engines import open_lanes, open_simulator, same_tallies
 from worlds.experiment import Experiment
+from worlds.provenance import plugins_in
 from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.tasks import TASKS
@@ -63,21 +63,24 @@ def checks_of(kind: type) -> Checks:
         TERMS.what: _term,
         STAGES.what: _optimiser,
     }
-    with _naming_the_fault(kind, f"the {home.what} {name}"):
+    with _naming_the_fault(f"the {home.what} {name}"):
         yield from (f"{home.what} {name}: {claim}" for claim in checks[home.what](name))
 
 
 def require_runnable(experiment: Experiment, engine: str) -> None:
-    """Refuse a plug-in's `act` that fails or cannot be compiled, before a search begins.
+    """Refuse a plug-in that fails or cannot be compiled, before a search writes anything.
 
-    Compiled code checks no index, so `act` is first tried as plain Python.
+    Compiled code checks no index, so all is first tried as plain Python.
     """
-    if not registry.plugin_of(type(experiment.controller)):
+    if not plugins_in(experiment):
         return
-    simulator = Simulator(experiment, "reference")
-    with _naming_the_fault(type(experiment.controller)):
-        _commands(simulator, np.full(simulator.controller.genes.size, 0.5), ticks=2)
-    if engine.casefold() == "compiled":
+    simulator, controller = Simulator(experiment, "reference"), experiment.controller
+    genomes = np.full((2, simulator.controller.genes.size), 0.5)
+    with _naming_the_fault(f"the controller {controller.type}"):
+        _commands(simulator, genomes[0], ticks=2)
+        trials = simulator.trials([0], 1 / controller.rate, count=1)
+        simulator.run(genomes, trials).merit  # noqa: B018 (it asks the task and every term)
+    if engine.casefold() == "compiled" and registry.plugin_of(type(controller)):
         simulator.controller.act.native(act_signature())
 
 
@@ -94,18 +97,12 @@ def require_same_genes(state: SearchState, folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def _naming_the_fault(kind: type, subject: str = "") -> Iterator[None]:
+def _naming_the_fault(subject: str) -> Iterator[None]:
     try:
-        yield
+        with registry.naming_faults():
+            yield
     except _Breach as breach:
-        raise InputError(f"{subject or kind.__name__} {breach}") from None
-    except InputError:
-        raise
-    except Exception as error:
-        file = getattr(inspect.getmodule(kind), "__file__", None)
-        if file and (fault := registry.fault_in(file, error)).line:
-            raise fault from error
-        raise
+        raise InputError(f"{subject} {breach}") from None
 
 
 class _Breach(Exception):

@@ -5,13 +5,13 @@ import os
 import platform
 from importlib import metadata
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from evolution.config import Config
-from evolution.search.settings import Genome, Search
+from evolution.search.settings import Genome, Search, allowing_absent
 from numerics.records import Floats
 from storage.errors import InputError, quoted
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
@@ -62,6 +62,12 @@ class Champion(Experiment, _Heading):
     platform: dict[Annotated[str, AnyCase], str] = Field(default_factory=dict)
     """The system and versions on which its figures are exact, and its search's processor."""
 
+    @field_validator("search", mode="before")
+    @classmethod
+    def _needs_no_optimiser(cls, search: Any, info: ValidationInfo) -> Any:
+        """It moves as it does whatever found it."""
+        return allowing_absent(search, info.data.get("plugins") or ())
+
     @model_validator(mode="after")
     def _genome_fits(self) -> Self:
         size = self.controller.build(self.creature).genes.size
@@ -88,7 +94,10 @@ class Champion(Experiment, _Heading):
     def config(self) -> Config:
         """The config that makes it again."""
         sections = {name: getattr(self, name) for name in Experiment.model_fields}
-        return Config(**sections, search=self.search or Search(seed=self.seed))
+        config = Config(**sections, search=self.search or Search(seed=self.seed))
+        if self.plugins:  # the note of an absent optimiser tells where to get it
+            return config.replace(plugins=self.plugins | (config.plugins or {}))
+        return config
 
     def save(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike):

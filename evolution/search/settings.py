@@ -1,14 +1,19 @@
 """The config's `search` section."""
 
-from typing import Annotated, Literal
+from collections.abc import Container
+from typing import Annotated, Any, Literal, NoReturn
 
-from pydantic import Field, SerializeAsAny
+from pydantic import Field, SerializeAsAny, model_serializer
 
+from controllers.genes import Genes
 from evolution.optimisers import STAGES
 from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
+from numerics.records import Floats
+from storage.errors import MissingPluginError
+from storage.registry import HOW_TO_LOAD
 from storage.schema import AnyCase, Integer, Invalid, Number, Section, Seed, one_of
 from worlds.settings import Share, TrialCount
 
@@ -16,6 +21,32 @@ USUAL_TIME = 60.0  # s
 
 AnyStage = Annotated[SerializeAsAny[Stage], one_of(STAGES, key="method")]
 Genome = tuple[Share, ...]
+
+
+class AbsentStage(Stage):
+    """A champion's record of a stage whose optimiser is a plug-in that is not loaded."""
+
+    stored: dict[str, Any]
+
+    @model_serializer
+    def _as_stored(self) -> dict[str, Any]:
+        return self.stored
+
+    def build(self, genes: Genes, pool: Floats) -> NoReturn:
+        raise MissingPluginError(f"the optimiser {self.method} is not loaded; {HOW_TO_LOAD}")
+
+
+def allowing_absent(search: Any, noted: Container[str]) -> Any:
+    """Stored settings, with an `AbsentStage` for each noted plug-in that is not loaded."""
+
+    def kept(stage: Any) -> Any:
+        method = stage.get("method") if isinstance(stage, dict) else None
+        if f"{STAGES.what} {method}" in noted and not STAGES.find(str(method)):
+            return AbsentStage(method=str(method), stored=stage)
+        return stage
+
+    stages = search.get("stages") if isinstance(search, dict) else None
+    return search | {"stages": list(map(kept, stages))} if isinstance(stages, list) else search
 
 
 class Search(Section):

@@ -11,6 +11,7 @@ from numerics.records import Floats
 from storage.schema import Number, Section
 from worlds.loop.tally import PATH_RATE
 from worlds.settings import Duration, Fitness, World
+from worlds.terms import TERMS
 
 
 class Task(Section):
@@ -19,6 +20,7 @@ class Task(Section):
     measure: ClassVar[str] = "speed"
     unit: ClassVar[str] = "m/s"
     goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
+    reads_manners: ClassVar[bool] = False  # `progress` needs the tallies behind the manners
     path_rate: ClassVar[int] = PATH_RATE  # rows of a `path` in each second
 
     type: str
@@ -37,6 +39,12 @@ class Task(Section):
         """1 if the weights ask for a high score, −1 for going backwards, and 0 for neither."""
         sign = int(np.sign(self.fitness.distance))
         return sign if self.goes_one_way else max(sign, 0)
+
+    @property
+    def counts_manners(self) -> bool:
+        """Whether its trials must keep the tallies behind the manners."""
+        asked = any(TERMS[name].reads_manners for name in self.fitness.weights)
+        return self.reads_manners or asked or any(self.fitness.manners.values())
 
     @abstractmethod
     def progress(self, tallies: Any) -> Floats:
