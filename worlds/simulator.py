@@ -38,7 +38,7 @@ class Simulator:
             experiment.controller.rate,
             torque_drive,
             self.controller.observations,
-            any(experiment.task.fitness.manners.values()),
+            experiment.task.counts_manners,
         )
         self.size = float(self.model.scene[0].size)
         self._blank_state = self.new_state()

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from storage.errors import printable
@@ -10,6 +11,8 @@ from storage.errors import printable
 if TYPE_CHECKING:
     from evolution.evaluation import Evaluation
     from evolution.runs.champion import Champion
+
+plugin_files: list[Path] = []  # this command's, which those that it suggests will need too
 
 
 def say(text: str = "") -> None:
@@ -22,7 +25,8 @@ def counted(number: int, noun: str) -> str:
 
 def command(*words: object) -> str:
     """A command line that can be pasted into this system's shell."""
-    parts = ["evogait", *map(str, words)]
+    plugins = (word for path in plugin_files for word in ("--plugin", path))
+    parts = ["evogait", *map(str, (*words, *plugins))]
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 

@@ -13,6 +13,7 @@ from evolution.runs.champion import this_platform
 from evolution.search.schedule import Schedule
 from evolution.search.staged import SearchState
 from storage.documents import Document
+from storage.errors import MissingPluginError
 from storage.schema import validate
 from storage.versions import CURRENT, check_version
 from storage.writing import atomic_file
@@ -66,6 +67,8 @@ def read_checkpoint(path: Path) -> Checkpoint:
     check_version(Document(heading, path), "checkpoint")
     try:
         return _restored(heading, arrays)
+    except MissingPluginError as error:
+        raise MissingPluginError(error.problem, file=path.parent) from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise Damaged(f"a part is missing or wrong: {error}") from None
 
