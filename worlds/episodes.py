@@ -15,6 +15,7 @@ from worlds.loop.ticks import begin, is_over, tick
 from worlds.model import new_recording
 from worlds.simulator import Simulator
 from worlds.solvers.space import Handles, free_space
+from worlds.tasks.run import Travel
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
@@ -39,7 +40,7 @@ class _Exchange(NamedTuple):
     turns: Table[Turn]
     actions: Floats  # a row for each copy
     body: Decoded  # one row, of the servos and sensors as designed
-    no_path: Floats
+    paths: Floats  # of the target, for each copy
 
 
 @compiled
@@ -94,9 +95,9 @@ def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Rec
         turn.reward = turn.forward = turn.control = turn.fall = 0.0
         if turn.order == BEGIN:
             draw_bends(state.trial[0], state.bends)
-            begin(model, state, brain, exchange.no_path, recording)
+            begin(model, state, brain, exchange.paths, recording)
         elif state.solver.space[0].address and not is_over(state):
-            tick(model, state, _obey, brain, exchange.no_path, recording)
+            tick(model, state, _obey, brain, exchange.paths, recording)
             _reward(model, state, turn)
         turn.terminated, turn.order = is_over(state), STEP
     return True
@@ -134,7 +135,10 @@ class Episodes:
         self._orders = self.turns["order"]
         self._trials: dict[int, TrialSet] = {}
         body = simulator.controller.decode(np.full((1, simulator.controller.genes.size), 0.5))
-        exchange = _Exchange(self.turns, self.actions, body, np.zeros((1, 0, 2)))
+        self._paths = np.zeros((count, *simulator.trials([0], count=1).paths.shape[1:]))
+        exchange = _Exchange(self.turns, self.actions, body, self._paths)
+        task = simulator.experiment.task
+        self._task = None if isinstance(task, Travel) else task
         self._arguments = simulator.model, self._states, exchange, new_recording(blank, 0)
         self._call: Any = _take_turns
         if simulator.engine == "compiled":
@@ -154,12 +158,23 @@ class Episodes:
         self._trials[index] = trial
         table = np.asarray(self._states.trial)[index]
         table[:] = trial.table
-        table["ticks"] = _ENDLESS
+        table["ticks"], table["path"], self._paths[index] = _ENDLESS, index, trial.paths[0]
         self._orders[index] = BEGIN
 
     def step(self) -> bool:
         """Every copy takes its action, or restarts. False, with nothing done, if one is NaN."""
-        return self._call(*self._arguments)
+        if self._task is None:
+            return self._call(*self._arguments)
+        before = np.array(self._task.progress(self.tallies), float)
+        if stepped := self._call(*self._arguments):
+            self._reward_progress(self._task.progress(self.tallies) - before)
+        return stepped
+
+    def _reward_progress(self, gain: Floats) -> None:
+        """The task's progress a second takes the place of the body's velocity."""
+        turns, counts = self.turns, (self.tallies["ticks"] > 0) & ~self.tallies["blew_up"]
+        turns["forward"] = np.where(counts, gain * self.simulator.experiment.controller.rate, 0.0)
+        turns["reward"] = turns["forward"] + turns["control"] + turns["fall"]
 
     def begin(self, mask: Any = True) -> None:
         """Carry out these copies' restarts now, while the others wait."""

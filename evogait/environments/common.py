@@ -1,6 +1,7 @@
 """What the single and the vector environment share."""
 
 import copy
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -14,8 +15,12 @@ from evolution.runs.files import Source
 from storage.documents import Document
 from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.schema import validate
+from storage.yaml_reader import fold
 from worlds.episodes import Episodes
 from worlds.experiment import Experiment
+from worlds.settings import Fitness
+from worlds.tasks.base import Task
+from worlds.tasks.run import Travel
 
 RENDER_MODES = ["human", "rgb_array"]
 CONTROL_RATE = 60  # Hz
@@ -25,6 +30,7 @@ _ARGUMENTS: dict[KeyPath, str] = {
     ("controller", "rate"): "control_rate",
 }
 _PIXELS = 16, 8192
+_PATH_SECONDS = 60.0  # for which a target moves, unless the task's `duration` says otherwise
 
 
 class Copyable:
@@ -54,17 +60,20 @@ def open_episodes(
     control_rate: int = CONTROL_RATE,
     overrides: Overrides = (),
     engine: str = "compiled",
+    task: str | Mapping[str, Any] = "run",
 ) -> Episodes:
     """The arguments after `count` are those that both environments take."""
     if creature is None:
         raise InputError("give creature=, a shipped name or a path")
     body = creature if isinstance(creature, Creature) else read_creature(creature)
     controller = {"type": "mlp", "hidden": [], "observation": observation, "rate": control_rate}
-    document = Document({"creature": body.plain(), "controller": controller})
+    document = Document({"creature": body.plain(), "controller": controller, "task": _task(task)})
     document.override(as_settings(overrides))
     for key in document.overridden:
         if key[0] in ("controller", "task"):
-            problem = "has no effect on an environment; change creature, world or trials"
+            problem = (
+                "has no effect on an environment; change creature, world or trials, or give task="
+            )
             raise InputError(problem, file="overrides", key=key)
     try:
         experiment = validate(Experiment, document)
@@ -72,7 +81,24 @@ def open_episodes(
         if error.key in _ARGUMENTS:
             raise InputError(error.problem, key=(_ARGUMENTS[error.key],)) from None
         raise
+    _require_only_progress(experiment.task)
     return open_replayable(experiment, engine, count)
+
+
+def _task(given: object) -> dict[str, Any]:
+    """The settings of the task whose progress is the reward."""
+    if not isinstance(given, str | Mapping):
+        raise InputError(f"expected a name or a dict, got {quoted(given)}", key=("task",))
+    settings = {"type": given} if isinstance(given, str) else dict(given)
+    return {"duration": _PATH_SECONDS} | {fold(str(key)): each for key, each in settings.items()}
+
+
+def _require_only_progress(task: Task) -> None:
+    """A step's reward has no place for what is measured over a whole trial."""
+    held = ("speed", "froude") if isinstance(task, Travel) else ()
+    for key in task.model_fields_set.intersection(("fitness", *held)):
+        if getattr(task, key) not in (None, Fitness()):
+            raise InputError("has no effect on an environment's reward", key=("task", key))
 
 
 def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:
