@@ -13,6 +13,7 @@ from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
 from evolution.runs.champion import Champion, Selection
 from evolution.search.settings import Search
+from storage.registry import plugin_of
 from storage.schema import Section
 from worlds.experiment import Experiment
 from worlds.settings import Fitness, Terrain, TrialSettings, World
@@ -33,7 +34,9 @@ A bare word is short for a `type` or `method`, as in `controller: sine`.
 def kinds(key, registry, base=None, chooser="type"):
     shared = [(f"`{key}`", base, None)] if base else []
     return shared + [
-        (f"`{key}` with `{chooser}: {name}`", kind, base) for name, kind in registry.items()
+        (f"`{key}` with `{chooser}: {name}`", kind, base)
+        for name, kind in registry.items()
+        if not plugin_of(kind)
     ]
 
 

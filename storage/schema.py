@@ -219,10 +219,8 @@ def validate(schema: type[S], document: Document) -> S:
     key, problem = _explain(fault)
     cause = fault.get("ctx", {}).get("error")
     if isinstance(cause, _Unregistered) and cause.label in (missing := _missing_plugins(document)):
-        needs = " and ".join(
-            f"the plug-in {label}, from {source}" for label, source in missing.items()
-        )
-        problem = f"needs {needs}. To load a plug-in, {HOW_TO_LOAD}"
+        needs = " and ".join(f"the {label} (from {source})" for label, source in missing.items())
+        problem = f"needs a plug-in that is not loaded: {needs}. To load one, {HOW_TO_LOAD}"
         raise MissingPluginError(problem, file=document.file)
     raise document.error(key, problem)
 

@@ -90,7 +90,10 @@ class TrialPlan:
         paths = np.empty((self.size, *path.shape))
         paths[0] = path
         for index in range(1, self.size):
-            paths[index] = self._draw(index, table[index])
+            if len(path := self._draw(index, table[index])) != paths.shape[1]:
+                kind = self.experiment.task.type
+                raise InputError(f"the task {kind}: `path` must give every trial as many rows")
+            paths[index] = path
         return TrialSet(table, paths, self.duration)
 
     def _draw(self, index: int, trial: Trial) -> Floats:
@@ -107,4 +110,11 @@ class TrialPlan:
             trial.tilt = math.radians(rng.normal(0, settings.tilt))
             trial.drop = rng.uniform(0, settings.drop)
             trial.ground_shift = int(rng.integers(2**30))
-        return experiment.task.path(rng, self.duration, self.body_length, experiment.world)
+        task = experiment.task
+        path = np.asarray(task.path(rng, self.duration, self.body_length, experiment.world), float)
+        if path.shape[1:] != (2,) or len(path) == 1 or not np.isfinite(path).all():
+            raise InputError(  # the compiled loop would read past its end
+                f"the task {task.type}: `path` must return two or more rows of x and y, all"
+                f" finite; it gave the shape {path.shape}"
+            )
+        return np.ascontiguousarray(path)

@@ -53,7 +53,7 @@ class ProgressBar:
             self._bar.start()
         elif progress.activity != self._activity or now - self._printed_at > _LINE_SECONDS:
             print(
-                f"{progress.fraction:4.0%} {progress.activity:<7}{status}",
+                f"{progress.fraction:4.0%} {progress.activity:<6} {status}",
                 file=sys.stderr,
                 flush=True,
             )

@@ -71,9 +71,7 @@ def open_episodes(
     document.override(as_settings(overrides))
     for key in document.overridden:
         if key[0] in ("controller", "task"):
-            problem = (
-                "has no effect on an environment; change creature, world or trials, or give task="
-            )
+            problem = "has no effect here; change creature, world or trials, or give task="
             raise InputError(problem, file="overrides", key=key)
     try:
         experiment = validate(Experiment, document)

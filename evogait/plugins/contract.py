@@ -38,6 +38,8 @@ Checks = Iterator[str]
 _BODIES = ("bounder", "dog", "person", "luxo", "fish")
 _WORLDS: tuple[dict[str, Any], ...] = ({}, {"terrain": {"slope": 8}}, {"medium": "water"})
 _STILL = 0.02  # the most that doing nothing may score
+_SETTLED = 30.0  # s, beside which a limp body's collapse counts for little
+_BRIEF = 0.05  # s
 _GENES = Genes([Value(f"gene {index // 4}", f"value {index % 4}", 0, 1) for index in range(12)])
 _PEAK = np.linspace(0.1, 0.9, _GENES.size)
 
@@ -78,7 +80,7 @@ def require_runnable(experiment: Experiment, engine: str) -> None:
     genomes = np.full((2, simulator.controller.genes.size), 0.5)
     with _naming_the_fault(f"the controller {controller.type}"):
         _commands(simulator, genomes[0], ticks=2)
-        trials = simulator.trials([0], 1 / controller.rate, count=1)
+        trials = simulator.trials([0], _BRIEF, count=1)
         simulator.run(genomes, trials).merit  # noqa: B018 (it asks the task and every term)
     if engine.casefold() == "compiled" and registry.plugin_of(type(controller)):
         simulator.controller.act.native(act_signature())
@@ -206,7 +208,8 @@ def _task(name: str) -> Checks:
     first, second = (simulator.trials([1], 2.0, count=2) for _ in range(2))
     _require(np.array_equal(first.paths, second.paths), "must draw its path from `rng` alone")
     yield from _each_trial_apart(simulator, lambda results: results.score)
-    limp = simulator.run(np.full((1, simulator.controller.genes.size), 0.5), first).score.mean()
+    no_torque = np.full((1, simulator.controller.genes.size), 0.5)
+    limp = simulator.run(no_torque, simulator.trials([1], _SETTLED, count=2)).score.mean()
     _require(abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
     yield "doing nothing scores 0"
     trace, tally = simulator.record(_some_genomes(simulator, 3)[2], first.only(0))

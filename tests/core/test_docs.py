@@ -29,7 +29,7 @@ def test_every_command_and_flag_is_documented():
     for name, command in typer.main.get_command(app).commands.items():
         (usage,) = re.findall(rf"^evogait {name}\b.*(?:\n +.*)*", page, re.M)
         flags = {flag for param in command.params for flag in param.opts if flag.startswith("--")}
-        assert set(re.findall(r"--[a-z-]+", usage)) == flags, name
+        assert set(re.findall(r"--[a-z-]+", usage)) == flags - {"--plugin"}, name  # stated once
 
 
 def test_every_public_name_exists_and_is_documented():
