@@ -228,10 +228,11 @@ def validate(schema: type[S], document: Document) -> S:
 def _missing_plugins(document: Document) -> dict[str, str]:
     """The source of each plug-in that a file has a note of, and that is not loaded."""
     notes, loaded = document.get("plugins"), {plugin.label for plugin in plugins()}
+    spared = ("optimiser ",) if document.get("genome") else ()  # a champion runs without them
     return {
         str(label)[:60]: str(note.get("source"))[:100]
         for label, note in (notes.items() if isinstance(notes, dict) else ())
-        if label not in loaded and isinstance(note, dict)
+        if label not in loaded and isinstance(note, dict) and not str(label).startswith(spared)
     }
 
 

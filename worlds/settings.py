@@ -1,6 +1,6 @@
 """The config's `world`, `task.fitness` and `trials` sections."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -58,7 +58,8 @@ class Fitness(Section):
     """The weight of each term in a trial's fitness. A plug-in's term is a further key."""
 
     model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, Weight]
+    if not TYPE_CHECKING:  # mypy would take it for a required field
+        __pydantic_extra__: dict[str, Weight]
     further_keys = TERMS
 
     distance: Weight = 1.0

@@ -64,6 +64,7 @@ def test_a_missing_plugin_is_named_and_nothing_is_touched(run, cli, tmp_path, ca
         assert outcome.status == 2
         assert "the controller oscillator (from oscillator.py)" in outcome.err
         assert "the fitness term footfalls (from footfalls.py)" in outcome.err
+        assert ("cross_entropy" in outcome.err) == (command in ("resume", "evolve"))
     assert contents(folder) == before
 
 
@@ -87,6 +88,14 @@ def test_a_file_never_names_code_to_import(run, tmp_path, monkeypatch):
         with pytest.raises(evogait.InputError, match="--plugin"):
             evogait.load_config({"creature": "luxo"} | keys)
     assert registry.plugins() == []
+
+
+def test_a_plugin_term_has_a_weight_like_any_other(examples):
+    config = evogait.load_config("luxo", overrides=["task.fitness.FootFalls=2e-1"])
+    assert config.task.fitness.weights["footfalls"] == 0.2
+    for setting, message in (("footfalls=lots", "expected a number"), ("footfall=1", "did you")):
+        with pytest.raises(evogait.InputError, match=message):
+            evogait.load_config("luxo", overrides=[f"task.fitness.{setting}"])
 
 
 def test_the_stored_sample_still_moves_as_it_did(examples):
@@ -115,21 +124,22 @@ def test_a_run_refuses_a_controller_whose_genes_have_changed(run, tmp_path):
         evogait.resume(shutil.copytree(run.folder, tmp_path / "run"))
 
 
-def test_an_installed_package_needs_no_flag_and_a_broken_one_only_warns(run, tmp_path):
+def test_an_installed_package_needs_no_flag_and_a_broken_one_only_warns(
+    run, tmp_path, monkeypatch, request, caplog
+):
     (about := tmp_path / "gaits-1.0.dist-info").mkdir()
     (about / "METADATA").write_text("Name: gaits\nVersion: 1.0\n")
     entries = [f"{name} = {name}" for name in (*FILES, "broken")]
     (about / "entry_points.txt").write_text("\n".join(["[evogait.plugins]", *entries]))
     for path in FILES.values():
         shutil.copy(path, tmp_path)
-    done = subprocess.run(
-        [sys.executable, "-m", "evogait", "evaluate", run.folder, "--json"],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (ROOT, tmp_path)))},
-        capture_output=True,
-        text=True,
-    )
-    assert json.loads(done.stdout)["fitness"] == run.champion.fitness
-    assert "plug-in broken cannot be loaded" in done.stderr
+    monkeypatch.syspath_prepend(tmp_path)
+    for finder in (registry._entry_points, registry._untried):
+        finder.cache_clear()
+        request.addfinalizer(finder.cache_clear)
+    assert evogait.evaluate(run.folder).fitness == run.champion.fitness
+    assert evogait.load_config(run.folder).plugins["task shuttle"].source == "the package gaits 1.0"
+    assert "plug-in broken cannot be loaded" in caplog.text
 
 
 def test_another_process_is_sent_the_code_and_needs_no_file(run, tmp_path):

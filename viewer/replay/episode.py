@@ -78,7 +78,7 @@ class EpisodeView(View):
             camera = Camera(box, (x, y), scale)
             scenery.draw_water(canvas, camera, start, simulator.experiment.world.wind * now.time[0])
         draw_figure(canvas, camera, self._figure, pose, own_colour(self._figure.creature))
-        if self._episodes.trial(index).paths.size:
+        if now.target is not None:
             scenery.draw_target(canvas, camera.spot(now.target[0]))
         readings = [("time", f"{now.time[0]:.1f} s"), ("distance", signed(tally["x"], "m"))]
         draw_header(canvas, box, self._figure.creature.name, "fell" * now.fell, readings)
