@@ -138,8 +138,9 @@ def test_the_example_fitness_gives_a_more_level_gait(example):
 
 
 def test_the_example_sweep_reports_the_spread_of_its_runs(example):
-    lines = example("seed_sweep.py", "--seeds", "3", "--generations", "3", "--out", "sweep")
-    speeds = [evogait.load_champion(f"sweep/seed-{seed}").speed for seed in (1, 2, 3)]
+    flags = "--seeds", "3", "--generations", "3", "--workers", "1", "--out", "sweep"
+    lines = example("seed_sweep.py", *flags)
+    speeds = [evogait.load_champion(f"sweep/condition-1/seed-{seed}").speed for seed in (1, 2, 3)]
     assert len(set(speeds)) == 3
     assert lines[-1].startswith(f"median {statistics.median(speeds):.3f} m/s")
     assert lines[-1].endswith(f"all {min(speeds):.3f} to {max(speeds):.3f}")

@@ -1,0 +1,151 @@
+"""`evogait study`, and `resume` for a study's folder."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from evogait.commands import options
+from evogait.commands.output import command, counted, say
+from storage.errors import InputError, printable
+
+if TYPE_CHECKING:
+    from evogait.studying import Study
+    from evolution.studies.plan import Plan
+
+_MOST_LISTED = 20  # differences
+
+
+def study(
+    config: Annotated[str, Argument(metavar="CONFIG", help="A config; or a creature, for sprint.")],
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="a.b=V1,V2", help="A setting and its values. May be given many times."),
+    ] = None,
+    seeds: Annotated[int, Option(metavar="N", help="Runs of each combination.")] = 5,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A new folder, or this study's own. Default: under runs/."),
+    ] = None,
+    creature: Annotated[str | None, Option(metavar="CREATURE", help="The body to use.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The first of the seeds.")] = None,
+    generations: Annotated[int | None, Option(metavar="N", help="For each run.")] = None,
+    time: Annotated[float | None, Option(metavar="SECONDS", help="For each run.")] = None,
+    settings: options.Set = None,
+    measure: Annotated[
+        str | None,
+        Option(
+            metavar="fitness|score",
+            help="What to compare. Default: fitness, or score if the weights vary.",
+        ),
+    ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", help="Cores to use, a run on each. Default: all.")
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Make the runs on Dask: `local`, or tcp://HOST:PORT."),
+    ] = None,
+    engine: options.Engine = "compiled",
+    audit: Annotated[bool, Option(help="Audit each champion, which takes a few seconds.")] = False,
+) -> None:
+    """Compare settings, each over several seeds."""
+    from evogait.commands.evolve import _new_folder
+    from evogait.studying import plan_study
+
+    bounds = seed, generations, time
+    plan = plan_study(config, vary or (), seeds, creature, *bounds, settings or (), measure, audit)
+    with _new_folder(out, f"{plan.conditions[0].config.creature.name}-study") as folder:
+        _run(plan, folder, workers, cluster, engine)
+
+
+def resume_study(
+    folder: Path, workers: int | None, cluster: str | None, engine: str, audit: bool, **refused: Any
+) -> None:
+    """Finish a study. `refused` holds the flags of `resume` that suit only a single run."""
+    from evolution.studies.folder import read_plan
+
+    for flag, value in refused.items():
+        if value is not None and value is not False:
+            problem = f"this is a study, and --{flag} is for a single run; leave it out"
+            raise InputError(problem, file=folder)
+    plan = read_plan(folder)
+    _run(plan.replace(audit=plan.audit and audit), folder, workers, cluster, engine)
+
+
+def _run(plan: "Plan", folder: Path, workers: int | None, cluster: str | None, engine: str) -> None:
+    from evogait.studying import run_study
+    from evolution.runs.runner import Interrupted
+    from evolution.studies.folder import is_finished, is_study, run_folder
+    from storage.writing import WriteError
+
+    names, runs = _names(plan), plan.replicates()
+    done = sum(is_finished(run_folder(folder, each), plan.audit) for each in runs)
+
+    def progress(row: dict[str, Any]) -> None:
+        nonlocal done
+        done += 1
+        run = f"{names[row['condition']]}, seed {row['seed']}"
+        line = f"{done:>{len(str(len(runs)))}}/{len(runs)}  {run}: {plan.measure}"
+        print(printable(f"{line} {row[plan.measure]:.3f}"), file=sys.stderr, flush=True)
+
+    go_on = command("resume", folder, *(("--cluster", cluster) if cluster else ()))
+    try:
+        result = run_study(plan, folder, workers, cluster, engine, progress)
+    except Interrupted:
+        print(f"Stopped after {done:,} of {counted(len(runs), 'run')}. To go on:", file=sys.stderr)
+        say(f"  {go_on}")
+        raise Exit(130) from None
+    except WriteError as error:
+        if not is_study(folder):
+            raise
+        raise InputError(f"{error}. The runs so far are safe. Mend that, then: {go_on}") from None
+    _say_summary(result, names)
+    _say_comparisons(result, names)
+    say(f"The tables and the figure are in {folder}. Watch the best run:")
+    best = max(result.results, key=lambda row: row[plan.measure])
+    say(f"  {command('replay', folder / best['folder'])}")
+
+
+def _names(plan: "Plan") -> dict[int, str]:
+    """What to call each condition, by its number. Those that read alike get that number too."""
+    from evolution.studies.groups import group_name, short_keys
+
+    keys = short_keys(plan.keys)
+    names = [group_name(dict(zip(keys, each.values, strict=True))) for each in plan.conditions]
+    return {
+        number: f"{name} ({number})" if names.count(name) > 1 else name
+        for number, name in enumerate(names, 1)
+    }
+
+
+def _say_summary(result: "Study", names: dict[int, str]) -> None:
+    width = max(map(len, names.values()))
+    say(f"The champions' {result.measure}, over {counted(result.summary[0]['runs'], 'seed')}:")
+    for row in result.summary:
+        spread = "median {median:.3f}, middle half {q1:.3f} to {q3:.3f}".format_map(row)
+        passed = row["audits_passed"]
+        audits = "" if passed is None else f"; {passed} passed the audit"
+        say(f"  {names[row['condition']]:<{width}}  {spread}{audits}")
+
+
+def _say_comparisons(result: "Study", names: dict[int, str]) -> None:
+    from evolution.studies.folder import COMPARISONS
+    from evolution.studies.statistics import LEVEL, TEST
+
+    if not (count := len(result.comparisons)):
+        return
+    found = [row for row in result.comparisons if row["significant"]]
+    found.sort(key=lambda row: row["p_holm"])
+    say(f"Test: {TEST}, at {LEVEL:.0%}, with Holm's correction for {counted(count, 'comparison')}.")
+    say("Beyond chance:" if found else "No difference is beyond chance.")
+    for row in found[:_MOST_LISTED]:
+        pair = names[row["first"]], names[row["second"]]
+        better, worse = pair if row["superiority"] > 0.5 else reversed(pair)
+        say(f"  {better} beats {worse} (p = {row['p_holm']:.2g})")
+    if len(found) > _MOST_LISTED:
+        say(f"  and {len(found) - _MOST_LISTED:,} more, in {COMPARISONS}")
+    if len(found) < count:
+        others = f"Not beyond chance: the other {count - len(found):,}. " if found else ""
+        say(f"{others}That does not show that they are equal; more seeds may tell them apart.")

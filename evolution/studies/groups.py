@@ -1,0 +1,155 @@
+"""Gathering runs that differ only in their seeds, and naming what sets each group apart."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evolution.config import Config
+from evolution.runs.champion import Champion
+from evolution.runs.files import Source, read_champion
+from evolution.runs.folder import read_history, stored_config
+from evolution.runs.runner import Run
+from evolution.search.staged import Generation
+from evolution.studies.folder import is_finished, is_study, read_plan, run_folder
+from evolution.studies.plan import Measure, differences, value_text, with_seed
+from storage.errors import InputError
+from storage.run_layout import CHAMPION
+
+_FEWEST_RUNS = 4  # fewer are clear enough with a line each
+_MOST_KEYS = 3  # in a name
+
+
+class Member(NamedTuple):
+    history: Sequence[Generation]
+    champion: Champion | None  # None until the run has finished
+
+
+class Group(NamedTuple):
+    settings: dict[str, str]  # those that set it apart, by their short keys
+    members: list[Member]
+
+
+class Grouping(NamedTuple):
+    groups: list[Group]
+    measure: Measure
+
+
+def usual_measure(configs: Sequence[Config]) -> Measure:
+    """Fitness, unless the configs weigh its terms differently, which puts it on other scales."""
+    alike = all(config.task.fitness == configs[0].task.fitness for config in configs)
+    return "fitness" if alike else "score"
+
+
+def short_keys(keys: Sequence[str]) -> list[str]:
+    """The last part of each dotted key, or as many parts as tell it from the others."""
+
+    def short(key: str) -> str:
+        parts = key.split(".")
+        for count in range(1, len(parts)):
+            tail = ".".join(parts[-count:])
+            vague = parts[-count].isdecimal() or tail in ("name", "type")
+            if not vague and sum(f".{other}".endswith(f".{tail}") for other in keys) == 1:
+                return tail
+        return key
+
+    return list(map(short, keys))
+
+
+def group_name(settings: Mapping[str, str]) -> str:
+    """Such as "step=0.1, elites=2"."""
+    return ", ".join(f"{key}={value}" for key, value in settings.items()) or "all runs"
+
+
+def grouped(runs: Mapping[str, Source | Run]) -> Grouping | None:
+    """The groups of one study's folder, or of named runs. None if each run deserves a line."""
+    places = {name: run if isinstance(run, Run) else Path(run) for name, run in runs.items()}
+    first = next(iter(places.values()))
+    if len(places) == 1 and isinstance(first, Path) and is_study(first):
+        return study_groups(first)
+    return _group_runs(places)
+
+
+def study_groups(study: Path) -> Grouping:
+    """A study's finished runs, by condition."""
+    plan = read_plan(study)
+    groups = [
+        Group(dict(zip(short_keys(plan.keys), condition.values, strict=True)), [])
+        for condition in plan.conditions
+    ]
+    for replicate in plan.replicates():
+        if is_finished(folder := run_folder(study, replicate), audit=False):
+            groups[replicate.condition - 1].members.append(_member(folder))
+    if not any(group.members for group in groups):
+        raise InputError("this study has no finished run yet, so nothing to plot", file=study)
+    return Grouping([group for group in groups if group.members], plan.measure)
+
+
+def _group_runs(runs: Mapping[str, Path | Run]) -> Grouping | None:
+    """Named runs, by their settings. None if they are few, or no two differ only in their seeds."""
+    if len(runs) < _FEWEST_RUNS:
+        return None
+    configs = dict(zip(runs, _configs(list(runs.values())), strict=True))
+    names: dict[str, list[str]] = {}  # of the runs, by their settings
+    for name, config in configs.items():
+        plain = with_seed(config, 0).replace(description=None).plain()
+        names.setdefault(json.dumps(plain), []).append(name)
+    if all(len({configs[name].search.seed for name in each}) == 1 for each in names.values()):
+        return None
+    settings = _what_differs(list(map(json.loads, names)))
+    groups = [
+        Group(
+            {"like": each[0]} if settings is None else settings[index],
+            [_member(runs[name]) for name in each],
+        )
+        for index, each in enumerate(names.values())
+    ]
+    return Grouping(groups, usual_measure(list(configs.values())))
+
+
+def _configs(runs: Sequence[Path | Run]) -> list[Config]:
+    """The settings that the runs began with.
+
+    A `Run` knows only the generations that it got, which differ among the seeds of a timed
+    search. So if there is one among the runs, the bounds are left out of all.
+    """
+    configs = [
+        run.champion.config() if isinstance(run, Run) else stored_config(run) for run in runs
+    ]
+    if not any(isinstance(run, Run) for run in runs):
+        return configs
+    unbounded = []
+    for config in configs:
+        stages = tuple(stage.replace(generations=None) for stage in config.search.stages)
+        search = config.search.replace(stages=stages, time=None, generations=None, finals=None)
+        unbounded.append(config.replace(search=search))
+    return unbounded
+
+
+def _what_differs(configs: Sequence[Any]) -> list[dict[str, str]] | None:
+    """Each config's values for the keys that differ. None if those are too many to name."""
+    paths = list(dict.fromkeys(key for each in configs for key in differences(configs[0], each)))
+    keys = short_keys([".".join(path) for path in paths])
+    values = [tuple(_value_at(config, path) for path in paths) for config in configs]
+    if len(paths) > _MOST_KEYS or len(set(values)) < len(configs):
+        return None
+    return [dict(zip(keys, each, strict=True)) for each in values]
+
+
+def _value_at(data: Any, path: Sequence[str]) -> str:
+    try:
+        for part in path:
+            data = data[int(part) if isinstance(data, list) else part]
+    except LookupError:
+        return "none"
+    if list(path) == ["search", "stages"]:
+        return "+".join(stage["method"] for stage in data)
+    return value_text(data)
+
+
+def _member(run: Path | Run) -> Member:
+    if isinstance(run, Run):
+        return Member(run.history, run.champion)
+    if not (history := read_history(run)):
+        raise InputError("this run has no generation yet, so nothing to plot", file=run)
+    return Member(history, read_champion(run / CHAMPION) if is_finished(run, False) else None)
