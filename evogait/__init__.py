@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.plotting import plot
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
+    from evogait.studying import Study, study
     from evogait.viewing import replay
     from evolution.analysis.gait import Gait
     from evolution.config import Config
@@ -46,6 +47,7 @@ _HOMES = {
     "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
+    "Study": "evogait.studying",
     "Trace": "worlds.trace",
     "analyse_gait": "evogait.scoring",
     "animate": "evogait.animating",
@@ -60,6 +62,7 @@ _HOMES = {
     "refine": "evogait.evolving",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
+    "study": "evogait.studying",
     "trace": "evogait.scoring",
     "train": "evogait.evolving",
 }
@@ -77,6 +80,7 @@ __all__ = [
     "Run",
     "Scorer",
     "Solution",
+    "Study",
     "Trace",
     "analyse_gait",
     "animate",
@@ -91,6 +95,7 @@ __all__ = [
     "refine",
     "replay",
     "resume",
+    "study",
     "trace",
     "train",
 ]

@@ -17,6 +17,7 @@ from evogait.commands import (
     new,
     plot,
     replay,
+    study,
 )
 from evogait.console import BAD_INPUT, INTERRUPTED, steady_stderr, steady_stdout
 from storage.errors import ArgumentError, InputError, printable
@@ -35,6 +36,7 @@ app.command()(check.check)
 app.command()(evolve.evolve)
 app.command()(evolve.resume)
 app.command()(evolve.refine)
+app.command()(study.study)
 app.command()(evaluate.evaluate)
 app.command()(replay.replay)
 app.command()(plot.plot)

@@ -60,7 +60,7 @@ def evolve(
 
 
 def resume(
-    folder: Annotated[Path, Argument(metavar="DIR", help="A run's folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="A run's or a study's folder.")],
     generations: Annotated[int | None, Option(metavar="N", help="Run this many more.")] = None,
     time: Annotated[float | None, Option(metavar="SECONDS", help="Run this much longer.")] = None,
     workers: options.Workers = None,
@@ -69,10 +69,15 @@ def resume(
     no_audit: NoAudit = False,
     watch: Watch = False,
 ) -> None:
-    """Finish a run that was stopped, or extend a finished one."""
+    """Finish a run or a study that was stopped, or extend a finished run."""
     from evogait import evolving
+    from evogait.commands.study import resume_study
     from evolution.runs.folder import stored_config
+    from evolution.studies.folder import is_study
 
+    if is_study(folder):
+        for_one_run = {"generations": generations, "time": time, "watch": watch}
+        return resume_study(folder, workers, cluster, engine, not no_audit, **for_one_run)
     flags = {"generations": generations, "time": time, "workers": workers, "engine": engine}
     config = stored_config(folder)
     _run(
