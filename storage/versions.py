@@ -11,6 +11,7 @@ CURRENT = {
     "creature": 1,
     "run": 1,
     "skeleton": 1,
+    "study": 1,
 }
 
 

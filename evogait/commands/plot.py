@@ -9,7 +9,7 @@ from evogait.commands.output import say
 
 
 def plot(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders.")],
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Runs' folders, or a study's.")],
     out: Annotated[
         Path | None,
         Option(

@@ -286,7 +286,9 @@ def _same_settings(path: Path, config: Config) -> bool:
 
 def require_run(path: Path) -> None:
     if not is_run(path):
-        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        if os.path.isfile(path / "study.json"):  # noqa: PTH113 (never raises)
+            cause = "it is a study, whose runs are in folders such as condition-1/seed-1"
+        elif os.path.isdir(path):  # noqa: PTH112 (never raises)
             cause = f"it has no checkpoint, and no {CONFIG} with a {HISTORY}"
         else:
             cause = "it is a file" if os.path.lexists(path) else "there is no such folder"

@@ -17,7 +17,7 @@ from tests.files.support import SAMPLES
 from worlds.tasks import TASKS
 
 CHAMPIONS = sorted((SAMPLES / "champions").glob("*.json"))
-HOMES = {"champion": "champions", "checkpoint": "stopped", "run": "run"}
+HOMES = {"champion": "champions", "checkpoint": "stopped", "run": "run", "study": "study"}
 
 
 def holds(read, stored):
