@@ -24,6 +24,7 @@ from evogait.loading import (
     load_config,
     warnings_about,
 )
+from evolution.config import Config
 from evolution.runs.files import Source
 from evolution.runs.runner import Interrupted
 from evolution.search.schedule import Schedule
@@ -216,23 +217,28 @@ def finish_run(folder: Path, **options: Any) -> None:
 
 @contextlib.contextmanager
 def _run_maker(plan: Plan, cores: int, cluster: str | None, engine: str) -> Iterator[RunMaker]:
-    """Compile and check what every condition needs, and then open the place for the runs."""
-    for condition in plan.conditions:
-        config = condition.config
-        with evolving.open_workers(config, engine, 1, None, None, config.search.stages) as pool:
-            evolving._prepare_stages(config, pool)
+    """Prepare every condition, choose how many runs go at once, and open the place for them."""
+    physics = [_prepare(condition.config, engine) for condition in plan.conditions]
     # A run's threads do not depend on how many runs are left, so that timed ones are all alike.
     at_once = min(cores, len(plan.replicates()))
     threads = cores // at_once if cluster is None else 1
     job = functools.partial(finish_run, workers=threads, engine=engine, audit=plan.audit)
     if cluster is not None:
-        with RunsOnCluster(config, engine, cluster, cores, pool.physics, job) as on_cluster:
+        first = plan.conditions[0].config  # for the trials that test each worker
+        with RunsOnCluster(first, engine, cluster, cores, physics[0], job) as on_cluster:
             yield on_cluster
     elif at_once > 1:
         with contextlib.closing(RunsInProcesses(job, at_once)) as processes:
             yield processes
     else:
         yield RunsHere(job)
+
+
+def _prepare(config: Config, engine: str) -> str:
+    """Compile and check what a condition's runs need, and return the physics that they will use."""
+    with evolving.open_workers(config, engine, 1, None, None, config.search.stages) as pool:
+        evolving._prepare_stages(config, pool)
+        return pool.physics
 
 
 def _is_finished(path: Path, plan: Plan, replicate: Replicate) -> bool:

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import evogait
-from evogait import studying
+from evogait import evolving, studying
 from evolution.studies import cluster, processes
 from evolution.studies.folder import read_plan
 from evolution.studies.groups import grouped, short_keys
@@ -155,6 +155,18 @@ def test_a_condition_against_itself_gets_other_seeds(caplog, monkeypatch, tmp_pa
     assert study.results[0]["fitness"] != study.results[1]["fitness"]
     assert "Any difference between them is chance" in caplog.text
     assert study.folder is None and not any(tmp_path.iterdir())
+
+
+def test_every_run_gets_the_engine(monkeypatch, undrawn):
+    engines, resume = [], evolving.resume
+
+    def noting_the_engine(folder, engine, **options):
+        engines.append(engine)
+        resume(folder, **options)
+
+    monkeypatch.setattr(evolving, "resume", noting_the_engine)
+    evogait.study("textbook", engine="reference", generations=1, seeds=1, **STUDY)
+    assert engines == ["reference"] * 2
 
 
 def planned(vary, overrides=()):
