@@ -27,3 +27,11 @@ def owning_run(file: Path) -> Path | None:
         if folded.match(pattern) and is_run(folder := file.parents[pattern.count("/")]):
             return folder
     return None
+
+
+STUDY_PLAN = "study.json"
+A_STUDY = "it is a study, whose runs are in folders such as condition-1/seed-1"
+
+
+def is_study(folder: Path) -> bool:
+    return os.path.isfile(folder / STUDY_PLAN)  # noqa: PTH113 (never raises)

@@ -73,7 +73,7 @@ def resume(
     from evogait import evolving
     from evogait.commands.study import resume_study
     from evolution.runs.folder import stored_config
-    from evolution.studies.folder import is_study
+    from storage.run_layout import is_study
 
     if is_study(folder):
         for_one_run = {"generations": generations, "time": time, "watch": watch}

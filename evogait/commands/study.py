@@ -77,7 +77,8 @@ def resume_study(
 def _run(plan: "Plan", folder: Path, workers: int | None, cluster: str | None, engine: str) -> None:
     from evogait.studying import run_study
     from evolution.runs.runner import Interrupted
-    from evolution.studies.folder import is_finished, is_study, run_folder
+    from evolution.studies.folder import is_finished, run_folder
+    from storage.run_layout import is_study
     from storage.writing import WriteError
 
     names, runs = _names(plan), plan.replicates()

@@ -13,6 +13,7 @@ from evolution.config import Config
 from evolution.runs.champion import Champion
 from storage.documents import Document, read_document
 from storage.errors import InputError, KeyPath
+from storage.run_layout import A_STUDY, is_study
 from storage.schema import validate
 from storage.shipped import locate, shipped
 from storage.versions import check_version
@@ -32,6 +33,8 @@ def read_champion(
         document = given
     else:
         path = locate(given, "champion", beside)
+        if is_study(path):
+            raise InputError(f"not a champion: {A_STUDY}", file=path)
         document = read_document(path / "champion.json" if path.is_dir() else path)
     if document.get("genome") is None:
         problem = "has no genome, so it is not a champion; `evogait evolve` makes one from a config"

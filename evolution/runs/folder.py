@@ -22,6 +22,7 @@ from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError
 from storage.run_layout import (
+    A_STUDY,
     BEST_GENOMES,
     CHAMPION,
     CHECKPOINTS,
@@ -31,6 +32,7 @@ from storage.run_layout import (
     POPULATION,
     REPORT,
     is_run,
+    is_study,
 )
 from storage.versions import CURRENT, check_version
 from storage.writing import (
@@ -286,8 +288,8 @@ def _same_settings(path: Path, config: Config) -> bool:
 
 def require_run(path: Path) -> None:
     if not is_run(path):
-        if os.path.isfile(path / "study.json"):  # noqa: PTH113 (never raises)
-            cause = "it is a study, whose runs are in folders such as condition-1/seed-1"
+        if is_study(path):
+            cause = A_STUDY
         elif os.path.isdir(path):  # noqa: PTH112 (never raises)
             cause = f"it has no checkpoint, and no {CONFIG} with a {HISTORY}"
         else:

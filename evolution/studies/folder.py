@@ -12,18 +12,14 @@ from evolution.runs.folder import _writing, read_report
 from evolution.studies.plan import Plan, Replicate, differences
 from storage.documents import read_document
 from storage.errors import InputError
-from storage.run_layout import CHAMPION, LOCK
+from storage.run_layout import CHAMPION, LOCK, STUDY_PLAN, is_study
 from storage.schema import validate
 from storage.versions import check_version
 from storage.writing import json_text, write_text
 
-PLAN, FIGURE = "study.json", "study.png"
+FIGURE = "study.png"
 RESULTS, CURVES = "results.csv", "curves.csv"
 SUMMARY, COMPARISONS = "summary.csv", "comparisons.csv"
-
-
-def is_study(path: Path) -> bool:
-    return os.path.isfile(path / PLAN)  # noqa: PTH113 (never raises)
 
 
 def run_folder(study: Path, replicate: Replicate) -> Path:
@@ -43,7 +39,7 @@ def is_finished(run: Path, audit: bool) -> bool:
 
 
 def read_plan(study: Path) -> Plan:
-    document = read_document(study / PLAN)
+    document = read_document(study / STUDY_PLAN)
     check_version(document, "study")
     return validate(Plan, document)
 
@@ -90,5 +86,5 @@ def open_study(path: Path, plan: Plan) -> Iterator[None]:
             if is_study(path) and read_plan(path).plain() != plan.plain():
                 for name in (SUMMARY, COMPARISONS, FIGURE):  # they would speak of the old plan
                     (path / name).unlink(missing_ok=True)
-        write_text(path / PLAN, json_text(plan.plain()) + "\n")
+        write_text(path / STUDY_PLAN, json_text(plan.plain()) + "\n")
         yield

@@ -11,10 +11,10 @@ from evolution.runs.files import Source, read_champion
 from evolution.runs.folder import read_history, stored_config
 from evolution.runs.runner import Run
 from evolution.search.staged import Generation
-from evolution.studies.folder import is_finished, is_study, read_plan, run_folder
+from evolution.studies.folder import is_finished, read_plan, run_folder
 from evolution.studies.plan import Measure, differences, value_text, with_seed
 from storage.errors import InputError
-from storage.run_layout import CHAMPION
+from storage.run_layout import CHAMPION, is_study
 
 _FEWEST_RUNS = 4  # fewer are clear enough with a line each
 _MOST_KEYS = 3  # in a name

@@ -234,6 +234,8 @@ def test_bad_input_is_refused_before_anything_is_written(cli, tmp_path, flags, c
         ([*WORDS, "--vary", "world.wind=0,1"], f"it varies {SELECTION}"),
         ([*WORDS, "--out", "s/condition-1"], "this folder is not empty"),
         (["resume", "s", "--generations", 5], "--generations is for a single run"),
+        (["evaluate", "s"], "it is a study, whose runs are in folders such as"),
+        (["plot", "s", "s/condition-1/seed-1"], "it is a study, whose runs are in folders such as"),
         (["resume", "s"], "another evogait process is running this study"),
     ],
 )
