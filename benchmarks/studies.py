@@ -74,9 +74,8 @@ def selection():
         seeds=10,
     )
     for row in study.summary:
-        print(
-            f"{row[f'{GA}.selection']}: median {row['median']:.3f}, {row['min']:.3f} to {row['max']:.3f}"
-        )
+        spread = "median {median:.3f}, from {min:.3f} to {max:.3f}".format_map(row)
+        print(f"{row[f'{GA}.selection']}: {spread}")
     print(f"p = {study.comparisons[0]['p_holm']:.2g}")
 
 

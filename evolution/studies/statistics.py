@@ -2,10 +2,9 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
 from numerics.records import Floats
 
@@ -30,7 +29,7 @@ def compare(
     samples: Mapping[int, Sequence[float]], pairs: Sequence[tuple[int, int]]
 ) -> list[Comparison]:
     """Test each pair of samples. The test uses only ranks, since runs end on several peaks."""
-    tests = [mannwhitneyu(samples[first], samples[second]) for first, second in pairs]
+    tests = [_u_test(samples[first], samples[second]) for first, second in pairs]
     adjusted = holm(np.array([test.pvalue for test in tests])).tolist()
     return [
         Comparison(
@@ -60,5 +59,11 @@ def fewest_seeds(comparisons: int) -> int:
     return next(
         seeds
         for seeds in itertools.count(1)
-        if mannwhitneyu(range(seeds), range(seeds, 2 * seeds)).pvalue * comparisons <= LEVEL
+        if _u_test(range(seeds), range(seeds, 2 * seeds)).pvalue * comparisons <= LEVEL
     )
+
+
+def _u_test(first: Sequence[float], second: Sequence[float]) -> Any:
+    from scipy.stats import mannwhitneyu  # slow to import, and the runs' processes never need it
+
+    return mannwhitneyu(first, second, alternative="two-sided")
