@@ -2,7 +2,7 @@
 
     python docs/make_images.py [NAME...]
 
-Five of them first need a short search, and the page's needs Chromium and the `dev` extra.
+Six of them first need a short search, and the page's needs Chromium and the `dev` extra.
 """
 
 import functools
@@ -152,6 +152,9 @@ PICTURES = {
     "watch.png": watch_window,
     "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),
     "plot.png": lambda path: evogait.plot(run().folder, out=path),
+    "study.png": lambda path: evogait.study(
+        "textbook", vary={"search.stages.ga.step": [0.005, 0.1, 0.5]}, seeds=8
+    ).figure.savefig(path, dpi=160),
     "editor.png": lambda path: photograph(tutorial(), path),
     "dog.gif": tutorial_gait,
     "walk.png": lambda path: evogait.animate("walk", export=path),
