@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from evogait.plugins.loading import load_plugins, loaded_plugins, register
     from evogait.plugins.optimiser import Optimiser
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
+    from evogait.studying import Study, study
     from evogait.viewing import replay
     from evolution.analysis.gait import Gait
     from evolution.config import Config
@@ -56,6 +57,7 @@ _HOMES = {
     "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
+    "Study": "evogait.studying",
     "Task": "worlds.tasks.base",
     "Trace": "worlds.trace",
     "analyse_gait": "evogait.scoring",
@@ -75,6 +77,7 @@ _HOMES = {
     "register": "evogait.plugins.loading",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
+    "study": "evogait.studying",
     "trace": "evogait.scoring",
     "train": "evogait.evolving",
 }
@@ -96,6 +99,7 @@ __all__ = [
     "Run",
     "Scorer",
     "Solution",
+    "Study",
     "Task",
     "Trace",
     "analyse_gait",
@@ -115,6 +119,7 @@ __all__ = [
     "register",
     "replay",
     "resume",
+    "study",
     "trace",
     "train",
 ]

@@ -17,6 +17,7 @@ from evogait.commands import (
     new,
     plot,
     replay,
+    study,
 )
 from evogait.commands.options import with_plugins
 from evogait.console import BAD_INPUT, INTERRUPTED, steady_stderr, steady_stdout
@@ -36,6 +37,7 @@ app.command()(with_plugins(check.check))
 app.command()(with_plugins(evolve.evolve))
 app.command()(with_plugins(evolve.resume))
 app.command()(with_plugins(evolve.refine))
+app.command()(with_plugins(study.study))
 app.command()(with_plugins(evaluate.evaluate))
 app.command()(with_plugins(replay.replay))
 app.command()(with_plugins(plot.plot))
