@@ -210,9 +210,11 @@ def run_study(
         return _conclude(path, plan, out)
 
 
-def finish_run(folder: Path, **options: Any) -> None:
+def finish_run(
+    folder: Path, progress: evolving.OnProgress = lambda _: None, **options: Any
+) -> None:
     """Make one run of a study, in whichever process or on whichever worker it has been given."""
-    evolving.resume(folder, **{"progress": lambda _: None} | options)
+    evolving.resume(folder, progress=progress, **options)
 
 
 @contextlib.contextmanager

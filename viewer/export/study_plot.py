@@ -71,7 +71,7 @@ def _draw(grouping: Grouping, by: str) -> Figure:
         _ROW * len(grouping.groups) + _MARGIN,
     ]
     figure = HistoryFigure((_WIDTH, sum(heights)), layout="constrained")
-    upper, lower = figure.subfigures(2, height_ratios=heights)
+    upper, lower = figure.subfigures(2, squeeze=False, height_ratios=heights).flat
     grid = upper.subplots(rows, across, sharey=True, squeeze=False)
     for axes in grid.flat[len(panels) :]:
         axes.remove()
