@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 from numba import types
 from pydantic import Field
 
+from controllers.digests import source_digest
 from controllers.genes import Genes
 from controllers.observations import Observation
 from controllers.tuning import Band, Servo
@@ -44,8 +45,8 @@ class Decoded(NamedTuple):
 class Controller(ABC):
     """One kind of controller, fitted to one body."""
 
-    act: ClassVar[Entry]
-    drive: ClassVar[Literal["position", "torque"]]
+    act: Entry
+    drive: Literal["position", "torque"]
     """Whether a command is a place in the servo's range, or a share of the actuator's strength."""
     genes: Genes
     memory_size: int = 0
@@ -59,6 +60,10 @@ class Controller(ABC):
     def node_states(self, memory: Floats) -> Floats:
         """What a trace shows of the memory, which has a row for each tick."""
         return memory
+
+    def source_digest(self) -> str:
+        """Changes with any source that goes into `act`, and is the same in every process."""
+        return source_digest(self.act.python)
 
 
 class ControllerSettings(Section):

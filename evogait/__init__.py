@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
     from evogait.plotting import plot
+    from evogait.plugins.contract import check_plugin
+    from evogait.plugins.controller import Controller, Gene
+    from evogait.plugins.loading import load_plugins, loaded_plugins, register
+    from evogait.plugins.optimiser import Optimiser
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
+    from evogait.studying import Study, study
     from evogait.viewing import replay
     from evolution.analysis.assessment import Assessment
     from evolution.analysis.gait import Gait
@@ -32,6 +37,8 @@ if TYPE_CHECKING:
     from kinematics.ik import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
+    from worlds.tasks.base import Task
+    from worlds.terms import FitnessTerm
     from worlds.trace import Trace
 
 _HOMES = {
@@ -39,20 +46,27 @@ _HOMES = {
     "Audit": "worlds.audit",
     "Champion": "evolution.runs.champion",
     "Config": "evolution.config",
+    "Controller": "evogait.plugins.controller",
     "Creature": "creatures.creature",
     "Evaluation": "evolution.evaluation",
+    "FitnessTerm": "worlds.terms",
     "Gait": "evolution.analysis.gait",
+    "Gene": "evogait.plugins.controller",
     "InputError": "storage.errors",
     "Interrupted": "evolution.runs.runner",
     "InverseKinematics": "kinematics.ik",
+    "Optimiser": "evogait.plugins.optimiser",
     "Progress": "evolution.runs.runner",
     "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.ik",
+    "Study": "evogait.studying",
+    "Task": "worlds.tasks.base",
     "Trace": "worlds.trace",
     "ZooMember": "evolution.runs.zoo",
     "analyse_gait": "evogait.scoring",
     "animate": "evogait.animating",
+    "check_plugin": "evogait.plugins.contract",
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
     "history": "evogait.evolving",
@@ -60,10 +74,14 @@ _HOMES = {
     "load_champion": "evogait.loading",
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
+    "load_plugins": "evogait.plugins.loading",
+    "loaded_plugins": "evogait.plugins.loading",
     "plot": "evogait.plotting",
     "refine": "evogait.evolving",
+    "register": "evogait.plugins.loading",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
+    "study": "evogait.studying",
     "trace": "evogait.scoring",
     "train": "evogait.evolving",
 }
@@ -72,20 +90,27 @@ __all__ = [
     "Audit",
     "Champion",
     "Config",
+    "Controller",
     "Creature",
     "Evaluation",
+    "FitnessTerm",
     "Gait",
+    "Gene",
     "InputError",
     "Interrupted",
     "InverseKinematics",
+    "Optimiser",
     "Progress",
     "Run",
     "Scorer",
     "Solution",
+    "Study",
+    "Task",
     "Trace",
     "ZooMember",
     "analyse_gait",
     "animate",
+    "check_plugin",
     "evaluate",
     "evolve",
     "history",
@@ -93,10 +118,14 @@ __all__ = [
     "load_champion",
     "load_config",
     "load_creature",
+    "load_plugins",
+    "loaded_plugins",
     "plot",
     "refine",
+    "register",
     "replay",
     "resume",
+    "study",
     "trace",
     "train",
 ]

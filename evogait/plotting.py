@@ -9,6 +9,7 @@ from evolution.runs.files import Source
 from evolution.runs.folder import read_lineage
 from evolution.runs.runner import Run
 from evolution.runs.zoo import read_zoo
+from evolution.studies.groups import grouped
 from storage.errors import ArgumentError, InputError, quoted, suggest
 from storage.run_layout import LINEAGE, ZOO
 
@@ -27,7 +28,8 @@ def plot(
     `show` is "history" for that, "zoo" for a run's map or front, or "lineage" for its family tree.
     A lone run with a zoo shows the zoo by default.
     `by` is what runs along the x axis: "generation", "trials" or "steps". `out` names a .png, .svg
-    or .pdf to write too.
+    or .pdf to write too. A study's folder, or four or more runs of which some differ only in their
+    seeds, are drawn as medians with bands.
     """
     from viewer.export.pictures import check_target
     from viewer.export.plot import AXES, FORMATS, write_plot
@@ -92,7 +94,10 @@ def _family_figure(name: str, run: Source | Run) -> "Figure":
 
 def _history_figure(runs: dict[str, Source | Run], by: str) -> "Figure":
     from viewer.export.plot import history_figure
+    from viewer.export.study_plot import groups_figure
 
+    if grouping := grouped(runs):
+        return groups_figure(grouping, by)
     histories = {name: history(run) for name, run in runs.items()}
     for name, rows in histories.items():
         if not rows:

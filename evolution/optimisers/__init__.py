@@ -9,14 +9,20 @@ from evolution.optimisers.map_elites import MapElitesStage
 from evolution.optimisers.nsga2 import Nsga2Stage
 from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
+from storage.registry import Registry
 
-STAGES: dict[str, type[Stage]] = {
-    "random": RandomStage,
-    "ga": GaStage,
-    "ascent": AscentStage,
-    "anneal": AnnealStage,
-    "cma": CmaStage,
-    "map_elites": MapElitesStage,
-    "nsga2": Nsga2Stage,
-    "ppo": PpoStage,
-}
+STAGES: Registry[Stage] = Registry(
+    "optimiser",
+    Stage,
+    "method",
+    [
+        RandomStage,
+        GaStage,
+        AscentStage,
+        AnnealStage,
+        CmaStage,
+        MapElitesStage,
+        Nsga2Stage,
+        PpoStage,
+    ],
+)

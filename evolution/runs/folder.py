@@ -24,6 +24,7 @@ from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError
 from storage.run_layout import (
+    A_STUDY,
     BEST_GENOMES,
     CHAMPION,
     CHECKPOINTS,
@@ -36,6 +37,7 @@ from storage.run_layout import (
     ZOO,
     ZOO_TABLE,
     is_run,
+    is_study,
 )
 from storage.versions import CURRENT, check_version
 from storage.writing import (
@@ -306,7 +308,9 @@ def _same_settings(path: Path, config: Config) -> bool:
 
 def require_run(path: Path) -> None:
     if not is_run(path):
-        if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        if is_study(path):
+            cause = A_STUDY
+        elif os.path.isdir(path):  # noqa: PTH112 (never raises)
             cause = f"it has no checkpoint, and no {CONFIG} with a {HISTORY}"
         else:
             cause = "it is a file" if os.path.lexists(path) else "there is no such folder"

@@ -9,7 +9,9 @@ from pydantic import Field
 from creatures.creature import Creature
 from numerics.records import Floats
 from storage.schema import Number, Section
+from worlds.loop.tally import PATH_RATE
 from worlds.settings import Duration, Fitness, World
+from worlds.terms import TERMS
 
 
 class Task(Section):
@@ -18,6 +20,8 @@ class Task(Section):
     measure: ClassVar[str] = "speed"
     unit: ClassVar[str] = "m/s"
     goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
+    reads_manners: ClassVar[bool] = False  # `progress` needs the tallies behind the manners
+    path_rate: ClassVar[int] = PATH_RATE  # rows of a `path` in each second
 
     type: str
     """The kind of task."""
@@ -35,6 +39,12 @@ class Task(Section):
         """1 if the weights ask for a high score, −1 for going backwards, and 0 for neither."""
         sign = int(np.sign(self.fitness.distance))
         return sign if self.goes_one_way else max(sign, 0)
+
+    @property
+    def counts_manners(self) -> bool:
+        """Whether its trials must keep the tallies behind the manners."""
+        asked = any(TERMS[name].reads_manners for name in self.fitness.weights)
+        return self.reads_manners or asked or any(self.fitness.manners.values())
 
     @abstractmethod
     def progress(self, tallies: Any) -> Floats:
@@ -57,7 +67,7 @@ class Task(Section):
         return tallies["x"]
 
     def path(self, rng: np.random.Generator, duration: float, size: float, world: World) -> Floats:
-        """Where the target is, as `move_target` reads it. Most tasks have none."""
+        """Where the target is, as rows of x and y from the start, m. Most tasks have none."""
         return np.zeros((0, 2))
 
     def complete(self, world: World) -> "Task":
