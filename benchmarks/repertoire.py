@@ -1,9 +1,6 @@
 """What `repertoire` and `pareto` find on the dog, and the map beside pyribs' MAP-Elites.
 
-python benchmarks/repertoire.py map [--time 60] [--seeds 1 2 3 4 5] [--keep DIR]
-python benchmarks/repertoire.py pyribs
-python benchmarks/repertoire.py front
-python benchmarks/repertoire.py scorer
+python benchmarks/repertoire.py all|map|front|pyribs|scorer [--seeds 1 2 3 4 5] [--keep DIR]
 
 `pyribs` needs the bench extra. A run that is already in DIR is not made again.
 """
@@ -144,5 +141,13 @@ def scoring(arguments):
     print(f"assess takes {seconds['assess'] / seconds['score']:.2f} times the CPU time of score.")
 
 
+def everything(arguments):
+    for part in PARTS.values():
+        part(arguments)
+        print()
+
+
+PARTS = {"map": gait_map, "front": front, "pyribs": pyribs, "scorer": scoring}
+
 if __name__ == "__main__":
-    main({"map": gait_map, "pyribs": pyribs, "front": front, "scorer": scoring}, __doc__)
+    main(PARTS | {"all": everything}, __doc__)

@@ -75,6 +75,10 @@ def run():
     return feed
 
 
+def searched(config):
+    return evogait.evolve(config, out=Path(SCRATCH.name, config), audit=False)
+
+
 def watch_window(path):
     view = WatchView(run())
     while not view.cast:
@@ -155,6 +159,9 @@ PICTURES = {
     "study.png": lambda path: evogait.study(
         "textbook", vary={"search.stages.ga.step": [0.005, 0.1, 0.5]}, seeds=8
     ).figure.savefig(path, dpi=160),
+    "map.png": lambda path: evogait.plot(searched("repertoire"), out=path),
+    "front.png": lambda path: evogait.plot(searched("pareto"), out=path),
+    "lineage.png": lambda path: evogait.plot(searched("textbook"), out=path, show="lineage"),
     "editor.png": lambda path: photograph(tutorial(), path),
     "dog.gif": tutorial_gait,
     "walk.png": lambda path: evogait.animate("walk", export=path),

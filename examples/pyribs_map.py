@@ -12,7 +12,7 @@ from ribs.schedulers import Scheduler
 
 import evogait
 
-MEASURES, CELLS = ("alternation", "duty"), (8, 4)
+MEASURES, CELLS = ("alternation", "duty"), (8, 3)
 POPULATION = 128
 
 

@@ -10,9 +10,8 @@ from evolution.analysis.measures import MEASURES, measures_of, why_unmeasured
 from numerics.records import Floats
 from storage.errors import quoted, suggest
 from worlds.experiment import Experiment
-from worlds.loop.tables import Tally
 from worlds.results import Results
-from worlds.settings import MANNERS
+from worlds.terms import TERMS
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +76,11 @@ def why_unassessed(name: str, experiment: Experiment) -> str | None:
         reason = why_unmeasured(name, experiment)
         others = ", ".join(measures_of(experiment))
         return reason and f"there is no {quoted(name)}, since {reason}; the measures are {others}"
-    terms = Results(experiment, Tally.zeros(1, 1), 1.0).terms
-    if name in terms:
-        return None
-    if name in MANNERS:
+    fitness = experiment.task.fitness
+    if name in fitness.manners and not any(fitness.manners.values()):
         return f"{quoted(name)} is counted only where a manner has a weight in task.fitness"
-    return f"unknown term or measure {quoted(name)}; {suggest(name, [*MEASURES, *terms])}"
+    if name in fitness.weights:
+        return None
+    if name in TERMS:
+        return f"{quoted(name)} is counted only where task.fitness names it"
+    return f"unknown term or measure {quoted(name)}; {suggest(name, [*MEASURES, *TERMS])}"
