@@ -57,6 +57,10 @@ class Controller(ABC):
     def decode(self, genomes: Floats) -> Decoded:
         """Use only + − × ÷ here: numpy's other functions may round by position in the batch."""
 
+    def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        """The least and greatest scaled values, for no faster a clock and no stiffer servos."""
+        return self.genes.low, self.genes.high
+
     def node_states(self, memory: Floats) -> Floats:
         """What a trace shows of the memory, which has a row for each tick."""
         return memory

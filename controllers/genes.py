@@ -41,6 +41,15 @@ class Genes:
         """Each entry within its range."""
         return self.low + genomes * (self.high - self.low)
 
+    def unscale(self, values: Floats) -> Floats:
+        """The entries that stand for these values. They may lie outside 0 to 1."""
+        return (values - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
+
+    @property
+    def guess(self) -> Floats:
+        """The genome in the middle of the random ones."""
+        return np.nan_to_num(self._start, nan=0.5)
+
     def random(self, rng: np.random.Generator, count: int) -> Floats:
         return np.where(np.isnan(self._start), rng.random((count, self.size)), self._start)
 
@@ -56,6 +65,10 @@ class SketchedGenes(Genes):
     def __init__(self, values: list[Value], sketch: Floats, spread: float) -> None:
         super().__init__(values)
         self.sketch, self._spread = sketch, spread
+
+    @property
+    def guess(self) -> Floats:
+        return self.sketch
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
         noise = rng.normal(0, self._spread, (count, self.size))

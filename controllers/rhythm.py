@@ -186,6 +186,13 @@ class Rhythm(Controller):
         servos["kd"] *= factors[..., 0] * factors[..., 1]
         return Decoded(parameters, servos, self._tuning.bands(count))
 
+    def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        low, high = self.genes.low, self.genes.high.copy()
+        high[self._gains[:, 0]] = 0.0
+        rate = self._places["clock", "rate"]
+        high[rate] = np.clip(hertz * self._time, low[rate], high[rate])
+        return low, high
+
     def stride_rate(self, genome: Floats) -> float:
         """Of the clock, Hz, before the feet hurry or delay it."""
         return float(self.decode(genome[None]).parameters[0, 1])

@@ -126,6 +126,10 @@ class Network(Controller):
         parameters = np.hstack([1 / delays, weights])
         return Decoded(parameters, table, self._tuning.bands(len(genomes), bands))
 
+    def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        is_stiffness = [value.name == "ks" for value in self.genes.values]
+        return self.genes.low, np.where(is_stiffness, 0.0, self.genes.high)
+
     def weights(self, genome: Floats) -> Floats:
         """Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators."""
         return np.split(self.genes.scale(genome), self._splits)[1].reshape(self._shape)

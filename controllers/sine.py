@@ -80,6 +80,11 @@ class SineWaves(Controller):
         waves[..., 2:] *= scaled[:, -1, None, None]
         return waves
 
+    def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        low, high = self.genes.low, self.genes.high
+        is_period = [value.name == "p" for value in self.genes.values]
+        return np.where(is_period, np.clip(1 / hertz, low, high), low), high
+
     def decode(self, genomes: Floats) -> Decoded:
         count = len(genomes)
         parameters = self.waves(genomes).reshape(count, -1)

@@ -185,7 +185,7 @@ def check_anatomy(creature: Creature, given: Anatomy) -> None:
     names = [link.name for link in creature.links]
     for name, key in _named_links(given):
         require_known(name, names, "link", "anatomy", *key)
-    trunk = body_plan(creature.replace(anatomy=Anatomy(trunk=given.trunk))).trunk
+    trunk = given.trunk or body_plan(creature.replace(anatomy=None)).trunk
     tree, taken = Tree(creature, trunk), set[str]()
     for index, name in enumerate(given.limbs or ()):
         if name == trunk or taken & set(tree.beyond(name)):

@@ -4,6 +4,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from evolution.bodies.breeds import Plans, breed_of
+from evolution.bodies.budget import Budget
+from evolution.optimisers.body_stages import check_order
 from evolution.search.settings import Search
 from storage import limits
 from storage.schema import Integer, Invalid, Section
@@ -40,6 +43,22 @@ class Config(Experiment, _Heading):
                 raise Invalid(problem, "search", "stages", index, "population")
         if all(stage.generations == 0 for stage in self.search.stages):
             raise Invalid("at least one stage needs a generation", "search", "stages")
+        return self
+
+    @model_validator(mode="after")
+    def _bodies_can_evolve(self) -> Self:
+        search = self.search
+        check_order(search.stages)
+        if not (breed := breed_of(self, search)):
+            if search.budget:
+                problem = "has no effect without the stage bodies or reshape; use one's config"
+                raise Invalid(problem, "search", "budget")
+            return self
+        if search.start and isinstance(breed, Plans):
+            problem = "bodies starts from a body, and not from its controller; give --creature"
+            raise Invalid(problem, "search", "start")
+        breed.original()
+        vars(self)["search"] = search.replace(budget=search.budget or Budget())
         return self
 
     def yaml(self) -> str:

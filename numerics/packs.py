@@ -26,13 +26,15 @@ class Shared(NamedTuple):
     array: Any
 
 
+@functools.cache
 def lane_fields(record: type[Record]) -> tuple[str, ...]:
     """The fields of which each lane has its own value."""
     return tuple(name for name, kind in record.columns.items() if kind in (Real, Count, Flag))
 
 
-def shared_fields(record: type[Record]) -> list[str]:
-    return [name for name in record.columns if name not in lane_fields(record)]
+@functools.cache
+def shared_fields(record: type[Record]) -> tuple[str, ...]:
+    return tuple(name for name in record.columns if name not in lane_fields(record))
 
 
 def _lane_column(name: str, kind: Any) -> property:

@@ -86,6 +86,15 @@ class Experiment(Section):
         by_task = task.feet_only or task.counts_manners
         return self.controller.reads_anatomy or by_task or bool(getattr(task, "froude", None))
 
+    def bare(self) -> "Experiment":
+        """Without the further sections that a config or a champion has."""
+        sections = {name: getattr(self, name) for name in Experiment.model_fields}
+        return Experiment.model_construct(**sections)
+
+    def with_creature(self, creature: Creature) -> "Experiment":
+        """The same controller, world, task and trials for another body."""
+        return Experiment(**dict(self.bare()) | {"creature": creature})
+
     @property
     def held_speed(self) -> float | None:
         """The speed that the task asks for, m/s. None if faster is always better."""

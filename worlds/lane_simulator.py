@@ -24,6 +24,7 @@ from worlds.solvers.lanes.tables import new_constraints
 from worlds.trials import TrialSet
 
 MOST_TICKS = 2**24  # float32 counts no further
+_loops: dict[int, Any] = {}  # by width. One serves every body, world and controller.
 
 
 class LaneBatch(NamedTuple):
@@ -80,15 +81,18 @@ class LaneSimulator:
         if self._entry is None and simulator.engine == "reference":
             self._entry = work_in_lanes.python, act.python
         elif self._entry is None:
-            genome = np.full((1, simulator.controller.genes.size), 0.5)
-            queue = self.new_batch(genome, simulator.trials([0], 0.1, count=1)).queue
-            pack, seats = self.new_pack()
-            act_type = act_signature(self.width)
-            others = types.FunctionType(act_type), numba.typeof(queue), numba.typeof(seats)
-            signature = *pack.types, *others
-            loop = work_in_lanes.native(signature).get_overload(signature)
-            self._entry = loop, act.native(act_type)
+            if self.width not in _loops:
+                _loops[self.width] = self._compiled_loop()
+            self._entry = _loops[self.width], act.native(act_signature(self.width))
         return self._entry
+
+    def _compiled_loop(self) -> Any:
+        genome = np.full((1, self.simulator.controller.genes.size), 0.5)
+        queue = self.new_batch(genome, self.simulator.trials([0], 0.1, count=1)).queue
+        pack, seats = self.new_pack()
+        act = types.FunctionType(act_signature(self.width))
+        signature = *pack.types, act, numba.typeof(queue), numba.typeof(seats)
+        return work_in_lanes.native(signature).get_overload(signature)
 
     def new_batch(
         self, genomes: Floats, trials: TrialSet, threads: int = 1, bodies: Sequence[Model] = ()

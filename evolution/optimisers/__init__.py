@@ -3,6 +3,7 @@
 from evolution.optimisers.anneal import AnnealStage
 from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
+from evolution.optimisers.body_stages import BodiesStage, PolishStage, ReshapeStage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
 from evolution.optimisers.map_elites import MapElitesStage
@@ -24,5 +25,8 @@ STAGES: Registry[Stage] = Registry(
         MapElitesStage,
         Nsga2Stage,
         PpoStage,
+        BodiesStage,
+        ReshapeStage,
+        PolishStage,
     ],
 )

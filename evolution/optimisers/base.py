@@ -109,6 +109,17 @@ class Stage(Section):
     vary_screen: bool = False
     """Run the screening trial at another of the stage's rates in each generation."""
 
+    def duration(self, experiment: Experiment) -> float:
+        """Of its trials, s. One fixed episode is the same episode in every stage."""
+        return experiment.task.duration * (self.length if experiment.trials.varied else 1)
+
+    def rates(self, experiment: Experiment) -> tuple[int, ...]:
+        """The physics rates that its trials take in turn, Hz."""
+        if self.fine:
+            return experiment.fine_rates()
+        rates = experiment.trials.rates or ()
+        return (min(rates),) if self.coarse and experiment.trials.varied else rates
+
     def check(self, experiment: Experiment) -> None:
         """Raises `Invalid`, with a key of the config, if it cannot work on this experiment."""
 

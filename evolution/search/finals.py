@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.optimisers.base import best_first
+from evolution.optimisers.body_stages import bodies_in_zoo
 from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.search.gaits import Gait, is_another_gait
 from evolution.search.settings import Search
@@ -112,6 +113,8 @@ class Rounds:
         self.gait_heat = self.heat._replace(number=3)
         self.gait_final = self.final._replace(number=4, trials=2 * few)
         self.zoo_heat = self.heat._replace(number=6, trials=1, rates=rates[-1:])
+        self.body_heat = self.heat._replace(number=7)
+        self.bodies = math.ceil(bodies_in_zoo(search.stages) * min(2 * math.sqrt(size), 1))
         if physics == "lanes" and settings.varied:
             # One rate fills the packs best. The finest is the one that the audit will use.
             # Trials are cheap here, and many are needed to show up a rare fall.
@@ -122,6 +125,7 @@ class Rounds:
             self.semi_final = Round(5, many, duration, rates[-1:], iterations, physics)
             each = max(math.ceil(_ZOO_TRIALS * math.sqrt(size)), 2)
             self.zoo_heat = self.semi_final._replace(number=6, trials=each)
+            self.body_heat = self.semi_final._replace(number=7, trials=WIDTH)
 
     def cost(self) -> float:
         """About how long they take if nobody falls, in steps of the search's physics."""
@@ -140,8 +144,10 @@ class Rounds:
             (self.gait_final, search.gaits - 1),
             (report, search.gaits),
         ]
+        recorded = report._replace(trials=report.trials + 1)
+        if self.bodies:
+            entrants = [(self.body_heat, self.bodies), (self.final, 2), (recorded, self.bodies)]
         if zoo := zoo_stage(search.stages):
-            recorded = report._replace(trials=report.trials + 1)
             entrants += [(self.zoo_heat, zoo.most_candidates), (recorded, zoo.most_members)]
         return sum(self._steps(round_, genomes) for round_, genomes in entrants if round_)
 

@@ -30,11 +30,7 @@ def score_generation(
     """`turn` rotates the physics rates, so that all are used even with fewer trials."""
     simulator, genomes = workers.simulator, proposal.genomes
     settings = simulator.experiment.trials
-    # One fixed episode is the same episode in every stage.
-    duration = simulator.experiment.task.duration * (stage.length if settings.varied else 1)
-    rates = simulator.experiment.fine_rates() if stage.fine else settings.rates or ()
-    if stage.coarse and not stage.fine and settings.varied:
-        rates = (min(rates),)
+    duration, rates = stage.duration(simulator.experiment), stage.rates(simulator.experiment)
 
     def rates_from(start: int) -> tuple[int, ...]:
         first = start % len(rates) if settings.varied else 0

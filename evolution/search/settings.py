@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NoReturn
 from pydantic import Field, SerializeAsAny, model_serializer
 
 from controllers.genes import Genes
+from evolution.bodies.budget import Budget
 from evolution.optimisers import STAGES
 from evolution.optimisers.ascent import AscentStage
 from evolution.optimisers.base import Stage
@@ -78,6 +79,8 @@ class Search(Section):
     """The share of those trials to run. Default: all, or as many as fit a fifth of `time`."""
     gaits: Annotated[Integer, Field(ge=1, le=20)] = 3
     """Keep up to this many champions that move in clearly different ways."""
+    budget: Budget | None = None
+    """What evolved bodies may be made of, for the stages `bodies` and `reshape`."""
 
     def check_genomes(self, size: int) -> None:
         for index, genome in enumerate(self.start):

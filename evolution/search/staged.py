@@ -75,7 +75,8 @@ class SearchState:
         search, now = self.config.search, self.schedule.stage
         ahead = search.stages[now:]
         if self.schedule.finished:
-            latest = {stage.method: stage for stage in search.stages}
+            of_bodies = [stage for stage in search.stages if isinstance(stage, BodyStage)]
+            latest = {stage.method: stage for stage in of_bodies or search.stages}
             ahead = tuple(
                 stage.for_a_further_pass()
                 for method, stage in latest.items()

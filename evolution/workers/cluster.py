@@ -11,7 +11,7 @@ import logging
 import math
 import pickle
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
@@ -22,7 +22,9 @@ from evolution.workers.connection import connect
 from evolution.workers.remote import SentExperiment, first_line, source_digest
 from evolution.workers.threads import (
     POLL,
+    Errand,
     FitnessFunction,
+    Outcome,
     Scored,
     Workers,
     all_cores,
@@ -47,6 +49,9 @@ _ROLL_CALL_SECONDS = 0.5
 _FIRST_TEST_SECONDS = 90.0  # the longest wait for a first worker, which may have to compile
 _BATCH_SECONDS = 0.6  # longer batches are split, so that slow workers hold up no fast ones
 _TEST_GENOMES, _TEST_TRIALS, _TEST_DURATION = 4, 3, 2.0
+
+Team = dict[str, int]
+"""The threads of each worker that passed its test, by its address."""
 
 
 def batch_count(core_seconds: float, cores: int) -> int:
@@ -78,7 +83,7 @@ class ClusterWorkers(Workers):
         fitness: FitnessFunction | None = None,
         physics: str = "pymunk",
     ) -> None:
-        self._team: dict[str, int] = {}  # threads, by the address of each worker that passed
+        self._team: Team = {}
         self._tests: dict[str, asyncio.Task[None]] = {}  # of every worker present
         self._names: dict[str, str] = {}
         self._answering: bool | None = None  # the scheduler; None until the first roll call
@@ -107,12 +112,27 @@ class ClusterWorkers(Workers):
     def _next_piece(
         self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
     ) -> Scored:
+        def on_cluster(team: Team) -> Coroutine[Any, Any, Scored]:
+            piece = self._cluster_paces[physics].piece(genomes, trials, sum(team.values()))
+            return self._share_out(piece, trials, fitness is not None, physics, team)
+
+        scored = self._delegate(on_cluster)
+        return scored or super()._next_piece(genomes, trials, fitness, physics)
+
+    def perform(self, errands: Sequence[Errand]) -> list[str]:
+        """Do them all, each as one of Dask's tasks."""
+        bench = self.simulator.engine, self.physics, self._pickled
+        batches = [pickle.dumps((errand, *bench)) for errand in errands]
+        replies = self._delegate(lambda team: self._scheduled("perform", batches, team))
+        return replies or super().perform(errands)
+
+    def _delegate(self, work: Callable[[Team], Coroutine[Any, Any, Outcome]]) -> Outcome | None:
+        """The result from the cluster. None if the work must be done here."""
         while team := dict(self._team):
             if self._alone:
                 log.info("The cluster has a usable worker now, and takes over.")
             self._alone = False
-            piece = self._cluster_paces[physics].piece(genomes, trials, sum(team.values()))
-            job = self._start(self._share_out(piece, trials, fitness is not None, physics, team))
+            job = self._start(work(team))
             try:
                 self.check()
                 while wait([job], POLL).not_done and any(each in self._team for each in team):
@@ -124,12 +144,12 @@ class ClusterWorkers(Workers):
             if failed:
                 # Dask gave up on it. If the fault is in the fitness function, it shows here too.
                 log.debug("A batch failed on the cluster, so it runs here.")
-                return super()._next_piece(piece, trials, fitness, physics)
+                return None
         if not self._alone:
             cause = "has no usable worker" if self._answering else "does not answer"
             log.warning("The Dask scheduler %s; until that changes, trials run here.", cause)
         self._alone = True
-        return super()._next_piece(genomes, trials, fitness, physics)
+        return None
 
     async def _share_out(
         self,
@@ -137,7 +157,7 @@ class ClusterWorkers(Workers):
         trials: TrialSet,
         custom: bool,
         physics: Physics,
-        team: dict[str, int],
+        team: Team,
     ) -> Scored:
         work = len(genomes) * self._cluster_paces[physics].seconds(trials)
         places = _places(
@@ -149,15 +169,15 @@ class ClusterWorkers(Workers):
         batches = [
             self._batch(genomes[rows], trials, columns, custom, physics) for rows, columns in places
         ]
-        replies = await self._scheduled(batches, team)
+        replies = await self._scheduled("score", batches, team)
         scored = Scored.zeros(len(genomes), trials.size)
         for (rows, columns), (packed, _) in zip(places, replies, strict=True):
             scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
         self._cluster_paces[physics].note(sum(seconds for _, seconds in replies), scored)
         return scored
 
-    async def _scheduled(self, batches: list[Any], team: dict[str, int]) -> list[Any]:
-        futures = self._client.map(_on_worker("score"), batches, workers=list(team), pure=False)
+    async def _scheduled(self, task: str, batches: list[Any], team: Team) -> list[Any]:
+        futures = self._client.map(_on_worker(task), batches, workers=list(team), pure=False)
         # Dask spaces its messages 10 ms apart, so freeing these sooner would hold up the new ones.
         self._spent.clear()
         replies = await self._client.gather(futures, asynchronous=True)
@@ -289,9 +309,7 @@ def _places(
 
 
 def _for_sending(experiment: Experiment) -> SentExperiment:
-    """Without the further sections that a config or a champion has."""
-    sections = {name: getattr(experiment, name) for name in Experiment.model_fields}
-    bare = Experiment.model_construct(**sections)
+    bare = experiment.bare()
     return SentExperiment(json.dumps(bare.plain()), code_of(plugins_in(bare)))
 
 

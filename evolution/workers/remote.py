@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evolution.runs.champion import this_platform
-from evolution.workers.threads import FitnessFunction, score_here
+from evolution.workers.threads import Bench, FitnessFunction, score_here
 from storage import registry
 from storage.registry import PluginCode
 from worlds.engines import open_simulator
@@ -23,7 +23,7 @@ from worlds.loop.tables import Trial
 from worlds.simulator import Simulator
 from worlds.trials import TrialSet
 
-_SOURCES = ("worlds", "controllers", "creatures", "numerics")
+_SOURCES = ("worlds", "controllers", "creatures", "numerics", "evolution/bodies")
 _TRIM_THRESHOLD, _KEPT_BYTES = -1, 2**24  # the first is M_TRIM_THRESHOLD
 
 
@@ -44,6 +44,13 @@ def score(batch: bytes) -> tuple[bytes, float]:
     began = time.perf_counter()
     scored = score_here(solver, genomes.copy(), trials, _function(fitness))
     return scored.pack(), time.perf_counter() - began
+
+
+def perform(batch: bytes) -> str:
+    """Do an errand, which comes from the client as a batch of trials does."""
+    with registry.lock:  # its experiment loads any plug-ins that it needs
+        errand, engine, physics, fitness = pickle.loads(batch)
+    return errand(Bench(engine, physics, _function(fitness), np.zeros(1, np.int64)))
 
 
 def introduce(batches: list[bytes]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, Self, TypeVar, get_args
 
@@ -19,7 +19,7 @@ from storage.errors import InputError
 from worlds.engines import Physics, Solver, open_lanes
 from worlds.loop.tables import Tally
 from worlds.results import Results
-from worlds.simulator import Simulator
+from worlds.simulator import Engine, Simulator
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
@@ -68,6 +68,19 @@ class Scored(NamedTuple):
         tallies = np.frombuffer(packed, Tally.layout, count)
         custom = np.frombuffer(packed, float, offset=tallies.nbytes)
         return cls(tallies.reshape(-1, trials), custom.reshape(-1, trials))
+
+
+class Bench(NamedTuple):
+    """How to run trials, for an errand that brings its own body."""
+
+    engine: Engine
+    physics: Physics
+    fitness: FitnessFunction | None
+    stop: Any  # as `Simulator.stop`
+
+
+Errand = Callable[[Bench], str]
+"""Work that can be pickled, and that gives the same text wherever it is done."""
 
 
 class Pace:
@@ -211,6 +224,25 @@ class Workers:
         while running:
             yield oldest()
 
+    def perform(self, errands: Sequence[Errand]) -> list[str]:
+        """Do them all, side by side. A fitness function is only ever called on this thread."""
+        bench = Bench(self.simulator.engine, self.physics, self.fitness, self.simulator.stop)
+        if self.fitness:
+            done = []
+            for errand in errands:
+                self.check()
+                done.append(errand(bench))
+            return done
+        running = [self._threads.submit(errand, bench) for errand in errands]
+        self._finish(running, running)
+        return [job.result() for job in running]
+
+    def for_body(self, experiment: Experiment) -> "Workers":
+        """These threads, for an experiment that differs from their own in its body alone."""
+        if experiment.creature == self.simulator.experiment.creature:
+            return self
+        return _Borrowed(self, experiment)
+
     def check(self) -> None:
         """Raise `Stopped` if it is time to."""
         if self.stop_requested or time.monotonic() > self.deadline:
@@ -225,9 +257,24 @@ class Workers:
                 job.result()
         except BaseException:
             self.simulator.stop[0] = 1
+            for job in running:
+                job.cancel()
             wait(running)
             self.simulator.stop[0] = 0
             raise
+
+
+class _Borrowed(Workers):
+    """It runs on its owner's threads, stops with its owner, and needs no closing."""
+
+    def __init__(self, owner: Workers, experiment: Experiment) -> None:
+        simulator = Simulator(experiment, owner.simulator.engine)
+        simulator.stop = owner.simulator.stop
+        super().__init__(simulator, owner.count, owner.fitness)
+        self._owner, self._threads = owner, owner._threads
+
+    def check(self) -> None:
+        self._owner.check()
 
 
 def score_here(

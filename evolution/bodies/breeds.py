@@ -1,0 +1,165 @@
+"""The two kinds of genome that a search of bodies can work on, behind one interface."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from pydantic import TypeAdapter
+
+from controllers.base import Controller
+from evolution.bodies import heredity, proportions, variation
+from evolution.bodies.budget import Budget
+from evolution.bodies.growth import grow
+from evolution.bodies.proportions import Proportions, Skeleton
+from evolution.bodies.segments import Segment
+from evolution.optimisers.body_stages import ReshapeStage, breeding_stage
+from evolution.search.settings import Search
+from evolution.bodies.tracing import segments_of
+from numerics.records import Floats
+from worlds.experiment import Experiment
+
+Body = Any
+"""A `Segment` or `Proportions`, as suits the breed."""
+
+_LINKS_OF_NO_PLAN = 2
+_KIND_STEP = 0.15  # of the logarithm of a proportion, between two kinds
+
+
+class Heritage(NamedTuple):
+    """What a body's controller starts from, and may become. Values are in their own units."""
+
+    values: Floats  # NaN where no ancestor has learnt one
+    low: Floats
+    high: Floats
+    having_learnt: Callable[[Floats], Body]  # the body with these values in the place of those
+
+
+class Adult(NamedTuple):
+    experiment: Experiment  # with the grown creature
+    heritage: Callable[[Controller], Heritage]  # given that creature's controller
+
+
+class Breed(ABC):
+    """How the bodies of one run are founded, varied, grown and told apart."""
+
+    codec: ClassVar[TypeAdapter[Any]]
+
+    def __init__(self, experiment: Experiment, budget: Budget) -> None:
+        self.experiment, self._budget = experiment, budget
+
+    @abstractmethod
+    def original(self) -> Body | None:
+        """The experiment's own creature, unless it has no plan worth keeping."""
+
+    @abstractmethod
+    def mutant(self, body: Body, rng: Generator) -> tuple[Body, str]:
+        """A changed copy, and the name of the change."""
+
+    @abstractmethod
+    def crossed(self, body: Body, mate: Body, rng: Generator) -> Body | None:
+        """A child of both, if one can be made."""
+
+    @abstractmethod
+    def kind(self, body: Body) -> tuple[int, ...]:
+        """A body competes only with those of its own kind."""
+
+    @abstractmethod
+    def grow(self, body: Body) -> Adult: ...
+
+    def founder(self, original: Body | None, rng: Generator) -> Body:
+        """A body of the first generation."""
+        for _ in range(rng.integers(1, 4)):
+            original = self.mutant(original, rng)[0]
+        return original
+
+    def text(self, body: Body) -> str:
+        """As JSON."""
+        return self.codec.dump_json(body, exclude_defaults=True).decode()
+
+    def parse(self, text: str) -> Body:
+        return self.codec.validate_json(text)
+
+
+class Plans(Breed):
+    """Trees of segments. A kind is a number of links, of limbs and of pairs."""
+
+    codec = TypeAdapter(Segment)
+
+    def original(self) -> Segment | None:
+        creature = self.experiment.creature
+        if len(creature.links) <= _LINKS_OF_NO_PLAN:
+            return None
+        return segments_of(creature, self._budget)
+
+    def founder(self, original: Segment | None, rng: Generator) -> Segment:
+        if original is None:
+            return variation.random_body(self._budget, rng)
+        return super().founder(original, rng)
+
+    def mutant(self, body: Segment, rng: Generator) -> tuple[Segment, str]:
+        return variation.mutant(body, self._budget, rng)
+
+    def crossed(self, body: Segment, mate: Segment, rng: Generator) -> Segment | None:
+        return variation.grafted(body, mate, self._budget, rng)
+
+    def kind(self, body: Segment) -> tuple[int, ...]:
+        pairs = sum(limb.paired for limb in body.branches)
+        return body.link_count, len(body.branches) + pairs, pairs
+
+    def grow(self, body: Segment) -> Adult:
+        in_water = self.experiment.world.medium == "water"
+        grown = grow(body, self._budget, in_water, self.experiment.creature.name)
+        experiment = self.experiment.with_creature(grown.creature)
+
+        def heritage(controller: Controller) -> Heritage:
+            loci = heredity.loci_of(grown._replace(creature=experiment.creature), controller.genes)
+            low, high = np.array(controller.bounds(self._budget.hertz)) * [*map(bool, loci)]
+            values = heredity.inherited(body, loci)
+            return Heritage(values, low, high, lambda new: heredity.having_learnt(body, loci, new))
+
+        return Adult(experiment, heritage)
+
+
+class Shapes(Breed):
+    """Proportions of one creature. A kind is a range of the trunk's length and of the taper."""
+
+    codec = TypeAdapter(Proportions)
+
+    def __init__(self, experiment: Experiment, budget: Budget) -> None:
+        super().__init__(experiment, budget)
+        self._skeleton = Skeleton(experiment.creature, budget.stretch, budget.slide)
+
+    def original(self) -> Proportions:
+        return self._skeleton.as_drawn()
+
+    def mutant(self, body: Proportions, rng: Generator) -> tuple[Proportions, str]:
+        return self._skeleton.mutant(body, rng), "resize"
+
+    def crossed(self, body: Proportions, mate: Proportions, rng: Generator) -> Proportions:
+        return self._skeleton.blend(body, mate, rng)
+
+    def kind(self, body: Proportions) -> tuple[int, ...]:
+        return tuple(round(each / _KIND_STEP) for each in self._skeleton.build_of(body))
+
+    def grow(self, body: Proportions) -> Adult:
+        def heritage(controller: Controller) -> Heritage:
+            genes = controller.genes
+            values = np.array([body.genes.get(name, np.nan) for name in genes.names])
+            return Heritage(
+                values,
+                genes.low,
+                genes.high,
+                lambda new: proportions.having_learnt(body, genes.names, heredity.tidied(new)),
+            )
+
+        return Adult(self.experiment.with_creature(self._skeleton.creature(body)), heritage)
+
+
+def breed_of(experiment: Experiment, search: Search) -> Breed | None:
+    """None unless the search evolves bodies."""
+    if not (stage := breeding_stage(search.stages)):
+        return None
+    kind = Shapes if isinstance(stage, ReshapeStage) else Plans
+    return kind(experiment.bare(), search.budget or Budget())

@@ -1,0 +1,156 @@
+"""One body's lesson and test. It is the unit of work that threads and Dask workers are given."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.bodies.breeds import Body, Breed, Heritage
+from evolution.bodies.heredity import tidied
+from evolution.optimisers.body_stages import BodyStage
+from evolution.optimisers.base import best_first
+from evolution.workers.threads import Bench, score_here
+from numerics.lanes import WIDTH
+from numerics.records import Floats
+from worlds.engines import Solver
+from worlds.lane_simulator import LaneSimulator
+from worlds.results import Results
+from worlds.simulator import Simulator
+from worlds.trials import Purpose
+
+_LAST_SIGMA = 0.35  # of the first round's
+_TEST_TRIALS = {"lanes": WIDTH, "pymunk": 4}
+_HOPELESS = 0.5  # of the bar: a body whose best learner is under this after two rounds is given up
+
+
+class Mark(NamedTuple):
+    """How a body did in its test."""
+
+    worth: float  # what bodies compete by: the merit, but nothing for a trial that fell
+    fitness: float
+    speed: float  # the median, m/s
+    score: float  # the median
+
+
+class Outcome(NamedTuple):
+    body: str  # as JSON, with what it has learnt
+    mark: Mark
+    trials: int
+    steps: int
+    blew_up: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Outcome":
+        body, mark, *costs = json.loads(text)
+        return cls(body, Mark(*mark), *costs)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Its outcome depends on nothing but its fields."""
+
+    breed: Breed
+    body: Body
+    stage: BodyStage
+    key: Sequence[int]
+    turn: int  # rotates the physics rates
+    bar: float = -math.inf  # the worth that a child must beat in order to be kept
+    tested: bool = False  # an elite, which keeps its controller unless the new one tests better
+
+    def __call__(self, bench: Bench) -> str:
+        """The `Outcome`, as JSON."""
+        pupil = Pupil(self.breed, self.body, bench)
+        rng = np.random.default_rng([*self.key, Purpose.SEARCH])
+        stage, genome, rates = self.stage, pupil.genome, self.stage.rates(self.breed.experiment)
+        for number in range(stage.rounds):
+            fade = 1 - (1 - _LAST_SIGMA) * number / max(stage.rounds - 1, 1)
+            learners = pupil.learners(genome, stage.sigma * fade, stage.learners, not number, rng)
+            rate = rates[(self.turn + number) % len(rates)]
+            results = self._run(pupil, learners, number, stage.trials or 1, rate)
+            genome = _recombined(learners, results.merit)
+            if number == 1 and worth_of(results).max() < _HOPELESS * self.bar:
+                mark = _mark(results, int(np.argmax(results.merit)))
+                return pupil.outcome(genome, mark._replace(worth=-math.inf))
+        entrants = pupil.as_stored(np.array([genome, pupil.genome][: 1 + self.tested]))
+        trials = _TEST_TRIALS[bench.physics] // len(entrants)
+        test = self._run(pupil, entrants, stage.rounds, trials, self._test_rate(rates))
+        best = int(np.argmax(worth_of(test)))
+        return pupil.outcome(entrants[best], _mark(test, best))
+
+    def _test_rate(self, rates: tuple[int, ...]) -> int:
+        """A child's is the stage's finest. An elite must also bear the finest of the config's."""
+        return max(*rates, *(self.breed.experiment.trials.rates or ()) * self.tested, 0)
+
+    def _run(self, pupil: "Pupil", genomes: Floats, number: int, count: int, rate: int) -> Results:
+        key, duration = [*self.key, Purpose.TRAINING, number], self.stage.duration
+        results = pupil.run(genomes, key, duration(self.breed.experiment), count, rate)
+        return replace(results, strictness=self.stage.manners)
+
+
+class Pupil:
+    """A grown body, with the controller that it has inherited."""
+
+    def __init__(self, breed: Breed, body: Body, bench: Bench) -> None:
+        adult = breed.grow(body)
+        self._breed, self._fitness = breed, bench.fitness
+        self.simulator = simulator = Simulator(adult.experiment, bench.engine)
+        simulator.stop = bench.stop
+        self._solver: Solver = LaneSimulator(simulator) if bench.physics == "lanes" else simulator
+        self._genes = simulator.controller.genes
+        self._heritage: Heritage = adult.heritage(simulator.controller)
+        self._bounds = self._genes.unscale(np.array([self._heritage.low, self._heritage.high]))
+        self._is_new = np.isnan(self._heritage.values)
+        self.genome = self._within_bounds(self._heritage.values)
+        self._costs = np.zeros(3, int)
+
+    def _within_bounds(self, values: Floats) -> Floats:
+        """The genome of these scaled values, with a first guess for each that is NaN."""
+        genomes = self._genes.unscale(values)
+        return np.where(np.isnan(genomes), self._genes.guess, genomes).clip(*self._bounds)
+
+    def as_stored(self, genomes: Floats) -> Floats:
+        """As they will be once the body has kept them, and is grown again."""
+        return self._within_bounds(np.array([*map(tidied, self._genes.scale(genomes))]))
+
+    def learners(
+        self, centre: Floats, sigma: float, count: int, first: bool, rng: np.random.Generator
+    ) -> Floats:
+        """Genomes in opposite pairs about a centre. At first, new values are drawn at random."""
+        noise = sigma * rng.standard_normal((-(-count // 2), len(centre)))
+        genomes = centre + np.vstack([noise, -noise])[:count]
+        if first and self._is_new.any():
+            genomes = np.where(self._is_new, self._genes.random(rng, count), genomes)
+        return genomes.clip(*self._bounds)
+
+    def run(
+        self, genomes: Floats, key: Sequence[int], duration: float, count: int, rate: int
+    ) -> Results:
+        trials = self.simulator.trials(key, duration, count=count, rates=(rate,))
+        tallies, custom = score_here(self._solver, genomes, trials, self._fitness)
+        self._costs += tallies.size, tallies["steps"].sum(), tallies["blew_up"].sum()
+        experiment = self.simulator.experiment
+        return Results(experiment, tallies, trials.duration, custom if self._fitness else None)
+
+    def outcome(self, genome: Floats, mark: Mark) -> str:
+        body = self._heritage.having_learnt(self._genes.scale(genome))
+        return json.dumps(Outcome(self._breed.text(body), mark, *self._costs.tolist()))
+
+
+def _recombined(genomes: Floats, merit: Floats) -> Floats:
+    """The mean of the best quarter, in which the better weigh more."""
+    best = genomes[best_first(merit)[: max(len(genomes) // 4, 1)]]
+    weights = np.arange(len(best), 0, -1)[:, None] ** 2
+    return (weights * best).sum(axis=0) / weights.sum()
+
+
+def worth_of(results: Results) -> Floats:
+    """Each genome's merit, less the share of it that trials with a fall have earned."""
+    return results.merit - np.maximum(results.merit, 0) * results.tallies["fell"].mean(axis=1)
+
+
+def _mark(results: Results, row: int) -> Mark:
+    medians = (float(np.median(each[row])) for each in (results.speed, results.score))
+    return Mark(float(worth_of(results)[row]), float(results.fitness[row]), *medians)

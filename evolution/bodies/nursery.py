@@ -1,0 +1,118 @@
+"""The generations of a search of bodies: who gets a lesson, and who is kept."""
+
+import itertools
+import json
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from evolution.bodies.breeds import Body, Breed
+from evolution.bodies.lesson import Lesson, Mark, Outcome
+from evolution.optimisers.body_stages import BodyStage, BreedingStage
+from evolution.optimisers.base import State
+from evolution.search.lineage import Individual
+
+_FOUNDING = 2  # generations' worth of bodies that have no parents
+_GREED = 2.5  # a parent's place among the elites is a uniform draw to this power
+_SHORTLIST = 20  # elites that are retested
+
+
+class Elite(NamedTuple):
+    """The best body of its kind."""
+
+    id: int  # in lineage.csv
+    kind: tuple[int, ...]
+    body: str  # as JSON
+    mark: Mark  # in its latest test
+    tests: int = 1
+    polish: int = 0  # the number of the last stage that polished it. Marks compare within one.
+
+
+class Entry(NamedTuple):
+    """A place in a generation."""
+
+    body: Body
+    elite: Elite | None = None  # if it is one
+    parents: tuple[int, ...] = ()
+    operator: str = "random"
+
+
+class Nursery:
+    """The elites, best first. All that it knows is kept in a search's memory."""
+
+    def __init__(self, breed: Breed, memory: State) -> None:
+        self.breed, self._memory = breed, memory
+        rows = json.loads(memory["elites"].tobytes()) if "elites" in memory else []
+        self.elites = [Elite(n, tuple(k), body, Mark(*m), *more) for n, k, body, m, *more in rows]
+
+    def entries(self, stage: BodyStage, original: Body | None, rng: Generator) -> list[Entry]:
+        """The next generation. Asking changes nothing."""
+        if self.elites and not isinstance(stage, BreedingStage):
+            return [self._entry_of(elite) for elite in self.elites[: stage.population]]
+        born = int(self._memory.get("born", 0))
+        entries = [Entry(original, operator="start")] * (not born and original is not None)
+        if isinstance(stage, BreedingStage) and born >= _FOUNDING * stage.population:
+            least_tested = sorted(self.elites[:_SHORTLIST], key=lambda elite: elite.tests)
+            entries += map(self._entry_of, least_tested[: round(stage.retests * stage.population)])
+            while len(entries) < stage.population:
+                entries.append(self._child(stage, original, rng))
+        while len(entries) < stage.population:
+            entries.append(self._founder(original, rng))
+        return entries
+
+    def _entry_of(self, elite: Elite) -> Entry:
+        return Entry(self.breed.parse(elite.body), elite)
+
+    def _founder(self, original: Body | None, rng: Generator) -> Entry:
+        return Entry(self.breed.founder(original, rng))
+
+    def _child(self, stage: BreedingStage, original: Body | None, rng: Generator) -> Entry:
+        if not self.elites or rng.random() < stage.immigrants:
+            return self._founder(original, rng)
+        parent, mate = (self.elites[int(len(self.elites) * u**_GREED)] for u in rng.random(2))
+        body = self.breed.parse(parent.body)
+        crosses = mate is not parent and rng.random() < stage.crossover
+        if crosses and (child := self.breed.crossed(body, self.breed.parse(mate.body), rng)):
+            return Entry(child, None, (parent.id, mate.id), "crossover")
+        child, operator = self.breed.mutant(body, rng)
+        return Entry(child, None, (parent.id,), operator)
+
+    def lessons(
+        self, entries: Sequence[Entry], stage: BodyStage, key: Sequence[int]
+    ) -> list[Lesson]:
+        """`key` ends with the generation's number."""
+        bars = {elite.kind: elite.mark.worth for elite in self.elites}
+
+        def lesson(place: int, entry: Entry) -> Lesson:
+            bar = -math.inf if entry.elite else bars.get(self.breed.kind(entry.body), -math.inf)
+            how = [*key, place], key[-1] + place, bar, entry.elite is not None
+            return Lesson(self.breed, entry.body, stage, *how)
+
+        return list(itertools.starmap(lesson, enumerate(entries)))
+
+    def admit(
+        self, entries: Sequence[Entry], outcomes: Sequence[Outcome], generation: int, polish: int
+    ) -> tuple[list[Individual], list[Elite]]:
+        """Keep the best of each kind. Returns the newborn, and those of them that are now elites.
+
+        A retested elite's new mark replaces its old one, so a fluke soon loses its place.
+        """
+        kept = {each.kind: each._replace(polish=each.polish * bool(polish)) for each in self.elites}
+        born, births = int(self._memory.get("born", 0)), list[Individual]()
+        for (body, elite, parents, operator), (text, mark, *_) in zip(
+            entries, outcomes, strict=True
+        ):
+            if elite:
+                kept[elite.kind] = Elite(elite.id, elite.kind, text, mark, elite.tests + 1, polish)
+                continue
+            number, kind = born + len(births) + 1, self.breed.kind(body)
+            births.append(Individual(number, parents, generation, operator, mark.fitness))
+            if kind not in kept or mark.worth > kept[kind].mark.worth:
+                kept[kind] = Elite(number, kind, text, mark)
+        self.elites = sorted(kept.values(), key=lambda each: (-each.polish, -each.mark.worth))
+        self._memory["elites"] = np.frombuffer(json.dumps(self.elites).encode(), np.uint8)
+        self._memory["born"] = np.array(born + len(births))
+        return births, sorted(elite for elite in self.elites if elite.id > born)
