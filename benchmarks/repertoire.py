@@ -17,6 +17,7 @@ from evolution.runs.zoo import axes_of
 
 KINDS = (("walk",), ("trot", "pace"), ("bound", "gallop"))
 KEPT = 0.85
+AUDITED = 12  # of a front's gaits, evenly spaced, since audits take longer than the search
 FRESH_SEED, FRESH_TRIALS = 987_654, 8
 
 
@@ -116,14 +117,15 @@ def pyribs(arguments):
 
 def front(arguments):
     """All figures are the audit's, and so is the front: audited gaits that no other beats."""
-    columns = "Pass the audit", "On the audited front", "m/s", "Span", "Cost of transport"
+    columns = "Gaits", "Pass the audit", "On the audited front", "m/s", "Span", "Cost of transport"
     print_head("Seed", "Seconds", "Trials", *columns)
     for seed, run in runs("pareto", arguments):
-        verdicts = [evogait.evaluate(member.champion, audit=True) for member in run.zoo]
+        rows = np.linspace(0, len(run.zoo) - 1, min(AUDITED, len(run.zoo))).round().astype(int)
+        verdicts = [evogait.evaluate(run.zoo[row].champion, audit=True) for row in rows]
         passed = sorted((v.speed, v.cost_of_transport) for v in verdicts if v.audit.passed)
         best = [a for a in passed if not any(b[0] > a[0] and b[1] < a[1] for b in passed)]
-        (slow, cheap), (fast, dear) = best[0], best[-1]
-        counts = f"{len(passed)} of {len(verdicts)}", str(len(best))
+        (slow, cheap), (fast, dear) = (best[0], best[-1]) if best else [(np.nan, np.nan)] * 2
+        counts = str(len(run.zoo)), f"{len(passed)} of {len(verdicts)}", str(len(best))
         ends = f"{slow:.2f} to {fast:.2f}", f"{fast / slow:.1f}×", f"{cheap:.2f} to {dear:.2f}"
         print_row(str(seed), f"{run.seconds:.0f}", f"{run.trials:,}", *counts, *ends)
 
