@@ -14,7 +14,8 @@ def test_the_weighted_terms_are_the_fitness_that_score_gives():
         assert list(seen.measures) == list(scorer.measures)
     paid = ("distance", "height", "upright")
     total = sum(
-        weights.get(name, 0) * (term if name in paid else -term) for name, term in seen.terms.items()
+        weights.get(name, 0) * (term if name in paid else -term)
+        for name, term in seen.terms.items()
     )
     assert total == pytest.approx(seen.fitness, abs=1e-9)
     assert np.array_equal(seen.columns(["flight", "effort"])[:, 1], seen.terms["effort"])

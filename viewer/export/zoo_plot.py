@@ -76,7 +76,7 @@ def _draw_points(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
     colours = [chart.colours[member.gait] for member in chart.zoo]
     axes.scatter(*points.T, s=55, c=colours, edgecolors=theme.PAPER, zorder=3)
     for row, member in enumerate(chart.zoo if len(points) <= _MOST_NUMBERED else ()):
-        shift = 0, -11 if row % 2 else 9  # neighbours' numbers would overlap on one side
+        shift = (8, -9) if row % 2 else (-8, 8)  # neighbours' numbers would overlap on one side
         axes.annotate(
             _number(member),
             points[row],
