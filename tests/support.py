@@ -22,7 +22,7 @@ QUICK_FLAGS = [word for setting in QUICK for word in ("--set", setting)]
 _WITH_A_ZOO = [
     *QUICK[:-1],
     *("task.duration=2", "task.fitness.transport=0.1", "search.start=[bounder]"),
-    *("trials.report=1", "trials.count=1", "trials.keep=1"),
+    *("trials.report=1", "trials.count=1", "trials.keep=1", "search.time=null"),
 ]
 QUICK_MAP = [
     *_WITH_A_ZOO,

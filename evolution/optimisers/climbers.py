@@ -60,8 +60,8 @@ class Climbers:
         state, centres = self._state, self._centres.copy()
         rows = np.arange(len(genomes) - BROOD * len(self._targets), len(genomes))
         for cell, brood in zip(self._targets, rows.reshape(-1, BROOD), strict=True):
-            places = np.argsort(best_first(fitness[brood]))
-            places = places + _PULL * BROOD * self._gaps(values[brood], cell)
+            ranks = np.argsort(best_first(fitness[brood]))
+            places = ranks + _PULL * BROOD * self._gaps(values[brood], int(cell))
             best = brood[np.argsort(places, kind="stable")[: len(_WEIGHTS)]]  # NaN comes last
             centres[cell] = (_WEIGHTS[:, None] * genomes[best]).sum(axis=0) / _WEIGHTS.sum()
             for elite in np.flatnonzero(self._cells == cell)[:1]:

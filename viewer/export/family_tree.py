@@ -33,9 +33,12 @@ def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
     width, height = np.ptp(spots, axis=0) + 1
     dot = float(np.clip(350 / width, 1.2, 5))  # points
 
-    def marks(axes: Axes, some: Sequence[Individual], at: object, size: float) -> None:
+    def marks(
+        axes: Axes, some: Sequence[Individual], at: Sequence[Sequence[float]], size: float
+    ) -> None:
         shades = [colours[each.operator] for each in some]
-        axes.scatter(*np.array(at).T, s=size**2, c=shades, linewidths=0, zorder=4)
+        x, y = np.array(at).T
+        axes.scatter(x, y, s=size**2, c=shades, linewidths=0, zorder=4)
 
     with styled(name + "".join(operators)):
         figure = new_figure(_SIZE, name)

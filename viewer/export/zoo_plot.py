@@ -74,7 +74,7 @@ def _draw_points(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
     if chart.is_front and len(chart.axes) == 2:
         axes.plot(*points[np.argsort(points[:, 0])].T, color=theme.FAINT, linewidth=1.2)
     colours = [chart.colours[member.gait] for member in chart.zoo]
-    axes.scatter(*points.T, s=55, c=colours, edgecolors=theme.PAPER, zorder=3)
+    axes.scatter(points[:, 0], points[:, 1], s=55, c=colours, edgecolors=theme.PAPER, zorder=3)
     for row, member in enumerate(chart.zoo if len(points) <= _MOST_NUMBERED else ()):
         shift = (8, -9) if row % 2 else (-8, 8)  # neighbours' numbers would overlap on one side
         axes.annotate(

@@ -52,7 +52,7 @@ def _count_beats(model: Model, state: State) -> None:
 
 
 @compiled
-def _lag(leg: LegState, other: LegState) -> float:
+def _lag(leg: LegState, other: LegState) -> int:
     """Ticks from the other's beat to the nearer end of a stride that has just ended, or 0."""
     since = leg.beat - other.beat
     return most(least(since, leg.stride - since), 0)
