@@ -6,12 +6,13 @@ from pathlib import Path
 CONFIG, CHAMPION, REPORT = "config.yaml", "champion.json", "run.json"
 HISTORY, BEST_GENOMES, POPULATION = "history.csv", "best-genomes.csv", "population.csv"
 LINEAGE, ZOO_TABLE, ZOO = "lineage.csv", "zoo.csv", "zoo"
+BODIES = "bodies.csv"
 CHECKPOINTS = ("checkpoint.npz", "checkpoint-previous.npz")
 LOCK = ".lock"
 _OWN_FILES = (
     *(CONFIG, CHAMPION, REPORT, HISTORY, BEST_GENOMES, POPULATION, *CHECKPOINTS, LOCK),
     *("gait-[0-9]*.json", "checkpoint*.damaged", "generation-[0-9]*/*.json"),
-    *(LINEAGE, ZOO_TABLE, f"{ZOO}/[0-9]*.json"),
+    *(LINEAGE, BODIES, ZOO_TABLE, f"{ZOO}/[0-9]*.json"),
     *(f"generation-[0-9]*/{ZOO_TABLE}", f"generation-[0-9]*/{ZOO}/[0-9]*.json"),
 )
 

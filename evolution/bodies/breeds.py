@@ -9,14 +9,15 @@ from numpy.random import Generator
 from pydantic import TypeAdapter
 
 from controllers.base import Controller
+from controllers.genes import Genes
 from evolution.bodies import heredity, proportions, variation
 from evolution.bodies.budget import Budget
 from evolution.bodies.growth import grow
 from evolution.bodies.proportions import Proportions, Skeleton
 from evolution.bodies.segments import Segment
+from evolution.bodies.tracing import segments_of
 from evolution.optimisers.body_stages import ReshapeStage, breeding_stage
 from evolution.search.settings import Search
-from evolution.bodies.tracing import segments_of
 from numerics.records import Floats
 from worlds.experiment import Experiment
 
@@ -133,6 +134,11 @@ class Shapes(Breed):
 
     def original(self) -> Proportions:
         return self._skeleton.as_drawn()
+
+    def driven_by(self, genes: Genes, genome: Floats) -> Proportions:
+        """The original, with this genome of its controller."""
+        values = heredity.tidied(genes.scale(genome))
+        return proportions.having_learnt(self.original(), genes.names, values)
 
     def mutant(self, body: Proportions, rng: Generator) -> tuple[Proportions, str]:
         return self._skeleton.mutant(body, rng), "resize"

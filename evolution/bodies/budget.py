@@ -35,7 +35,7 @@ class Budget(Section):
     hertz: Annotated[Number, Field(ge=0.1, le=100)] = 3.0
     """The fastest clock of a `rhythm`, and the fastest wave of a `sine`."""
     stretch: Annotated[Number, Field(gt=1, le=10)] = 1.6
-    """For `reshape`, which keeps to no other key but `slide`: a link's greatest change, a factor."""
+    """For `reshape`, which reads only this and `slide`: a link's greatest change, as a factor."""
     slide: Share = 0.25
     """For `reshape`: how far a hinge may move along its parent, as a share of that link."""
 

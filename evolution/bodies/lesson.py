@@ -4,14 +4,14 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evolution.bodies.breeds import Body, Breed, Heritage
 from evolution.bodies.heredity import tidied
-from evolution.optimisers.body_stages import BodyStage
 from evolution.optimisers.base import best_first
+from evolution.optimisers.body_stages import BodyStage
 from evolution.workers.threads import Bench, score_here
 from numerics.lanes import WIDTH
 from numerics.records import Floats
@@ -24,6 +24,7 @@ from worlds.trials import Purpose
 _LAST_SIGMA = 0.35  # of the first round's
 _TEST_TRIALS = {"lanes": WIDTH, "pymunk": 4}
 _HOPELESS = 0.5  # of the bar: a body whose best learner is under this after two rounds is given up
+_UNUSED = Bench("compiled", "pymunk", None, np.zeros(1, np.int64))  # for a body that is only grown
 
 
 class Mark(NamedTuple):
@@ -86,14 +87,16 @@ class Lesson:
 
     def _run(self, pupil: "Pupil", genomes: Floats, number: int, count: int, rate: int) -> Results:
         key, duration = [*self.key, Purpose.TRAINING, number], self.stage.duration
-        results = pupil.run(genomes, key, duration(self.breed.experiment), count, rate)
+        results = pupil.run(
+            genomes, key, duration(self.breed.experiment), count=count, rates=(rate,)
+        )
         return replace(results, strictness=self.stage.manners)
 
 
 class Pupil:
     """A grown body, with the controller that it has inherited."""
 
-    def __init__(self, breed: Breed, body: Body, bench: Bench) -> None:
+    def __init__(self, breed: Breed, body: Body, bench: Bench = _UNUSED) -> None:
         adult = breed.grow(body)
         self._breed, self._fitness = breed, bench.fitness
         self.simulator = simulator = Simulator(adult.experiment, bench.engine)
@@ -125,10 +128,9 @@ class Pupil:
             genomes = np.where(self._is_new, self._genes.random(rng, count), genomes)
         return genomes.clip(*self._bounds)
 
-    def run(
-        self, genomes: Floats, key: Sequence[int], duration: float, count: int, rate: int
-    ) -> Results:
-        trials = self.simulator.trials(key, duration, count=count, rates=(rate,))
+    def run(self, genomes: Floats, key: Sequence[int], duration: float, **changes: Any) -> Results:
+        """On this thread, with any of the `trials` settings changed."""
+        trials = self.simulator.trials(key, duration, **changes)
         tallies, custom = score_here(self._solver, genomes, trials, self._fitness)
         self._costs += tallies.size, tallies["steps"].sum(), tallies["blew_up"].sum()
         experiment = self.simulator.experiment

@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from evolution.bodies.breeds import Body, Breed
 from evolution.bodies.lesson import Lesson, Mark, Outcome
-from evolution.optimisers.body_stages import BodyStage, BreedingStage
 from evolution.optimisers.base import State
+from evolution.optimisers.body_stages import BodyStage, BreedingStage
 from evolution.search.lineage import Individual
 
 _FOUNDING = 2  # generations' worth of bodies that have no parents
@@ -115,4 +115,6 @@ class Nursery:
         self.elites = sorted(kept.values(), key=lambda each: (-each.polish, -each.mark.worth))
         self._memory["elites"] = np.frombuffer(json.dumps(self.elites).encode(), np.uint8)
         self._memory["born"] = np.array(born + len(births))
-        return births, sorted(elite for elite in self.elites if elite.id > born)
+        if new := sorted(elite for elite in self.elites if elite.id > born):
+            self._memory["last_elite"] = np.array(new[-1].id)
+        return births, new

@@ -113,7 +113,9 @@ def grafted(body: Segment, donor: Segment, budget: Budget, rng: Generator) -> Se
     """The body with a part of the donor, in the place of one of its own or beside them."""
     for _ in range(_TRIES):
         scion = donor.at(source := _any_path(donor, rng))
-        alike = [path for path, _, _ in body.walk() if path and (path[1:] == ()) == (not source[1:])]
+        alike = [
+            path for path, _, _ in body.walk() if path and (path[1:] == ()) == (not source[1:])
+        ]
         if alike and rng.random() < 0.7:
             path = alike[rng.integers(len(alike))]
             child = body.spliced(path, replace(scion, place=body.at(path).place))

@@ -2,16 +2,19 @@
 
 import contextlib
 import csv
+import io
 import itertools
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self, get_type_hints
 
 import filelock
 import numpy as np
 
+from evolution.bodies.lesson import Mark
+from evolution.bodies.nursery import Elite
 from evolution.config import Config
 from evolution.runs.champion import Champion, platform_differences
 from evolution.runs.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
@@ -26,6 +29,7 @@ from storage.errors import InputError
 from storage.run_layout import (
     A_STUDY,
     BEST_GENOMES,
+    BODIES,
     CHAMPION,
     CHECKPOINTS,
     CONFIG,
@@ -51,6 +55,7 @@ from storage.writing import (
 )
 
 log = logging.getLogger("evogait")
+_BODY_COLUMNS = ("id", *Mark._fields, "genome")
 
 
 def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
@@ -117,7 +122,9 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = filelock.FileLock(path / LOCK, blocking=False, thread_local=False)
-        self._unsaved: dict[str, list[str]] = {HISTORY: [], BEST_GENOMES: [], LINEAGE: []}
+        self._unsaved: dict[str, list[str]] = {
+            name: [] for name in (HISTORY, BEST_GENOMES, LINEAGE, BODIES)
+        }
         self._log_sizes = dict.fromkeys(self._unsaved, 0)
         self._damaged: list[Path] = []
         with _writing(path):
@@ -179,8 +186,13 @@ class RunFolder:
         state = checkpoint.state
         born = int(state.memory.get("born", 0))
         for name in self._log_sizes:
-            reached = born if name == LINEAGE else state.schedule.generation
+            reached = born if name in (LINEAGE, BODIES) else state.schedule.generation
             self._log_sizes[name], last = _rows_up_to(self.path / name, reached)
+            # Where bodies evolve, these have rows for only some of the numbers.
+            if name == BODIES:
+                reached = int(state.memory.get("last_elite", 0))
+            elif name == BEST_GENOMES and "elites" in state.memory:
+                continue
             if last < reached:
                 log.warning("%s is missing or cut short; it will have a gap.", self.path / name)
         if differences := platform_differences(checkpoint.platform):
@@ -211,11 +223,20 @@ class RunFolder:
             return (), ()
 
     def add_generation(
-        self, generation: Generation, best: Floats, births: Sequence[Individual] = ()
+        self,
+        generation: Generation,
+        best: Floats,
+        births: Sequence[Individual] = (),
+        elites: Sequence[Elite] = (),
     ) -> None:
-        """It reaches the disk with the next checkpoint."""
+        """It reaches the disk with the next checkpoint. `best` has one genome's row, or none."""
         self._unsaved[HISTORY].append(_row(generation))
-        self._unsaved[BEST_GENOMES].append(_row([generation.generation, *best.tolist()]))
+        self._unsaved[BEST_GENOMES] += (_row([generation.generation, *g]) for g in best.tolist())
+        for elite in elites:
+            csv.writer(row := io.StringIO(), lineterminator="\n").writerow(
+                [elite.id, *elite.mark, elite.body]
+            )
+            self._unsaved[BODIES].append(row.getvalue())
         self._unsaved[LINEAGE] += (
             f"{number},{' '.join(map(str, parents))},{born},{operator},{fitness:.6g}\n"
             for number, parents, born, operator, fitness in births
@@ -225,8 +246,9 @@ class RunFolder:
         size = checkpoint.state.memory["pool"].shape[1]
         self._save_log(HISTORY, Generation._fields)
         self._save_log(BEST_GENOMES, ["generation", *_genome_columns(size)])
-        if self._unsaved[LINEAGE] or (self.path / LINEAGE).exists():
-            self._save_log(LINEAGE, Individual._fields)
+        for name, columns in ((LINEAGE, Individual._fields), (BODIES, _BODY_COLUMNS)):
+            if self._unsaved[name] or (self.path / name).exists():
+                self._save_log(name, columns)
         newest, previous = (self.path / name for name in CHECKPOINTS)
         fresh = self.path / ".checkpoint.partial"
         try:
@@ -387,3 +409,15 @@ def read_lineage(folder: Path) -> list[Individual]:
             raise InputError("this row is damaged", file=folder / LINEAGE, line=line) from None
         individuals.append(born)
     return individuals
+
+
+def read_bodies(folder: Path, ids: Container[int]) -> dict[int, tuple[str, Mark]]:
+    """The genome, as JSON, and the first mark of each of these bodies that was ever an elite."""
+    bodies = {}
+    for line, row in _read_rows(folder / BODIES) if (folder / BODIES).exists() else ():
+        try:
+            if (number := int(row[0])) in ids:
+                bodies[number] = row[-1], Mark(*map(float, row[1:-1]))
+        except (TypeError, ValueError):
+            raise InputError("this row is damaged", file=folder / BODIES, line=line) from None
+    return bodies

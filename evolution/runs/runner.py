@@ -14,13 +14,17 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from evolution.bodies.breeds import breed_of
+from evolution.bodies.search import BodySearch
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
+from evolution.optimisers.body_stages import bodies_in_zoo
 from evolution.optimisers.zoo_stage import zoo_stage
+from evolution.runs.body_zoo import Elites, audited, fill_zoo
 from evolution.runs.champion import Champion, Selection, platform_of, this_platform
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import RunFolder, read_history
-from evolution.runs.zoo import ZooMember, numbered, write_zoo
+from evolution.runs.zoo import ZooMember, numbered, write_zoo, write_zoo_table
 from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.lineage import MOST_INDIVIDUALS
@@ -60,7 +64,9 @@ class Progress:
     genomes: Floats = field(repr=False)
     """The latest generation, best first."""
     fitness: Floats = field(default_factory=lambda: np.zeros(0), repr=False)
-    """Of each of those genomes, as the search ranked them."""
+    """Of each of those genomes, as the search ranked them; or of each body, best first."""
+    elites: Elites | tuple[()] = field(default=(), repr=False)
+    """While bodies evolve, `genomes` is empty, and this has a champion for each kind of body."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ class Run:
     falls: tuple[int, ...] = ()
     """In how many of its reported trials the champion fell, and then each other gait."""
     zoo: tuple[ZooMember, ...] = ()
-    """The elites of a map, or the gaits on a front, if a stage bred for those."""
+    """The elites of a map, the gaits on a front, or different bodies, if a stage bred for those."""
 
     def __repr__(self) -> str:
         audit = self.audit and self.audit.audit
@@ -111,10 +117,13 @@ class Runner:
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
         self._now, self._state, self._workers, self._folder = start, start.state, workers, folder
-        self._search = StagedSearch(start.state, workers)
+        config = start.state.config
+        breed = breed_of(config, config.search)
+        self._bodies = breed and BodySearch(start.state, workers, breed)
+        self._search = self._bodies or StagedSearch(start.state, workers)
         self._progress = progress
         self._history: list[Generation] = []
-        has_zoo = bool(zoo_stage(start.state.counted_config().search.stages))
+        has_zoo = _fills_a_zoo(start.state.counted_config())
         self._champions, self._zoo = folder.finished_results(has_zoo) if folder else ((), ())
         self._clock = self._save_at = self._crown_at = self._reckon_at = time.monotonic()
         self._reserve = 0.0  # s
@@ -149,8 +158,9 @@ class Runner:
         """A champion's file does not hold them, so a run that had finished counts them again."""
         if champion.genome in self._falls:
             return self._falls[champion.genome]
-        trials = report_trials(self._workers.simulator, champion.seed)
-        return int(self._workers.tallies(champion.values[None], trials)["fell"].sum())
+        workers = self._workers.for_body(champion)
+        trials = report_trials(workers.simulator, champion.seed)
+        return int(workers.tallies(champion.values[None], trials)["fell"].sum())
 
     def _whole_history(self) -> tuple[Generation, ...]:
         """The folder knows the generations before a resume, unless its log is damaged."""
@@ -199,8 +209,29 @@ class Runner:
     def _finals(self) -> tuple[Champion, ...]:
         self._warn_of_skipped_stages()
         self._tell("finals")
-        config, memory, champions = self._state.counted_config(), self._state.memory, []
-        trials = report_trials(self._workers.simulator, config.search.seed)
+        config, memory = self._state.counted_config(), self._state.memory
+        zoo: tuple[ZooMember, ...] | None
+        if self._bodies and self._elites():
+            zoo = fill_zoo(self._bodies, self._workers, config, self._crown)
+            champions = [zoo[0].champion]
+        else:
+            champions, zoo = self._gaits(config), self._fill_zoo(config)
+        self._tick()
+        self._checkpoint()
+        if self._folder:
+            if zoo is not None:
+                write_zoo(self._folder.path, zoo)
+            if len(memory["population"]):
+                self._folder.write_population(memory["population"], memory["fitness"])
+            self._folder.write_champions(champions)
+            self._folder.write_config(config)
+        self._report("finished")
+        self._zoo = zoo or ()
+        return tuple(champions)
+
+    def _gaits(self, config: Config) -> list[Champion]:
+        """The champion, and then those that move in clearly different ways."""
+        trials, champions = report_trials(self._workers.simulator, config.search.seed), []
         gaits: list[Gait] = []
         for winner in self._search.finals():
             tallies = self._workers.tallies(winner.genome[None], trials)
@@ -213,18 +244,7 @@ class Runner:
             champion = self._crown(config, winner.genome, results, selection)
             champions.append(champion.replace(search=config.search))
             self._falls[champion.genome] = int(tallies["fell"].sum())
-        zoo = self._fill_zoo(config)
-        self._tick()
-        self._checkpoint()
-        if self._folder:
-            if zoo is not None:
-                write_zoo(self._folder.path, zoo)
-            self._folder.write_population(memory["population"], memory["fitness"])
-            self._folder.write_champions(champions)
-            self._folder.write_config(config)
-        self._report("finished")
-        self._zoo = zoo or ()
-        return tuple(champions)
+        return champions
 
     def _fill_zoo(self, config: Config) -> tuple[ZooMember, ...] | None:
         """None if no stage has bred for a zoo."""
@@ -241,7 +261,12 @@ class Runner:
 
     def _audit(self) -> Evaluation:
         self._tell("audit")
-        verdict = evaluate(self._workers, self._champions[0], audit=True)
+        champion = self._champions[0]
+        verdict = evaluate(self._workers.for_body(champion), champion, audit=True)
+        if self._elites():
+            self._zoo = audited(self._workers, self._zoo, verdict)
+            if self._folder:
+                write_zoo_table(self._folder.path, self._zoo)
         self._report("finished", audit=verdict.as_json())
         return verdict
 
@@ -263,7 +288,8 @@ class Runner:
             self._tick()
         if self._folder:
             births = self._search.births
-            self._folder.add_generation(generation, self._state.memory["population"][0], births)
+            best, kept = self._state.memory["population"][:1], self._bodies
+            self._folder.add_generation(generation, best, births, kept.new_elites if kept else ())
             if births and births[-1].id >= MOST_INDIVIDUALS:
                 log.info("%s ends here, with %s individuals.", LINEAGE, f"{births[-1].id:,}")
         self._history.append(generation)
@@ -280,6 +306,7 @@ class Runner:
         totals, workers = self._state.totals, self._workers
         lately = workers.paces[workers.physics].seconds_for(1) / workers.count
         # The totals know of a cluster, but also hold breeding, learning and early falls.
+        lately = math.inf if self._elites() else lately  # lessons are not timed one by one
         return min(lately, totals["seconds"] / max(totals["steps"], 1))
 
     def _finals_size(self) -> float | None:
@@ -287,7 +314,7 @@ class Runner:
         config, schedule = self._state.config, self._state.schedule
         if config.search.finals or not schedule.time:
             return config.search.finals
-        share = _SHARE_WITH_A_ZOO if zoo_stage(config.search.stages) else _FINALS_SHARE
+        share = _SHARE_WITH_A_ZOO if _fills_a_zoo(config) else _FINALS_SHARE
         cost = share * schedule.time / max(self._step_seconds(), 1e-12)
         size = finals_that_fit(config, config.search, self._workers.physics, cost)
         return size if size < 1 else None
@@ -307,8 +334,14 @@ class Runner:
         state = self._state
         if self._progress:
             pace = state.totals["trials"] / max(state.totals["seconds"], 1e-9)
-            ranked = state.memory["population"], state.memory["fitness"]
+            ranked = state.memory["population"], state.memory["fitness"], self._elites()
             self._progress(Progress(activity, generation, state.schedule.fraction(), pace, *ranked))
+
+    def _elites(self) -> Elites | tuple[()]:
+        """Empty until a generation of bodies has run."""
+        if not self._bodies or not (nursery := self._bodies.nursery).elites:
+            return ()
+        return Elites(nursery.breed, self._state.config.search.seed, tuple(nursery.elites))
 
     def _save_if_due(self) -> None:
         """Also called within a generation or the finals, which change no state until they end."""
@@ -339,17 +372,28 @@ class Runner:
             return self._champions[0]
         if "population" not in self._state.memory:
             return None
-        best = self._crown(*best_so_far(self._search, self._workers))
+        config, workers = self._state.config, self._workers
+        if elites := self._elites():
+            config = config.replace(**dict((leader := elites[0]).bare()))
+            candidates, workers = leader.values[None], workers.for_body(leader)
+        else:
+            candidates = self._search.front_runners()
+        best = self._crown(*best_so_far(config, candidates, workers))
         if self._folder:
             self._folder.write_champions([best])
         return best
 
     def _crown(
-        self, config: Config, genome: Floats, report: Results, selection: Selection
+        self, experiment: Experiment, genome: Floats, report: Results, selection: Selection
     ) -> Champion:
-        champion = crown(config, config.search.seed, genome, report, selection)
-        platform = platform_of(config.search) | {"physics": self._workers.physics}
+        search = self._state.counted_config().search
+        champion = crown(experiment, search.seed, genome, report, selection)
+        platform = platform_of(search) | {"physics": self._workers.physics}
         return champion.replace(custom_fitness=self._now.custom_fitness, platform=platform)
+
+
+def _fills_a_zoo(config: Config) -> bool:
+    return bool(zoo_stage(config.search.stages) or bodies_in_zoo(config.search.stages))
 
 
 def crown(

@@ -66,11 +66,16 @@ def write_zoo(folder: Path, zoo: Sequence[ZooMember]) -> None:
                 path.unlink()
     except OSError as error:
         raise write_error(folder / ZOO, error) from None
+    for member in zoo:
+        member.champion.save(folder / ZOO / f"{member.name}.json")
+    write_zoo_table(folder, zoo)
+
+
+def write_zoo_table(folder: Path, zoo: Sequence[ZooMember]) -> None:
     columns = list(zoo[0].figures) if zoo else []
     writer = csv.writer(table := io.StringIO(), lineterminator="\n")
     writer.writerow([*_WORDS, *map(csv_text, columns)])
     for member in zoo:
-        member.champion.save(folder / ZOO / f"{member.name}.json")
         words = member.name, member.champion.creature.name, member.gait
         writer.writerow([*map(csv_text, words), *(member.figures[name] for name in columns)])
     write_text(folder / ZOO_TABLE, table.getvalue())

@@ -5,7 +5,6 @@ import numpy as np
 from evolution.config import Config
 from evolution.evaluation import report_trials
 from evolution.runs.champion import Selection
-from evolution.search.staged import StagedSearch
 from evolution.workers.threads import Workers, score_here
 from numerics.records import Floats
 from worlds.results import Results
@@ -17,11 +16,13 @@ _SECONDS = 0.25  # of work, at most
 
 
 def best_so_far(
-    search: StagedSearch, workers: Workers
+    config: Config, candidates: Floats, workers: Workers
 ) -> tuple[Config, Floats, Results, Selection]:
-    """The config has fewer trials, and shorter ones if they are slow. They give the results."""
-    simulator, config, candidates = workers.simulator, search.state.config, search.front_runners()
-    key = [config.search.seed, Purpose.FINALS]
+    """The best of a few genomes, on quick trials.
+
+    The config has fewer trials, and shorter ones if they are slow. They give the results.
+    """
+    simulator, key = workers.simulator, [config.search.seed, Purpose.FINALS]
     work = workers.paces["pymunk"].seconds(simulator.trials(key, count=_TRIALS)) * (
         len(candidates) + 1
     )

@@ -10,6 +10,7 @@ from evolution.analysis.assessment import assess
 from evolution.analysis.measures import measures_of
 from evolution.config import Config
 from evolution.optimisers.base import Optimiser, State, best_first, distinct
+from evolution.optimisers.body_stages import BodyStage
 from evolution.optimisers.zoo_stage import ZooStage, zoo_stage
 from evolution.search.finals import Finals, Winner
 from evolution.search.gaits import update_archive
@@ -93,7 +94,7 @@ class StagedSearch:
         self._genes = workers.simulator.controller.genes
         start = np.array(state.config.search.start, float).reshape(-1, self._genes.size)
         # A run that starts from a champion must not meet the trials that made it.
-        self._key = [state.config.search.seed, zlib.crc32(start.tobytes())]
+        self.key = [state.config.search.seed, zlib.crc32(start.tobytes())]
         state.memory.setdefault("pool", start)
         state.memory.setdefault("finalists", start[:0])
         self._optimiser: Optimiser | None = None
@@ -111,7 +112,7 @@ class StagedSearch:
     def step(self) -> Generation:
         """One generation. If the workers are stopped, nothing has changed."""
         state, schedule = self.state, self.state.schedule
-        key = [*self._key, schedule.generation]
+        key = [*self.key, schedule.generation]
         rng = np.random.default_rng([*key, Purpose.SEARCH])
         stage, proposal = state.config.search.stages[schedule.stage], self.optimiser.ask(rng)
         scores = score_generation(self._workers, proposal, key, schedule.generation, stage)
@@ -175,11 +176,11 @@ class StagedSearch:
         search, memory = self.state.counted_config().search, self.state.memory
         archive = self.state.archive.get("genomes", memory["pool"][:0])
         candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
-        return Finals(self._workers, search, self._key).winners(candidates, archive)
+        return Finals(self._workers, search, self.key).winners(candidates, archive)
 
     def zoo(self) -> list[Entrant] | None:
         """The members of the zoo. None if no stage has bred for one."""
         search = self.state.counted_config().search
         if not (stage := zoo_stage(search.stages)):
             return None
-        return zoo_winners(self._workers, search, stage, self.state.memory["zoo"], self._key)
+        return zoo_winners(self._workers, search, stage, self.state.memory["zoo"], self.key)

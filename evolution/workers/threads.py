@@ -17,6 +17,7 @@ from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError
 from worlds.engines import Physics, Solver, open_lanes
+from worlds.experiment import Experiment
 from worlds.loop.tables import Tally
 from worlds.results import Results
 from worlds.simulator import Engine, Simulator

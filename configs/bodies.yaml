@@ -1,0 +1,20 @@
+# From nothing, or from a body: evogait evolve bodies [--creature FILE]
+format: 1
+description: Evolve the body too, and fill a zoo with different runners
+creature:  # two links have no plan to hand on, so the first bodies are random
+  name: creature
+  links: [{name: trunk, from: [0, 0.2], to: [0.3, 0.2]}, {name: limb, from: [0, 0.2], to: [0, 0]}]
+  joints: [{parent: trunk, child: limb}]
+controller: {type: rhythm, alternate: false}  # or `sine`, or `san`
+task:
+  type: run
+  fitness: {distance: 1, upright: 1, strain: 1, jitter: 1.5, fade: 1}
+trials: {tilt: 1.5, report: 8}  # rougher starts than the audit's leave a margin
+search:
+  time: 120  # seconds
+  final_trials: 6
+  budget: {links: 11, length: 1.8, torque: 4}  # m and N·m
+  stages:
+    - {method: bodies, share: 12, length: 0.4, coarse: true}
+    - {method: polish, share: 4, population: 14, fine: true}
+    - {method: polish, share: 2, population: 4, length: 1.5, sigma: 0.02, fine: true}

@@ -1,0 +1,152 @@
+"""From a search's elite bodies to champions: the finals, the zoo's audit, and quick likenesses."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from creatures.geometry import total_mass
+from evolution.bodies.breeds import Breed
+from evolution.bodies.lesson import Mark, Pupil, worth_of
+from evolution.bodies.nursery import Elite
+from evolution.bodies.search import BodySearch
+from evolution.config import Config
+from evolution.evaluation import Changes, Evaluation, evaluate, report_trials
+from evolution.runs.champion import Champion, Selection
+from evolution.runs.zoo import ZooMember, numbered
+from evolution.search.finals import Round, Rounds, run_round
+from evolution.search.zoo_finals import report_on
+from evolution.workers.threads import Bench, Workers
+from numerics.records import Floats
+from storage.versions import CURRENT
+from worlds import standards
+from worlds.experiment import Experiment
+from worlds.results import Results
+from worlds.trials import Purpose
+
+AUDITED = "passed_audit"  # a column of zoo.csv
+SHORT_AUDIT = 4  # trials, for each member but the champion
+_FINALISTS = 2  # bodies that meet on pymunk
+_MOST_FADE = 0.1  # of the score; the audit allows 0.15
+_MOST_STRAIN = 0.9  # of what the audit allows
+
+Crown = Callable[[Experiment, Floats, Results, Selection], Champion]
+
+
+class Entrant(NamedTuple):
+    """An elite, grown and named."""
+
+    id: int
+    experiment: Experiment
+    genome: Floats
+
+    @classmethod
+    def of(cls, breed: Breed, number: int, body: str) -> "Entrant":
+        """`body` is JSON."""
+        pupil = Pupil(breed, breed.parse(body))
+        experiment = pupil.simulator.experiment
+        name = f"{breed.experiment.creature.name[:40]}-{number}"
+        creature = experiment.creature.replace(name=name, description=None)
+        return cls(number, experiment.replace(creature=creature), pupil.genome)
+
+    def likeness(self, seed: int, mark: Mark) -> Champion:
+        """A champion to be watched. Its figures are the search's, and not pymunk's."""
+        return Champion(
+            **dict(self.experiment),
+            format=CURRENT["champion"],
+            speed=mark.speed,
+            fitness=mark.fitness,
+            score=mark.score,
+            seed=seed,
+            genome=tuple(self.genome.tolist()),
+            selection=Selection(score=mark.score, duration=self.experiment.task.duration),
+        )
+
+
+@dataclass(frozen=True)
+class Elites:
+    """The best body of each kind so far, best first. Each is grown when it is asked for."""
+
+    breed: Breed
+    seed: int
+    kept: tuple[Elite, ...]
+
+    def __len__(self) -> int:
+        return len(self.kept)
+
+    def __getitem__(self, place: int) -> Champion:
+        elite = self.kept[place]
+        return Entrant.of(self.breed, elite.id, elite.body).likeness(self.seed, elite.mark)
+
+
+@dataclass(frozen=True)
+class _Heat:
+    """A body's long trials under the audit's physics, as an errand."""
+
+    breed: Breed
+    body: str
+    key: Sequence[int]
+    round_: Round
+
+    def __call__(self, bench: Bench) -> str:
+        """Whether it looks set to pass the audit, and its worth, as JSON."""
+        pupil, round_ = Pupil(self.breed, self.breed.parse(self.body), bench), self.round_
+        settings = {"count": round_.trials, "rates": round_.rates, "iterations": round_.iterations}
+        results = pupil.run(pupil.genome[None], self.key, round_.duration, **settings)
+        tallies, task = results.tallies[0], self.breed.experiment.task
+        fades = np.median(results.term("fade")) > _MOST_FADE * np.median(np.abs(results.earned))
+        faults = (
+            tallies["fell"].mean() > standards.MOST_FALLS / standards.TRIALS / 2,
+            tallies["blew_up"].any() or tallies["strain"].max() > _MOST_STRAIN,
+            task.goes_one_way and fades,
+        )
+        return json.dumps([not any(faults), float(worth_of(results)[0])])
+
+
+def fill_zoo(
+    search: BodySearch, workers: Workers, config: Config, crown: Crown
+) -> tuple[ZooMember, ...]:
+    """The bodies that hold up in the heat, or else the best one. The first is the champion."""
+    breed, rounds = search.nursery.breed, Rounds(config, config.search, workers.physics)
+    elites, key = search.nursery.elites[: rounds.bodies], [*search.key, Purpose.FINALS]
+    heats = workers.perform([_Heat(breed, each.body, key, rounds.body_heat) for each in elites])
+    ranked = sorted(zip(map(json.loads, heats), elites, strict=True), key=lambda pair: pair[0])[
+        ::-1
+    ]
+    sound = [elite for (is_sound, _), elite in ranked if is_sound] or [ranked[0][1]]
+    entrants = [Entrant.of(breed, elite.id, elite.body) for elite in sound]
+    finals = [
+        run_round(workers.for_body(each.experiment), search.key, each.genome[None], rounds.final)
+        for each in entrants[:_FINALISTS]
+    ]
+    winner = int(np.argmax([worth_of(final)[0] for final in finals]))
+    entrants.insert(0, entrants.pop(winner))
+    members = []
+    for place, (number, experiment, genome) in enumerate(entrants):
+        own = workers.for_body(experiment)
+        _, report, gait, figures = report_on(
+            own, genome, report_trials(own.simulator, config.search.seed)
+        )
+        won = report if place else finals[winner]
+        selection = Selection(score=float(np.median(won.score)), duration=won.duration)
+        build = {"links": len(experiment.creature.links), "score": figures["score"], "id": number}
+        build["mass"] = round(total_mass(experiment.creature), 6)
+        members.append((gait, build | figures, crown(experiment, genome, report, selection)))
+    return numbered(members)
+
+
+def audited(
+    workers: Workers, zoo: Sequence[ZooMember], verdict: Evaluation
+) -> tuple[ZooMember, ...]:
+    """The zoo with each member's verdict among its figures. `verdict` is the champion's."""
+
+    def judged(place: int, member: ZooMember) -> ZooMember:
+        champion, short = member.champion, Changes(trials=SHORT_AUDIT)
+        own = evaluate(workers.for_body(champion), champion, short, True) if place else verdict
+        passed = bool(own.audit and own.audit.passed)
+        return dataclasses.replace(member, figures={**member.figures, AUDITED: int(passed)})
+
+    return tuple(judged(place, member) for place, member in enumerate(zoo))
