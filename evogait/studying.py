@@ -48,10 +48,12 @@ from evolution.studies.statistics import fewest_seeds
 from evolution.studies.tables import Row
 from evolution.workers.connection import cluster_address
 from evolution.workers.threads import all_cores
+from storage import registry
 from storage.documents import Document
 from storage.errors import ArgumentError, InputError, quoted
 from storage.schema import AnyCase, Integer, Section, validate
 from storage.yaml_reader import fold
+from worlds.provenance import plugins_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -211,29 +213,47 @@ def run_study(
 
 
 def finish_run(
-    folder: Path, progress: evolving.OnProgress = lambda _: None, **options: Any
+    folder: Path,
+    plugins: Sequence[registry.PluginCode],
+    progress: evolving.OnProgress = lambda _: None,
+    **options: Any,
 ) -> None:
     """Make one run of a study, in whichever process or on whichever worker it has been given."""
-    evolving.resume(folder, progress=progress, **options)
+    registry.load_code(plugins)
+    with registry.naming_faults():
+        evolving.resume(folder, progress=progress, **options)
 
 
 @contextlib.contextmanager
 def _run_maker(plan: Plan, cores: int, cluster: str | None, engine: str) -> Iterator[RunMaker]:
     """Prepare every condition, choose how many runs go at once, and open the place for them."""
     physics = [_prepare(condition.config, engine) for condition in plan.conditions]
+    plugins = [each for condition in plan.conditions for each in plugins_in(condition.config)]
     # A run's threads do not depend on how many runs are left, so that timed ones are all alike.
     at_once = min(cores, len(plan.replicates()))
-    threads = cores // at_once if cluster is None else 1
-    job = functools.partial(finish_run, workers=threads, engine=engine, audit=plan.audit)
-    if cluster is not None:
-        first = plan.conditions[0].config  # for the trials that test each worker
-        with RunsOnCluster(first, engine, cluster, cores, physics[0], job) as on_cluster:
-            yield on_cluster
-    elif at_once > 1:
-        with contextlib.closing(RunsInProcesses(job, at_once)) as processes:
-            yield processes
-    else:
-        yield RunsHere(job)
+    if at_once > 1 and (kept := [each.label for each in plugins if not each.travels]):
+        log.info(
+            "This machine makes one run at a time, since other processes cannot load the %s."
+            " They can if it is in a file for evogait.load_plugins.",
+            kept[0],
+        )
+        at_once = 1
+    job = functools.partial(
+        finish_run,
+        plugins=registry.code_of(plugins),
+        workers=cores // at_once if cluster is None else 1,
+        engine=engine,
+        audit=plan.audit,
+    )
+    with contextlib.ExitStack() as stack:
+        maker: RunMaker = RunsHere(job)
+        if at_once > 1:
+            maker = stack.enter_context(contextlib.closing(RunsInProcesses(job, at_once)))
+        if cluster is not None:
+            first = plan.conditions[0].config  # for the trials that test each worker
+            maker = RunsOnCluster(first, engine, cluster, cores, physics[0], job, maker)
+            stack.enter_context(maker)
+        yield maker
 
 
 def _prepare(config: Config, engine: str) -> str:

@@ -56,6 +56,12 @@ class Plugin(NamedTuple):
     def code(self) -> PluginCode:
         return _code_of(self.kind)
 
+    @property
+    def travels(self) -> bool:
+        """Whether any process can load it from its `code`. None runs a script or a notebook."""
+        in_a_function = "<locals>" in self.kind.__qualname__
+        return bool(self.code.file) or not (self.code.module == "__main__" or in_a_function)
+
 
 _files: dict[str, PluginCode] = {}  # by the name of the module
 _plugins: dict[type, Plugin] = {}  # with those whose names have been taken over since

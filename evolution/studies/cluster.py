@@ -22,7 +22,8 @@ from evolution.config import Config
 from evolution.runs.champion import this_platform
 from evolution.runs.folder import RunFolder
 from evolution.runs.runner import Interrupted, Progress
-from evolution.studies.processes import Job, RunsInProcesses, warnings_of
+from evolution.studies.processes import Job, warnings_of
+from evolution.studies.runner import RunMaker
 from evolution.workers.cluster import ClusterWorkers
 from evolution.workers.remote import first_line
 from evolution.workers.threads import Stopped
@@ -42,11 +43,17 @@ class RunsOnCluster(ClusterWorkers):
     """Workers are tested and counted as for a single run. With none, the runs are made here."""
 
     def __init__(
-        self, config: Config, engine: str, cluster: object, cores: int, physics: str, job: Job
+        self,
+        config: Config,
+        engine: str,
+        cluster: object,
+        cores: int,
+        physics: str,
+        job: Job,
+        here: RunMaker,
     ) -> None:
         super().__init__(config, engine, cluster, cores, physics=physics)
-        self._job, self._here = job, RunsInProcesses(job, cores)
-        self._exits.callback(self._here.close)
+        self._job, self._here = job, here
         self._failed: set[Path] = set()
 
     @property

@@ -93,6 +93,7 @@ def _group_runs(runs: Mapping[str, Path | Run]) -> Grouping | None:
     names: dict[str, list[str]] = {}  # of the runs, by their settings
     for name, config in configs.items():
         plain = with_seed(config, 0).replace(description=None).plain()
+        plain.pop("plugins", None)  # a note on the settings, and not one of them
         names.setdefault(json.dumps(plain), []).append(name)
     if all(len({configs[name].search.seed for name in each}) == 1 for each in names.values()):
         return None

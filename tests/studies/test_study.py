@@ -140,7 +140,7 @@ def test_on_dask_a_run_comes_home_between_turns(whole, tmp_path, monkeypatch, un
     with distributed.LocalCluster(
         n_workers=1, threads_per_worker=2, processes=False, **private
     ) as dask:
-        evogait.study("textbook", out=tmp_path / "there", cluster=dask, **flags)
+        evogait.study("textbook", out=tmp_path / "there", cluster=dask, **flags | {"workers": 2})
     evogait.study("textbook", out=tmp_path / "here", **flags)
     assert runs(tmp_path / "there") == runs(tmp_path / "here") != {}
     assert sum("checkpoint.npz" in files for files in turns) == 4
