@@ -232,12 +232,13 @@ def _run_maker(plan: Plan, cores: int, cluster: str | None, engine: str) -> Iter
     # A run's threads do not depend on how many runs are left, so that timed ones are all alike.
     at_once = min(cores, len(plan.replicates()))
     if at_once > 1 and (kept := [each.label for each in plugins if not each.travels]):
-        log.info(
-            "This machine makes one run at a time, since other processes cannot load the %s."
-            " They can if it is in a file for evogait.load_plugins.",
-            kept[0],
-        )
         at_once = 1
+        if cluster is None:
+            log.info(
+                "Runs are made one at a time, since other processes cannot load the %s."
+                " They can if it is in a file for evogait.load_plugins.",
+                kept[0],
+            )
     job = functools.partial(
         finish_run,
         plugins=registry.code_of(plugins),

@@ -227,13 +227,23 @@ def validate(schema: type[S], document: Document) -> S:
 
 def _missing_plugins(document: Document) -> dict[str, str]:
     """The source of each plug-in that a file has a note of, and that is not loaded."""
-    notes, loaded = document.get("plugins"), {plugin.label for plugin in plugins()}
+    loaded = {plugin.label for plugin in plugins()}
     spared = ("optimiser ",) if document.get("genome") else ()  # a champion runs without them
     return {
         str(label)[:60]: str(note.get("source"))[:100]
-        for label, note in (notes.items() if isinstance(notes, dict) else ())
+        for label, note in _plugin_notes(document.data)
         if label not in loaded and isinstance(note, dict) and not str(label).startswith(spared)
     }
+
+
+def _plugin_notes(data: Any) -> Iterator[tuple[Any, Any]]:
+    """What is under `plugins`, at any depth, since a study's plan holds several configs."""
+    if isinstance(data, dict):
+        if isinstance(notes := data.get("plugins"), dict):
+            yield from notes.items()
+        data = list(data.values())
+    for part in data if isinstance(data, list) else ():
+        yield from _plugin_notes(part)
 
 
 _BOUNDS = {
