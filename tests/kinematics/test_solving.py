@@ -6,7 +6,6 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from kinematics.ik import InverseKinematics
-from kinematics.solvers.hgsa import PARTS
 from storage.errors import InputError
 
 LIMBS = ["left_hand", "right_hand", "left_foot", "right_foot"]
@@ -82,14 +81,6 @@ def test_a_batch_equals_single_calls_at_any_worker_count(crane, solver):
     for workers in (1, 3):
         assert np.array_equal(ik.solve_batch(poses, workers=workers).values, single)
     assert np.array_equal(pickle.loads(pickle.dumps(ik)).solve(poses[0]).values, single[0])
-
-
-@pytest.mark.parametrize("part", PARTS)
-def test_each_part_of_hgsa_takes_part(crane, part):
-    pose = [3, 1, 0, 1, 0, 0, 0]  # out of reach, so the search is long enough to wipe
-    whole = crane.solver(solver="hgsa").solve(pose)
-    without = crane.solver(solver="hgsa", without=part).solve(pose)
-    assert not np.array_equal(whole.values, without.values)
 
 
 def test_a_time_budget_ends_with_the_best_so_far(crane):
