@@ -6,11 +6,11 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, str(ROOT / "main.py")]
 
+SHORT = ["task.duration=1", "trials.report=3", "search.finalists=3", "search.final_trials=2"]
+"""Settings for short trials and small finals."""
+
 QUICK = [
-    "task.duration=1",
-    "trials.report=3",
-    "search.finalists=3",
-    "search.final_trials=2",
+    *SHORT,
     "search.stages=[{method: random, population: 12}, {method: ga, population: 12},"
     " {method: cma, population: 8}, {method: anneal, population: 8},"
     " {method: ascent, population: 8}]",

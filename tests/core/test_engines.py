@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import evogait
+from evolution.evaluation import report_trials
 from storage.shipped import shipped
-from tests.support import QUICK, ROOT
+from tests.support import QUICK, ROOT, SHORT
 from worlds import engines
 from worlds.live import LiveTrial
 from worlds.simulator import Simulator
@@ -35,23 +36,21 @@ def test_both_engines_give_the_same_bits(name):
 
 @pytest.mark.parametrize("config", ["luxo", "biped"])
 def test_the_champion_depends_on_neither_workers_nor_engine(config, tmp_path):
-    def files(name, seed=3, **how):
-        settings = [*QUICK, "task.duration=0.15"]
+    def files(name, *changes, seed=3, **how):
+        settings = [*QUICK, "search.generations=10", "task.duration=0.15", *changes]
         evogait.evolve(
-            config,
-            out=tmp_path / name,
-            seed=seed,
-            generations=10,
-            overrides=settings,
-            audit=False,
-            **how,
+            config, out=tmp_path / name, seed=seed, overrides=settings, audit=False, **how
         )
         return [(tmp_path / name / file).read_bytes() for file in ("champion.json", "history.csv")]
 
     one = files("one", workers=1)
     assert files("two", workers=2) == one
-    assert files("reference", workers=2, engine="reference") == one
     assert json.loads(files("other", seed=4)[0])["genome"] != json.loads(one[0])["genome"]
+
+    # The reference is slow, so it gets every stage and round once, on trials of a few ticks.
+    brief = ["search.generations=5", "search.finals=0.01", "task.duration=0.025", "trials.drop=0"]
+    compiled = files("compiled", *brief, workers=1)
+    assert files("reference", *brief, workers=2, engine="reference") == compiled
 
 
 def test_recording_or_pausing_a_trial_changes_nothing():
@@ -144,10 +143,26 @@ def test_a_users_file_that_hides_a_package_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("name", shipped("config"))
-def test_every_shipped_config_runs(name):
+def test_every_shipped_config_is_short_and_commented(name):
     text = shipped("config")[name].read_text("utf-8")
     assert len(text.splitlines()) < 40
     assert "#" in text
-    run = evogait.evolve(name, generations=2, overrides=QUICK, audit=False)
+
+
+@pytest.mark.parametrize("name", shipped("config"))
+def test_every_shipped_config_runs(name):
+    """A generation of each of its own stages. PPO's are slow, and have their own tests."""
+    stages = evogait.load_config(name).search.stages
+    settings = QUICK if any(stage.learns for stage in stages) else SHORT
+    config = evogait.load_config(name, overrides=settings)
+    methods = [stage.method for stage in config.search.stages]
+    run = evogait.evolve(config, generations=len(methods), audit=False)
+    assert [row.method for row in run.history] == methods
     assert run.blew_up == 0
     assert evogait.evaluate(run.champion).fitness == run.champion.fitness
+
+    sim = Simulator(run.champion)
+    strangers = sim.controller.genes.random(np.random.default_rng(0), 9)
+    trials = report_trials(sim, run.champion.seed)
+    fitness = sim.run(np.vstack([run.champion.values, strangers]), trials).fitness
+    assert fitness[0] == run.champion.fitness > np.median(fitness[1:])

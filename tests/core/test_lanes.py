@@ -85,6 +85,16 @@ def test_the_reference_gives_the_same_bits_at_another_width(name):
     assert len(set(tallies["x"][:, 0])) > 1
 
 
+@pytest.mark.parametrize("name", ["luxo", "biped"])
+def test_the_reference_gives_the_same_bits_through_landings_and_falls(name):
+    fast, slow = (simulator(name, engine=engine) for engine in engines.ENGINES)
+    genomes, trials = genomes_of(fast, 200), fast.trials([1], 0.6, count=1)
+    tallies = LaneSimulator(fast).run(genomes, trials).tallies
+    # A step of the reference takes about as long at any width.
+    assert same_tallies(LaneSimulator(slow, len(genomes)).run(genomes, trials).tallies, tallies)
+    assert 0 < tallies["fell"].mean() < 1
+
+
 def digest_of_trials(width):
     digest = hashlib.sha256()
     for sim in (simulator("luxo", ROUGH), simulator("crawler"), simulator("fish-chase")):
