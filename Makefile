@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test test-wheel clean
+.PHONY: install demo test lint compile pytest test-wheel clean
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'evogait needs Python 3.11 or later: make PYTHON=python3.11')"
@@ -19,12 +19,22 @@ install: $(VENV)/installed
 demo: $(VENV)/installed
 	$(BIN)/python examples/demo.py
 
-test: $(VENV)/installed-dev
+test: lint pytest
+
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+
+# Fills the cache with both step loops and inverse kinematics, which each of pytest's workers
+# would otherwise compile for itself.
+compile: $(VENV)/installed
+	$(BIN)/python -c "import evogait; evogait.Scorer('biped-keyframes').close()"
+
+# worksteal keeps a file's tests on one worker, so their browser or cluster starts only once.
+pytest: $(VENV)/installed-dev compile
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 test-wheel: $(VENV)/installed-dev
 	.ci/wheel $(BIN)/uv $(BIN)/python
