@@ -6,7 +6,9 @@ from hypothesis import HealthCheck, settings
 
 import evogait
 from evogait.cli import main
+from tests import self_checks
 from tests.support import QUICK
+from worlds import engines
 
 settings.register_profile(
     "quick",
@@ -17,6 +19,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+engines._self_check = self_checks.once_for_each_experiment
 
 
 class Outcome(NamedTuple):
@@ -40,6 +43,11 @@ def cli(capsys, tmp_path, monkeypatch):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def trusted_lanes(monkeypatch):
+    monkeypatch.setattr(engines, "_self_check", self_checks.trusting_the_lanes)
 
 
 @pytest.fixture(scope="session")

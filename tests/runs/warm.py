@@ -4,6 +4,9 @@ import distributed  # noqa: F401
 
 import evogait.cli
 from evolution.workers import remote  # noqa: F401
+from tests import self_checks
 from tests.runs.support import CONFIG
+from worlds import engines
 
+engines._self_check = self_checks.once_for_each_experiment
 evogait.Scorer(CONFIG).close()
