@@ -17,6 +17,7 @@ from worlds.live import LiveTrial
 from worlds.simulator import Simulator
 
 WORLDS = {"luxo": {"wind": 5, "terrain": {"slope": 4, "hill_height": 0.1, "roughness": 0.02}}}
+MOST_GENOMES = 256  # of a stage; a larger population is meant for a GPU
 
 
 @pytest.mark.parametrize("name", ["bounder", "biped", "crawler", "fish-chase", "luxo"])
@@ -153,7 +154,12 @@ def test_every_shipped_config_is_short_and_commented(name):
 def test_every_shipped_config_runs(name):
     """A generation of each of its own stages. PPO's are slow, and have their own tests."""
     stages = evogait.load_config(name).search.stages
-    settings = QUICK if any(stage.learns for stage in stages) else SHORT
+    shrunk = [
+        f"search.stages.{index}.population={MOST_GENOMES}"
+        for index, stage in enumerate(stages)
+        if stage.population > MOST_GENOMES
+    ]
+    settings = QUICK if any(stage.learns for stage in stages) else [*SHORT, *shrunk]
     config = evogait.load_config(name, overrides=settings)
     methods = [stage.method for stage in config.search.stages]
     run = evogait.evolve(config, generations=len(methods), audit=False)
