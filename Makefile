@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test lint compile pytest test-wheel clean
+.PHONY: install demo test lint compile pytest test-audits test-wheel clean
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'evogait needs Python 3.11 or later: make PYTHON=python3.11')"
@@ -35,6 +35,10 @@ compile: $(VENV)/installed
 # worksteal keeps a file's tests on one worker, so their browser or cluster starts only once.
 pytest: $(VENV)/installed-dev compile
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# Run this after a change to the physics, to the audit or to an animal's champion.
+test-audits: $(VENV)/installed-dev compile
+	$(BIN)/pytest -q -n auto --whole-audits tests/core/test_shipped.py
 
 test-wheel: $(VENV)/installed-dev
 	.ci/wheel $(BIN)/uv $(BIN)/python

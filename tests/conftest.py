@@ -22,6 +22,10 @@ settings.load_profile("quick")
 engines._self_check = self_checks.once_for_each_experiment
 
 
+def pytest_addoption(parser):
+    parser.addoption("--whole-audits", action="store_true", help="audit the animals on all trials")
+
+
 class Outcome(NamedTuple):
     status: int
     out: str

@@ -12,6 +12,7 @@ from evolution.evaluation import report_trials
 from evolution.search.gaits import Gait
 from storage.shipped import shipped
 from worlds.simulator import Simulator
+from worlds.standards import TRIALS
 
 PUBLISHED = {  # links, sensors, actuators, hidden nodes, m/s
     "crawler": (4, 8, 2, 10, 0.11),
@@ -84,12 +85,14 @@ def test_what_may_not_touch_the_ground():
 
 
 @pytest.mark.parametrize("name", shipped("champion"))
-def test_champions_pass_the_audit(name):
+def test_champions_pass_the_audit(name, pytestconfig):
+    """An animal's audit is slow, so it gets a quarter of the trials, in which it may not fall."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
     assert body == complete(evogait.load_creature(body.name))
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
-    result = evogait.evaluate(champion, audit=True)
+    whole = body.name not in ANIMALS or pytestconfig.getoption("whole_audits")
+    result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)
     assert result.audit.reasons == ()
     if name in PUBLISHED:
         assert result.speed >= PUBLISHED[name][4]
