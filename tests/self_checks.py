@@ -14,7 +14,8 @@ _passed = set()
 def once_for_each_experiment(fast, reference, simulator, ticks):
     """A pass holds for as long as the experiment and the solver's `run` stay the same."""
     sections = [getattr(simulator.experiment, name) for name in Experiment.model_fields]
-    case = type(fast).run, *((type(each), repr(each.model_dump())) for each in sections)
+    settings = simulator.experiment.model_dump(include=set(Experiment.model_fields))
+    case = type(fast).run, *map(type, sections), repr(settings)
     fault = None if case in _passed else _self_check(fast, reference, simulator, ticks)
     if fault is None:
         _passed.add(case)
