@@ -187,7 +187,8 @@ class Rhythm(Controller):
         return Decoded(parameters, servos, self._tuning.bands(count))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
-        low, high = self.genes.low, self.genes.high.copy()
+        hurries = [value.name in TOUCH for value in self.genes.values]  # which would beat the limit
+        low, high = np.where(hurries, 0.0, [self.genes.low, self.genes.high])
         high[self._gains[:, 0]] = 0.0
         rate = self._places["clock", "rate"]
         high[rate] = np.clip(hertz * self._time, low[rate], high[rate])

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from numerics.lane_types import LaneRecordType, LanesType, MaskType
 from numerics.lanes import LaneArray, Lanes, Mask, Singles, raw
-from numerics.records import FORMATS, Count, Flag, Real, Record, column
+from numerics.records import FORMATS, Count, Flag, Real, column
 
 _SHARED_BYTES = 8  # that each field takes which all lanes share
 
@@ -27,13 +27,13 @@ class Shared(NamedTuple):
 
 
 @functools.cache
-def lane_fields(record: type[Record]) -> tuple[str, ...]:
-    """The fields of which each lane has its own value."""
+def lane_fields(record: Any) -> tuple[str, ...]:
+    """The fields of a `Record` class of which each lane has its own value."""
     return tuple(name for name, kind in record.columns.items() if kind in (Real, Count, Flag))
 
 
 @functools.cache
-def shared_fields(record: type[Record]) -> tuple[str, ...]:
+def shared_fields(record: Any) -> tuple[str, ...]:
     return tuple(name for name in record.columns if name not in lane_fields(record))
 
 
@@ -45,7 +45,7 @@ def _lane_column(name: str, kind: Any) -> property:
 
 
 @functools.cache
-def _layout(record: type[Record], width: int) -> tuple[np.dtype[Any], Any]:
+def _layout(record: Any, width: int) -> tuple[np.dtype[Any], Any]:
     """A record with its lanes first and its shared fields after them, for numpy and for numba."""
     own, shared, line = lane_fields(record), shared_fields(record), 4 * width
     offsets = [line * index for index in range(len(own))]

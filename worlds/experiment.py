@@ -93,7 +93,8 @@ class Experiment(Section):
 
     def with_creature(self, creature: Creature) -> "Experiment":
         """The same controller, world, task and trials for another body."""
-        return Experiment(**dict(self.bare()) | {"creature": creature})
+        sections: dict[str, Any] = dict(self.bare()) | {"creature": creature}
+        return Experiment(**sections)
 
     @property
     def held_speed(self) -> float | None:

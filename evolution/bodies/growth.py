@@ -39,8 +39,8 @@ def grow(body: Segment, budget: Budget, in_water: bool, name: str = "creature") 
     for index, limb in enumerate(body.branches):
         start, sides = complex(limb.place * body.length), []
         for near in (False, True)[: 1 + limb.paired]:
-            side = ("near " if near else "far ") * limb.paired
-            builder.begin_limb(f"{side}limb {index + 1}", (1 if near else -1) * limb.paired)
+            word = ("near" if near else "far") if limb.paired else "limb"
+            builder.begin_limb(f"{word} {index + 1}", (1 if near else -1) * limb.paired)
             sides.append(builder.add(limb, Origin((index,), near), TRUNK, start, 0.0))
         limbs += sides
         pairs += [sides] * limb.paired

@@ -21,7 +21,7 @@ from numerics.records import Floats
 
 _DECIMALS = 4
 _SENSOR = re.compile(r"sensor (\d+)(?: \(.*\))?")
-_LINK = re.compile(r"(?:near |far )?limb \d+\.\d+")
+_LINK = re.compile(r"(?:near|far|limb) \d+\.\d+")
 
 
 class Locus(NamedTuple):

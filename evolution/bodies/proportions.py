@@ -78,8 +78,8 @@ class Skeleton:
             scaled = (stretches * (factor := (low + high) / 2)).clip(least, most)
             too_long = math.fsum(scaled * lengths) > math.fsum(lengths)
             low, high = (low, factor) if too_long else (factor, high)
-        tidy = (each.round(_DECIMALS).tolist() for each in (scaled, slides.clip(*self._slides)))
-        return Proportions(*map(tuple, tidy), genes=body.genes)  # type: ignore[misc]
+        tidy = np.round([scaled, slides.clip(*self._slides)], _DECIMALS).tolist()
+        return Proportions(tuple(tidy[0]), tuple(tidy[1]), body.genes)
 
     def build_of(self, body: Proportions) -> tuple[float, float]:
         """The logarithms of the trunk's stretch, and of the mean stretch of the outermost links."""

@@ -113,9 +113,7 @@ def fill_zoo(
     breed, rounds = search.nursery.breed, Rounds(config, config.search, workers.physics)
     elites, key = search.nursery.elites[: rounds.bodies], [*search.key, Purpose.FINALS]
     heats = workers.perform([_Heat(breed, each.body, key, rounds.body_heat) for each in elites])
-    ranked = sorted(zip(map(json.loads, heats), elites, strict=True), key=lambda pair: pair[0])[
-        ::-1
-    ]
+    ranked = sorted(zip(map(json.loads, heats), elites, strict=True), reverse=True)
     sound = [elite for (is_sound, _), elite in ranked if is_sound] or [ranked[0][1]]
     entrants = [Entrant.of(breed, elite.id, elite.body) for elite in sound]
     finals = [
@@ -134,6 +132,7 @@ def fill_zoo(
         selection = Selection(score=float(np.median(won.score)), duration=won.duration)
         build = {"links": len(experiment.creature.links), "score": figures["score"], "id": number}
         build["mass"] = round(total_mass(experiment.creature), 6)
+        build["falls"] = int(report.tallies["fell"].sum())
         members.append((gait, build | figures, crown(experiment, genome, report, selection)))
     return numbered(members)
 
@@ -141,12 +140,15 @@ def fill_zoo(
 def audited(
     workers: Workers, zoo: Sequence[ZooMember], verdict: Evaluation
 ) -> tuple[ZooMember, ...]:
-    """The zoo with each member's verdict among its figures. `verdict` is the champion's."""
+    """The zoo with each member's verdict among its figures. `verdict` is the champion's.
+
+    The others' audits are too short to count falls by, so none may fall in its reported trials.
+    """
 
     def judged(place: int, member: ZooMember) -> ZooMember:
         champion, short = member.champion, Changes(trials=SHORT_AUDIT)
         own = evaluate(workers.for_body(champion), champion, short, True) if place else verdict
-        passed = bool(own.audit and own.audit.passed)
+        passed = bool(own.audit and own.audit.passed) and not (place and member.figures["falls"])
         return dataclasses.replace(member, figures={**member.figures, AUDITED: int(passed)})
 
     return tuple(judged(place, member) for place, member in enumerate(zoo))

@@ -1,0 +1,19 @@
+# From nothing, or from a body: evogait evolve jumpers [--creature FILE]
+format: 1
+description: Evolve bodies that jump
+creature:  # two links have no plan to hand on, so the first bodies are random
+  name: jumper
+  links: [{name: trunk, from: [0, 0.2], to: [0.3, 0.2]}, {name: limb, from: [0, 0.2], to: [0, 0]}]
+  joints: [{parent: trunk, child: limb}]
+controller: {type: rhythm, alternate: false}
+task:
+  type: jump
+  fitness: {distance: 1, upright: 0.1, strain: 1, jitter: 0.15}  # a leap is some tenths of a metre
+trials: {tilt: 1.5, report: 8}  # rougher starts than the audit's leave a margin
+search:
+  time: 120  # seconds
+  final_trials: 6
+  stages:
+    - {method: bodies, share: 12, length: 0.4, coarse: true}
+    - {method: polish, share: 4, population: 14, fine: true}
+    - {method: polish, share: 2, population: 4, length: 1.5, sigma: 0.02, fine: true}
