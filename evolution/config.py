@@ -32,20 +32,6 @@ class Config(Experiment, _Heading):
         return f"<Config for {self.creature.name!r}: {self.controller.type}, task {self.task.type}>"
 
     @model_validator(mode="after")
-    def _search_fits(self) -> Self:
-        size = self.controller.build(self.creature).genes.size
-        self.search.check_genomes(size)
-        for index, stage in enumerate(self.search.stages):
-            stage.check(self)
-            if stage.population * size > limits.POPULATION_VALUES:
-                most = limits.POPULATION_VALUES // size
-                problem = f"must be at most {most:,} for a genome of {size:,} values"
-                raise Invalid(problem, "search", "stages", index, "population")
-        if all(stage.generations == 0 for stage in self.search.stages):
-            raise Invalid("at least one stage needs a generation", "search", "stages")
-        return self
-
-    @model_validator(mode="after")
     def _bodies_can_evolve(self) -> Self:
         search = self.search
         check_order(search.stages)
@@ -57,8 +43,22 @@ class Config(Experiment, _Heading):
         if search.start and isinstance(breed, Plans):
             problem = "bodies starts from a body, and not from its controller; give --creature"
             raise Invalid(problem, "search", "start")
-        breed.original()
+        breed.check()
         vars(self)["search"] = search.replace(budget=search.budget or Budget())
+        return self
+
+    @model_validator(mode="after")
+    def _search_fits(self) -> Self:
+        size = self.controller.build(self.creature).genes.size
+        self.search.check_genomes(size)
+        for index, stage in enumerate(self.search.stages):
+            stage.check(self)
+            if stage.population * size > limits.POPULATION_VALUES:
+                most = limits.POPULATION_VALUES // size
+                problem = f"must be at most {most:,} for a genome of {size:,} values"
+                raise Invalid(problem, "search", "stages", index, "population")
+        if all(stage.generations == 0 for stage in self.search.stages):
+            raise Invalid("at least one stage needs a generation", "search", "stages")
         return self
 
     def yaml(self) -> str:

@@ -31,3 +31,16 @@ QUICK_MAP = [
 ]
 QUICK_FRONT = [*_WITH_A_ZOO, "search.stages=[{method: nsga2, population: 64, generations: 6}]"]
 """Settings for a map and a front of gaits near the bounder's. The map begins with a GA."""
+
+_WITH_BODIES = ["task.duration=1", "trials.report=1", "search.time=null", "search.finals=0.01"]
+QUICK_BODIES = [
+    *_WITH_BODIES,
+    "search.stages=[{method: bodies, population: 5, rounds: 2, generations: 6},"
+    " {method: polish, population: 12, rounds: 1, generations: 1}]",
+]
+QUICK_SHAPES = [
+    *_WITH_BODIES,
+    "search.stages=[{method: ga, population: 16, generations: 2}, {method: reshape, population: 4,"
+    " rounds: 2, generations: 4}, {method: polish, population: 2, rounds: 1, generations: 1}]",
+]
+"""Settings for small searches with the configs `bodies` and `reshape`."""

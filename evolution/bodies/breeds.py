@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from controllers.base import Controller
 from controllers.genes import Genes
@@ -19,6 +19,8 @@ from evolution.bodies.tracing import segments_of
 from evolution.optimisers.body_stages import ReshapeStage, breeding_stage
 from evolution.search.settings import Search
 from numerics.records import Floats
+from storage.errors import quoted
+from storage.schema import Invalid
 from worlds.experiment import Experiment
 
 Body = Any
@@ -69,6 +71,10 @@ class Breed(ABC):
     @abstractmethod
     def grow(self, body: Body) -> Adult: ...
 
+    def check(self) -> None:
+        """Raises `Invalid`, with a key of the config, if the experiment's bodies cannot evolve."""
+        self.original()
+
     def founder(self, original: Body | None, rng: Generator) -> Body:
         """A body of the first generation."""
         for _ in range(rng.integers(1, 4)):
@@ -93,6 +99,17 @@ class Plans(Breed):
         if len(creature.links) <= _LINKS_OF_NO_PLAN:
             return None
         return segments_of(creature, self._budget)
+
+    def check(self) -> None:
+        super().check()
+        for links in (1, 2):  # the experiment's own creature cannot have as many joints as both
+            body = Segment(self._budget.longest, branches=(Segment(self._budget.shortest),) * links)
+            try:
+                self.grow(body)
+            except ValidationError:
+                kind = quoted(self.experiment.controller.type)
+                problem = f"the settings of this {kind} fit one body alone, and bodies makes many"
+                raise Invalid(f"{problem}; use rhythm, sine or san", "controller") from None
 
     def founder(self, original: Segment | None, rng: Generator) -> Segment:
         if original is None:

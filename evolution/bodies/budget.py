@@ -33,7 +33,7 @@ class Budget(Section):
     stiffness: Amount = 0.08
     """Of that joint's servo, N·m/°. A controller may soften it."""
     hertz: Annotated[Number, Field(ge=0.1, le=100)] = 3.0
-    """The fastest clock of a `rhythm`, and the fastest wave of a `sine`."""
+    """The fastest clock of a `rhythm`, or wave of a `sine`, unless even its slowest is faster."""
     stretch: Annotated[Number, Field(gt=1, le=10)] = 1.6
     """For `reshape`, which reads only this and `slide`: a link's greatest change, as a factor."""
     slide: Share = 0.25

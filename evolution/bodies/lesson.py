@@ -136,9 +136,13 @@ class Pupil:
         experiment = self.simulator.experiment
         return Results(experiment, tallies, trials.duration, custom if self._fitness else None)
 
+    def having_learnt(self, genome: Floats) -> Body:
+        """The body, with this controller in the place of the one that it inherited."""
+        return self._heritage.having_learnt(self._genes.scale(genome))
+
     def outcome(self, genome: Floats, mark: Mark) -> str:
-        body = self._heritage.having_learnt(self._genes.scale(genome))
-        return json.dumps(Outcome(self._breed.text(body), mark, *self._costs.tolist()))
+        body = self._breed.text(self.having_learnt(genome))
+        return json.dumps(Outcome(body, mark, *self._costs.tolist()))
 
 
 def _recombined(genomes: Floats, merit: Floats) -> Floats:

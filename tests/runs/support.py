@@ -15,7 +15,7 @@ CONFIG = evogait.load_config("bounder", overrides=QUICK)
 GENERATIONS = 15
 PATIENCE = 120  # s: only a hang takes this long, however busy the machine
 RESULTS = ("champion.json", "history.csv", "best-genomes.csv", "population.csv", "config.yaml")
-_OPTIONAL = ("gait-*.json", "lineage.csv", "zoo.csv", "zoo/*")
+_OPTIONAL = ("gait-*.json", "lineage.csv", "bodies.csv", "zoo.csv", "zoo/*")
 
 
 def evolve(out=None, **changes):
@@ -30,6 +30,8 @@ def results(folder):
     """All that a run leaves, but for its timings."""
     others = (path for name in _OPTIONAL for path in folder.glob(name))
     paths = [*(folder / name for name in RESULTS), *others]
+    if (folder / "bodies.csv").exists():  # they share no kind of genome
+        paths.remove(folder / "population.csv")
     return {path.name: path.read_text("utf-8") for path in paths}
 
 

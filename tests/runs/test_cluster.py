@@ -22,7 +22,7 @@ import evogait
 from evolution.workers import cluster, connection, remote
 from evolution.workers.threads import Workers
 from tests.runs.support import CONFIG, PATIENCE, evolve, results, wait_until
-from tests.support import ROOT
+from tests.support import QUICK_BODIES, ROOT
 
 LOOPBACK = "127.0.0.1"
 NOT_ON_A_SCHEDULER = ("numpy", "evogait", "evolution", "worlds")
@@ -148,6 +148,20 @@ def test_a_worker_killed_in_mid_run_changes_no_bit(
             spared.kill()
     assert "Worker 'doomed'" in log.text
     assert results(tmp_path / "run") == results(whole.folder)
+
+
+def test_bodies_evolve_to_the_same_bits_on_a_cluster(spawn, scheduler, address, log, monkeypatch):
+    settings = {"overrides": QUICK_BODIES, "audit": False}
+    here = evogait.evolve("bodies", **settings)
+    spawn(work, address, "nursery")
+    scheduler.wait_for_workers(1, PATIENCE)
+
+    def progress(now):
+        wait_until(lambda: "Workers in use: 1" in log.text)
+        monkeypatch.setattr(Workers, "perform", lambda *_: pytest.fail("lessons ran here"))
+
+    there = evogait.evolve("bodies", cluster=address, progress=progress, **settings)
+    assert (there.zoo, there.history) == (here.zoo, here.history)
 
 
 def test_a_run_goes_on_here_until_a_worker_joins_and_after_it_dies(

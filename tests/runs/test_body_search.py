@@ -1,0 +1,159 @@
+"""A search of bodies keeps all that any run has, and leaves a zoo of ordinary champions."""
+
+import math
+import signal
+
+import numpy as np
+import pytest
+
+import evogait
+from creatures.geometry import total_mass
+from evolution.bodies.breeds import breed_of
+from evolution.bodies.lesson import Mark, Outcome
+from evolution.bodies.nursery import Entry, Nursery
+from evolution.bodies.segments import Segment
+from evolution.runs.folder import read_lineage
+from evolution.runs.zoo import read_zoo
+from tests.runs import support
+from tests.runs.support import PATIENCE, results, resume
+from tests.support import QUICK_BODIES, QUICK_SHAPES
+
+SETTINGS = {"bodies": QUICK_BODIES, "reshape": QUICK_SHAPES}
+TINY = [*QUICK_BODIES[:-1], "search.stages=[{method: bodies, population: 2, generations: 3}]"]
+
+
+def evolve(config, out=None, **more):
+    return evogait.evolve(config, out=out, **{"overrides": SETTINGS[config], "audit": False} | more)
+
+
+@pytest.fixture(scope="module", params=SETTINGS)
+def finished_search(request, tmp_path_factory):
+    return request.param, evolve(request.param, tmp_path_factory.mktemp("bodies") / "run")
+
+
+def test_the_zoo_holds_different_bodies_as_ordinary_champions(finished_search):
+    run = finished_search[1]
+    assert read_zoo(run.folder) == run.zoo and run.zoo[0].champion == run.champion
+    assert len({member.champion.creature.links for member in run.zoo}) == len(run.zoo)
+    born = read_lineage(run.folder)
+    for member in run.zoo:
+        again = evogait.evaluate(run.folder / "zoo" / f"{member.name}.json")
+        assert again.speed == member.figures["speed"] == member.champion.speed
+        assert total_mass(member.champion.creature) == pytest.approx(member.figures["mass"])
+        assert 1 <= member.figures["id"] <= len(born)
+    assert any(each.parents for each in born)
+    assert all(born[p - 1].generation < each.generation for each in born for p in each.parents)
+
+
+def run_until_killed(config, folder, generation):
+    support.save_at_every_chance()
+
+    def progress(now):
+        if (now.generation.generation if now.generation else now.activity) == generation:
+            signal.raise_signal(signal.SIGKILL)
+
+    if folder.exists():
+        resume(folder, progress=progress, workers=3)
+    evolve(config, folder, progress=progress, workers=1)
+
+
+def test_neither_kills_nor_the_number_of_workers_change_a_bit(finished_search, spawn, tmp_path):
+    config, whole = finished_search
+    for generation in (4, "finals"):
+        child = spawn(run_until_killed, config, tmp_path / "run", generation)
+        child.join(PATIENCE)
+        assert child.exitcode == -signal.SIGKILL
+    assert resume(tmp_path / "run", workers=1).zoo == whole.zoo
+    assert results(tmp_path / "run") == results(whole.folder)
+
+
+@pytest.mark.parametrize(
+    ("config", "settings"),
+    [
+        ("swimmers", ["controller=sine"]),
+        ("swimmers", ["task={type: follow, duration: 1}", "controller=san"]),
+        ("jumpers", ["search.physics=pymunk", "search.stages.0.learners=4"]),
+        ("bodies", ["task.type=climb", "world.terrain.slope=10"]),
+        ("bodies", ["creature=bounder", "task.fitness.slip=1"]),
+    ],
+)
+def test_it_works_for_every_task_world_and_controller(config, settings):
+    run = evogait.evolve(config, overrides=[*TINY, *settings], audit=False)
+    assert run.generations == 3 and run.blew_up == 0
+    assert evogait.evaluate(run.champion).fitness == run.champion.fitness
+
+
+def test_a_search_from_a_creature_begins_with_that_creature(tmp_path):
+    told = []
+    overrides = [*TINY, "creature=bounder", "search.stages.0.population=1"]
+    evogait.evolve("bodies", out=tmp_path, overrides=overrides, audit=False, progress=told.append)
+    lengths = [
+        sorted(link.length for link in each.links)
+        for each in (told[0].elites[0].creature, evogait.load_creature("bounder"))
+    ]
+    assert read_lineage(tmp_path)[0].operator == "start"
+    assert lengths[0] == pytest.approx(lengths[1], abs=0.002)
+
+
+def test_a_fitness_function_steers_the_bodies():
+    def few_links(trace):
+        return -len(trace.links)
+
+    overrides = [*QUICK_BODIES[:-1], "task.duration=0.2", TINY[-1], "search.stages.0.learners=4"]
+    told = []
+    evogait.evolve(
+        "bodies", overrides=overrides, fitness=few_links, audit=False, progress=told.append
+    )
+    links = [len(elite.creature.links) for elite in told[-1].elites]
+    assert len(set(links)) > 1 and links == sorted(links)
+
+
+def test_each_kind_keeps_its_best_and_a_fluke_loses_its_place():
+    config = evogait.load_config("bodies")
+    nursery = Nursery(breed := breed_of(config, config.search), memory := {})
+    short, long = (Segment(length, branches=(Segment(0.1),)) for length in (0.2, 0.3))
+    other = Segment(0.2, branches=(Segment(0.1, paired=True),))
+
+    def admit(*tried):
+        outcomes = [
+            Outcome(breed.text(e.body), Mark(worth, 0, 0, 0), 0, 0, 0) for e, worth in tried
+        ]
+        nursery.admit([entry for entry, _ in tried], outcomes, 1, polish=0)
+        return [breed.parse(elite.body) for elite in Nursery(breed, memory).elites]
+
+    assert admit((Entry(short), 9), (Entry(long), 2), (Entry(other), 1)) == [short, other]
+    assert admit((Entry(short, nursery.elites[0]), 0.5)) == [other, short]
+    assert admit((Entry(long), 2), (Entry(other), -math.inf)) == [long, other]
+
+
+def test_the_checkpoint_does_not_grow_with_the_bodies_that_were_tried(tmp_path):
+    sizes = []
+    for generations in (8, 32):
+        stage = f"search.stages=[{{method: bodies, population: 2, generations: {generations}}}]"
+        overrides = [*TINY, stage, "task.duration=0.1", "search.budget.links=2"]  # one kind
+        run = evogait.evolve(
+            "bodies", out=tmp_path / f"{generations}", overrides=overrides, audit=False
+        )
+        with np.load(run.folder / "checkpoint.npz") as arrays:
+            sizes.append(sum(array.nbytes for array in arrays.values()))
+    assert sizes[1] < 1.1 * sizes[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["bodies", "--set", "search.budget.length=0.1"], "no body fits in 0.1 m"),
+        (["bodies", "--set", "search.budget.longest=0.1"], "a trunk is twice the shortest link"),
+        (["bodies", "--set", "search.budget.links=1"], "search.budget.links"),
+        (["bodies", "--creature", "bounder", "--set", "search.budget.links=3"], "it has 5 links"),
+        (["bodies", "--creature", "luxo"], "'foot' has further shapes"),
+        (["bodies", "--set", "controller=mlp"], "fit one body alone"),
+        (["bodies", "--start", "bounder"], "--creature"),
+        (["bodies", "--set", "search.stages=[{method: polish}]"], "must follow bodies or reshape"),
+        (["bodies", "--set", "search.stages=[{method: bodies}, {method: cma}]"], "only bodies and"),
+    ],
+)
+def test_an_impossible_search_is_refused_before_anything_is_written(cli, tmp_path, words, cause):
+    outcome = cli("evolve", *words)
+    assert outcome.status == 2 and cause in outcome.err and outcome.err.count("Error") == 1
+    assert not list(tmp_path.iterdir())
