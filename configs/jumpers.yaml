@@ -13,7 +13,7 @@ trials: {tilt: 1.5, report: 8}  # rougher starts than the audit's leave a margin
 search:
   time: 120  # seconds
   final_trials: 6
-  stages:
-    - {method: bodies, share: 12, length: 0.4, coarse: true}
-    - {method: polish, share: 4, population: 14, fine: true}
-    - {method: polish, share: 2, population: 4, length: 1.5, sigma: 0.02, fine: true}
+  stages:  # most learners fall, so a lesson has many
+    - {method: bodies, share: 14, length: 0.4, population: 20, learners: 96, sigma: 0.1, coarse: true}
+    - {method: polish, share: 3, length: 0.6, population: 8, learners: 64, rounds: 6, sigma: 0.05}
+    - {method: polish, share: 2, population: 4, rounds: 5, fine: true}

@@ -15,6 +15,6 @@ search:
   time: 120  # seconds
   final_trials: 4
   stages:
-    - {method: bodies, share: 12, length: 0.4, coarse: true}
-    - {method: polish, share: 4, population: 14, fine: true}
-    - {method: polish, share: 2, population: 4, length: 1.5, sigma: 0.02, fine: true}
+    - {method: bodies, share: 14, length: 0.4, coarse: true}
+    - {method: polish, share: 3, length: 0.6, population: 12, rounds: 5}
+    - {method: polish, share: 1, population: 2, rounds: 5, sigma: 0.02, fine: true}
