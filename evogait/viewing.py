@@ -39,9 +39,10 @@ def replay(
 ) -> None:
     """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html or .glb.
 
-    Several champions race in the first one's world. A run shows its generations and its zoo too,
-    and its page is its report. `size` is in pixels, and `panels` adds the brain and the footfalls
-    to a film. `stride` makes a .png show the phases of one stride, with its footfalls and measures.
+    Several champions race in the first one's world. A run shows its zoo too, and its generations
+    or, if bodies evolved, its champion's ancestors. Its page is its report.
+    `size` is in pixels, and `panels` adds the brain and the footfalls to a film. `stride` makes a
+    .png show the phases of one stride, with its footfalls and measures.
     `report` gets a line of figures for each champion, before anything is shown. In a notebook the
     player appears under the cell, unless `inline` is false; elsewhere it opens a window.
     """
@@ -100,10 +101,11 @@ class _Bill:
         self._run = given[0] if alone and isinstance(given[0], Run) else None
 
     def programme(self, duration: float | None, with_zoo: bool = False) -> "Programme":
-        from viewer.replay.programme import Programme
+        from viewer.replay.descent import programme_for
 
         champions = list(zip(self._names, self.champions, strict=True))
-        return Programme(champions, duration, self._folder, self._zoo() if with_zoo else ())
+        zoo = self._zoo() if with_zoo else ()
+        return programme_for(champions, duration, self._folder, zoo, self._settings)
 
     def _zoo(self) -> list[ZooMember]:
         try:

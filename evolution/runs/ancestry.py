@@ -2,19 +2,31 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from evolution.bodies.breeds import breed_of
 from evolution.runs.body_zoo import Entrant
 from evolution.runs.champion import Champion
 from evolution.runs.folder import read_bodies, read_lineage, stored_config
+from evolution.runs.zoo import ZooMember
 from evolution.search.lineage import Individual, Pedigree
 from storage.errors import InputError
-from storage.run_layout import BODIES
+from storage.run_layout import BODIES, CHAMPION, LINEAGE
+
+
+class Ancestor(NamedTuple):
+    birth: Individual
+    champion: Champion  # as it was when it became an elite
 
 
 def has_bodies(folder: Path) -> bool:
     """Whether this is a run in which bodies have evolved."""
     return (folder / BODIES).is_file()
+
+
+def is_of_bodies(zoo: Sequence[ZooMember]) -> bool:
+    """Whether this zoo holds different creatures, and not one creature's gaits."""
+    return bool(zoo) and {"id", "links"} <= zoo[0].figures.keys()
 
 
 def likenesses(folder: Path, individuals: Sequence[Individual]) -> dict[int, Champion]:
@@ -25,15 +37,53 @@ def likenesses(folder: Path, individuals: Sequence[Individual]) -> dict[int, Cha
             try:
                 entrant = Entrant.of(breed, number, body)
                 champions[number] = entrant.likeness(config.search.seed, mark)
-            except (ArithmeticError, LookupError, ValueError):
+            except (ArithmeticError, InputError, LookupError, ValueError):
                 raise InputError(f"the body {number} is damaged", file=folder / BODIES) from None
     return champions
 
 
 def line_of_descent(folder: Path, heir: int) -> list[Individual]:
     """From a founder down to the body with this id, through the parent that gave each its trunk."""
-    by_id = {each.id: each for each in read_lineage(folder)}
-    pedigree, line = Pedigree([*by_id.values()]), [by_id[heir]] if heir in by_id else []
-    while line and (parents := pedigree.parents(line[-1])):
-        line.append(parents[0])
-    return line[::-1]
+    return _lines(read_lineage(folder), [heir])[0]
+
+
+def family_lines(folder: Path, heirs: Sequence[Champion]) -> list[list[Ancestor]]:
+    """For each of a run's creatures, its line of descent, which ends with the creature itself."""
+    ids = [_id_of(heir, folder) for heir in heirs]
+    lines = _lines(read_lineage(folder), ids)
+    for number, line in zip(ids, lines, strict=True):
+        if not line or line[0].parents:
+            lost = line[0].parents[0] if line else number
+            raise InputError(f"the body {lost} has no row", file=folder / LINEAGE)
+    elders = sorted({each for line in lines for each in line[:-1]})
+    grown = likenesses(folder, elders)
+    if missing := [each.id for each in elders if each.id not in grown]:
+        raise InputError(f"the body {missing[0]} has no row", file=folder / BODIES)
+    return [
+        [*(Ancestor(each, grown[each.id]) for each in line[:-1]), Ancestor(line[-1], heir)]
+        for line, heir in zip(lines, heirs, strict=True)
+    ]
+
+
+def novelty(parent: Ancestor, child: Ancestor) -> tuple[bool, float]:
+    """A key for sorting births by how much they changed: a new plan, and then a gain in score."""
+    before, after = parent.champion, child.champion
+    return len(before.creature.links) != len(after.creature.links), after.score - before.score
+
+
+def _id_of(heir: Champion, folder: Path) -> int:
+    """An evolved creature's name ends with its id."""
+    number = heir.creature.name.rpartition("-")[2]
+    if not number.isdecimal():
+        problem = "this creature has been renamed, and only its name tells which body it is"
+        raise InputError(problem, file=folder / CHAMPION)
+    return int(number)
+
+
+def _lines(individuals: Sequence[Individual], heirs: Sequence[int]) -> list[list[Individual]]:
+    by_id, pedigree = {each.id: each for each in individuals}, Pedigree(individuals)
+    lines = [[by_id[heir]] if heir in by_id else [] for heir in heirs]
+    for line in lines:
+        while line and (parents := pedigree.parents(line[0])):
+            line.insert(0, parents[0])
+    return lines

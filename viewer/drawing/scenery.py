@@ -15,6 +15,7 @@ Height = Callable[[Floats], Floats]
 
 _MARK_GAP = 110  # canvas units, at least
 _SHADES = 6  # along a trail
+_DARK_BAND = theme.mix(theme.GROUND, theme.GROUND_LINE, 0.16)
 _DOWN = np.array([0.0, 1.0])
 
 
@@ -77,6 +78,18 @@ def draw_ground(
         ink = theme.mix(theme.GROUND_LINE, theme.INK, 0.3)
         label_marks(canvas, camera, distances, top[::pieces] + 25 * _DOWN, ink)
     canvas.line(top + _DOWN, theme.GROUND_LINE, 2)
+
+
+def draw_strip_of_ground(canvas: Canvas, camera: Camera, height: Height) -> None:
+    """For a small view: it has bands of half a metre, which show the speed, and no words."""
+    box, (left, right), pieces = camera.box, camera.span(0), 8  # in a band
+    first, last = math.floor(left), math.ceil(right)
+    x = np.linspace(first, last, 2 * pieces * (last - first) + 1)
+    top = camera.place(np.column_stack([x, height(x)]))
+    canvas.under(top, box.bottom, theme.GROUND)
+    for begin in range(0, len(top) - 1, 2 * pieces):
+        canvas.under(top[begin : begin + pieces + 1], box.bottom, _DARK_BAND)
+    canvas.line(top + 0.5 * _DOWN, theme.GROUND_LINE, 1.5)
 
 
 def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: float = 0.0) -> None:

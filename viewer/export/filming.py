@@ -1,19 +1,26 @@
-"""A replay as a file: an animation, a strobe figure, or the phases of a stride."""
+"""A replay as a file: an animation, a strobe figure, a grid, or the phases of a stride."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
 
+from viewer import labels
 from viewer.clip import Clip
 from viewer.drawing.canvas import Canvas
 from viewer.export import phases, strobe
 from viewer.export.pictures import write_animation, write_png
+from viewer.portrait import telling_time
+from viewer.replay.descent import Descent
+from viewer.replay.grid import Tile, draw_grid
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
 from viewer.window import SIZE, canvas_for
 
 _GIF_SIZE, _GIF_SIZE_WITH_PANELS = (800, 360), (960, 540)
 _STROBE_SCALE = 1.6
+_TILE, _COLUMNS = (250, 190), 4  # canvas units, and tiles in a row
 
 
 def film_size(path: Path, size: tuple[int, int] | None, details: bool) -> tuple[int, int]:
@@ -27,6 +34,9 @@ def export_replay(
     programme: Programme, path: Path, size: tuple[int, int] | None = None, details: bool = False
 ) -> None:
     """`details` adds the brain and the footfalls to an animation."""
+    if path.suffix.lower() == ".png" and isinstance(programme, Descent) and programme.last:
+        export_tiles(_ancestors(programme), path, size)
+        return
     if path.suffix.lower() == ".png":
         write_png(path, strobe_figure(programme, size).image())
         return
@@ -46,6 +56,37 @@ def export_replay(
         return canvas.image()
 
     write_animation(path, frame, sum(tour.values()))
+
+
+def export_tiles(tiles: Sequence[Tile], path: Path, size: tuple[int, int] | None = None) -> None:
+    """A grid of creatures: in mid-stride for a .png, or else moving."""
+    columns, still = min(len(tiles), _COLUMNS), path.suffix.lower() == ".png"
+    width, height = _TILE[0] * columns, _TILE[1] * math.ceil(len(tiles) / columns)
+    scale = _STROBE_SCALE if still else 0.85
+    size = size or (round(width * scale), round(height * scale))
+    canvas = Canvas(size, math.sqrt(size[0] * size[1] / (width * height)))
+
+    def picture(times: Sequence[float]) -> Image.Image:
+        canvas.clear()
+        draw_grid(canvas, canvas.box, tiles, times)
+        return canvas.image()
+
+    if still:
+        write_png(path, picture([telling_time(tile.clip) for tile in tiles]))
+    else:
+        longest = max(tile.length for tile in tiles)
+        write_animation(path, lambda time: picture([time % k.length for k in tiles]), longest)
+
+
+def _ancestors(descent: Descent) -> list[Tile]:
+    tiles = []
+    for number in descent.tour():
+        ancestor, scene = descent.line[number], descent.scene(number)
+        title = "Champion" if number == descent.last else f"Ancestor {number + 1}"
+        score = labels.score(ancestor.champion, descent.score_of(number))
+        note = f"generation {ancestor.birth.generation}: {labels.change(ancestor)}"
+        tiles.append(Tile(scene.actors[0], title, score, note))
+    return tiles
 
 
 def strobe_figure(programme: Programme, size: tuple[int, int] | None = None) -> Canvas:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evolution.runs.ancestry import is_of_bodies
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas, Point
@@ -13,9 +14,12 @@ from viewer.figure import Pose
 from viewer.replay import panels
 from viewer.replay.actor import Actor
 from viewer.replay.brain import draw_brain
+from viewer.replay.descent import Descent
+from viewer.replay.portrait_panel import capacity, draw_portraits
 from viewer.replay.programme import Programme
 from viewer.replay.stage import HEADER, Stage, draw_header, readings
 from viewer.replay.zoo_panel import ZooPanel
+from viewer.replay.zoo_view import ZooView
 from viewer.view import View, badge, rule
 from viewer.zoo_chart import ZooChart
 
@@ -44,8 +48,9 @@ class ReplayView(View):
         ("Drag a creature", "Push it, as you let go"),
         ("Drag the target", "Lead it somewhere else"),
         ("Tab", "In a race: follow the next champion"),
-        ("[ ]", "In a run: the generation, or zoo member, before or after"),
+        ("[ ]", "In a run: the generation, ancestor or zoo member beside it"),
         ("Click the map or front", "In a run with a zoo: play that gait"),
+        ("Z", "In a run of bodies: show the zoo"),
         ("Home, End", "In a run: the first generation, or the champion"),
         ("F11", "Full screen"),
         ("Esc, Q", "Close"),
@@ -59,9 +64,14 @@ class ReplayView(View):
         self.programme, self._controls = programme, controls
         self.show_brain = self.show_footfalls = details
         self.paused, self.speed, self.time, self.live = False, 1.0, 0.0, False
-        self.zoo_panel = ZooPanel(ZooChart(programme.zoo)) if programme.zoo and controls else None
+        self._descent = programme if isinstance(programme, Descent) else None
+        self._grid = ZooView(programme.zoo, self._pick) if is_of_bodies(programme.zoo) else None
+        charted = programme.zoo and controls and not self._grid
+        self.zoo_panel = ZooPanel(ZooChart(programme.zoo)) if charted else None
         if self.zoo_panel:  # it is what there is to see, and it needs the room
             self.show_brain = tour = False
+        elif self._descent and controls:
+            self.show_brain = False
         self._tour = programme.tour()
         self.touring = tour and len(self._tour) > 1
         self.number = min(self._tour) if tour else programme.last
@@ -133,6 +143,8 @@ class ReplayView(View):
             self.seek(0.0)
         elif key in ("b", "f"):
             self._toggle("show_brain" if key == "b" else "show_footfalls")
+        elif key == "z":
+            self.show_zoo()
         elif key == "t":
             stage.trails = not stage.trails
         elif key == "tab":
@@ -151,7 +163,7 @@ class ReplayView(View):
         if self.timeline.padded(-12).holds(point):
             self._dragging = "time"
         elif self.zoo_panel and (member := self.zoo_panel.member_at(point)) is not None:
-            self._choose(self.programme.last + 1 + member)
+            self._pick(member)
         elif self.curve.padded(-6).holds(point):
             self._dragging = "generation"
         elif camera.box.holds(point):
@@ -170,7 +182,7 @@ class ReplayView(View):
             self.seek(share * self.stage.scene.duration)
         elif self._dragging == "generation":
             share = (point[0] - self.curve.x) / self.curve.width
-            self._choose(min(round(share * (self.programme.last - 1)), self.programme.last))
+            self._choose(self.programme.scene_at(round(share * (len(self.programme.history) - 1))))
 
     def on_release(self, point: Point) -> None:
         if self.stage.target_in_hand:
@@ -193,6 +205,14 @@ class ReplayView(View):
     def _choose(self, number: int) -> None:
         self.touring = False
         self.go_to(number)
+
+    def _pick(self, member: int) -> None:
+        self._choose(self.programme.last + 1 + member)
+
+    def show_zoo(self) -> None:
+        """Give the window to the grid of a zoo of creatures, if there is one."""
+        if self._grid:
+            self._grid.closed, self.child = False, self._grid
 
     def _follow(self, actor: Actor) -> None:
         self.stage.chosen = self.stage.scene.actors.index(actor)
@@ -231,8 +251,8 @@ class ReplayView(View):
         if self._controls:
             box, bar = box.split_y(-_BAR)
             self._paint_bar(canvas, bar)
-        wide = self.show_brain or self.zoo_panel
-        if wide or scene.is_race or self.programme.history:
+        wide = self.show_brain or self.zoo_panel or (self._descent and self._controls)
+        if wide or scene.is_race or self.programme.history or self._descent:
             box, side = box.split_x(-min(_SIDE if wide else 270, 0.36 * box.width))
             self._paint_side(canvas, side, star)
         if self.show_footfalls and star.surface:
@@ -258,7 +278,16 @@ class ReplayView(View):
             member = self.number - self.programme.last - 1
             self.zoo_panel.draw(canvas, top, member if member >= 0 else None, self.mouse)
             rule(canvas, side, "top")
-        if stage.scene.is_race:
+        if self._descent:
+            alone = not (self._controls or self.show_brain)
+            top, side = side.split_y(
+                side.height * (1 if alone else 0.42 if self.show_brain else 0.66)
+            )
+            self._paint_ancestors(canvas, top, self._descent)
+            if self._controls and not self.show_brain:
+                self._paint_curve(canvas, side)
+                rule(canvas, side, "top")
+        elif stage.scene.is_race:
             wanted = panels.PANEL_FRAME + panels.RACER_LINE * len(stage.scene.actors)
             top, side = side.split_y(min(wanted, side.height * (0.45 if self.show_brain else 1)))
             ranking = stage.ranking(self.time)
@@ -266,12 +295,31 @@ class ReplayView(View):
                 self.buttons[f"follow {actor.name}"] = row, functools.partial(self._follow, actor)
         elif self.programme.history and not (self.zoo_panel and self.show_brain):
             top, side = side.split_y(0.34 * side.height if self.show_brain else side.height)
-            self.curve = panels.draw_fitness(canvas, top, self.programme.history, self.number)
+            self._paint_curve(canvas, top)
         if self.show_brain:
             draw_brain(canvas, side, star, self.time)
             if side != whole:
                 rule(canvas, side, "top")
         rule(canvas, whole, "left")
+
+    def _paint_curve(self, canvas: Canvas, box: Box) -> None:
+        if history := self.programme.history:
+            row = self.programme.row_of(self.number)
+            self.curve = panels.draw_fitness(canvas, box, history, row)
+
+    def _paint_ancestors(self, canvas: Canvas, box: Box, descent: Descent) -> None:
+        """A long line is shown a page at a time. A film has only those that it plays."""
+        numbers = list(range(descent.last + 1) if self._controls else self._tour)
+        place, most = numbers.index(min(self.number, descent.last)), capacity(box)
+        page = numbers[place - place % most :][:most]
+        sitters = [(descent.portrait(number), descent.label(number)) for number in page]
+        marked = page.index(self.number) if self.number in page else None
+        note = "click one to play it" if self._controls else ""
+        if self._controls and len(page) < len(numbers):
+            note = f"{page[0] + 1} to {page[-1] + 1} of {len(numbers)}; [ ] for more"
+        boxes = draw_portraits(canvas, box, "The champion's line", note, sitters, marked)
+        for number, cell in zip(page, boxes, strict=True):
+            self.buttons[f"ancestor {number + 1}"] = cell, functools.partial(self._choose, number)
 
     def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
         rule(canvas, bar, "top")
@@ -290,9 +338,11 @@ class ReplayView(View):
         buttons = [("? Keys", self.toggle_help), ("Brain", lambda: self._toggle("show_brain"))]
         if self.stage.scene.actors[0].surface:
             buttons.insert(1, ("Footfalls", lambda: self._toggle("show_footfalls")))
+        if self._grid:
+            buttons.append(("Zoo", self.show_zoo))
         for label, action in buttons:
             right -= (width := canvas.measure(label) + 20) + 6
-            self.button(canvas, Box(right + 6, y - 15, width, 30), label, action)
+            self.button(canvas, Box(right + 6, y - 15, width, 30), label, action, label == "Zoo")
         duration = self.stage.scene.duration
         clock = f"{self.time:.2f} s, live" if self.live else f"{self.time:.2f} / {duration:g} s"
         canvas.text(clock, (right - 10, y), theme.SMALL + 1, theme.MUTED, "right", most=120)

@@ -138,6 +138,18 @@ class Programme:
         results = actor.simulator.run(actor.genome[None], trials)
         return replace(scene, caption=str(Figures.of(actor.name, results)))
 
+    def generation_of(self, number: int) -> int:
+        """Of a scene before the last."""
+        return self.history[number].generation
+
+    def row_of(self, number: int) -> int:
+        """Where a scene belongs in the history. The later ones are past its end."""
+        return number
+
+    def scene_at(self, row: int) -> int:
+        """The scene for a row of the history."""
+        return min(row, self.last)
+
     def tour(self) -> dict[int, float]:
         """The scenes that show how the gait emerged, and the seconds for each."""
         whole = self._finale.duration

@@ -1,12 +1,17 @@
-"""A search as it runs: its best few as ghosts, beside its fitness curve."""
+"""A search as it runs: its best few as ghosts, or its zoo of bodies, beside its fitness curve."""
 
+import functools
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
+from evolution.runs.ancestry import has_bodies
+from evolution.runs.body_zoo import Elites
+from evolution.runs.champion import Champion
 from evolution.runs.files import read_champion
 from evolution.runs.runner import Progress
+from evolution.runs.zoo import read_zoo
 from evolution.workers.threads import all_cores
 from storage.errors import InputError
 from viewer.drawing import theme
@@ -15,8 +20,11 @@ from viewer.figure import Figure, own_colour
 from viewer.replay import panels
 from viewer.replay.actor import Actor
 from viewer.replay.brain import draw_brain
+from viewer.replay.descent import programme_for
 from viewer.replay.feed import Feed
+from viewer.replay.live_zoo import LiveZoo
 from viewer.replay.player import ReplayView
+from viewer.replay.portrait_panel import capacity, draw_portraits
 from viewer.replay.programme import Programme, Scene
 from viewer.replay.stage import Stage, draw_header, readings
 from viewer.view import View, rule
@@ -29,8 +37,10 @@ _TURN = 6.0  # s, at most, before the newest generation takes the stage
 _FIRST_TURN = 3.0  # s: the first generations improve fastest
 _NOTICE = 0.6  # s before that, their trials begin
 _FRAME_RATE = 60 if all_cores() > 4 else 25  # on a small machine, the search comes first
-_BAR, _SIDE = 44, 370
+_BAR, _SIDE, _SIDE_OF_A_ZOO = 44, 370, 290
 _GHOST = theme.series(6)
+_STEPS = {"n": 0, "up": 1, "down": -1}
+_ACTIVITIES_OF_BODIES = {"finals": "Picking the zoo and its champion", "audit": "Auditing the zoo"}
 _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion"}
 
 
@@ -45,7 +55,8 @@ class WatchView(View):
     keys = (
         ("Space", "Pause the picture; the search goes on"),
         ("N", "Bring on the newest generation now"),
-        ("↑ ↓", "More or fewer ghosts, up to 20"),
+        ("↑ ↓", "More or fewer ghosts, or bodies, up to 20"),
+        ("Click a body", "While bodies evolve: play it; Esc comes back"),
         ("+ − 0, wheel", "Zoom in, out, or back"),
         ("B", "Show or hide the leader's brain"),
         ("F11", "Full screen"),
@@ -62,6 +73,13 @@ class WatchView(View):
         self._figure = Figure(feed.experiment.creature)
         self._backstage = ThreadPoolExecutor(1, "casting")
         self._next: Future[_Cast] | None = None
+        self.zoo = LiveZoo(self._backstage)
+        self._finale: View | None = None
+
+    @property
+    def _elites(self) -> Elites | tuple[()]:
+        """Empty unless bodies are evolving."""
+        return self.feed.latest.elites if self.feed.latest else ()
 
     @property
     def title(self) -> str:
@@ -73,28 +91,36 @@ class WatchView(View):
         if self.feed.finished and not self.feed.problem:
             self._show_champion()
             return
-        self.frame_rate = _FRAME_RATE if self.cast else 10
+        self.frame_rate = _FRAME_RATE if self.cast or self.zoo.residents else 10
+        if elites := self._elites:
+            self.zoo.advance(0.0 if self.paused or self.helping else seconds, elites)
+            return
         if not (self.paused or self.helping):
             self.time = min(self.time + seconds, self._turn)
-        if self._next is None and self.feed.latest and self.time >= self._turn - _NOTICE:
+        latest, due = self.feed.latest, self.time >= self._turn - _NOTICE
+        if self._next is None and latest and len(latest.genomes) and due:
             generation = self.feed.history[-1].generation if self.feed.history else 0
-            self._next = self._backstage.submit(self._rehearse, self.feed.latest, generation)
+            self._next = self._backstage.submit(self._rehearse, latest, generation)
         if self._next and self._next.done() and self.time >= self._turn:
             longest = _TURN if self.cast else _FIRST_TURN
             self.cast, self._next, self.time = self._next.result(), None, 0.0
             self._turn = min(self.cast.stage.scene.duration, longest)
 
     def _show_champion(self) -> None:
-        if self.child:  # it has been closed
+        if self._finale:  # it has been closed
             self.closed = True
             return
         try:
-            champion = read_champion(self.feed.folder)
-            programme = Programme([(champion.creature.name, champion)], run=self.feed.folder)
+            champion = read_champion(folder := self.feed.folder)
+            zoo = read_zoo(folder) if has_bodies(folder) else ()
+            programme = programme_for([(champion.creature.name, champion)], None, folder, zoo)
         except InputError as error:
             self.feed.problem = str(error)
         else:
-            self.child = ReplayView(programme, tour=False)
+            self.child = self._finale = ReplayView(programme, tour=False)
+
+    def _play(self, champion: Champion) -> None:
+        self.child = ReplayView(Programme([(champion.creature.name, champion)]))
 
     def _rehearse(self, progress: Progress, generation: int) -> _Cast:
         experiment = self.feed.experiment
@@ -123,8 +149,10 @@ class WatchView(View):
             self.on_wheel(-2 if key == "-" else 2)
         elif key == "0":
             self.zoom = 1.0
-        elif key in ("n", "up", "down"):
-            place = GHOSTS.index(self.ghosts) + {"n": 0, "up": 1, "down": -1}[key]
+        elif key in _STEPS and self._elites:
+            self.zoo.refresh(_STEPS[key])
+        elif key in _STEPS:
+            place = GHOSTS.index(self.ghosts) + _STEPS[key]
             self.ghosts = GHOSTS[min(max(place, 0), len(GHOSTS) - 1)]
             if self._next:
                 self._next.cancel()
@@ -135,8 +163,27 @@ class WatchView(View):
 
     def paint(self, canvas: Canvas) -> None:
         box, bar = canvas.box.split_y(-_BAR)
-        box, side = box.split_x(-min(_SIDE, 0.36 * box.width))
         self._paint_bar(canvas, bar)
+        if self._elites:
+            self._paint_zoo(canvas, box)
+        else:
+            self._paint_ghosts(canvas, box)
+
+    def _paint_zoo(self, canvas: Canvas, box: Box) -> None:
+        box, side = box.split_x(-min(_SIDE_OF_A_ZOO, 0.27 * box.width))
+        cells = self.zoo.draw(canvas, box, self.mouse)
+        for resident, cell in zip(self.zoo.residents, cells, strict=True):
+            play = functools.partial(self._play, resident.champion)
+            self.buttons[resident.tile.title] = cell, play
+        curve, below = side.split_y(0.38 * side.height)
+        panels.draw_fitness(canvas, curve, self.feed.history)
+        leaders = self.zoo.leaders[-capacity(below) :]
+        draw_portraits(canvas, below, "Leaders so far", "", leaders, len(leaders) - 1)
+        rule(canvas, below, "top")
+        rule(canvas, side, "left")
+
+    def _paint_ghosts(self, canvas: Canvas, box: Box) -> None:
+        box, side = box.split_x(-min(_SIDE, 0.36 * box.width))
         curve, history = side, self.feed.history
         if self.cast is None:
             canvas.gradient(box, *theme.SKY)
@@ -177,6 +224,9 @@ class WatchView(View):
         if latest is None or not history:
             return "Starting…"
         best = self.feed.experiment.task.show(history[-1].best_score)
-        breeding = f"Generation {history[-1].generation} ({latest.activity})   ·   its best {best}"
-        doing = _ACTIVITIES.get(latest.activity, breeding)
+        whose = f"the best of {len(latest.elites)} kinds:" if latest.elites else "its best"
+        breeding = f"Generation {history[-1].generation} ({latest.activity})   ·   {whose} {best}"
+        doing = (_ACTIVITIES_OF_BODIES if latest.elites else _ACTIVITIES).get(
+            latest.activity, breeding
+        )
         return f"{doing}   ·   {latest.trials_per_second:,.0f} trials a second"

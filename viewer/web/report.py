@@ -1,9 +1,10 @@
 """What a run's page says besides its champion: the audit, the curve, and the other gaits."""
 
+import contextlib
 import logging
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,16 +12,20 @@ import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from evolution.evaluation import Changes, report_trials
+from evolution.runs.ancestry import has_bodies, is_of_bodies
 from evolution.runs.champion import Champion
 from evolution.runs.files import read_champion
 from evolution.runs.folder import read_history, read_report
 from evolution.runs.runner import Run
+from evolution.runs.zoo import ZooMember, read_zoo
 from evolution.search.staged import Generation
 from storage.errors import InputError, printable
 from storage.run_layout import HISTORY, REPORT
+from viewer import labels
 from viewer.curves import fitness_columns, stages
 from viewer.figure import own_colour
 from viewer.replay.actor import Actor
+from viewer.replay.descent import Descent
 from viewer.replay.programme import Programme, Scene
 from viewer.web.packing import Data, packed, scene_data
 from worlds.audit import mostly_stands
@@ -60,6 +65,8 @@ class RunRecord:
     zoo: Sequence[tuple[str, Champion]]
     changed: bool = False
     """The champion is shown with other settings than the run's."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """For a zoo of creatures: each one's links and verdict, by its name."""
 
     @classmethod
     def in_folder(cls, folder: Path, changed: bool = False) -> Self:
@@ -67,7 +74,10 @@ class RunRecord:
         history = read_history(folder) if (folder / HISTORY).exists() else []
         gaits, zoo = (list(_champions(folder, each)) for each in ("gait-*.json", "zoo/*.json"))
         finished = report.get("status") == "finished"
-        return cls(history, report.get("audit"), finished, gaits, zoo, changed)
+        notes = {}
+        with contextlib.suppress(InputError):  # the cards can do without them
+            notes = _notes(read_zoo(folder)) if has_bodies(folder) else {}
+        return cls(history, report.get("audit"), finished, gaits, zoo, changed, notes)
 
     @classmethod
     def of(cls, run: Run, changed: bool = False) -> Self:
@@ -75,7 +85,11 @@ class RunRecord:
         zoo = list(_champions(run.folder, "zoo/*.json")) if run.folder else []
         zoo = zoo or [(member.name, member.champion) for member in run.zoo]
         audit = run.audit.as_json() if run.audit else None
-        return cls(run.history, audit, True, gaits, zoo, changed)
+        return cls(run.history, audit, True, gaits, zoo, changed, _notes(run.zoo))
+
+
+def _notes(zoo: Sequence[ZooMember]) -> dict[str, str]:
+    return {member.name: labels.member_note(member) for member in zoo} if is_of_bodies(zoo) else {}
 
 
 def _champions(folder: Path, pattern: str) -> Iterator[tuple[str, Champion]]:
@@ -101,7 +115,8 @@ def report_data(record: RunRecord, programme: Programme, room: int) -> Data:
             kept.append(scene)
         return kept
 
-    ranked = sorted(record.zoo, key=lambda member: -member[1].fitness)
+    ranked = sorted(record.zoo, key=lambda member: 0 if record.notes else -member[1].fitness)
+    notes = record.notes
     spread = np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_SHOWN)).round().astype(int)
     return {
         "finished": record.finished,
@@ -110,24 +125,26 @@ def report_data(record: RunRecord, programme: Programme, room: int) -> Data:
         "curve": _curve_data(record.history),
         "emergence": fitting(_milestones(programme)),
         "gaits": fitting(_glimpse(*gait) for gait in record.gaits),
-        "zoo": fitting(_glimpse(*ranked[place]) for place in spread),
+        "zoo": fitting(_glimpse(*ranked[at], notes.get(ranked[at][0])) for at in spread),
         "zooSize": len(ranked),
+        "ofBodies": isinstance(programme, Descent) or bool(record.notes),
     }
 
 
 def _milestones(programme: Programme) -> Iterator[Data]:
     for number in list(programme.tour())[:-1]:
         data = scene_data(programme.measured_scene(number), seconds=_GLIMPSE)
-        yield data | {"generation": programme.history[number].generation, "about": []}
+        yield data | {"generation": programme.generation_of(number), "about": []}
 
 
-def _glimpse(name: str, champion: Champion) -> Data:
+def _glimpse(name: str, champion: Champion, note: str | None = None) -> Data:
     """Its first reported trial, with the figures that its file holds."""
     simulator, seconds = open_simulator(champion), min(champion.task.duration, _GLIMPSE)
     trial = report_trials(simulator, champion.seed, Changes(duration=seconds)).only(0)
     actor = Actor(name, own_colour(champion.creature), simulator, champion.values, trial)
     figures = champion.task.figures(champion.speed, champion.fitness, champion.score)
-    return scene_data(Scene([actor], name, figures, trial.duration), [champion])
+    caption = f"{figures}, {note}" if note else figures
+    return scene_data(Scene([actor], name, caption, trial.duration), [champion])
 
 
 def _audit_data(stored: object, task: Task) -> Data | None:

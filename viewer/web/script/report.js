@@ -116,14 +116,18 @@ function showReport(report, player) {
       html("div", { class: "cards", style: `--cards: ${buttons.length}` }, buttons));
   }
 
-  const { curve, emergence, gaits, zoo, zooSize } = report;
+  const { curve, emergence, gaits, zoo, zooSize, ofBodies } = report;
   const some = zoo.length < zooSize ? `${zoo.length} of the ${zooSize}` : `The ${zooSize}`;
+  const [title, whose] = ofBodies
+    ? ["How the body evolved", "The champion's ancestors from the first body on"]
+    : ["How the gait emerged", "The best of a few generations"];
+  const members = ofBodies ? "different creatures that this run found, the champion first" : "champions that this run found, the fittest first";
   filled(byId("report"), {}, [
     auditCard(report),
     curve && fitnessCard(curve, emergence.map(({ generation }) => generation)),
-    gallery("emergence", "How the gait emerged", "The best of a few generations, measured on the same trials as the champion. Choose one to play it above.", emergence, player.champions),
+    gallery("emergence", title, `${whose}, measured on the same trials as the champion. Choose one to play it above.`, emergence, player.champions),
     gallery("gaits", "Other gaits", "Clearly different ways of moving that the same search found.", gaits),
-    gallery("zoo", "The zoo", `${some} champions that this run found, the fittest first.`, zoo),
+    gallery("zoo", "The zoo", `${some} ${members}.`, zoo),
   ]);
   player.onShow = (shown) => cards.forEach(({ button, scene }) => set(button, { "aria-current": scene === shown }));
   return (seconds) => {

@@ -1,0 +1,47 @@
+"""The words that views and figures put beside an evolved creature."""
+
+from evolution.runs.ancestry import Ancestor
+from evolution.runs.body_zoo import AUDITED
+from evolution.runs.champion import Champion
+from evolution.runs.zoo import ZooMember
+
+_CHANGES = {
+    "random": "a random body",
+    "start": "the starting body",
+    "resize": "resized",
+    "move": "a part moved",
+    "add": "a part added",
+    "copy": "a limb copied",
+    "pair": "pairing changed",
+    "repeat": "links recut",
+    "remove": "a part removed",
+    "crossover": "crossed",
+}
+
+
+def change(ancestor: Ancestor) -> str:
+    """How it came about, such as "a part added"."""
+    return _CHANGES.get(ancestor.birth.operator, ancestor.birth.operator)
+
+
+def links(champion: Champion) -> str:
+    return f"{len(champion.creature.links)} links"
+
+
+def score(champion: Champion, latest: float | None = None) -> str:
+    """Its own score or else the `latest`, with fewer digits than a table has."""
+    value = champion.score if latest is None else latest
+    return f"{value:.{2 if abs(value) >= 0.1 else 3}f} {champion.task.unit}".rstrip().replace(
+        "-", "−"
+    )
+
+
+def verdict(member: ZooMember) -> str:
+    """Empty if it has not been audited."""
+    if AUDITED not in member.figures:
+        return ""
+    return "audit passed" if member.figures[AUDITED] else "audit failed"
+
+
+def member_note(member: ZooMember) -> str:
+    return ", ".join(filter(None, (links(member.champion), verdict(member))))

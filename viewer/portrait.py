@@ -1,0 +1,80 @@
+"""A quick look at a creature: one short trial, and the pose that shows its body best.
+
+It needs no pygame.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution.evaluation import Changes, report_trials
+from evolution.runs.champion import Champion
+from numerics.records import Floats
+from viewer.clip import Clip
+from viewer.drawing import theme
+from viewer.drawing.theme import Colour
+from viewer.figure import Figure, Pose, own_colour
+from worlds.simulator import Simulator
+
+_SITTING = 2.5  # s of the trial that a portrait is picked from
+_POSES = 40
+
+
+class Stroke(NamedTuple):
+    """A capsule, which is a thick line with round ends. All is in m."""
+
+    a: Floats
+    b: Floats
+    radius: float
+    fill: Colour
+    edge: Colour | None
+
+
+def glimpse(champion: Champion, seconds: float, colour: Colour | None = None) -> Clip:
+    """The beginning of its first reported trial."""
+    simulator, creature = Simulator(champion, "compiled"), champion.creature
+    trial = report_trials(simulator, champion.seed, Changes(duration=seconds)).only(0)
+    return Clip(creature.name, colour or own_colour(creature), simulator, champion.values, trial)
+
+
+def telling_time(clip: Clip) -> float:
+    """When its links hide each other least, after the run-up and well before any fall."""
+    end = 0.6 * clip.ends_at if clip.has_fallen(clip.ends_at) else clip.ends_at
+
+    def openness(time: float) -> float:
+        middles = clip.pose(time).positions
+        gaps = np.linalg.norm(middles - middles[:, None], axis=-1)
+        return float(np.sqrt(np.sort(gaps, axis=1)[:, 1:2]).sum())
+
+    return max(np.linspace(0.4 * end, end, _POSES).tolist(), key=openness)
+
+
+class Portrait(NamedTuple):
+    """A creature in mid-stride."""
+
+    figure: Figure
+    pose: Pose
+    colour: Colour
+
+    @classmethod
+    def of(cls, champion: Champion, colour: Colour | None = None) -> Self:
+        clip = glimpse(champion, _SITTING, colour)
+        return cls(clip.figure, clip.pose(telling_time(clip)), clip.colour)
+
+    @property
+    def bounds(self) -> Floats:
+        """The lower left and upper right corners, m."""
+        return self.figure.bounds(self.pose)
+
+    def strokes(self) -> list[Stroke]:
+        """Its links from the back to the front, and then its eyes."""
+        figure, pose, strokes = self.figure, self.pose, []
+        for role, link, capsules, fill, edge in figure.pieces(self.colour):
+            for a, b, radius in capsules if role == "link" else ():
+                ends = figure.carry(pose, link, a), figure.carry(pose, link, b)
+                strokes.append(Stroke(*ends, radius, fill, edge))
+        for eye in figure.eyes:
+            at = figure.carry(pose, eye.link, eye.at)
+            strokes.append(Stroke(at, at, 1.3 * eye.radius, theme.PAPER, None))
+            strokes.append(Stroke(at, at, 0.7 * eye.radius, theme.INK, None))
+        return strokes

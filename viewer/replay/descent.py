@@ -1,0 +1,120 @@
+"""What the replay of a run of bodies shows: the champion's ancestors, one after another."""
+
+import bisect
+import functools
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evolution.runs.ancestry import Ancestor, family_lines, has_bodies, novelty
+from evolution.runs.champion import Champion
+from evolution.runs.files import read_champion
+from evolution.runs.folder import read_history
+from evolution.runs.zoo import ZooMember
+from evolution.search.staged import Generation
+from storage.errors import InputError
+from storage.run_layout import HISTORY
+from viewer import labels
+from viewer.portrait import Portrait
+from viewer.replay.programme import Programme, Scene
+
+log = logging.getLogger("evogait")
+_GLIMPSE = 2.5  # s of each ancestor
+_MOST_TOURED = 11
+
+
+def programme_for(
+    champions: Sequence[tuple[str, Champion]],
+    duration: float | None = None,
+    run: Path | None = None,
+    zoo: Sequence[ZooMember] = (),
+    settings: Sequence[str] = (),
+) -> Programme:
+    """A `Descent` for a run of bodies, whose ancestors get the `settings` that its champion has."""
+    if not (run and has_bodies(run)):
+        return Programme(champions, duration, run, zoo)
+    ((name, champion),) = champions
+    try:
+        ((*elders, heir),) = family_lines(run, [champion])
+        changed = [Ancestor(birth, read_champion(each, settings)) for birth, each in elders]
+    except InputError as error:
+        log.warning("%s. The ancestors are left out.", error)
+        return Programme(champions, duration, zoo=zoo)
+    history = read_history(run) if (run / HISTORY).exists() else []
+    return Descent(name, [*changed, heir], history, duration, zoo)
+
+
+class Descent(Programme):
+    """A scene for each body of the `line`, from a founder down to the champion.
+
+    All have the champion's colour, so that the eye is left to follow the shape.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        line: Sequence[Ancestor],
+        history: Sequence[Generation],
+        duration: float | None = None,
+        zoo: Sequence[ZooMember] = (),
+    ) -> None:
+        super().__init__([(name, line[-1].champion)], duration, zoo=zoo)
+        self.line, self.history = line, list(history)
+        self._colour = self._finale.actors[0].colour
+        self._ancestor = functools.lru_cache(_MOST_TOURED)(self._alone)
+        self.portrait = functools.cache(self._portrait)
+
+    @property
+    def last(self) -> int:
+        return len(self.line) - 1
+
+    def scene(self, number: int) -> Scene:
+        if number >= self.last:
+            return super().scene(number)
+        scene, ancestor = self._ancestor(number).scene(0), self.line[number]
+        title = f"Ancestor {number + 1} of {self.last}"
+        birth = f"generation {ancestor.birth.generation}: {labels.change(ancestor)}"
+        return replace(scene, title=title, caption=f"{birth}; {scene.caption}")
+
+    def measured_scene(self, number: int) -> Scene:
+        figures = self._ancestor(number).figures[0]
+        return replace(self.scene(number), caption=f"{labels.change(self.line[number])}, {figures}")
+
+    def score_of(self, number: int) -> float:
+        return (self if number == self.last else self._ancestor(number)).figures[0].score
+
+    def tour(self) -> dict[int, float]:
+        """Of a long line, the founder and the ancestors that brought the greatest changes."""
+        line, whole = self.line, self._finale.duration
+        later = sorted(range(1, self.last), key=lambda n: novelty(line[n - 1], line[n]))
+        toured = sorted([0, *later[::-1][: _MOST_TOURED - 1]])
+        return dict.fromkeys(toured, min(_GLIMPSE, whole)) | {self.last: whole}
+
+    def generation_of(self, number: int) -> int:
+        return self.line[number].birth.generation
+
+    def label(self, number: int) -> str:
+        """A word or two, for under its portrait."""
+        return "champion" if number == self.last else f"gen {self.generation_of(number)}"
+
+    def row_of(self, number: int) -> int:
+        if number >= self.last:
+            return len(self.history)
+        generation = self.generation_of(number)
+        return bisect.bisect_left(self.history, generation, key=lambda row: row.generation)
+
+    def scene_at(self, row: int) -> int:
+        """The latest of the line that had been born by then."""
+        generation = self.history[min(max(row, 0), len(self.history) - 1)].generation
+        return max(sum(each.birth.generation <= generation for each in self.line) - 1, 0)
+
+    def _alone(self, number: int) -> Programme:
+        """An ancestor, with figures that compare with the champion's: from its reported trials."""
+        champion = self.line[number].champion
+        programme = Programme([(champion.creature.name, champion)], self._duration)
+        programme.scene(0).actors[0].colour = self._colour
+        return programme
+
+    def _portrait(self, number: int) -> Portrait:
+        return Portrait.of(self.line[number].champion, self._colour)

@@ -1,0 +1,109 @@
+"""A grid of tiles, in each of which a creature moves in its own world."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from evolution.runs.champion import Champion
+from evolution.runs.zoo import ZooMember
+from viewer import labels
+from viewer.clip import Clip
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Box, Canvas
+from viewer.drawing.figure import draw_figure
+from viewer.portrait import glimpse
+
+LOOP = 8.0  # s
+_GAP, _CAPTION, _GROUND = 10, 42, 16  # canvas units
+_SHAPE = 1.35  # the width of a tile over its height, at best
+_STEADYING = np.linspace(-0.3, 0.3, 5)  # s: the camera follows the mean place over these
+
+
+class Tile(NamedTuple):
+    clip: Clip
+    title: str
+    score: str
+    note: str
+
+    @classmethod
+    def of(cls, champion: Champion, title: str, note: str = "") -> Self:
+        clip = glimpse(champion, LOOP)
+        return cls(clip, title, labels.score(champion), note or labels.links(champion))
+
+    @classmethod
+    def of_member(cls, member: ZooMember) -> Self:
+        return cls.of(member.champion, member.name, labels.member_note(member))
+
+    @property
+    def length(self) -> float:
+        """The seconds after which it starts again. One that falls does so sooner."""
+        return min(self.clip.trial.duration, self.clip.ends_at + 1)
+
+
+def cells(box: Box, count: int, gap: float = _GAP, shape: float = _SHAPE) -> list[Box]:
+    """Rows of equal boxes that fill this one, each as near to the `shape` as can be."""
+
+    def room(columns: int) -> float:
+        return min(box.width / columns, shape * box.height / math.ceil(count / columns))
+
+    columns = max(range(1, count + 1), key=room)
+    rows, inner = math.ceil(count / columns), box.padded(gap / 2)
+    width, height = inner.width / columns, inner.height / rows
+    corners = ((n % columns * width, n // columns * height) for n in range(count))
+    return [Box(inner.x + x, inner.y + y, width, height).padded(gap / 2) for x, y in corners]
+
+
+def draw_grid(canvas: Canvas, box: Box, tiles: Sequence[Tile], times: Sequence[float]) -> list[Box]:
+    """Each tile at its own time. Returns their boxes."""
+    canvas.fill(box, theme.WELL)
+    boxes = cells(box, len(tiles))
+    for place, tile, time in zip(boxes, tiles, times, strict=True):
+        draw_tile(canvas, place, tile, time)
+    return boxes
+
+
+def draw_tile(canvas: Canvas, box: Box, tile: Tile, time: float) -> None:
+    view, caption = box.split_y(-_CAPTION)
+    with canvas.clipped(view):
+        _draw_world(canvas, view, tile.clip, time)
+    canvas.fill(caption, theme.PAPER)
+    left, right, y = caption.x + 10, caption.right - 10, caption.y + 13
+    score = canvas.text(tile.score, (right, y), theme.SMALL + 1, theme.ACCENT, "right", True)
+    canvas.text(tile.title, (left, y), theme.SMALL + 1, bold=True, most=score.x - left - 6)
+    mishap = tile.clip.mishap(time)
+    ink = theme.ALERT if mishap else theme.MUTED
+    canvas.text(mishap or tile.note, (left, y + 17), theme.SMALL - 1, ink, most=right - left)
+
+
+def draw_frame(canvas: Canvas, box: Box, colour: theme.Colour) -> None:
+    """A border that marks a tile."""
+    corners = (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
+    canvas.polygon(corners, None, colour, 2.5)
+
+
+def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
+    camera = _camera(box, clip, time)
+    if clip.surface is None:
+        scenery.draw_water(canvas, camera, None, clip.experiment.world.wind * time)
+    else:
+        canvas.gradient(box, *theme.SKY)
+        scenery.draw_strip_of_ground(canvas, camera, clip.surface.height)
+    draw_figure(canvas, camera, clip.figure, clip.pose(time), clip.colour, clip.target(time))
+    if (target := clip.target(time)) is not None:
+        scenery.draw_target(canvas, camera.spot(target))
+
+
+def _camera(box: Box, clip: Clip, time: float) -> Camera:
+    """It has no memory, so a picture depends only on the time."""
+    inner = box.inset(8, 10, 8, _GROUND if clip.surface else 10)
+    scale = min(inner.width / clip.framing.across, inner.height / clip.framing.tall)
+    reach = min(time, clip.ends_at - time, _STEADYING[-1]) / _STEADYING[-1]
+    x, y = np.mean([clip.centre(time + max(reach, 0) * lag) for lag in _STEADYING], axis=0)
+    if clip.surface:
+        ground = clip.surface.height(x + clip.size * _STEADYING).mean()
+        spare = inner.height - clip.framing.tall * scale
+        y = ground + (box.height / 2 - _GROUND - 0.15 * spare) / scale
+    return Camera(box, (x, y), scale).keeping(box.padded(4), clip.figure.bounds(clip.pose(time)))

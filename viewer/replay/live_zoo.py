@@ -1,0 +1,123 @@
+"""The best bodies of a running search, as a grid in which the better ones move to the front."""
+
+import math
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.bodies.nursery import Elite
+from evolution.runs.body_zoo import Elites
+from evolution.runs.champion import Champion
+from numerics.records import Floats
+from viewer import labels
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+from viewer.portrait import Portrait, telling_time
+from viewer.replay.grid import Tile, cells, draw_frame, draw_tile
+from viewer.view import badge
+
+SIZES = (6, 12, 20)
+_TURN = 3.0  # s between looks at the search: a grid that never rests cannot be watched
+_SLIDE = 0.14  # s in which a tile goes most of the way to its new place
+_NOVEL = 2.5  # s for which a newcomer is marked
+_MOST_LEADERS = 24
+
+
+class _Arrival(NamedTuple):
+    elite: Elite
+    champion: Champion
+    tile: Tile
+
+
+@dataclass
+class Resident:
+    elite: Elite
+    champion: Champion
+    tile: Tile
+    is_new: bool
+    age: float = 0.0  # s since its trial was run
+    spot: Floats | None = None  # its corner, as shares of the grid's width and height
+
+
+class LiveZoo:
+    """Trials are run `backstage`, and only for a body that is new or has learnt something."""
+
+    def __init__(self, backstage: Executor) -> None:
+        self.size = SIZES[1]
+        self.residents: list[Resident] = []  # best first
+        self.leaders: list[tuple[Portrait, str]] = []  # each body that has led, and its score
+        self._backstage, self._leader = backstage, 0
+        self._wanted: tuple[Elite, ...] = ()
+        self._coming: list[Future[_Arrival]] = []
+        self._wait = self._unslid = 0.0  # s
+
+    def refresh(self, size_step: int = 0) -> None:
+        """Look at the search without waiting, with a larger or a smaller grid."""
+        self.size = SIZES[min(max(SIZES.index(self.size) + size_step, 0), len(SIZES) - 1)]
+        self._wait, self.residents = 0.0, self.residents[: self.size]
+
+    def advance(self, seconds: float, elites: Elites) -> None:
+        self._wait, self._unslid = self._wait - seconds, self._unslid + seconds
+        for resident in self.residents:
+            resident.age += seconds
+        if not self._wanted and self._wait <= 0:
+            self._send_for(elites)
+        if self._wanted and all(each.done() for each in self._coming):
+            self._admit([each.result() for each in self._coming])
+            self._wanted, self._coming, self._wait = (), [], _TURN
+
+    def _send_for(self, elites: Elites) -> None:
+        here, self._wanted = self._by_id(), elites.kept[: self.size]
+        for place, elite in enumerate(self._wanted):
+            old = here.get(elite.id)
+            if not old or (old.elite.body != elite.body and old.age >= old.tile.length):
+                self._coming.append(self._backstage.submit(_arrival, elites, place))
+
+    def _by_id(self) -> dict[int, Resident]:
+        return {resident.elite.id: resident for resident in self.residents}
+
+    def _admit(self, arrivals: list[_Arrival]) -> None:
+        here, settled = self._by_id(), bool(self.residents)
+        for arrival in arrivals:
+            old = here.get(arrival.elite.id)
+            here[arrival.elite.id] = Resident(*arrival, settled and not old, 0.0, old and old.spot)
+        self.residents = []
+        for elite in (each for each in self._wanted[: self.size] if each.id in here):
+            resident = here[elite.id]
+            score = labels.score(resident.champion, elite.mark.score)
+            resident.tile = resident.tile._replace(score=score)
+            self.residents.append(resident)
+        if (first := self.residents[0]).elite.id != self._leader:
+            clip, self._leader = first.tile.clip, first.elite.id
+            portrait = Portrait(clip.figure, clip.pose(telling_time(clip)), clip.colour)
+            self.leaders = [*self.leaders[1 - _MOST_LEADERS :], (portrait, first.tile.score)]
+
+    def draw(self, canvas: Canvas, box: Box, mouse: tuple[float, float]) -> list[Box]:
+        """Returns each resident's box."""
+        canvas.fill(box, theme.WELL)
+        places, boxes = cells(box, self.size), []
+        for vacant in places[len(self.residents) :]:
+            canvas.rect(vacant, None, 4, theme.RULE)
+        share, self._unslid = 1 - math.exp(-self._unslid / _SLIDE), 0.0
+        for resident, place in zip(self.residents, places, strict=False):
+            home = np.subtract(place[:2], box[:2]) / box[2:]
+            spot = home if resident.spot is None else resident.spot
+            resident.spot = spot + share * (home - spot)
+            boxes.append(Box(*(box[:2] + resident.spot * box[2:]).round(2), *place[2:]))
+        for resident, cell in reversed(list(zip(self.residents, boxes, strict=True))):
+            draw_tile(canvas, cell, resident.tile, resident.age % resident.tile.length)
+            if resident.is_new and resident.age < _NOVEL:
+                draw_frame(canvas, cell, theme.fade(theme.WARM, min(_NOVEL - resident.age, 1)))
+                badge(canvas, (cell.x + 32, cell.y + 19), "new", theme.WARM)
+            if cell.holds(mouse):
+                draw_frame(canvas, cell, theme.ACCENT)
+        return boxes
+
+
+def _arrival(elites: Elites, place: int) -> _Arrival:
+    elite, champion = elites.kept[place], elites[place]
+    tile = Tile.of(champion, f"No. {elite.id}")
+    _ = tile.clip.framing  # worked out here, and not in the middle of a frame
+    return _Arrival(elite, champion, tile)

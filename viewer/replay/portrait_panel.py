@@ -1,0 +1,59 @@
+"""A panel of small portraits, in the order in which their creatures came."""
+
+from collections.abc import Sequence
+
+from viewer.drawing import theme
+from viewer.drawing.camera import Camera, fitting_scale
+from viewer.drawing.canvas import Box, Canvas
+from viewer.drawing.figure import draw_figure
+from viewer.portrait import Portrait
+from viewer.replay.grid import cells
+from viewer.view import heading
+
+_SMALLEST = 72, 62  # canvas units, for a portrait and its label
+_FEWEST_PLACES = 6  # or a lone portrait would be huge
+_LABEL = 17
+_HEADING = 34
+
+
+def capacity(box: Box) -> int:
+    """How many portraits fit a panel of this size."""
+    room = _room(box)
+    return max(int(room.width / _SMALLEST[0]) * int(room.height / _SMALLEST[1]), 1)
+
+
+def draw_portraits(
+    canvas: Canvas,
+    box: Box,
+    title: str,
+    note: str,
+    sitters: Sequence[tuple[Portrait, str]],
+    marked: int | None = None,
+) -> list[Box]:
+    """Each with its label, and all at one scale. Returns their boxes."""
+    heading(canvas, box, title, note)
+    count = max(len(sitters), min(_FEWEST_PLACES, capacity(box)))
+    places = cells(_room(box), count, 4, _SMALLEST[0] / _SMALLEST[1])[: len(sitters)]
+    frames = [place.inset(4, 4, 4, _LABEL + 2) for place in places]
+
+    def draw(film: Canvas) -> None:
+        film.fill(box.inset(1, _HEADING, 0, 0), theme.PAPER)
+        scale = min(fitting_scale(frames[0], portrait.bounds) for portrait, _ in sitters)
+        for number, (portrait, label) in enumerate(sitters):
+            place, frame, (low, high) = places[number], frames[number], portrait.bounds
+            lit = number == marked
+            fill = theme.mix(theme.ACCENT, theme.PAPER, 0.86) if lit else theme.WELL
+            film.rect(place, fill, 7, theme.ACCENT if lit else None)
+            middle = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2
+            draw_figure(film, Camera(frame, middle, scale), *portrait)
+            at, ink = (place.centre[0], place.bottom - 10), theme.INK if lit else theme.MUTED
+            film.text(label, at, theme.SMALL - 1, ink, "centre", most=place.width - 2)
+
+    if sitters:
+        state = [(portrait.figure, label) for portrait, label in sitters], marked
+        canvas.stamp(title, state, box, draw)
+    return places
+
+
+def _room(box: Box) -> Box:
+    return box.inset(theme.MARGIN - 4, _HEADING, theme.MARGIN - 4, 6)

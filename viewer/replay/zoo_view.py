@@ -1,0 +1,87 @@
+"""A zoo of creatures as a grid, in which each can be clicked."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from evolution.runs.zoo import ZooMember
+from viewer.drawing import theme
+from viewer.drawing.canvas import Box, Canvas
+from viewer.replay.grid import Tile, cells, draw_frame, draw_tile
+from viewer.view import View, rule
+
+_PAGE = 20  # creatures
+_BAR = 52
+
+
+class ZooView(View):
+    """It closes as one is picked, and tells `on_pick` that one's place in the zoo."""
+
+    keys = (
+        ("Click a creature", "Play it"),
+        ("Space", "Pause or play"),
+        ("[ ]", f"In a zoo of more than {_PAGE}: the page before or after"),
+        ("F11", "Full screen"),
+        ("Z, Esc, Q", "Back to the replay"),
+    )
+
+    def __init__(self, zoo: Sequence[ZooMember], on_pick: Callable[[int], None]) -> None:
+        super().__init__()
+        self._zoo, self._on_pick = zoo, on_pick
+        self._tiles: dict[int, Tile] = {}
+        self._first, self.time, self.paused = 0, 0.0, False
+
+    @property
+    def title(self) -> str:
+        return "evogait replay: the zoo"
+
+    @property
+    def _shown(self) -> range:
+        return range(len(self._zoo))[self._first :][:_PAGE]
+
+    def advance(self, seconds: float) -> None:
+        """One trial is run in each frame, so that the window never stalls for them all."""
+        if absent := [place for place in self._shown if place not in self._tiles]:
+            self._tiles[absent[0]] = Tile.of_member(self._zoo[absent[0]])
+        elif not (self.paused or self.helping):
+            self.time += seconds
+
+    def on_key(self, key: str) -> None:
+        if key in ("escape", "q", "z"):
+            self.on_close()
+        elif key == "space":
+            self.paused = not self.paused
+        elif key in ("[", "]", "page up", "page down"):
+            self._turn_page(1 if key in ("]", "page down") else -1)
+
+    def _turn_page(self, step: int) -> None:
+        firsts = range(0, len(self._zoo), _PAGE)
+        self._first = firsts[(firsts.index(self._first) + step) % len(firsts)]
+
+    def _pick(self, place: int) -> None:
+        self.closed = True
+        self._on_pick(place)
+
+    def paint(self, canvas: Canvas) -> None:
+        box, bar = canvas.box.split_y(-_BAR)
+        canvas.fill(box, theme.WELL)
+        for place, cell in zip(self._shown, cells(box, min(len(self._zoo), _PAGE)), strict=False):
+            if tile := self._tiles.get(place):
+                draw_tile(canvas, cell, tile, self.time % tile.length)
+                self.buttons[tile.title] = cell, functools.partial(self._pick, place)
+                if cell.holds(self.mouse):
+                    draw_frame(canvas, cell, theme.ACCENT)
+        self._paint_bar(canvas, bar)
+
+    def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
+        rule(canvas, bar, "top")
+        y, right, shown = bar.centre[1], bar.right - 6, self._shown
+        buttons = [("? Keys", self.toggle_help), ("Back", self.on_close)]
+        words = "Click a creature to play it."
+        if len(self._zoo) > _PAGE:
+            buttons.append(("More", lambda: self._turn_page(1)))
+            words = f"{shown[0] + 1} to {shown[-1] + 1} of {len(self._zoo)}. {words}"
+        for label, action in buttons:
+            right -= 72
+            self.button(canvas, Box(right, y - 15, 66, 30), label, action)
+        name = canvas.text("The zoo", (theme.MARGIN, y), theme.LARGE - 4, bold=True)
+        canvas.text(words, (name.right + 16, y + 1), theme.SMALL + 1, theme.MUTED)
