@@ -10,13 +10,16 @@ import time
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from evolution.runs.body_zoo import Elites
     from evolution.runs.champion import Champion
     from evolution.runs.runner import Progress, Run
+    from viewer.web.portraits import PortraitRow
     from worlds.tasks.base import Task
 
 _PLAYED = {"Champion": "evolution.runs.champion", "Run": "evolution.runs.runner"}
 _FRAME_HEIGHT = 640  # pixels, until the page sets its own
 _UPDATE_SECONDS = 0.3
+_PORTRAITS_SHARE = 0.03  # of the time, at most
 _SPARK = 240, 36  # pixels
 
 
@@ -58,18 +61,26 @@ def _framed(page: str) -> str:
 
 
 class ProgressDisplay:
-    """A `progress` function that keeps one output up to date: a bar, and the best score's curve."""
+    """A `progress` function that keeps one output up to date: a bar, and the best score's curve.
+
+    While bodies evolve, it has portraits of the best few too.
+    """
 
     def __init__(self, task: "Task") -> None:
         self._task, self._handle = task, None
         self._scores: list[float] = []
         self._activity, self._shown_at = "", 0.0
+        self._row: PortraitRow | None = None
+        self._portraits, self._portraits_due = "", 0.0
 
     def __call__(self, progress: "Progress") -> None:
         now, activity, best = time.monotonic(), progress.activity, ""
         if row := progress.generation:
             self._scores.append(row.best_score)
-            best = f"generation {row.generation}, its best {self._task.show(row.best_score)}, "
+            whose = f"best of {len(progress.elites)} creatures" if progress.elites else "its best"
+            best = f"generation {row.generation}, {whose} {self._task.show(row.best_score)}, "
+        if progress.elites and (now >= self._portraits_due or not row):
+            self._draw_portraits(progress.elites)
         if activity != self._activity or now - self._shown_at > _UPDATE_SECONDS:
             self._activity, self._shown_at = activity, now
             pace = f"{progress.trials_per_second:,.0f} trials a second"
@@ -79,13 +90,21 @@ class ProgressDisplay:
         figures = self._task.figures(run.champion.speed, run.champion.fitness, run.champion.score)
         self._show(1.0, f"Done: {run.generations:,} generations in {run.seconds:.0f} s; {figures}")
 
+    def _draw_portraits(self, elites: "Elites") -> None:
+        """They take time from the search, so the slower they are, the less often they come."""
+        from viewer.web.portraits import PortraitRow
+
+        began, self._row = time.monotonic(), self._row or PortraitRow()
+        self._portraits = self._row.markup(elites)
+        self._portraits_due = began + (time.monotonic() - began) / _PORTRAITS_SHARE
+
     def _show(self, fraction: float, words: str) -> None:
         from IPython.display import display
 
         markup = (
             '<div style="display: flex; flex-wrap: wrap; gap: 4px 16px; align-items: center">'
             f'<progress value="{fraction:.3f}" style="accent-color: #12889b"></progress>'
-            f"{self._sparkline()}<span>{html.escape(words)}</span></div>"
+            f"{self._sparkline()}<span>{html.escape(words)}</span></div>{self._portraits}"
         )
         bundle = {"text/html": markup, "text/plain": f"{fraction:.0%} {words}"}
         if self._handle is None:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from evogait.arguments import checks_types
 from evogait.evolving import history
-from evolution.runs.files import Source
+from evolution.runs.ancestry import family_lines, has_bodies, is_of_bodies
+from evolution.runs.files import Source, read_champion
 from evolution.runs.folder import read_lineage
 from evolution.runs.runner import Run
 from evolution.runs.zoo import read_zoo
@@ -25,8 +26,8 @@ def plot(
 ) -> "Figure":
     """Draw a run's fitness and diversity, or compare several runs, as a matplotlib figure.
 
-    `show` is "history" for that, "zoo" for a run's map or front, or "lineage" for its family tree.
-    A lone run with a zoo shows the zoo by default.
+    `show` is "history" for that, "zoo" for a run's map, front or gallery of creatures, or
+    "lineage" for its family tree. A lone run with a zoo shows the zoo by default.
     `by` is what runs along the x axis: "generation", "trials" or "steps". `out` names a .png, .svg
     or .pdf to write too. A study's folder, or four or more runs of which some differ only in their
     seeds, are drawn as medians with bands.
@@ -72,13 +73,14 @@ def _chosen(show: str | None, runs: dict[str, Source | Run], by: str) -> str:
 
 
 def _zoo_figure(name: str, run: Source | Run) -> "Figure":
+    from viewer.export.gallery import gallery_figure
     from viewer.export.zoo_plot import zoo_figure
 
     if not (zoo := run.zoo if isinstance(run, Run) else read_zoo(Path(run))):
         history(run)  # says so if this is no run at all
-        problem = "this run has no zoo; a `map_elites` or `nsga2` stage leaves one as its run ends"
-        raise InputError(problem, file=name)
-    return zoo_figure(name, zoo)
+        problem = "this run has no zoo; a stage of `map_elites`, `nsga2`, `bodies` or `reshape`"
+        raise InputError(f"{problem} leaves one as its run ends", file=name)
+    return (gallery_figure if is_of_bodies(zoo) else zoo_figure)(name, zoo)
 
 
 def _family_figure(name: str, run: Source | Run) -> "Figure":
@@ -87,9 +89,21 @@ def _family_figure(name: str, run: Source | Run) -> "Figure":
     folder = run.folder if isinstance(run, Run) else Path(run)
     if folder is None:
         raise InputError("only a run's folder holds its lineage; evolve it with out=FOLDER")
+    if has_bodies(folder):
+        return _body_tree_figure(name, folder)
     if not (individuals := read_lineage(folder)):
         raise InputError("this run has no lineage; only a `ga` stage records one", file=name)
     return family_figure(name, individuals)
+
+
+def _body_tree_figure(name: str, folder: Path) -> "Figure":
+    """Of the zoo. An unfinished run has none, but has a champion so far."""
+    from viewer.export.body_tree import MOST_HEIRS, body_tree_figure
+
+    heirs = {member.name: member.champion for member in read_zoo(folder)[:MOST_HEIRS]}
+    heirs = heirs or {"best so far": read_champion(folder)}
+    lines = family_lines(folder, list(heirs.values()))
+    return body_tree_figure(name, dict(zip(heirs, lines, strict=True)))
 
 
 def _history_figure(runs: dict[str, Source | Run], by: str) -> "Figure":

@@ -4,6 +4,7 @@ from evolution.runs.ancestry import Ancestor
 from evolution.runs.body_zoo import AUDITED
 from evolution.runs.champion import Champion
 from evolution.runs.zoo import ZooMember
+from worlds.tasks.base import Task
 
 _CHANGES = {
     "random": "a random body",
@@ -28,12 +29,13 @@ def links(champion: Champion) -> str:
     return f"{len(champion.creature.links)} links"
 
 
-def score(champion: Champion, latest: float | None = None) -> str:
-    """Its own score or else the `latest`, with fewer digits than a table has."""
-    value = champion.score if latest is None else latest
-    return f"{value:.{2 if abs(value) >= 0.1 else 3}f} {champion.task.unit}".rstrip().replace(
-        "-", "−"
-    )
+def score(champion: Champion) -> str:
+    return score_in(champion.task, champion.score)
+
+
+def score_in(task: Task, value: float) -> str:
+    """With fewer digits than a table has."""
+    return f"{value:.{2 if abs(value) >= 0.1 else 3}f} {task.unit}".rstrip().replace("-", "−")
 
 
 def verdict(member: ZooMember) -> str:

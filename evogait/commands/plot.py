@@ -23,7 +23,7 @@ def plot(
     ] = "generation",
     show: Annotated[
         str | None,
-        Option(metavar="history|zoo|lineage", help="The curves, the map or front, or the family."),
+        Option(metavar="history|zoo|lineage", help="The curves, the zoo, or the family tree."),
     ] = None,
 ) -> None:
     """Draw a run's fitness, its zoo and its family tree, or compare several runs."""

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
+from evogait.commands.output import counted
 from evolution.runs.runner import Progress
 from worlds.tasks.base import Task
 
@@ -15,6 +16,10 @@ _LINE_SECONDS = 5.0
 _AFTER_THE_STAGES = {
     "finals": "picking the champion from the best of all stages",
     "audit": "trying the champion on unseen starts",
+}
+_AFTER_BODIES = {
+    "finals": "picking the zoo's creatures, and the champion among them",
+    "audit": "trying each creature of the zoo on unseen starts",
 }
 
 
@@ -41,11 +46,15 @@ class ProgressBar:
             self._bar.stop()
 
     def __call__(self, progress: Progress) -> None:
-        now, status = time.monotonic(), _AFTER_THE_STAGES.get(progress.activity, "")
+        now, closing = time.monotonic(), _AFTER_BODIES if progress.elites else _AFTER_THE_STAGES
+        status = closing.get(progress.activity, "")
         if row := progress.generation:
-            best = f"gen {row.generation}  its best {self._task.show(row.best_score)}"
-            pace = f"{progress.trials_per_second:,.0f} trials/s"
-            status = f"{best}  {pace}  {self._time_left(now, progress.fraction)}".rstrip()
+            best = self._task.show(row.best_score)
+            news = f"its best {best}  {progress.trials_per_second:,.0f} trials/s"
+            if progress.elites:
+                news = f"{counted(len(progress.elites), 'creature')}, the best {best}"
+            left = self._time_left(now, progress.fraction)
+            status = f"gen {row.generation}  {news}  {left}".rstrip()
         if self._live:
             self._bar.update(
                 self._row, description=progress.activity, completed=progress.fraction, status=status

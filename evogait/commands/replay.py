@@ -12,7 +12,10 @@ from evogait.commands.output import say
 
 def replay(
     champions: Annotated[
-        list[str], Argument(metavar="CHAMPION...", help="Or a run's folder, for its generations.")
+        list[str],
+        Argument(
+            metavar="CHAMPION...", help="Or a run's folder, for its generations or ancestors."
+        ),
     ],
     export: Annotated[
         Path | None,

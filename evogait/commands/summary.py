@@ -17,13 +17,15 @@ _LONGER = 60  # s
 
 
 def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
-    champion = run.champion
+    from evolution.runs.ancestry import is_of_bodies
+
+    champion, of_bodies = run.champion, is_of_bodies(run.zoo)
     say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
     if run.blew_up:
         say(f"{run.blew_up:,} trials blew up, and got the worst fitness.")
     if champion.search and champion.genome in champion.search.start[:1]:
         say("Nothing was surely better on fresh trials, so the starting champion is kept.")
-    _say_gaits(run)
+    _say_gaits(run, of_bodies)
     if run.audit and run.audit.audit:
         say_verdict(champion, run.audit)
         unfit = not _SEARCH_CAN_MEND.isdisjoint(run.audit.audit.failed_checks)
@@ -32,28 +34,51 @@ def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
     if unfit:
         say(f"To search for longer: {command('resume', folder, '--time', _LONGER)}")
     if run.zoo:
-        _say_zoo(run, folder)
+        (_say_creatures if of_bodies else _say_zoo)(run, folder)
         return
     say("Watch it:")
     say(f"  {command('replay', folder / 'champion.json')}")
 
 
-def _say_zoo(run: "Run", folder: Path) -> None:
+def _zoo_in_brief(run: "Run", noun: str) -> str:
     task, scores = run.champion.task, [member.champion.score for member in run.zoo]
     gaits = Counter(member.gait for member in run.zoo).most_common()
     span = " to ".join(dict.fromkeys(map(task.show, (min(scores), max(scores)))))
     kinds = ", ".join(f"{count} {gait}" for gait, count in gaits)
-    say(f"The zoo has {counted(len(run.zoo), 'gait')} ({kinds}), with a {task.measure} of {span}.")
+    return f"The zoo has {counted(len(run.zoo), noun)} ({kinds}), with a {task.measure} of {span}."
+
+
+def _say_creatures(run: "Run", folder: Path) -> None:
+    from evolution.runs.body_zoo import AUDITED
+
+    say(_zoo_in_brief(run, "creature"))
+    if AUDITED in run.zoo[0].figures:
+        passed = sum(bool(member.figures[AUDITED]) for member in run.zoo)
+        say(
+            f"{passed} of {len(run.zoo)} passed the audit, which is shorter for all but the champion."
+        )
+    else:
+        say(f"They are not audited. To audit them: {command('resume', folder)}")
+    say(
+        f"Their files are in {folder / 'zoo'}. Watch them and the champion's ancestors, or draw them:"
+    )
+    say(f"  {command('replay', folder)}")
+    say(f"  {command('plot', folder)}")
+
+
+def _say_zoo(run: "Run", folder: Path) -> None:
+    say(_zoo_in_brief(run, "gait"))
     say(f"They are not audited. To audit one: {command('evaluate', 'FILE', '--audit')}")
     say(f"Their files are in {folder / 'zoo'}. Draw them, or click on one to watch it:")
     say(f"  {command('plot', folder)}")
     say(f"  {command('replay', folder)}")
 
 
-def _say_gaits(run: "Run") -> None:
+def _say_gaits(run: "Run", of_bodies: bool) -> None:
     champion = run.champion
     trials = counted(_reported_trials(champion), "trial")
-    say(f"Champion: {_figures(champion)}.")
+    body = f"{champion.creature.name}, of {len(champion.creature.links)} links, " * of_bodies
+    say(f"Champion: {body}{_figures(champion)}.")
     if run.falls[0]:
         say(f"It falls in {run.falls[0]} of {trials}.")
     if run.other_gaits or not run.audit:  # or the audit names it, and there is none to tell it from

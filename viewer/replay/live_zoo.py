@@ -86,7 +86,7 @@ class LiveZoo:
         self.residents = []
         for elite in (each for each in self._wanted[: self.size] if each.id in here):
             resident = here[elite.id]
-            score = labels.score(resident.champion, elite.mark.score)
+            score = labels.score_in(resident.champion.task, elite.mark.score)
             resident.tile = resident.tile._replace(score=score)
             self.residents.append(resident)
         if (first := self.residents[0]).elite.id != self._leader:

@@ -1,0 +1,121 @@
+"""A family tree of bodies, with a silhouette for each."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+
+from evolution.runs.ancestry import Ancestor, novelty
+from storage.errors import printable
+from viewer import labels
+from viewer.drawing import theme
+from viewer.export.plot import styled
+from viewer.export.silhouettes import common_scale, draw_portrait, new_sheet
+from viewer.portrait import Portrait
+
+MOST_HEIRS = 16
+_COLUMNS, _FEWEST_COLUMNS = 9, 6
+_STEP, _PICTURE = np.array([1.42, -1.2]), (0.98, 0.66)  # inches
+_CARD = 1.16, 1.1  # inches, with the words
+_BYGONE = theme.mix(theme.STEEL, theme.MUTED, 0.25)
+
+
+@dataclass(eq=False)
+class _Node:
+    body: Ancestor
+    novelty: tuple[bool, float]
+    name: str = ""  # if it is one of the heirs
+    children: list["_Node"] = field(default_factory=list)
+    births: int = 1  # since the body that is drawn before it
+
+    def paths(self) -> Iterator[list["_Node"]]:
+        """From this node to each of the last of its descendants."""
+        waiting = [[self]]
+        while waiting:
+            path = waiting.pop()
+            waiting += [[*path, child] for child in reversed(path[-1].children)]
+            if not path[-1].children:
+                yield path
+
+
+def body_tree_figure(name: str, lines: Mapping[str, Sequence[Ancestor]]) -> Figure:
+    """`lines` lead from a founder to each named heir. The first is the champion's, and is on top."""
+    paths = [path for root in _thinned(_joined(lines)) for path in root.paths()]
+    cells: dict[_Node, tuple[int, int]] = {}
+    for row, path in enumerate(paths):
+        for column, node in enumerate(path):
+            cells.setdefault(node, (column, row))
+    spots = {node: _STEP * np.add(cell, 0.5) for node, cell in cells.items()}
+    first = next(iter(lines.values()))
+    royal, colour = {each.birth.id for each in first}, Portrait.of(first[-1].champion).colour
+
+    def portrait(node: _Node) -> Portrait:
+        coat = colour if node.body.birth.id in royal else None if node.name else _BYGONE
+        return Portrait.of(node.body.champion, coat)
+
+    portraits = {node: portrait(node) for node in spots}
+    scale = common_scale(portraits.values(), _PICTURE)
+    width, height = np.abs(_STEP) * (max(*map(len, paths), _FEWEST_COLUMNS), len(paths))
+    note = "Descent runs from left to right, and the top row is the champion's line."
+    note += " An ancestor's score is the search's, at its birth."
+    with styled(name + "".join(lines)):
+        figure, axes = new_sheet((width, height + 0.05), name, note)
+        for node, spot in spots.items():
+            _draw_card(axes, node, spot)
+            draw_portrait(axes, portraits[node], spot + np.array([0, 0.16]), scale)
+            for child in node.children:
+                _draw_tie(axes, spot, spots[child], child.body.birth.id in royal)
+    return figure
+
+
+def _joined(lines: Mapping[str, Sequence[Ancestor]]) -> list[_Node]:
+    """The founders, each with its descendants."""
+    nodes: dict[int, _Node] = {}
+    roots: list[_Node] = []
+    for name, line in lines.items():
+        for parent, body in zip([None, *line], line, strict=False):
+            if body.birth.id not in nodes:
+                node = nodes[body.birth.id] = _Node(body, novelty(parent or body, body))
+                (nodes[parent.birth.id].children if parent else roots).append(node)
+        heir = nodes[line[-1].birth.id]
+        heir.name, heir.body = name, line[-1]
+    return roots
+
+
+def _thinned(roots: list[_Node]) -> list[_Node]:
+    """Long lines lose the bodies that changed least. Founders, forks and heirs all stay."""
+    for path in sorted((path for root in roots for path in root.paths()), key=len, reverse=True):
+        path = [node for node in path if node.births]
+        plain = [node for node in path[1:] if len(node.children) == 1 and not node.name]
+        plain.sort(key=lambda node: node.novelty)
+        for node in itertools.islice(plain, max(len(path) - _COLUMNS, 0)):
+            siblings, (child,) = path[path.index(node) - 1].children, node.children
+            siblings[siblings.index(node)] = child
+            child.births, node.births = child.births + node.births, 0
+            path.remove(node)
+    return roots
+
+
+def _draw_card(axes: Axes, node: _Node, spot: np.ndarray) -> None:
+    (x, y), body = spot, node.body
+    if node.name:
+        corner = x - _CARD[0] / 2, y - _CARD[1] / 2
+        style = "round,pad=0,rounding_size=0.08"
+        axes.add_patch(FancyBboxPatch(corner, *_CARD, boxstyle=style, color=theme.WELL))
+    how = labels.change(body) if node.births == 1 else f"{node.births} changes"
+    words, ink = (node.name[:18], theme.INK) if node.name else (how, theme.MUTED)
+    figures = f"gen {body.birth.generation} · {labels.score(body.champion)}"
+    axes.text(x, y - 0.33, printable(words), size=8, color=ink, ha="center")
+    axes.text(x, y - 0.47, printable(figures), size=7.5, color=theme.MUTED, ha="center")
+
+
+def _draw_tie(axes: Axes, parent: np.ndarray, child: np.ndarray, royal: bool) -> None:
+    begin, end = parent[0] + _CARD[0] / 2, child[0] - _CARD[0] / 2
+    x = [begin, (begin + end) / 2, (begin + end) / 2, end]
+    y = np.repeat([parent[1], child[1]], 2) + 0.1
+    colour, order = (theme.INK, 2) if royal else (theme.FAINT, 1)
+    axes.plot(x, y, color=colour, linewidth=1.3, zorder=order)

@@ -1,0 +1,54 @@
+"""A row of portraits as HTML with no script, for a notebook to show while bodies evolve."""
+
+import html
+
+import numpy as np
+
+from evolution.runs.body_zoo import Elites
+from viewer import labels
+from viewer.drawing.theme import css
+from viewer.portrait import Portrait
+
+_SHOWN = 8
+_PICTURE = 104, 76  # pixels
+
+
+class PortraitRow:
+    """It remembers the portraits that it last showed, since each costs a short trial."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, Portrait] = {}
+
+    def markup(self, elites: Elites) -> str:
+        """The best few, at one scale."""
+        best = elites.kept[:_SHOWN]
+        self._known = {
+            elite.id: self._known.get(elite.id) or Portrait.of(elites[place])
+            for place, elite in enumerate(best)
+        }
+        sizes = np.array([np.ptp(each.bounds, axis=0) for each in self._known.values()])
+        metres = np.max(sizes / _PICTURE) * 1.08 * np.array(_PICTURE)
+        task = elites.breed.experiment.task
+        cards = "".join(
+            f'<div style="text-align: center; font-size: 12px">{_svg(self._known[k.id], *metres)}'
+            f"<br>{html.escape(labels.score_in(task, k.mark.score))}</div>"
+            for k in best
+        )
+        return f'<div style="display: flex; flex-wrap: wrap; gap: 6px; margin: 6px 0">{cards}</div>'
+
+
+def _svg(portrait: Portrait, width: float, height: float) -> str:
+    """It shows this much of the world, m. SVG's y is down."""
+    (x, y), lines = portrait.bounds.mean(axis=0), []
+    for a, b, radius, fill, edge in portrait.strokes():
+        path = f"M{a[0]:.4f} {-a[1]:.4f}L{b[0]:.4f} {-b[1]:.4f}"
+        for colour, thickness in ((edge, 2 * radius + width / 80), (fill, 2 * radius)):
+            if colour:
+                lines.append(
+                    f'<path d="{path}" stroke="{css(colour)}" stroke-width="{thickness:.4f}"/>'
+                )
+    view = f"{x - width / 2:.4f} {-y - height / 2:.4f} {width:.4f} {height:.4f}"
+    return (
+        f'<svg width="{_PICTURE[0]}" height="{_PICTURE[1]}" viewBox="{view}" stroke-linecap="round"'
+        f' style="background: #e9f2f8; border-radius: 6px">{"".join(lines)}</svg>'
+    )
