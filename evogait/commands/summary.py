@@ -54,14 +54,10 @@ def _say_creatures(run: "Run", folder: Path) -> None:
     say(_zoo_in_brief(run, "creature"))
     if AUDITED in run.zoo[0].figures:
         passed = sum(bool(member.figures[AUDITED]) for member in run.zoo)
-        say(
-            f"{passed} of {len(run.zoo)} passed the audit, which is shorter for all but the champion."
-        )
+        say(f"{passed} of {len(run.zoo)} passed the audit (a short one, for all but the champion).")
     else:
         say(f"They are not audited. To audit them: {command('resume', folder)}")
-    say(
-        f"Their files are in {folder / 'zoo'}. Watch them and the champion's ancestors, or draw them:"
-    )
+    say(f"Their files are in {folder / 'zoo'}. Watch or draw them, and their ancestors:")
     say(f"  {command('replay', folder)}")
     say(f"  {command('plot', folder)}")
 

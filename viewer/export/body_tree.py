@@ -43,7 +43,7 @@ class _Node:
 
 
 def body_tree_figure(name: str, lines: Mapping[str, Sequence[Ancestor]]) -> Figure:
-    """`lines` lead from a founder to each named heir. The first is the champion's, and is on top."""
+    """`lines` lead from a founder to each named heir. The first, the champion's, is on top."""
     paths = [path for root in _thinned(_joined(lines)) for path in root.paths()]
     cells: dict[_Node, tuple[int, int]] = {}
     for row, path in enumerate(paths):

@@ -113,6 +113,8 @@ def _draw(runs: Runs, by: str) -> Figure:
     if alone:
         strip.set_title(names[0], loc="left", fontweight=_title_weight())
     _label(fitness, diversity, by, alone)
+    if all(history[0].method == "bodies" for history in runs.values()):
+        diversity.set_ylabel("kinds ÷ bodies")
     return figure
 
 
