@@ -21,6 +21,8 @@ from worlds.trials import TrialSet
 _SPEED_WINDOW = 1.0  # s
 _MOST_FEET = 6
 _WIDTHS_ACROSS = 1.4, 1.8  # of the body in the view's width: with many links, and with few
+_CROSSING = 0.45  # s that the ground takes to cross the view, at least, or it would be a blur
+_MOST_WIDTHS = 5  # of the body in the view's width, however fast it is
 _CONTROLLERS = {
     "san": "sensor-actuator network",
     "sine": "torque waves",
@@ -96,12 +98,25 @@ class Clip:
         widths = float(np.clip(links, *_WIDTHS_ACROSS))
         if self.surface is None:
             return Framing(widths * self.size, 0.9 * self.size)
+        times, _, high = self._extents
+        ground = [self.surface.height(self.centre(time)[:1])[0] for time in times]
+        tall = np.clip(np.percentile(high[:, 1] - ground, 93), 0.15 * self.size, 3 * self.size)
+        pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
+        across = max(widths * self.width, min(_CROSSING * pace, _MOST_WIDTHS * self.width))
+        return Framing(float(across), float(1.1 * tall))
+
+    @functools.cached_property
+    def width(self) -> float:
+        """Of all but its widest poses, m."""
+        _, low, high = self._extents
+        return float(max(np.percentile((high - low)[:, 0], 90), 0.6 * self.size))
+
+    @functools.cached_property
+    def _extents(self) -> tuple[Floats, Floats, Floats]:
+        """Even times, and its lower left and upper right corners at each."""
         times = np.linspace(0, self.ends_at, 61)
         low, high = np.stack([self.figure.bounds(self.pose(time)) for time in times], axis=1)
-        ground = [self.surface.height(self.centre(time)[:1])[0] for time in times]
-        wide = max(np.percentile((high - low)[:, 0], 90), 0.6 * self.size)
-        tall = np.clip(np.percentile(high[:, 1] - ground, 93), 0.15 * self.size, 3 * self.size)
-        return Framing(float(widths * wide), float(1.1 * tall))
+        return times, low, high
 
     def row(self, time: float) -> int:
         return round(self._place(time))

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from evolution.evaluation import Changes, report_trials
+from evolution.evaluation import Changes, report_trials, typical_trial
 from evolution.runs.champion import Champion
 from numerics.records import Floats
 from viewer.clip import Clip
@@ -30,10 +30,15 @@ class Stroke(NamedTuple):
     edge: Colour | None
 
 
-def glimpse(champion: Champion, seconds: float, colour: Colour | None = None) -> Clip:
-    """The beginning of its first reported trial."""
+def glimpse(
+    champion: Champion, seconds: float, colour: Colour | None = None, typical: bool = False
+) -> Clip:
+    """The beginning of its first reported trial, or of its typical one, which takes longer."""
     simulator, creature = Simulator(champion, "compiled"), champion.creature
-    trial = report_trials(simulator, champion.seed, Changes(duration=seconds)).only(0)
+    if typical:
+        trial, _ = typical_trial(simulator, champion, seconds)
+    else:
+        trial = report_trials(simulator, champion.seed, Changes(duration=seconds)).only(0)
     return Clip(creature.name, colour or own_colour(creature), simulator, champion.values, trial)
 
 

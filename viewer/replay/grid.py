@@ -18,6 +18,7 @@ from viewer.portrait import glimpse
 
 LOOP = 8.0  # s
 _GAP, _CAPTION, _GROUND = 10, 42, 16  # canvas units
+_WIDTHS = 1.3  # of the body, across a tile
 _SHAPE = 1.35  # the width of a tile over its height, at best
 _STEADYING = np.linspace(-0.3, 0.3, 5)  # s: the camera follows the mean place over these
 
@@ -30,7 +31,9 @@ class Tile(NamedTuple):
 
     @classmethod
     def of(cls, champion: Champion, title: str, note: str = "") -> Self:
-        clip = glimpse(champion, LOOP)
+        """A fall is shown only if its typical trial has one too."""
+        if (clip := glimpse(champion, LOOP)).mishap(LOOP):
+            clip = glimpse(champion, LOOP, typical=True)
         return cls(clip, title, labels.score(champion), note or labels.links(champion))
 
     @classmethod
@@ -99,7 +102,10 @@ def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
 def _camera(box: Box, clip: Clip, time: float) -> Camera:
     """It has no memory, so a picture depends only on the time."""
     inner = box.inset(8, 10, 8, _GROUND if clip.surface else 10)
-    scale = min(inner.width / clip.framing.across, inner.height / clip.framing.tall)
+    scale = min(
+        inner.width / min(clip.framing.across, _WIDTHS * clip.width),
+        inner.height / clip.framing.tall,
+    )
     reach = min(time, clip.ends_at - time, _STEADYING[-1]) / _STEADYING[-1]
     x, y = np.mean([clip.centre(time + max(reach, 0) * lag) for lag in _STEADYING], axis=0)
     if clip.surface:

@@ -121,6 +121,7 @@ class WatchView(View):
 
     def _play(self, champion: Champion) -> None:
         self.child = ReplayView(Programme([(champion.creature.name, champion)]))
+        self.child.frame_rate = _FRAME_RATE
 
     def _rehearse(self, progress: Progress, generation: int) -> _Cast:
         experiment = self.feed.experiment
