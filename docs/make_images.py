@@ -17,11 +17,14 @@ import numpy as np
 from PIL import Image
 
 import evogait
+from evolution.runs.zoo import read_zoo
 from tests.viewer.visitor import CHROMIUM_FLAGS
 from viewer.editor.draft import Draft
 from viewer.editor.view import EditorView
+from viewer.export.filming import export_tiles
 from viewer.export.pictures import palette_for
 from viewer.replay.feed import Feed
+from viewer.replay.grid import Tile
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
 from viewer.replay.watch import WatchView
@@ -138,6 +141,24 @@ def tutorial_gait(path):
     body = tutorial().draft.body
     found = evogait.evolve(body, generations=GENERATIONS, audit=False)
     evogait.replay(found.champion, export=path, duration=4, size=(640, 280))
+
+
+def gallery(path, creatures, size=None):
+    """A grid of creatures: still in a .png, and moving in a .gif.
+
+    `creatures` is a run or its folder, for its zoo, or a dict of champions or files by their titles.
+    """
+    if isinstance(creatures, dict):
+        tiles = [Tile.of(evogait.load_champion(each), title) for title, each in creatures.items()]
+    else:
+        zoo = creatures.zoo if isinstance(creatures, evogait.Run) else read_zoo(Path(creatures))
+        tiles = list(map(Tile.of_member, zoo))
+    export_tiles(tiles, Path(path), size)
+
+
+def family_tree(path, run):
+    """Of a run of bodies, or its folder."""
+    evogait.plot(run, out=path, show="lineage")
 
 
 PICTURES = {

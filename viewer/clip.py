@@ -22,7 +22,7 @@ _SPEED_WINDOW = 1.0  # s
 _MOST_FEET = 6
 _WIDTHS_ACROSS = 1.4, 1.8  # of the body in the view's width: with many links, and with few
 _CROSSING = 0.45  # s that the ground takes to cross the view, at least, or it would be a blur
-_MOST_WIDTHS = 5  # of the body in the view's width, however fast it is
+_FARTHEST, _MOST_WIDTHS = 1.5, 4  # m and widths of the body: speed widens the view to no more
 _CONTROLLERS = {
     "san": "sensor-actuator network",
     "sine": "torque waves",
@@ -102,7 +102,8 @@ class Clip:
         ground = [self.surface.height(self.centre(time)[:1])[0] for time in times]
         tall = np.clip(np.percentile(high[:, 1] - ground, 93), 0.15 * self.size, 3 * self.size)
         pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
-        across = max(widths * self.width, min(_CROSSING * pace, _MOST_WIDTHS * self.width))
+        backed_off = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
+        across = max(widths * self.width, backed_off)
         return Framing(float(across), float(1.1 * tall))
 
     @functools.cached_property

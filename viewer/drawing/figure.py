@@ -35,7 +35,10 @@ def draw_figure(
     pose: Pose,
     colour: Colour,
     looking_at: Floats | None = None,
+    pins: bool = True,
 ) -> None:
+    """Without the `pins` of its hinges, a small picture is clearer and quicker."""
+    smallest = _SMALLEST_PIN / camera.scale if pins else math.inf
     stroke = min(max(0.3 * float(figure.radii.min()) * camera.scale, 0.7), 1.7)
     for piston in figure.pistons:
         _draw_piston(canvas, camera, figure, pose, piston, outline_colour(colour))
@@ -45,7 +48,7 @@ def draw_figure(
         if piece.role == "link":
             canvas.capsules(shapes, None, piece.edge, 2 * stroke)  # the fill covers its inner half
             canvas.capsules(shapes, piece.fill)
-        elif piece.role == "spokes" or piece.capsules[0].radius * camera.scale > _SMALLEST_PIN:
+        elif piece.role == "spokes" or piece.capsules[0].radius > smallest:
             canvas.capsules(shapes, piece.fill, piece.edge, 0.8 * stroke)
     for eye in figure.eyes:
         _draw_eye(canvas, camera, figure, pose, eye, looking_at)

@@ -94,8 +94,9 @@ def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
     else:
         canvas.gradient(box, *theme.SKY)
         scenery.draw_strip_of_ground(canvas, camera, clip.surface.height)
-    draw_figure(canvas, camera, clip.figure, clip.pose(time), clip.colour, clip.target(time))
-    if (target := clip.target(time)) is not None:
+    target = clip.target(time)
+    draw_figure(canvas, camera, clip.figure, clip.pose(time), clip.colour, target, pins=False)
+    if target is not None:
         scenery.draw_target(canvas, camera.spot(target))
 
 

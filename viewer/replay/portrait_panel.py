@@ -45,7 +45,7 @@ def draw_portraits(
             fill = theme.mix(theme.ACCENT, theme.PAPER, 0.86) if lit else theme.WELL
             film.rect(place, fill, 7, theme.ACCENT if lit else None)
             middle = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2
-            draw_figure(film, Camera(frame, middle, scale), *portrait)
+            draw_figure(film, Camera(frame, middle, scale), *portrait, pins=False)
             at, ink = (place.centre[0], place.bottom - 10), theme.INK if lit else theme.MUTED
             film.text(label, at, theme.SMALL - 1, ink, "centre", most=place.width - 2)
 
