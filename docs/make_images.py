@@ -146,7 +146,7 @@ def tutorial_gait(path):
 def gallery(path, creatures, size=None):
     """A grid of creatures: still in a .png, and moving in a .gif.
 
-    `creatures` is a run or its folder, for its zoo, or a dict of champions or files by their titles.
+    `creatures` is a run or its folder, for its zoo, or a dict of champions by their titles.
     """
     if isinstance(creatures, dict):
         tiles = [Tile.of(evogait.load_champion(each), title) for title, each in creatures.items()]

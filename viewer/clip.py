@@ -35,6 +35,7 @@ class Framing(NamedTuple):
 
     across: float
     tall: float  # on land, from the ground up
+    roomy: float  # across a large view, where a small fast body needs more ground around it
 
 
 class Clip:
@@ -97,14 +98,14 @@ class Clip:
         links = 0.9 + 4 * mean_link_length(self.experiment.creature) / self.size
         widths = float(np.clip(links, *_WIDTHS_ACROSS))
         if self.surface is None:
-            return Framing(widths * self.size, 0.9 * self.size)
+            return Framing(widths * self.size, 0.9 * self.size, widths * self.size)
         times, _, high = self._extents
         ground = [self.surface.height(self.centre(time)[:1])[0] for time in times]
         tall = np.clip(np.percentile(high[:, 1] - ground, 93), 0.15 * self.size, 3 * self.size)
         pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
         backed_off = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
-        across = max(widths * self.width, backed_off)
-        return Framing(float(across), float(1.1 * tall))
+        across = widths * self.width
+        return Framing(across, float(1.1 * tall), max(across, backed_off))
 
     @functools.cached_property
     def width(self) -> float:

@@ -83,9 +83,8 @@ def _ancestors(descent: Descent) -> list[Tile]:
     for number in descent.tour():
         ancestor, scene = descent.line[number], descent.scene(number)
         title = "Champion" if number == descent.last else f"Ancestor {number + 1}"
-        score = labels.score_in(ancestor.champion.task, descent.score_of(number))
         note = f"generation {ancestor.birth.generation}: {labels.change(ancestor)}"
-        tiles.append(Tile(scene.actors[0], title, score, note))
+        tiles.append(Tile(scene.actors[0], title, descent.shown_score(number), note))
     return tiles
 
 

@@ -48,7 +48,7 @@ def programme_for(
 class Descent(Programme):
     """A scene for each body of the `line`, from a founder down to the champion.
 
-    All have the champion's colour, so that the eye is left to follow the shape.
+    All have the champion's colour and its width of view, so that only the shape changes.
     """
 
     def __init__(
@@ -61,7 +61,6 @@ class Descent(Programme):
     ) -> None:
         super().__init__([(name, line[-1].champion)], duration, zoo=zoo)
         self.line, self.history = line, list(history)
-        self._colour = self._finale.actors[0].colour
         self._ancestor = functools.lru_cache(_MOST_TOURED)(self._alone)
         self.portrait = functools.cache(self._portrait)
 
@@ -75,14 +74,15 @@ class Descent(Programme):
         scene, ancestor = self._ancestor(number).scene(0), self.line[number]
         title = f"Ancestor {number + 1} of {self.last}"
         birth = f"generation {ancestor.birth.generation}: {labels.change(ancestor)}"
-        return replace(scene, title=title, caption=f"{birth}; {scene.caption}")
+        return replace(scene, title=title, caption=f"{birth}; {self.shown_score(number)}")
 
     def measured_scene(self, number: int) -> Scene:
         figures = self._ancestor(number).figures[0]
         return replace(self.scene(number), caption=f"{labels.change(self.line[number])}, {figures}")
 
-    def score_of(self, number: int) -> float:
-        return (self if number == self.last else self._ancestor(number)).figures[0].score
+    def shown_score(self, number: int) -> str:
+        figures = (self if number == self.last else self._ancestor(number)).figures[0]
+        return labels.score_in(figures.task, figures.score)
 
     def tour(self) -> dict[int, float]:
         """Of a long line, the founder and the ancestors that brought the greatest changes."""
@@ -113,8 +113,10 @@ class Descent(Programme):
         """An ancestor, with figures that compare with the champion's: from its reported trials."""
         champion = self.line[number].champion
         programme = Programme([(champion.creature.name, champion)], self._duration)
-        programme.scene(0).actors[0].colour = self._colour
+        actor, heir = programme.scene(0).actors[0], self._finale.actors[0]
+        roomy = max(actor.framing.roomy, heir.framing.roomy)
+        actor.colour, actor.framing = heir.colour, actor.framing._replace(roomy=roomy)
         return programme
 
     def _portrait(self, number: int) -> Portrait:
-        return Portrait.of(self.line[number].champion, self._colour)
+        return Portrait.of(self.line[number].champion, self._finale.actors[0].colour)

@@ -28,7 +28,7 @@ class Stage:
         self._time = 0.0
         cast = scene.actors[:1] if scene.ghosts else scene.actors
         self._size = max(actor.size for actor in cast)
-        self._across, self._tall = np.max([actor.framing for actor in cast], axis=0).tolist()
+        _, self._tall, self._across = np.max([actor.framing for actor in cast], axis=0).tolist()
 
     def ranking(self, time: float) -> list[Actor]:
         return sorted(self.scene.actors, key=lambda actor: -actor.score(time))

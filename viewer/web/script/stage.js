@@ -122,7 +122,7 @@ class Stage {
     const room = { width: width - 2 * side, height: Math.max(height - above - below, height / 2) };
     const fit = (box) => Math.min(room.width / box.width, room.height / box.height);
     const most = (key) => Math.max(...clips.map(({ framing }) => framing[key]));
-    const needed = { width: most("across") * (width < PHONE ? 0.85 : 1), height: most("tall") };
+    const needed = { width: most(this.small ? "across" : "roomy") * (width < PHONE ? 0.85 : 1), height: most("tall") };
     const usual = fit(needed);
     const body = star.ends(star.pose(time));
     const withTarget = star.target ? [...body, [...star.targetAt(time), 0.1 * star.size]] : body;
