@@ -1,17 +1,21 @@
 """The bodies that a run's creatures descend from, read from its folder and grown again."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from evolution.bodies.breeds import breed_of
+from evolution.optimisers.body_stages import BodiesStage, ReshapeStage
 from evolution.runs.body_zoo import Entrant
 from evolution.runs.champion import Champion
-from evolution.runs.folder import read_bodies, read_lineage, stored_config
+from evolution.runs.folder import read_bodies, read_history, read_lineage, stored_config
 from evolution.runs.zoo import ZooMember
 from evolution.search.lineage import Individual, Pedigree
 from storage.errors import InputError
 from storage.run_layout import BODIES, CHAMPION, LINEAGE
+
+_BREEDING = BodiesStage().method, ReshapeStage().method
 
 
 class Ancestor(NamedTuple):
@@ -20,8 +24,12 @@ class Ancestor(NamedTuple):
 
 
 def has_bodies(folder: Path) -> bool:
-    """Whether this is a run in which bodies have evolved."""
-    return (folder / BODIES).is_file()
+    """Whether this is a run in which bodies have evolved, even if their file has been lost."""
+    if (folder / BODIES).is_file():
+        return True
+    with contextlib.suppress(InputError):
+        return any(row.method in _BREEDING for row in read_history(folder))
+    return False
 
 
 def is_of_bodies(zoo: Sequence[ZooMember]) -> bool:
@@ -49,12 +57,17 @@ def line_of_descent(folder: Path, heir: int) -> list[Individual]:
 
 def family_lines(folder: Path, heirs: Sequence[Champion]) -> list[list[Ancestor]]:
     """For each of a run's creatures, its line of descent, which ends with the creature itself."""
+    for path in (folder / LINEAGE, folder / BODIES):
+        if not path.exists():
+            raise InputError("this file is missing", file=path)
     ids = [_id_of(heir, folder) for heir in heirs]
     lines = _lines(read_lineage(folder), ids)
     for number, line in zip(ids, lines, strict=True):
-        if not line or line[0].parents:
-            lost = line[0].parents[0] if line else number
-            raise InputError(f"the body {lost} has no row", file=folder / LINEAGE)
+        if not line:
+            raise InputError(f"the body {number} has no row", file=folder / LINEAGE)
+        if line[0].parents:
+            problem = f"the parent of the body {line[0].id} has no earlier row"
+            raise InputError(problem, file=folder / LINEAGE)
     elders = sorted({each for line in lines for each in line[:-1]})
     grown = likenesses(folder, elders)
     if missing := [each.id for each in elders if each.id not in grown]:
@@ -75,7 +88,7 @@ def _id_of(heir: Champion, folder: Path) -> int:
     """An evolved creature's name ends with its id."""
     number = heir.creature.name.rpartition("-")[2]
     if not number.isdecimal():
-        problem = "this creature has been renamed, and only its name tells which body it is"
+        problem = "this creature's name does not end with the id of an evolved body"
         raise InputError(problem, file=folder / CHAMPION)
     return int(number)
 
