@@ -143,7 +143,7 @@ def tutorial_gait(path):
     evogait.replay(found.champion, export=path, duration=4, size=(640, 280))
 
 
-def gallery(path, creatures, size=None):
+def gallery(path, creatures, size=None, seconds=4):
     """A grid of creatures: still in a .png, and moving in a .gif.
 
     `creatures` is a run or its folder, for its zoo, or a dict of champions by their titles.
@@ -153,7 +153,7 @@ def gallery(path, creatures, size=None):
     else:
         zoo = creatures.zoo if isinstance(creatures, evogait.Run) else read_zoo(Path(creatures))
         tiles = list(map(Tile.of_member, zoo))
-    export_tiles(tiles, Path(path), size)
+    export_tiles(tiles, Path(path), size, seconds)
 
 
 def family_tree(path, run):

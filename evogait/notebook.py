@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _PLAYED = {"Champion": "evolution.runs.champion", "Run": "evolution.runs.runner"}
 _FRAME_HEIGHT = 640  # pixels, until the page sets its own
 _UPDATE_SECONDS = 0.3
-_PORTRAITS_SHARE = 0.03  # of the time, at most
+_PORTRAITS_SHARE, _PORTRAITS_SECONDS = 0.03, 4.0  # of the time; and the longest wait for them
 _SPARK = 240, 36  # pixels
 
 
@@ -96,7 +96,8 @@ class ProgressDisplay:
 
         began, self._row = time.monotonic(), self._row or PortraitRow()
         self._portraits = self._row.markup(elites)
-        self._portraits_due = began + (time.monotonic() - began) / _PORTRAITS_SHARE
+        wait = (time.monotonic() - began) / _PORTRAITS_SHARE
+        self._portraits_due = began + min(wait, _PORTRAITS_SECONDS)
 
     def _show(self, fraction: float, words: str) -> None:
         from IPython.display import display

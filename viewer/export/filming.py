@@ -13,7 +13,7 @@ from viewer.export import phases, strobe
 from viewer.export.pictures import write_animation, write_png
 from viewer.portrait import telling_time
 from viewer.replay.descent import Descent
-from viewer.replay.grid import Tile, draw_grid
+from viewer.replay.grid import LOOP, Tile, draw_grid
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme
 from viewer.window import SIZE, canvas_for
@@ -58,8 +58,10 @@ def export_replay(
     write_animation(path, frame, sum(tour.values()))
 
 
-def export_tiles(tiles: Sequence[Tile], path: Path, size: tuple[int, int] | None = None) -> None:
-    """A grid of creatures: in mid-stride for a .png, or else moving."""
+def export_tiles(
+    tiles: Sequence[Tile], path: Path, size: tuple[int, int] | None = None, seconds: float = LOOP
+) -> None:
+    """A grid of creatures: in mid-stride for a .png, or else moving for so many seconds."""
     columns, still = min(len(tiles), _COLUMNS), path.suffix.lower() == ".png"
     width, height = _TILE[0] * columns, _TILE[1] * math.ceil(len(tiles) / columns)
     scale = _STROBE_SCALE if still else 0.85
@@ -74,8 +76,7 @@ def export_tiles(tiles: Sequence[Tile], path: Path, size: tuple[int, int] | None
     if still:
         write_png(path, picture([telling_time(tile.clip) for tile in tiles]))
     else:
-        longest = max(tile.length for tile in tiles)
-        write_animation(path, lambda time: picture([time % k.length for k in tiles]), longest)
+        write_animation(path, lambda time: picture([time % k.length for k in tiles]), seconds)
 
 
 def _ancestors(descent: Descent) -> list[Tile]:
