@@ -180,16 +180,15 @@ def test_a_long_line_keeps_its_ends_its_forks_and_its_greatest_gain(search):
         ("lineage.csv", lambda text: re.sub(r"\n\d+,,.*", "", text), "has no earlier row"),
     ],
 )
-def test_a_damaged_record_gets_one_message(cli, family, tmp_path, caplog, name, damage, words):
+def test_a_damaged_record_gets_one_message(cli, family, tmp_path, name, damage, words):
     folder = shutil.copytree(family[0], tmp_path / "damaged")
     path = folder / name
     path.write_text(damage(path.read_text())) if damage else path.unlink()
     outcome = cli("plot", folder, "--show", "lineage")
     assert outcome.status == 2 and re.fullmatch(f"Error: .*{name}.*{words}\n", outcome.err)
-    caplog.clear()
-    assert programme_for([("it", family[1][-1])], 0.1, folder).last == 0
-    (warning,) = caplog.messages
-    assert re.search(f"{name}.*{words}. The ancestors are left out", warning)
+    outcome = cli("replay", folder, "--export", "it.png", "--duration", 0.1, "--size", "400x200")
+    assert outcome.status == 0
+    assert outcome.err.count("Warning") == 1 and re.search(f"{words}. The ancestors", outcome.err)
 
 
 def test_the_terminal_speaks_of_creatures_and_counts_those_that_passed(search, capsys):

@@ -38,7 +38,7 @@ class Resident:
     tile: Tile
     is_new: bool
     age: float = 0.0  # s since its trial was run
-    spot: Floats | None = None  # its corner, as shares of the grid's width and height
+    spot: Floats | None = None  # its corner on the canvas
 
 
 class LiveZoo:
@@ -51,6 +51,7 @@ class LiveZoo:
         self._backstage, self._leader = backstage, 0
         self._wanted: tuple[Elite, ...] = ()
         self._coming: list[Future[_Arrival]] = []
+        self._places: list[Box] = []  # as last drawn
         self._wait = self._unslid = 0.0  # s
 
     def refresh(self, size_step: int = 0) -> None:
@@ -58,8 +59,10 @@ class LiveZoo:
         self.size = SIZES[min(max(SIZES.index(self.size) + size_step, 0), len(SIZES) - 1)]
         self._wait, self.residents = 0.0, self.residents[: self.size]
 
-    def advance(self, seconds: float, elites: Elites) -> None:
-        self._wait, self._unslid = self._wait - seconds, self._unslid + seconds
+    def advance(self, seconds: float, elites: Elites, paused: bool = False) -> None:
+        """A pause stops the creatures, and lets a tile finish its slide."""
+        self._unslid, seconds = self._unslid + seconds, 0.0 if paused else seconds
+        self._wait -= seconds
         for resident in self.residents:
             resident.age += seconds
         if not self._wanted and self._wait <= 0:
@@ -82,7 +85,8 @@ class LiveZoo:
         here, settled = self._by_id(), bool(self.residents)
         for arrival in arrivals:
             old = here.get(arrival.elite.id)
-            here[arrival.elite.id] = Resident(*arrival, settled and not old, 0.0, old and old.spot)
+            spot = old.spot if old else None
+            here[arrival.elite.id] = Resident(*arrival, settled and not old, spot=spot)
         self.residents = []
         for elite in (each for each in self._wanted[: self.size] if each.id in here):
             resident = here[elite.id]
@@ -102,10 +106,12 @@ class LiveZoo:
             canvas.rect(vacant, None, 4, theme.RULE)
         share, self._unslid = 1 - math.exp(-self._unslid / _SLIDE), 0.0
         for resident, place in zip(self.residents, places, strict=False):
-            home = np.subtract(place[:2], box[:2]) / box[2:]
-            spot = home if resident.spot is None else resident.spot
+            home = np.array(place[:2])
+            spot = home if resident.spot is None or places != self._places else resident.spot
             resident.spot = spot + share * (home - spot)
-            boxes.append(Box(*(box[:2] + resident.spot * box[2:]).round(2), *place[2:]))
+            x, y = resident.spot.tolist()
+            boxes.append(place._replace(x=x, y=y))
+        self._places = places
         for resident, cell in reversed(list(zip(self.residents, boxes, strict=True))):
             draw_tile(canvas, cell, resident.tile, resident.age % resident.tile.length)
             if resident.is_new and resident.age < _NOVEL:

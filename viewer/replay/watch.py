@@ -93,7 +93,7 @@ class WatchView(View):
             return
         self.frame_rate = _FRAME_RATE if self.cast or self.zoo.residents else 10
         if elites := self._elites:
-            self.zoo.advance(0.0 if self.paused or self.helping else seconds, elites)
+            self.zoo.advance(seconds, elites, self.paused or self.helping)
             return
         if not (self.paused or self.helping):
             self.time = min(self.time + seconds, self._turn)
