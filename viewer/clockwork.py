@@ -140,6 +140,6 @@ def _lanes(rhythm: Rhythm) -> list[Lane]:
 
 
 def _shared_words(names: list[str]) -> str:
-    first, *others = (re.split(r"[-_ .]", name) for name in names)
+    first, *others = (re.split(r"[-_ ]|(?<!\d)\.|\.(?!\d)", name) for name in names)
     shared = [word for word in first if all(word in other for other in others)]
     return " ".join(shared) if others else names[0]

@@ -14,14 +14,14 @@ from numerics.records import Floats
 from viewer import labels
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
-from viewer.portrait import Portrait, telling_time
-from viewer.replay.grid import Tile, cells, draw_frame, draw_tile
+from viewer.portrait import Portrait, glimpse, telling_time
+from viewer.replay.grid import LOOP, Tile, cells, draw_frame, draw_tile
 from viewer.view import badge
 
 SIZES = (6, 12, 20)
-_TURN = 3.0  # s between looks at the search: a grid that never rests cannot be watched
+_TURN, _REST = 3.0, 1.5  # s between looks at the search, and of calm after a change, at least
 _SLIDE = 0.14  # s in which a tile goes most of the way to its new place
-_NOVEL = 2.5  # s for which a newcomer is marked
+_NOVEL = 2.0  # s for which a newcomer is marked
 _MOST_LEADERS = 24
 
 
@@ -49,6 +49,7 @@ class LiveZoo:
         self.residents: list[Resident] = []  # best first
         self.leaders: list[tuple[Portrait, str]] = []  # each body that has led, and its score
         self._backstage, self._leader = backstage, 0
+        self._newest = 0, 0  # the highest id at the last look but one, and at the last
         self._wanted: tuple[Elite, ...] = ()
         self._coming: list[Future[_Arrival]] = []
         self._places: list[Box] = []  # as last drawn
@@ -69,10 +70,11 @@ class LiveZoo:
             self._send_for(elites)
         if self._wanted and all(each.done() for each in self._coming):
             self._admit([each.result() for each in self._coming])
-            self._wanted, self._coming, self._wait = (), [], _TURN
+            self._wanted, self._coming, self._wait = (), [], max(self._wait, _REST)
 
     def _send_for(self, elites: Elites) -> None:
-        here, self._wanted = self._by_id(), elites.kept[: self.size]
+        here, self._wanted, self._wait = self._by_id(), elites.kept[: self.size], _TURN
+        self._newest = self._newest[1], max(elite.id for elite in elites.kept)
         for place, elite in enumerate(self._wanted):
             old = here.get(elite.id)
             if not old or (old.elite.body != elite.body and old.age >= old.tile.length):
@@ -82,11 +84,12 @@ class LiveZoo:
         return {resident.elite.id: resident for resident in self.residents}
 
     def _admit(self, arrivals: list[_Arrival]) -> None:
-        here, settled = self._by_id(), bool(self.residents)
+        here = self._by_id()
         for arrival in arrivals:
             old = here.get(arrival.elite.id)
             spot = old.spot if old else None
-            here[arrival.elite.id] = Resident(*arrival, settled and not old, spot=spot)
+            is_new = 0 < self._newest[0] < arrival.elite.id
+            here[arrival.elite.id] = Resident(*arrival, is_new, spot=spot)
         self.residents = []
         for elite in (each for each in self._wanted[: self.size] if each.id in here):
             resident = here[elite.id]
@@ -115,7 +118,6 @@ class LiveZoo:
         for resident, cell in reversed(list(zip(self.residents, boxes, strict=True))):
             draw_tile(canvas, cell, resident.tile, resident.age % resident.tile.length)
             if resident.is_new and resident.age < _NOVEL:
-                draw_frame(canvas, cell, theme.fade(theme.WARM, min(_NOVEL - resident.age, 1)))
                 badge(canvas, (cell.x + 32, cell.y + 19), "new", theme.WARM)
             if cell.holds(mouse):
                 draw_frame(canvas, cell, theme.ACCENT)
@@ -124,6 +126,6 @@ class LiveZoo:
 
 def _arrival(elites: Elites, place: int) -> _Arrival:
     elite, champion = elites.kept[place], elites[place]
-    tile = Tile.of(champion, f"No. {elite.id}")
+    tile = Tile(glimpse(champion, LOOP), f"No. {elite.id}", "", labels.links(champion))
     _ = tile.clip.framing  # worked out here, and not in the middle of a frame
     return _Arrival(elite, champion, tile)
