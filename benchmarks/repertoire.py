@@ -17,7 +17,7 @@ from evolution.runs.zoo import axes_of
 
 KINDS = (("walk",), ("trot", "pace"), ("bound", "gallop"))
 KEPT = 0.85
-AUDITED = 12  # of a front's gaits, evenly spaced, since audits take longer than the search
+AUDITED = 10  # of a front's gaits, evenly spaced, since audits take longer than the search
 FRESH_SEED, FRESH_TRIALS = 987_654, 8
 
 
