@@ -135,7 +135,7 @@ def scoring(arguments):
     with evogait.Scorer("repertoire", overrides={"trials.count": 1}) as scorer:
         genomes = scorer.random(512)
         scorer.assess(genomes)
-        for seed in range(20):
+        for seed in range(8):
             for name in seconds:
                 began = time.process_time()
                 getattr(scorer, name)(genomes, seed=seed)
