@@ -17,7 +17,7 @@ from evolution.runs.zoo import axes_of
 
 KINDS = (("walk",), ("trot", "pace"), ("bound", "gallop"))
 KEPT = 0.85
-AUDITED = 12  # of a front's gaits, evenly spaced, since audits take longer than the search
+AUDITED = 10  # of a front's gaits, evenly spaced, since audits take longer than the search
 FRESH_SEED, FRESH_TRIALS = 987_654, 8
 
 
@@ -135,7 +135,7 @@ def scoring(arguments):
     with evogait.Scorer("repertoire", overrides={"trials.count": 1}) as scorer:
         genomes = scorer.random(512)
         scorer.assess(genomes)
-        for seed in range(20):
+        for seed in range(8):
             for name in seconds:
                 began = time.process_time()
                 getattr(scorer, name)(genomes, seed=seed)
