@@ -64,7 +64,11 @@ def runners():
 def at_task(config, creature, controller="san"):
     """The words that evolve a shipped body's controller for the task of a config of bodies."""
     like = evogait.load_config(config)
-    settings = {"task": like.task.plain(), "world.medium": like.world.medium, "controller": controller}
+    settings = {
+        "task": like.task.plain(),
+        "world.medium": like.world.medium,
+        "controller": controller,
+    }
     flags = [word for k, v in settings.items() for word in ("--set", f"{k}={json.dumps(v)}")]
     return "san", "--creature", creature, *flags
 

@@ -7,6 +7,7 @@ from creatures.creature import Creature
 from storage import limits
 from storage.documents import Document, read_document
 from storage.errors import printable
+from storage.run_layout import CHAMPION, is_run
 from storage.schema import validate
 from storage.shipped import locate
 from storage.versions import check_version
@@ -14,8 +15,16 @@ from storage.writing import yaml_text
 
 
 def read_creature(given: str | os.PathLike[str], beside: Path | None = None) -> Creature:
-    """A creature as its file gives it, by path or shipped name. Defaults are not filled in."""
-    return creature_from(read_document(locate(given, "creature", beside)))
+    """A creature as its file gives it, by path or shipped name. Defaults are not filled in.
+
+    A champion's file, or a run's folder, gives the champion's body.
+    """
+    path = locate(given, "creature", beside)
+    document = read_document(path / CHAMPION if is_run(path) else path)
+    if isinstance(body := document.get("creature"), dict) and document.get("genome") is not None:
+        check_version(document, "champion")
+        document = Document(body, document.file)
+    return creature_from(document)
 
 
 def creature_from(document: Document) -> Creature:

@@ -40,10 +40,11 @@ class Config(Experiment, _Heading):
                 problem = "has no effect without the stage bodies or reshape; use one's config"
                 raise Invalid(problem, "search", "budget")
             return self
-        if search.start and isinstance(breed, Plans):
-            problem = "bodies starts from a body, and not from its controller; give --creature"
-            raise Invalid(problem, "search", "start")
-        breed.check()
+        if isinstance(breed, Plans):
+            if search.start:
+                problem = "bodies starts from a body, and not from its controller; give --creature"
+                raise Invalid(problem, "search", "start")
+            breed.check()
         vars(self)["search"] = search.replace(budget=search.budget or Budget())
         return self
 

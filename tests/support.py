@@ -40,7 +40,7 @@ QUICK_BODIES = [
 ]
 QUICK_SHAPES = [
     *_WITH_BODIES,
-    "search.stages=[{method: ga, population: 16, generations: 2}, {method: reshape, population: 4,"
+    "search.stages=[{method: ga, population: 16, generations: 2}, {method: reshape, population: 2,"
     " rounds: 2, generations: 4}, {method: polish, population: 2, rounds: 1, generations: 1}]",
 ]
 """Settings for small searches with the configs `bodies` and `reshape`."""

@@ -45,7 +45,7 @@ class Adult(NamedTuple):
 
 
 class Breed(ABC):
-    """How the bodies of one run are founded, varied, grown and told apart."""
+    """How the bodies of one run are grown, stored and told apart."""
 
     codec: ClassVar[TypeAdapter[Any]]
 
@@ -53,33 +53,11 @@ class Breed(ABC):
         self.experiment, self._budget = experiment, budget
 
     @abstractmethod
-    def original(self) -> Body | None:
-        """The experiment's own creature, unless it has no plan worth keeping."""
-
-    @abstractmethod
-    def mutant(self, body: Body, rng: Generator) -> tuple[Body, str]:
-        """A changed copy, and the name of the change."""
-
-    @abstractmethod
-    def crossed(self, body: Body, mate: Body, rng: Generator) -> Body | None:
-        """A child of both, if one can be made."""
-
-    @abstractmethod
     def kind(self, body: Body) -> tuple[int, ...]:
         """A body competes only with those of its own kind."""
 
     @abstractmethod
     def grow(self, body: Body) -> Adult: ...
-
-    def check(self) -> None:
-        """Raises `Invalid`, with a key of the config, if the experiment's bodies cannot evolve."""
-        self.original()
-
-    def founder(self, original: Body | None, rng: Generator) -> Body:
-        """A body of the first generation."""
-        for _ in range(rng.integers(1, 4)):
-            original = self.mutant(original, rng)[0]
-        return original
 
     def text(self, body: Body) -> str:
         """As JSON."""
@@ -95,13 +73,15 @@ class Plans(Breed):
     codec = TypeAdapter(Segment)
 
     def original(self) -> Segment | None:
+        """The experiment's own creature, unless it has no plan worth keeping."""
         creature = self.experiment.creature
         if len(creature.links) <= _LINKS_OF_NO_PLAN:
             return None
         return segments_of(creature, self._budget)
 
     def check(self) -> None:
-        super().check()
+        """Raises `Invalid`, with a key of the config, if the experiment's bodies cannot evolve."""
+        self.original()
         for links in (1, 2):  # the experiment's own creature cannot have as many joints as both
             body = Segment(self._budget.longest, branches=(Segment(self._budget.shortest),) * links)
             try:
@@ -112,14 +92,19 @@ class Plans(Breed):
                 raise Invalid(f"{problem}; use rhythm, sine or san", "controller") from None
 
     def founder(self, original: Segment | None, rng: Generator) -> Segment:
+        """A body of the first generations: a random one, or else a variation on the original."""
         if original is None:
             return variation.random_body(self._budget, rng)
-        return super().founder(original, rng)
+        for _ in range(rng.integers(1, 4)):
+            original = self.mutant(original, rng)[0]
+        return original
 
     def mutant(self, body: Segment, rng: Generator) -> tuple[Segment, str]:
+        """A changed copy, and the name of the change."""
         return variation.mutant(body, self._budget, rng)
 
     def crossed(self, body: Segment, mate: Segment, rng: Generator) -> Segment | None:
+        """A child of both, if one can be made."""
         return variation.grafted(body, mate, self._budget, rng)
 
     def kind(self, body: Segment) -> tuple[int, ...]:
@@ -147,24 +132,14 @@ class Shapes(Breed):
 
     def __init__(self, experiment: Experiment, budget: Budget) -> None:
         super().__init__(experiment, budget)
-        self._skeleton = Skeleton(experiment.creature, budget.stretch, budget.slide)
+        self.skeleton = Skeleton(experiment.creature, budget)
 
-    def original(self) -> Proportions:
-        return self._skeleton.as_drawn()
-
-    def driven_by(self, genes: Genes, genome: Floats) -> Proportions:
-        """The original, with this genome of its controller."""
-        values = heredity.tidied(genes.scale(genome))
-        return proportions.having_learnt(self.original(), genes.names, values)
-
-    def mutant(self, body: Proportions, rng: Generator) -> tuple[Proportions, str]:
-        return self._skeleton.mutant(body, rng), "resize"
-
-    def crossed(self, body: Proportions, mate: Proportions, rng: Generator) -> Proportions:
-        return self._skeleton.blend(body, mate, rng)
+    def driven_by(self, body: Proportions, genes: Genes, genome: Floats) -> Proportions:
+        """The body, with this genome of its controller."""
+        return proportions.having_learnt(body, genes.names, heredity.tidied(genes.scale(genome)))
 
     def kind(self, body: Proportions) -> tuple[int, ...]:
-        return tuple(round(each / _KIND_STEP) for each in self._skeleton.build_of(body))
+        return tuple(round(each / _KIND_STEP) for each in self.skeleton.build_of(body))
 
     def grow(self, body: Proportions) -> Adult:
         def heritage(controller: Controller) -> Heritage:
@@ -177,7 +152,7 @@ class Shapes(Breed):
                 lambda new: proportions.having_learnt(body, genes.names, heredity.tidied(new)),
             )
 
-        return Adult(self.experiment.with_creature(self._skeleton.creature(body)), heritage)
+        return Adult(self.experiment.with_creature(self.skeleton.creature(body)), heritage)
 
 
 def breed_of(experiment: Experiment, search: Search) -> Breed | None:

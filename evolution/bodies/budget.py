@@ -34,8 +34,8 @@ class Budget(Section):
     """Of that joint's servo, N·m/°. A controller may soften it."""
     hertz: Annotated[Number, Field(ge=0.1, le=100)] = 3.0
     """The fastest clock of a `rhythm`, or wave of a `sine`, unless even its slowest is faster."""
-    stretch: Annotated[Number, Field(gt=1, le=10)] = 1.6
-    """For `reshape`, which reads only this and `slide`: a link's greatest change, as a factor."""
+    stretch: Annotated[Number, Field(gt=1, le=10)] = 2.0
+    """For `reshape`: the most that a link's length or weighting of the mass may change by."""
     slide: Share = 0.25
     """For `reshape`: how far a hinge may move along its parent, as a share of that link."""
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from evolution.bodies.breeds import Body, Breed, Heritage
 from evolution.bodies.heredity import tidied
-from evolution.optimisers.base import best_first
+from evolution.optimisers.base import Cost, best_first
 from evolution.optimisers.body_stages import BodyStage
 from evolution.workers.threads import Bench, score_here
 from numerics.lanes import WIDTH
@@ -60,13 +60,14 @@ class Lesson:
     turn: int  # rotates the physics rates
     bar: float = -math.inf  # the worth that a child must beat in order to be kept
     tested: bool = False  # an elite, which keeps its controller unless the new one tests better
+    learns: bool = True  # or else it is only tested
 
     def __call__(self, bench: Bench) -> str:
         """The `Outcome`, as JSON."""
         pupil = Pupil(self.breed, self.body, bench)
         rng = np.random.default_rng([*self.key, Purpose.SEARCH])
         stage, genome, rates = self.stage, pupil.genome, self.stage.rates(self.breed.experiment)
-        for number in range(stage.rounds):
+        for number in range(stage.rounds * self.learns):
             fade = 1 - (1 - _LAST_SIGMA) * number / max(stage.rounds - 1, 1)
             learners = pupil.learners(genome, stage.sigma * fade, stage.learners, not number, rng)
             rate = rates[(self.turn + number) % len(rates)]
@@ -86,11 +87,9 @@ class Lesson:
         return max(*rates, *(self.breed.experiment.trials.rates or ()) * self.tested, 0)
 
     def _run(self, pupil: "Pupil", genomes: Floats, number: int, count: int, rate: int) -> Results:
-        key, duration = [*self.key, Purpose.TRAINING, number], self.stage.duration
-        results = pupil.run(
-            genomes, key, duration(self.breed.experiment), count=count, rates=(rate,)
+        return pupil.practise(
+            genomes, [*self.key, Purpose.TRAINING, number], self.stage, count, rate
         )
-        return replace(results, strictness=self.stage.manners)
 
 
 class Pupil:
@@ -114,6 +113,16 @@ class Pupil:
         genomes = self._genes.unscale(values)
         return np.where(np.isnan(genomes), self._genes.guess, genomes).clip(*self._bounds)
 
+    @property
+    def cost(self) -> Cost:
+        """Of all its trials so far."""
+        return Cost(*self._costs.tolist())
+
+    def genomes_with(self, names: Sequence[str], values: Floats) -> Floats:
+        """A genome for each row of these named values, which are in their own units."""
+        columns, missing = dict(zip(names, values.T, strict=True)), np.full(len(values), np.nan)
+        return self._within_bounds(np.array([columns.get(n, missing) for n in self._genes.names]).T)
+
     def as_stored(self, genomes: Floats) -> Floats:
         """As they will be once the body has kept them, and is grown again."""
         return self._within_bounds(np.array([*map(tidied, self._genes.scale(genomes))]))
@@ -136,13 +145,21 @@ class Pupil:
         experiment = self.simulator.experiment
         return Results(experiment, tallies, trials.duration, custom if self._fitness else None)
 
+    def practise(
+        self, genomes: Floats, key: Sequence[int], stage: BodyStage, count: int, rate: int
+    ) -> Results:
+        """Run trials of a stage's length and strictness, at one physics rate."""
+        duration = stage.duration(self._breed.experiment)
+        results = self.run(genomes, key, duration, count=count, rates=(rate,))
+        return replace(results, strictness=stage.manners)
+
     def having_learnt(self, genome: Floats) -> Body:
         """The body, with this controller in the place of the one that it inherited."""
         return self._heritage.having_learnt(self._genes.scale(genome))
 
     def outcome(self, genome: Floats, mark: Mark) -> str:
         body = self._breed.text(self.having_learnt(genome))
-        return json.dumps(Outcome(body, mark, *self._costs.tolist()))
+        return json.dumps(Outcome(body, mark, *self.cost))
 
 
 def _recombined(genomes: Floats, merit: Floats) -> Floats:

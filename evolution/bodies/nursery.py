@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from evolution.bodies.breeds import Body, Breed
+from evolution.bodies.breeds import Body, Breed, Plans
 from evolution.bodies.lesson import Lesson, Mark, Outcome
 from evolution.optimisers.base import State
-from evolution.optimisers.body_stages import BodyStage, BreedingStage
+from evolution.optimisers.body_stages import BodiesStage, BodyStage
 from evolution.search.lineage import Individual
 
 _FOUNDING = 2  # generations' worth of bodies that have no parents
@@ -28,7 +28,11 @@ class Elite(NamedTuple):
     body: str  # as JSON
     mark: Mark  # in its latest test
     tests: int = 1
-    polish: int = 0  # the number of the last stage that polished it. Marks compare within one.
+    league: int = 0  # marks compare only within one. It is the stage's number, or 0 in `bodies`.
+
+    @property
+    def standing(self) -> tuple[int, float]:
+        return self.league, self.mark.worth
 
 
 class Entry(NamedTuple):
@@ -48,36 +52,39 @@ class Nursery:
         rows = json.loads(memory["elites"].tobytes()) if "elites" in memory else []
         self.elites = [Elite(n, tuple(k), body, Mark(*m), *more) for n, k, body, m, *more in rows]
 
-    def entries(self, stage: BodyStage, original: Body | None, rng: Generator) -> list[Entry]:
-        """The next generation. Asking changes nothing."""
-        if self.elites and not isinstance(stage, BreedingStage):
-            return [self._entry_of(elite) for elite in self.elites[: stage.population]]
-        born = int(self._memory.get("born", 0))
-        entries = [Entry(original, operator="start")] * (not born and original is not None)
-        if isinstance(stage, BreedingStage) and born >= _FOUNDING * stage.population:
+    @property
+    def born(self) -> int:
+        """How many bodies there have been, which is also the id of the last."""
+        return int(self._memory.get("born", 0))
+
+    def leaders(self, count: int) -> list[Entry]:
+        return list(map(self._entry_of, self.elites[:count]))
+
+    def brood(self, plans: Plans, stage: BodiesStage, rng: Generator) -> list[Entry]:
+        """The next generation of a stage that breeds. Asking changes nothing."""
+        original = plans.original()
+        entries = [Entry(original, operator="start")] * (not self.born and original is not None)
+        founding = self.born < _FOUNDING * stage.population
+        if not founding:
             least_tested = sorted(self.elites[:_SHORTLIST], key=lambda elite: elite.tests)
             entries += map(self._entry_of, least_tested[: round(stage.retests * stage.population)])
-            while len(entries) < stage.population:
-                entries.append(self._child(stage, original, rng))
         while len(entries) < stage.population:
-            entries.append(self._founder(original, rng))
+            if founding or rng.random() < stage.immigrants:
+                entries.append(Entry(plans.founder(original, rng)))
+            else:
+                entries.append(self._child(plans, stage.crossover, rng))
         return entries
 
     def _entry_of(self, elite: Elite) -> Entry:
         return Entry(self.breed.parse(elite.body), elite)
 
-    def _founder(self, original: Body | None, rng: Generator) -> Entry:
-        return Entry(self.breed.founder(original, rng))
-
-    def _child(self, stage: BreedingStage, original: Body | None, rng: Generator) -> Entry:
-        if not self.elites or rng.random() < stage.immigrants:
-            return self._founder(original, rng)
+    def _child(self, plans: Plans, crossover: float, rng: Generator) -> Entry:
         parent, mate = (self.elites[int(len(self.elites) * u**_GREED)] for u in rng.random(2))
-        body = self.breed.parse(parent.body)
-        crosses = mate is not parent and rng.random() < stage.crossover
-        if crosses and (child := self.breed.crossed(body, self.breed.parse(mate.body), rng)):
+        body = plans.parse(parent.body)
+        crosses = mate is not parent and rng.random() < crossover
+        if crosses and (child := plans.crossed(body, plans.parse(mate.body), rng)):
             return Entry(child, None, (parent.id, mate.id), "crossover")
-        child, operator = self.breed.mutant(body, rng)
+        child, operator = plans.mutant(body, rng)
         return Entry(child, None, (parent.id,), operator)
 
     def lessons(
@@ -94,25 +101,25 @@ class Nursery:
         return list(itertools.starmap(lesson, enumerate(entries)))
 
     def admit(
-        self, entries: Sequence[Entry], outcomes: Sequence[Outcome], generation: int, polish: int
+        self, entries: Sequence[Entry], outcomes: Sequence[Outcome], generation: int, league: int
     ) -> tuple[list[Individual], list[Elite]]:
         """Keep the best of each kind. Returns the newborn, and those of them that are now elites.
 
         A retested elite's new mark replaces its old one, so a fluke soon loses its place.
         """
-        kept = {each.kind: each._replace(polish=each.polish * bool(polish)) for each in self.elites}
-        born, births = int(self._memory.get("born", 0)), list[Individual]()
+        kept = {each.kind: each._replace(league=each.league * bool(league)) for each in self.elites}
+        born, births = self.born, list[Individual]()
         for (body, elite, parents, operator), (text, mark, *_) in zip(
             entries, outcomes, strict=True
         ):
             if elite:
-                kept[elite.kind] = Elite(elite.id, elite.kind, text, mark, elite.tests + 1, polish)
+                kept[elite.kind] = Elite(elite.id, elite.kind, text, mark, elite.tests + 1, league)
                 continue
             number, kind = born + len(births) + 1, self.breed.kind(body)
             births.append(Individual(number, parents, generation, operator, mark.fitness))
-            if kind not in kept or mark.worth > kept[kind].mark.worth:
-                kept[kind] = Elite(number, kind, text, mark)
-        self.elites = sorted(kept.values(), key=lambda each: (-each.polish, -each.mark.worth))
+            if kind not in kept or (league, mark.worth) > kept[kind].standing:
+                kept[kind] = Elite(number, kind, text, mark, league=league)
+        self.elites = sorted(kept.values(), key=lambda each: each.standing, reverse=True)
         self._memory["elites"] = np.frombuffer(json.dumps(self.elites).encode(), np.uint8)
         self._memory["born"] = np.array(born + len(births))
         if new := sorted(elite for elite in self.elites if elite.id > born):

@@ -5,24 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.random import Generator
 
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.limbs import Tree, body_plan
 from creatures.parts import SMALLEST, Actuator, LinearActuator, Link
+from evolution.bodies.budget import Budget
 from numerics.records import Floats
 
-_STRETCH_STEP, _SLIDE_STEP = 0.07, 0.03  # standard deviations of a typical mutation
+_REACH = 1.25  # of a bound, at the ends of a number's range, so that samples may rest against it
 _DECIMALS = 4
 
 
 @dataclass(frozen=True)
 class Proportions:
-    """There is a stretch and a slide for each link, but the links of a pair share theirs."""
+    """Each link has a stretch, a slide and a load, but the links of a pair share theirs."""
 
     stretches: tuple[float, ...]  # its length over its drawn length
     slides: tuple[float, ...]  # how far its hinge has moved along its parent, in parent lengths
+    loads: tuple[
+        float, ...
+    ]  # its mass over its drawn mass, before all are scaled to the same total
     genes: dict[str, float] = field(default_factory=dict)  # of the controller, by name
 
 
@@ -31,12 +34,11 @@ def having_learnt(body: Proportions, names: Sequence[str], values: Sequence[floa
 
 
 class Skeleton:
-    """A creature, as something to stretch. All its lengths together stay the same."""
+    """A creature, as something to stretch. Its mass stays, and no length outgrows the budget."""
 
-    def __init__(self, creature: Creature, most_stretch: float, most_slide: float) -> None:
+    def __init__(self, creature: Creature, budget: Budget) -> None:
         plan = body_plan(creature)
         self._creature, self._tree = creature, Tree(creature, plan.trunk)
-        self._most_stretch = most_stretch
         twins = (zip(n.links[::-1], f.links[::-1], strict=False) for f, n in plan.pairs)
         far_of = {near: far for pairs in twins for near, far in pairs}
         own = [name for name in self._tree.order if name not in far_of]
@@ -44,9 +46,15 @@ class Skeleton:
         self._lengths = np.zeros(len(own))
         for link in creature.links:
             self._lengths[self._index[link.name]] += link.length
+        room = [max(budget.longest / max(creature.link(name).length, SMALLEST), 1) for name in own]
+        self._stretches = 1 / budget.stretch, np.minimum(room, budget.stretch)  # least and most
+        self._most_length = max(budget.length, math.fsum(self._lengths))
+        self._budget = budget
+        self.as_drawn = np.full(3 * len(own), 0.5)
+        """The numbers for `proportions` that change nothing."""
         self._is_tip = np.array([not self._tree.outer[name] for name in own])
         self._slides = np.array([self._room_to_slide(name) for name in own]).T
-        self._slides = self._slides.clip(-most_slide, most_slide)
+        self._slides = self._slides.clip(-budget.slide, budget.slide)
 
     def _room_to_slide(self, name: str) -> tuple[float, float]:
         """A hinge stays on its parent. One that joins two links of a limb end to end stays put."""
@@ -57,29 +65,26 @@ class Skeleton:
         place = _along(self._creature.link(inner), tree.hinge(name))
         return min(-place, 0.0), max(1 - place, 0.0)
 
-    def as_drawn(self) -> Proportions:
-        return Proportions((1.0,) * len(self._lengths), (0.0,) * len(self._lengths))
+    def proportions(self, numbers: Floats) -> Proportions:
+        """From each link's stretch, then slide, then load, as numbers from 0 to 1."""
+        stretches, slides, loads = _REACH * (2 * numbers.reshape(3, -1) - 1)
+        most, slide = self._budget.stretch, self._budget.slide
+        parts = (
+            self._within_length(_powers(most, stretches)),
+            (slide * slides).clip(*self._slides),
+            _powers(most, loads.clip(-1, 1)),
+        )
+        tidy = (np.round(parts, _DECIMALS) + 0.0).tolist()  # with no −0
+        return Proportions(tuple(tidy[0]), tuple(tidy[1]), tuple(tidy[2]))
 
-    def mutant(self, body: Proportions, rng: Generator) -> Proportions:
-        stretches, slides = rng.exponential() * rng.standard_normal((2, len(self._lengths)))
-        stretched = body.stretches * np.exp(_STRETCH_STEP * stretches)
-        return self._bounded(body, stretched, body.slides + _SLIDE_STEP * slides)
-
-    def blend(self, body: Proportions, mate: Proportions, rng: Generator) -> Proportions:
-        """A body on the line through both, which keeps the first one's controller."""
-        ours, theirs = (np.array([each.stretches, each.slides]) for each in (body, mate))
-        return self._bounded(body, *(ours + rng.uniform(-0.5, 0.5) * (theirs - ours)))
-
-    def _bounded(self, body: Proportions, stretches: Floats, slides: Floats) -> Proportions:
-        """Scaled, by halving the doubt, until the bounded links have the drawn length in all."""
-        least, most, lengths = 1 / self._most_stretch, self._most_stretch, self._lengths
-        stretches, low, high = stretches.clip(least, most), least * least, most * most
-        for _ in range(32):
-            scaled = (stretches * (factor := (low + high) / 2)).clip(least, most)
-            too_long = math.fsum(scaled * lengths) > math.fsum(lengths)
-            low, high = (low, factor) if too_long else (factor, high)
-        tidy = np.round([scaled, slides.clip(*self._slides)], _DECIMALS).tolist()
-        return Proportions(tuple(tidy[0]), tuple(tidy[1]), body.genes)
+    def _within_length(self, stretches: Floats) -> Floats:
+        """If the links are too long in all, each gives up a like share of its spare length."""
+        least, lengths = self._stretches[0], self._lengths
+        stretches = stretches.clip(*self._stretches)
+        if (total := math.fsum(stretches * lengths)) <= self._most_length:
+            return stretches
+        floor = least * math.fsum(lengths)
+        return least + (stretches - least) * (self._most_length - floor) / (total - floor)
 
     def build_of(self, body: Proportions) -> tuple[float, float]:
         """The logarithms of the trunk's stretch, and of the mean stretch of the outermost links."""
@@ -90,6 +95,9 @@ class Skeleton:
         """Each link is stretched along itself, and takes its shapes and attachments with it."""
         drawn, tree, shifts = self._creature, self._tree, {self._tree.trunk: 0j}
         hinges: dict[str, Vector] = {}
+        masses = {k.name: k.mass or 0.0 for k in drawn.links}
+        loads = {name: body.loads[self._index[name]] for name in masses}
+        to_total = math.fsum(masses.values()) / math.fsum(masses[n] * loads[n] for n in masses)
 
         def stretched(name: str, point: Vector, slide: float = 0.0) -> complex:
             link, stretch = drawn.link(name), body.stretches[self._index[name]]
@@ -105,11 +113,13 @@ class Skeleton:
                 return {"from_": moved(link.name, part.from_), "to": moved(link.name, part.to)}
 
             stretch = body.stretches[self._index[link.name]] if link.length >= SMALLEST else 1
+            load = loads[link.name] * to_total
             return link.replace(
+                mass=round(masses[link.name] * load, 9),
                 **ends(link),
                 shapes=tuple(shape.replace(**ends(shape)) for shape in link.shapes),  # type: ignore[arg-type]
                 centre=link.centre and moved(link.name, link.centre),
-                inertia=link.inertia and link.inertia * stretch * stretch,
+                inertia=link.inertia and link.inertia * load * stretch * stretch,
             )
 
         def refitted(actuator: Actuator) -> Actuator:
@@ -131,6 +141,11 @@ class Skeleton:
             joints=tuple(joint.replace(at=hinges[joint.label]) for joint in drawn.joints),
             actuators=tuple(map(refitted, drawn.actuators or ())),
         )
+
+
+def _powers(base: float, exponents: Floats) -> Floats:
+    """One by one, since numpy's own may round by position in the array."""
+    return np.array([base**exponent for exponent in exponents.tolist()])
 
 
 def _along(link: Link, point: Vector) -> float:

@@ -1,15 +1,26 @@
 """A search whose later stages are of bodies."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from evolution.bodies.breeds import Body, Breed, Shapes
-from evolution.bodies.lesson import Outcome
-from evolution.bodies.nursery import Elite, Nursery
+from evolution.bodies.breeds import Breed, Plans, Shapes
+from evolution.bodies.lesson import Lesson, Outcome
+from evolution.bodies.nursery import Elite, Entry, Nursery
+from evolution.bodies.reshaping import Gaussian, Reshaping
 from evolution.optimisers.base import Cost
-from evolution.optimisers.body_stages import BodyStage, PolishStage
+from evolution.optimisers.body_stages import (
+    BodiesStage,
+    BodyStage,
+    PolishStage,
+    ReshapeStage,
+    breeding_stage,
+)
 from evolution.search.staged import Generation, SearchState, StagedSearch
 from evolution.workers.threads import Workers
 from worlds.trials import Purpose
+
+_GAUSSIAN = [f"shape_{name}" for name in Gaussian._fields]  # its keys in a search's memory
 
 
 class BodySearch(StagedSearch):
@@ -18,31 +29,67 @@ class BodySearch(StagedSearch):
     def __init__(self, state: SearchState, workers: Workers, breed: Breed) -> None:
         super().__init__(state, workers)
         self.nursery = Nursery(breed, state.memory)
-        self.new_elites: list[Elite] = []  # among the latest generation's births
+        self.forebears: list[Elite] = []  # the latest generation's births that may have children
 
     def step(self) -> Generation:
         """One generation. If the workers are stopped, nothing has changed."""
-        state, schedule, nursery = self.state, self.state.schedule, self.nursery
-        stage = state.config.search.stages[schedule.stage]
-        if not isinstance(stage, BodyStage):
+        schedule, nursery, breed = self.state.schedule, self.nursery, self.nursery.breed
+        stages = self.state.config.search.stages
+        if not isinstance(stage := stages[schedule.stage], BodyStage):
             return super().step()
+        if isinstance(stage, PolishStage) and not nursery.born:  # there is nothing to polish yet
+            stage = breeding_stage(stages) or stage
         key = [*self.key, schedule.generation]
-        rng = np.random.default_rng([*key, Purpose.SEARCH])
-        entries = nursery.entries(stage, self._original(), rng)
-        replies = self._workers.perform(nursery.lessons(entries, stage, key))
-        outcomes = list(map(Outcome.parse, replies))
+        if isinstance(stage, ReshapeStage) and isinstance(breed, Shapes):
+            return self._reshape(breed, stage, key)
+        if isinstance(stage, BodiesStage) and isinstance(breed, Plans):
+            entries = nursery.brood(breed, stage, np.random.default_rng([*key, Purpose.SEARCH]))
+        else:
+            entries = nursery.leaders(stage.population)
+        return self._close(stage, entries, self._teach(nursery.lessons(entries, stage, key)))
+
+    def _teach(self, lessons: Sequence[Lesson]) -> list[Outcome]:
+        return list(map(Outcome.parse, self._workers.perform(lessons)))
+
+    def _reshape(self, breed: Shapes, stage: ReshapeStage, key: Sequence[int]) -> Generation:
+        """The generation's one birth is the body at the Gaussian's new centre."""
+        memory, reshaping, born = (
+            self.state.memory,
+            Reshaping(breed, self._genes),
+            self.nursery.born,
+        )
+        if born:
+            gaussian = Gaussian(*(memory[name] for name in _GAUSSIAN))
+            gaussian, cost = reshaping.generation(gaussian, stage, key, self._workers.perform)
+            entry = Entry(reshaping.body_at(gaussian.centre), None, (born,), "reshape")
+        else:
+            genome = memory["pool"][0] if len(memory["pool"]) else self._genes.guess
+            gaussian, cost = reshaping.first(genome), Cost()
+            entry = Entry(reshaping.body_at(gaussian.centre), operator="start")
+        (outcome,) = self._teach([Lesson(breed, entry.body, stage, key, 0, learns=False)])
+        memory |= dict(zip(_GAUSSIAN, gaussian, strict=True))
+        generation = self._close(stage, [entry], [outcome], cost)
+        self.forebears = [Elite(born + 1, breed.kind(entry.body), outcome.body, outcome.mark)]
+        return generation
+
+    def _close(
+        self, stage: BodyStage, entries: Sequence[Entry], outcomes: Sequence[Outcome], *more: Cost
+    ) -> Generation:
+        """Keep the best of a generation, and return its row of the history."""
+        state, schedule, nursery = self.state, self.state.schedule, self.nursery
         schedule.done[schedule.stage] += 1
-        polish = (schedule.stage + 1) * isinstance(stage, PolishStage)
-        self.births, self.new_elites = nursery.admit(entries, outcomes, schedule.generation, polish)
+        league = 0 if isinstance(stage, BodiesStage) else schedule.stage + 1
+        self.births, self.forebears = nursery.admit(entries, outcomes, schedule.generation, league)
         best, fitness = nursery.elites[0].mark, np.sort([each.mark.fitness for each in outcomes])
         state.memory |= {"population": state.memory["pool"][:0], "fitness": fitness[::-1]}
-        costs = {name: sum(getattr(each, name) for each in outcomes) for name in Cost._fields}
+        spent: list[Outcome | Cost] = [*outcomes, *more]
+        costs = {name: sum(getattr(each, name) for each in spent) for name in Cost._fields}
         for name, cost in costs.items():
             state.totals[name] += cost
         return Generation(
             generation=schedule.generation,
             stage=schedule.stage + 1,
-            method=stage.method,
+            method=state.config.search.stages[schedule.stage].method,
             best_fitness=best.fitness,
             median_fitness=float(np.median(fitness)),
             best_speed=best.speed,
@@ -50,9 +97,3 @@ class BodySearch(StagedSearch):
             diversity=len({nursery.breed.kind(entry.body) for entry in entries}) / len(entries),
             **costs,
         )
-
-    def _original(self) -> Body | None:
-        breed, pool = self.nursery.breed, self.state.memory["pool"]
-        if isinstance(breed, Shapes) and len(pool):
-            return breed.driven_by(self._genes, pool[0])
-        return breed.original()

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from evolution.bodies.budget import SHORTEST_TRUNK, Budget
 
@@ -10,6 +13,7 @@ Path = tuple[int, ...]
 """The way from the trunk to a segment: at each step, a place among the `branches`."""
 
 MOST_REPEATS = 4
+Repeats = Annotated[int, Field(ge=1, le=MOST_REPEATS)]  # checked when a stored body is read
 _DECIMALS = 3  # mm, and thousandths of a link
 
 
@@ -20,7 +24,7 @@ class Segment:
     length: float  # m
     place: float = 1.0  # of its hinge along its parent: 0 is the start, and 1 the tip
     angle: float = 0.0  # ° anticlockwise from its parent
-    repeats: int = 1  # links in a row. Its branches hang from the last.
+    repeats: Repeats = 1  # links in a row. Its branches hang from the last.
     curl: float = 0.0  # ° between one of those links and the next
     paired: bool = False  # only a limb's first segment: the limb grows on both sides
     genes: dict[str, float] = field(default_factory=dict)  # of the controller, in their own units

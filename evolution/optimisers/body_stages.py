@@ -15,6 +15,7 @@ from storage.schema import Integer, Invalid
 from worlds.settings import Share
 
 Bodies = Annotated[Integer, Field(ge=1, le=limits.POPULATION)]
+Learners = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
 Rounds = Annotated[Integer, Field(ge=1, le=10_000)]
 
 
@@ -25,7 +26,7 @@ class BodyStage(Stage):
     """Bodies in a generation."""
     rounds: Rounds = 4
     """In a lesson. Each tries some changes to the body's controller, and moves towards the best."""
-    learners: Annotated[Integer, Field(ge=4, le=limits.POPULATION)] = WIDTH
+    learners: Learners = WIDTH
     """Controllers that are tried in a round."""
     sigma: Step = 0.07
     """The standard deviation of a lesson's first changes, as a share of each value's range."""
@@ -34,9 +35,11 @@ class BodyStage(Stage):
         raise TypeError(f"the stage {self.method} has bodies, and no optimiser of genomes")
 
 
-class BreedingStage(BodyStage):
-    """A stage that breeds new bodies from the best of each kind."""
+class BodiesStage(BodyStage):
+    """Evolves the body's plan within `search.budget`, and keeps the best body of each kind."""
 
+    method: Literal["bodies"] = "bodies"
+    """Selects this stage."""
     retests: Share = 0.2
     """The share of a generation that is of elites, which learn further and are tested again."""
     immigrants: Share = 0.0
@@ -45,18 +48,19 @@ class BreedingStage(BodyStage):
     """The chance that a child has two parents."""
 
 
-class BodiesStage(BreedingStage):
-    """Evolves the body's plan within `search.budget`, and keeps the best body of each kind."""
-
-    method: Literal["bodies"] = "bodies"
-    """Selects this stage."""
-
-
-class ReshapeStage(BreedingStage):
-    """Evolves the creature's proportions. Its parts, masses, strengths and total length stay."""
+class ReshapeStage(BodyStage):
+    """Evolves the creature's proportions and its controller together, within `search.budget`."""
 
     method: Literal["reshape"] = "reshape"
     """Selects this stage."""
+    population: Bodies = 8
+    """Shapes in a round."""
+    rounds: Rounds = 10
+    """In a generation. Each moves towards the best of its samples. The result is then tested."""
+    learners: Learners = WIDTH
+    """Controllers that are tried on each shape."""
+    sigma: Step = 0.04
+    """The standard deviation of its samples, as a share of each value's range."""
 
 
 class PolishStage(BodyStage):
@@ -72,9 +76,9 @@ class PolishStage(BodyStage):
     """The standard deviation of a lesson's first changes, as a share of each value's range."""
 
 
-def breeding_stage(stages: Sequence[Stage]) -> BreedingStage | None:
-    """The first stage that breeds bodies."""
-    return next((stage for stage in stages if isinstance(stage, BreedingStage)), None)
+def breeding_stage(stages: Sequence[Stage]) -> BodiesStage | ReshapeStage | None:
+    """The first stage that makes new bodies."""
+    return next((each for each in stages if isinstance(each, BodiesStage | ReshapeStage)), None)
 
 
 def bodies_in_zoo(stages: Sequence[Stage]) -> int:

@@ -289,7 +289,7 @@ class Runner:
         if self._folder:
             births = self._search.births
             best, kept = self._state.memory["population"][:1], self._bodies
-            self._folder.add_generation(generation, best, births, kept.new_elites if kept else ())
+            self._folder.add_generation(generation, best, births, kept.forebears if kept else ())
             if births and births[-1].id >= MOST_INDIVIDUALS:
                 log.info("%s ends here, with %s individuals.", LINEAGE, f"{births[-1].id:,}")
         self._history.append(generation)
@@ -346,9 +346,11 @@ class Runner:
     def _save_if_due(self) -> None:
         """Also called within a generation or the finals, which change no state until they end."""
         self._tick()
-        if self._folder and self._clock >= self._save_at:
+        crowning = self._clock >= self._crown_at
+        # An evolved body's ancestors must be on the disk before it is.
+        if self._folder and (self._clock >= self._save_at or (crowning and self._elites())):
             self._checkpoint()
-        if self._folder and self._clock >= self._crown_at and self._keep_best():
+        if self._folder and crowning and self._keep_best():
             self._crown_at = self._clock + _PROVISIONAL_SECONDS
 
     def _checkpoint(self) -> None:

@@ -136,20 +136,18 @@ def test_a_grown_body_is_traced_back_to_the_same_shape(rng):
 @pytest.mark.parametrize("name", ["bounder", "luxo", "cart", "crawler", "dog", "fish"])
 @settings(max_examples=5)
 @given(seeds)
-def test_reshaping_keeps_the_plan_the_mass_the_strength_and_the_total_length(name, rng):
+def test_reshaping_keeps_the_plan_the_mass_and_the_strength_within_the_budget(name, rng):
     drawn = complete(evogait.load_creature(name))
-    skeleton = Skeleton(drawn, 1.6, 0.25)
-    family = [skeleton.as_drawn()]
-    for _ in range(30):
-        mate = family[rng.integers(len(family))]
-        family.append(skeleton.blend(skeleton.mutant(family[-1], rng), mate, rng))
-    shaped = skeleton.creature(family[-1])
+    skeleton = Skeleton(drawn, Budget(length=1.2))
+    assert skeleton.creature(skeleton.proportions(skeleton.as_drawn)).links == drawn.links
+    shaped = skeleton.creature(skeleton.proportions(rng.random(len(skeleton.as_drawn))))
     assert evogait.Creature.model_validate(shaped.plain()).links == shaped.links
     lengths = np.array([[link.length for link in each.links] for each in (drawn, shaped)])
-    assert math.fsum(lengths[1]) == pytest.approx(math.fsum(lengths[0]), rel=1e-3)
+    assert math.fsum(lengths[1]) <= max(math.fsum(lengths[0]), 1.2) + 1e-3
+    assert (lengths[1] <= np.maximum(lengths[0], 0.5) + 1e-3).all()
     assert (lengths[1] != lengths[0]).any()
-    assert (lengths[0] / 1.601 <= lengths[1]).all() and (lengths[1] <= lengths[0] * 1.601).all()
-    assert [link.mass for link in shaped.links] == [link.mass for link in drawn.links]
+    assert (lengths[0] / 2.001 <= lengths[1]).all() and (lengths[1] <= lengths[0] * 2.001).all()
+    assert total_mass(shaped) == pytest.approx(total_mass(drawn))
     for before, after in zip(drawn.actuators, shaped.actuators, strict=True):
         strength = "max_force" if before.type == "linear" else "max_torque"
         assert (getattr(after, strength), after.ks) == (getattr(before, strength), before.ks)

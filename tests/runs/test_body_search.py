@@ -45,6 +45,15 @@ def test_the_zoo_holds_different_bodies_as_ordinary_champions(finished_search):
     assert all(born[p - 1].generation < each.generation for each in born for p in each.parents)
 
 
+def test_a_champion_or_its_run_may_stand_for_its_body(finished_search):
+    gymnasium, run = pytest.importorskip("gymnasium"), finished_search[1]
+    file = run.folder / "zoo" / f"{run.zoo[0].name}.json"
+    assert evogait.load_creature(file) == evogait.load_creature(run.folder) == run.champion.creature
+    assert evogait.load_config("san", creature=file).creature.links == run.champion.creature.links
+    environment = gymnasium.make("evogait:Creature-v0", creature=str(file))
+    assert environment.action_space.shape == (len(run.champion.creature.actuators),)
+
+
 def run_until_killed(config, folder, generation):
     support.save_at_every_chance()
 
@@ -74,6 +83,21 @@ def test_neither_kills_nor_the_number_of_workers_change_a_bit(finished_search, s
         ("swimmers", ["task={type: follow, duration: 1}", "controller=san"]),
         ("jumpers", ["search.physics=pymunk", "search.stages.0.learners=4"]),
         ("bodies", ["task.type=climb", "world.terrain.slope=10"]),
+        (
+            "bodies",
+            [
+                "search.stages=[{method: bodies, population: 2, generations: 0},"
+                " {method: polish, generations: 3}]"
+            ],
+        ),
+        (
+            "reshape",
+            [
+                "creature=cart",
+                "controller=san",
+                "search.stages=[{method: reshape, population: 2, rounds: 1, generations: 3}]",
+            ],
+        ),
         ("bodies", ["creature=bounder", "task.fitness.slip=1"]),
     ],
 )
@@ -118,7 +142,7 @@ def test_each_kind_keeps_its_best_and_a_fluke_loses_its_place():
         outcomes = [
             Outcome(breed.text(e.body), Mark(worth, 0, 0, 0), 0, 0, 0) for e, worth in tried
         ]
-        nursery.admit([entry for entry, _ in tried], outcomes, 1, polish=0)
+        nursery.admit([entry for entry, _ in tried], outcomes, 1, league=0)
         return [breed.parse(elite.body) for elite in Nursery(breed, memory).elites]
 
     assert admit((Entry(short), 9), (Entry(long), 2), (Entry(other), 1)) == [short, other]
