@@ -3,8 +3,12 @@
 import sys
 from pathlib import Path
 
+from evolution.optimisers import STAGES
+from evolution.optimisers.body_stages import BodyStage
+
 ROOT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, str(ROOT / "main.py")]
+STAGES_OF_GENOMES = [name for name in STAGES if not issubclass(STAGES[name], BodyStage)]
 
 SHORT = ["task.duration=1", "trials.report=3", "search.finalists=3", "search.final_trials=2"]
 """Settings for short trials and small finals."""

@@ -37,7 +37,7 @@ class BodySearch(StagedSearch):
         stages = self.state.config.search.stages
         if not isinstance(stage := stages[schedule.stage], BodyStage):
             return super().step()
-        if isinstance(stage, PolishStage) and not nursery.born:  # there is nothing to polish yet
+        if isinstance(stage, PolishStage) and not nursery.elites:  # there is nothing to polish yet
             stage = breeding_stage(stages) or stage
         key = [*self.key, schedule.generation]
         if isinstance(stage, ReshapeStage) and isinstance(breed, Shapes):
@@ -58,7 +58,7 @@ class BodySearch(StagedSearch):
             Reshaping(breed, self._genes),
             self.nursery.born,
         )
-        if born:
+        if self.nursery.elites:
             gaussian = Gaussian(*(memory[name] for name in _GAUSSIAN))
             gaussian, cost = reshaping.generation(gaussian, stage, key, self._workers.perform)
             entry = Entry(reshaping.body_at(gaussian.centre), None, (born,), "reshape")

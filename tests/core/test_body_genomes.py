@@ -118,7 +118,7 @@ def test_no_lesson_beats_the_budgets_clock_or_stiffens_a_servo():
     controller = pupil.simulator.controller
     genomes = pupil.learners(pupil.genome, 10, 16, False, rng)
     assert max(map(controller.stride_rate, genomes)) == pytest.approx(2.5)
-    touches = ["touch_" in name for name in controller.genes.names]
+    touches = ["touch " in name for name in controller.genes.names]
     assert any(touches) and not controller.genes.scale(genomes)[:, touches].any()
     drawn = controller.decode(controller.genes.unscale(np.zeros((1, len(touches))))).servos["ks"]
     assert (controller.decode(genomes).servos["ks"] <= drawn).all()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from controllers.genes import Genes, Value
 from evolution.optimisers import STAGES
+from tests.support import STAGES_OF_GENOMES
 
 GENES = Genes([Value(f"gene {i // 4}", f"value {i % 4}", 0, 1, tunable=i != 5) for i in range(12)])
 PEAK = np.linspace(0.1, 0.9, 12)
@@ -30,7 +31,7 @@ def step(optimiser, number, objective=height):
 
 
 # PPO learns from episodes rather than from fitnesses, and has its own tests.
-@pytest.mark.parametrize("method", [method for method in STAGES if method != "ppo"])
+@pytest.mark.parametrize("method", [method for method in STAGES_OF_GENOMES if method != "ppo"])
 class TestEveryOptimiser:
     def test_it_climbs_and_stays_within_bounds(self, method):
         optimiser = build(method)

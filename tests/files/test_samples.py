@@ -9,12 +9,14 @@ import yaml
 
 import evogait
 from controllers import CONTROLLERS
-from evolution.optimisers import STAGES
+from evolution.runs.ancestry import family_lines, likenesses
 from evolution.runs.checkpoint import read_checkpoint
 from evolution.runs.folder import read_best_genomes, read_lineage, read_report
+from evolution.runs.zoo import read_zoo
 from kinematics.animation import read_animation
 from storage.versions import CURRENT
 from tests.files.support import SAMPLES
+from tests.support import STAGES_OF_GENOMES
 from worlds.tasks import TASKS
 
 CHAMPIONS = sorted((SAMPLES / "champions").glob("*.json"))
@@ -66,7 +68,7 @@ def test_a_finished_run_is_read_and_extended(tmp_path):
     assert evogait.history(folder)[:16] == history
 
 
-@pytest.mark.parametrize("method", STAGES)
+@pytest.mark.parametrize("method", STAGES_OF_GENOMES)
 def test_a_run_stopped_in_each_kind_of_stage_goes_on(tmp_path, method):
     folder = shutil.copytree(SAMPLES / "stopped" / method, tmp_path / "run")
     state = read_checkpoint(folder / "checkpoint.npz").state
@@ -100,6 +102,24 @@ def test_a_zoo_and_a_lineage(tmp_path):
     born = read_lineage(folder)
     assert [each.id for each in born] == list(range(1, 13))
     assert (born[6].operator, born[6].generation, len(born[6].parents)) == ("elite", 2, 1)
+
+
+def test_a_finished_run_of_bodies_still_grows_its_champion_and_ancestors():
+    folder = SAMPLES / "bodies" / "finished"
+    champion = evogait.load_champion(folder)
+    assert [member.champion for member in read_zoo(folder)] == [champion]
+    (line,) = family_lines(folder, [champion])
+    (as_born,) = likenesses(folder, [line[-1].birth]).values()
+    assert len(line) > 1 and as_born.creature == champion.creature
+
+
+@pytest.mark.parametrize("name", ["stopped", "stopped-reshape"])
+def test_a_stopped_run_of_bodies_goes_on(tmp_path, name):
+    folder = shutil.copytree(SAMPLES / "bodies" / name, tmp_path / "run")
+    born, rows = read_lineage(folder), []
+    evogait.resume(folder, audit=False, progress=lambda now: rows.append(now.generation))
+    assert [row.generation for row in rows if row] == [5, 6, 7]
+    assert born and read_lineage(folder)[: len(born)] == born
 
 
 def test_a_skeleton_and_an_animation():

@@ -11,7 +11,6 @@ import time
 import pytest
 
 import evogait
-from evolution.optimisers import STAGES
 from evolution.runs import folder as run_folder
 from evolution.runs import runner
 from evolution.runs.checkpoint import read_checkpoint
@@ -26,7 +25,7 @@ from tests.runs.support import (
     resume,
     save_at_every_chance,
 )
-from tests.support import QUICK_FLAGS
+from tests.support import QUICK_FLAGS, STAGES_OF_GENOMES
 
 
 def run_until_killed(folder, generation, delay):
@@ -161,4 +160,6 @@ def test_an_edited_config_is_pointed_out_and_not_obeyed(cli, unfinished, whole):
 
 
 def test_the_small_run_has_every_kind_of_stage_that_breeds_genomes():
-    assert {stage.method for stage in CONFIG.search.stages} >= set(STAGES) - {"ppo"}
+    tested_elsewhere = {"ppo", "map_elites", "nsga2"}
+    methods = {stage.method for stage in CONFIG.search.stages}
+    assert methods == set(STAGES_OF_GENOMES) - tested_elsewhere
