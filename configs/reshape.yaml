@@ -14,6 +14,6 @@ search:
   stages:  # it first learns to move as it is drawn
     - {method: ga, share: 1, length: 0.5, population: 192, restart: 12, trials: 1, coarse: true}
     - {method: cma, share: 1.5, length: 0.7, population: 160, sigma: 0.12, trials: 1, coarse: true}
-    - {method: reshape, share: 7, length: 0.6, sigma: 0.04, coarse: true}
-    - {method: reshape, share: 6, length: 0.8, sigma: 0.025, population: 6}
-    - {method: reshape, share: 5, length: 1.2, sigma: 0.014, population: 4, rounds: 5, fine: true}
+    - {method: reshape, share: 6, length: 0.6, sigma: 0.04, coarse: true}
+    - {method: reshape, share: 6, length: 0.6, sigma: 0.028, population: 6, learners: 16, trials: 2}
+    - {method: reshape, share: 6, length: 0.7, sigma: 0.018, population: 4, learners: 16, trials: 4, rounds: 5, fine: true}
