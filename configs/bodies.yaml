@@ -15,6 +15,6 @@ search:
   final_trials: 6
   budget: {links: 11, length: 1.8, torque: 4}  # m and N·m
   stages:
-    - {method: bodies, share: 13, length: 0.4, population: 24, learners: 64, coarse: true}
-    - {method: polish, share: 3, length: 0.7, population: 14, rounds: 5, sigma: 0.04, fine: true}
-    - {method: polish, share: 2, population: 4, rounds: 5, fine: true}
+    - {method: bodies, share: 12, length: 0.4, population: 24, coarse: true}
+    - {method: polish, share: 3, length: 0.5, population: 12, rounds: 8, sigma: 0.05}
+    - {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}

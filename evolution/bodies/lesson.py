@@ -21,6 +21,10 @@ from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.trials import Purpose
 
+_BOLDNESS = (
+    0.4,
+    1.2,
+)  # times the stage's sigma: a tuned gait needs small changes, and a new one large
 _LAST_SIGMA = 0.35  # of the first round's
 _TEST_TRIALS = {"lanes": WIDTH, "pymunk": 4}
 _HOPELESS = 0.5  # of the bar: a body whose best learner is under this after two rounds is given up
@@ -67,9 +71,10 @@ class Lesson:
         pupil = Pupil(self.breed, self.body, bench)
         rng = np.random.default_rng([*self.key, Purpose.SEARCH])
         stage, genome, rates = self.stage, pupil.genome, self.stage.rates(self.breed.experiment)
+        sigma = stage.sigma * rng.uniform(*_BOLDNESS)
         for number in range(stage.rounds * self.learns):
             fade = 1 - (1 - _LAST_SIGMA) * number / max(stage.rounds - 1, 1)
-            learners = pupil.learners(genome, stage.sigma * fade, stage.learners, not number, rng)
+            learners = pupil.learners(genome, sigma * fade, stage.learners, not number, rng)
             rate = rates[(self.turn + number) % len(rates)]
             results = self._run(pupil, learners, number, stage.trials or 1, rate)
             genome = _recombined(learners, results.merit)

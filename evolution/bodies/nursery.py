@@ -16,8 +16,8 @@ from evolution.optimisers.body_stages import BodiesStage, BodyStage
 from evolution.search.lineage import Individual
 
 _FOUNDING = 2  # generations' worth of bodies that have no parents
-_GREED = 2.5  # a parent's place among the elites is a uniform draw to this power
-_SHORTLIST = 20  # elites that are retested
+_GREED = 5  # a parent's place among the elites is a uniform draw to this power
+_SHORTLIST = 12  # elites that are retested
 
 
 class Elite(NamedTuple):
