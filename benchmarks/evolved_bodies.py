@@ -22,7 +22,7 @@ from storage.shipped import shipped
 SECONDS, SCREENING_SECONDS = 120, 5
 SEEDS, FEW_SEEDS = (1, 2, 3, 4, 5), (1, 2, 3)
 KEPT = ROOT / "build" / "bodies"
-RIVALS = {"swimmers": "fish", "jumpers": "luxo"}
+RIVALS = {"swimmers": ["fish"], "jumpers": ["bounder", "luxo"]}
 
 
 def run(name, seed, *words, seconds=SECONDS):
@@ -42,9 +42,11 @@ def row(label, folders):
     return median
 
 
-def compare(heading, ours, theirs):
+def compare(heading, ours, *others):
     print(f"\n| {heading} | Each seed | Median |\n|{' --- |' * 3}")
-    print(f"Ratio: {row(*ours) / row(*theirs):.2f}", flush=True)
+    median = row(*ours)
+    ratios = [median / row(*each) for each in others]
+    print("Ratio:", *(f"{ratio:.2f}" for ratio in ratios), flush=True)
 
 
 def plans_that_pass(folder):
@@ -73,24 +75,27 @@ def at_task(config, creature, controller="san"):
     return "san", "--creature", creature, *flags
 
 
-def against_a_rival(config, heading):
-    rival = RIVALS[config]
+def against_rivals(config, heading):
     evolved = [run(config, seed, config) for seed in FEW_SEEDS]
-    drawn = [run(f"{config}-{rival}", seed, *at_task(config, rival)) for seed in FEW_SEEDS]
-    compare(heading, ("Evolved", evolved), (f"The {rival}", drawn))
+    drawn = [
+        (f"The {name}", [run(f"{config}-{name}", n, *at_task(config, name)) for n in FEW_SEEDS])
+        for name in RIVALS[config]
+    ]
+    compare(heading, ("Evolved", evolved), *drawn)
 
 
 def swimmers():
-    against_a_rival("swimmers", "Swimming, m/s")
+    against_rivals("swimmers", "Swimming, m/s")
 
 
 def jumpers():
-    against_a_rival("jumpers", "Jumping, m")
+    against_rivals("jumpers", "Jumping, m")
 
 
 def reshape():
     reshaped = [run("reshape", seed, "reshape") for seed in FEW_SEEDS]
-    drawn = [run("bounder", seed, "bounder") for seed in FEW_SEEDS]
+    alike = "bounder", "--set", "controller=rhythm", "--set", "trials.tilt=1.5"
+    drawn = [run("bounder-rhythm", seed, *alike) for seed in FEW_SEEDS]
     compare("The bounder, m/s", ("Reshaped", reshaped), ("As drawn", drawn))
 
 

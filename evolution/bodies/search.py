@@ -70,7 +70,8 @@ class BodySearch(StagedSearch):
         memory |= dict(zip(_GAUSSIAN, gaussian, strict=True))
         generation = self._close(stage, [entry], [outcome], cost)
         self.forebears = [Elite(born + 1, breed.kind(entry.body), outcome.body, outcome.mark)]
-        return generation
+        spread = stage.sigma * float(np.sqrt(gaussian.covariance.diagonal()).mean())
+        return generation._replace(diversity=spread)
 
     def _close(
         self, stage: BodyStage, entries: Sequence[Entry], outcomes: Sequence[Outcome], *more: Cost

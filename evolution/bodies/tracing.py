@@ -53,7 +53,7 @@ def _require_plain_links(creature: Creature) -> None:
     ]
     if faults:
         problem = f"{faults[0]}, and an evolved body has only plain links and turning motors"
-        raise Invalid(f"{problem}; remove it, or use the config reshape", "creature")
+        raise Invalid(f"{problem}; the config reshape takes any body", "creature")
 
 
 def _require_within(creature: Creature, budget: Budget) -> None:

@@ -199,11 +199,11 @@ class Runner:
         if skipped and schedule.time:
             log.warning(
                 "There was no generation of stage %s: the stages had %.3g of the %g s. The rest"
-                " was kept for the finals, which may not need it all. Give more time, or lower"
-                " trials.report and search.gaits.",
+                " was kept for the finals, which may not need it all. Give more time%s.",
                 " or ".join(skipped),
                 schedule.search_time(self._finals_seconds()),
                 schedule.time,
+                "" if self._bodies else ", or lower trials.report and search.gaits",
             )
 
     def _finals(self) -> tuple[Champion, ...]:
