@@ -161,6 +161,13 @@ def family_tree(path, run):
     evogait.plot(run, out=path, show="lineage")
 
 
+def evolved_creatures(path):
+    """The first few of a zoo of runners, of swimmers and of jumpers."""
+    counts = {"bodies": 6, "swimmers": 3, "jumpers": 3}
+    members = [each for name, count in counts.items() for each in zoo_of(name)[:count]]
+    export_tiles(list(map(Tile.of_member, members)), Path(path), (880, 540), 2.0)
+
+
 PICTURES = {
     "animals.gif": lambda path: evogait.replay(*RUNNERS, export=path, duration=6),
     "strides.png": strides,

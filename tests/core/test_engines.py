@@ -10,6 +10,7 @@ import pytest
 
 import evogait
 from evolution.evaluation import report_trials
+from evolution.optimisers.body_stages import BodyStage
 from storage.shipped import shipped
 from tests.support import QUICK, ROOT, SHORT
 from worlds import engines
@@ -159,6 +160,9 @@ def test_every_shipped_config_runs(name):
         for index, stage in enumerate(stages)
         if stage.population > MOST_GENOMES
     ]
+    for index, stage in enumerate(stages):
+        if isinstance(stage, BodyStage):
+            shrunk += [f"search.stages.{index}.{key}=2" for key in ("population", "rounds")]
     settings = QUICK if any(stage.learns for stage in stages) else [*SHORT, *shrunk]
     config = evogait.load_config(name, overrides=settings)
     methods = [stage.method for stage in config.search.stages]
