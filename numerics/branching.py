@@ -29,7 +29,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def emitted(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F], F]:
-    """In compiled code, `emit(context, builder, signature, values)` replaces the function."""
+    """A decorator that gives a function its own instructions in compiled code.
+
+    In compiled code, `emit(context, builder, signature, values)` replaces the function.
+    """
 
     def register(function: F) -> F:
         declare(function, typer)
@@ -100,7 +103,7 @@ def _emit_some(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @emitted(lambda context, test: types.boolean(types.unliteral(test)), _emit_some)
 def some(test: Any) -> bool:
-    """Whether it holds in any lane. Skip work on this only if that work changes no other lane."""
+    """Whether the test holds in any lane. Skip work on this only if it changes no other lane."""
     return bool(test.values.any() if isinstance(test, Mask) else test)
 
 

@@ -70,10 +70,11 @@ def expanded(function: F) -> F:
 
 
 class Entry:
-    """A way into compiled code. It is compiled on first use, and runs without the GIL.
+    """A function through which Python enters compiled code, which runs without the GIL.
 
-    numba's cache does not notice an edit to a function in another file, so the cache folder is
-    named after all the source of `packages`, by default the function's own package.
+    It is compiled on first use. numba's cache does not notice an edit to a function in another
+    file, so the cache folder is named after all the source of `packages`, by default the function's
+    own package.
     """
 
     def __init__(self, function: Callable[..., Any], what: str, packages: Sequence[str] = ()):

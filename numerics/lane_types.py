@@ -35,10 +35,14 @@ class _Vector(types.Type):
 
 
 class LanesType(_Vector):
+    """numba's type for `Lanes`: a vector with a float32 for each lane."""
+
     ordinary = types.Integer, types.Float
 
 
 class MaskType(_Vector):
+    """numba's type for `Mask`: a vector with a truth value for each lane."""
+
     ordinary = types.Boolean
 
 
@@ -82,6 +86,7 @@ class _MaskModel(models.PrimitiveModel):
 
 
 def constant(vector: Any, value: float) -> Any:
+    """An LLVM constant of this vector type, with the value in every lane."""
     return ir.Constant(vector, [value] * vector.count)
 
 

@@ -36,6 +36,7 @@ floor = by_number(math.floor, _exactly_rounded("floor"))
 
 @compiled
 def clamp(value: float, low: float, high: float) -> float:
+    """The value, brought within `low` to `high`, lane by lane."""
     return least(most(value, low), high)
 
 
@@ -46,7 +47,7 @@ def _library_sin_cos(angle: float) -> tuple[float, float]:
 
 @compiled
 def _series_sin_cos(angle: float) -> tuple[float, float]:
-    """Taylor series for half the angle, which is then doubled."""
+    """The sine and the cosine, by Taylor series for half the angle, which is then doubled."""
     turns = floor(angle * (0.5 / math.pi) + 0.5)
     half = (angle - turns * _TURN - turns * _TURN_REMAINDER) * 0.5
     square = half * half
@@ -64,7 +65,7 @@ def _series_sin(angle: float) -> float:
 
 @compiled
 def _series_atan2(y: float, x: float) -> float:
-    """The Taylor series, once the angle has been folded to within 22.5° of 0."""
+    """`atan2` by its Taylor series, once the angle has been folded to within 22.5° of 0."""
     small, large = least(abs(x), abs(y)), most(abs(x), abs(y))
     wide = small > large * (math.sqrt(2) - 1)
     ratio = where(wide, small - large, small) / most(where(wide, small + large, large), 1e-37)
@@ -79,7 +80,7 @@ def _series_atan2(y: float, x: float) -> float:
 
 @compiled
 def _fraction_tanh(value: float) -> float:
-    """Lambert's continued fraction for a quarter of the value, which is then doubled twice."""
+    """`tanh` by Lambert's continued fraction for a quarter of the value, then doubled twice."""
     quarter = clamp(value, -_TANH_SATURATES, _TANH_SATURATES) * 0.25
     square = quarter * quarter
     top = quarter * (10395 + square * (1260 + square * 21))

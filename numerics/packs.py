@@ -34,6 +34,7 @@ def lane_fields(record: Any) -> tuple[str, ...]:
 
 @functools.cache
 def shared_fields(record: Any) -> tuple[str, ...]:
+    """The fields of a `Record` class of which all lanes share one value."""
     return tuple(name for name in record.columns if name not in lane_fields(record))
 
 

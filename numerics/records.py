@@ -33,7 +33,7 @@ else:
 
 
 class Record(_Row):
-    """Subclass with annotations from `FORMATS` to declare a table's columns."""
+    """One row of a table. Subclass it with annotations from `FORMATS` to declare the columns."""
 
     columns: ClassVar[dict[str, Any]]
     layout: ClassVar[np.dtype[Any]]
@@ -53,6 +53,7 @@ class Record(_Row):
 
     @classmethod
     def table(cls, rows: list[dict[str, float]]) -> Table[Self]:
+        """A table that holds these rows. A field that a row leaves out is 0."""
         table = cls.zeros(len(rows))
         for index, row in enumerate(rows):
             for name, value in row.items():
