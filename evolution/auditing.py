@@ -37,10 +37,14 @@ class Auditor:
         self._uneven = len(self._simulator.model.profile) > 0
 
     def inspector(self) -> Inspector:
+        """A new inspector, to read one of the audit's trials."""
         return Inspector(self._simulator, self._trials.duration, self._window)
 
     def inspection(self, inspector: Inspector, trial: TrialSet, tally: Any) -> Inspection:
-        """On uneven ground, the late stretch is set against a fresh start from the same place."""
+        """What the audit keeps of a trial that `inspector` has read.
+
+        On uneven ground, the late stretch is set against a fresh start from the same place.
+        """
         found = inspector.inspection(bool(tally.blew_up))
         if not self._uneven or found.fell or found.blew_up:
             return found
@@ -49,6 +53,7 @@ class Auditor:
         return found._replace(early_score=self._way * float(score))
 
     def verdict(self, inspections: Sequence[Inspection], fell_on: Mapping[str, int]) -> Audit:
+        """Judge the inspected trials, after running any that they must be compared with."""
         champion, workers = self._champion, self._workers
         by_function = bool(workers.fitness or champion.custom_fitness)
         case = Case(
@@ -68,7 +73,10 @@ class Auditor:
         return judge(inspections, case)
 
     def _as_bred(self) -> TrialPlan:
-        """The audit's starts, as far as the champion's own trials share them, in its physics."""
+        """Trials in the physics that the champion was bred in, to set the audit's against.
+
+        They have the audit's starts, as far as the champion's own trials share them.
+        """
         rates, count = self._champion.fine_rates(), self._trials.size
         return self._simulator.plan(self._trials.key, self._window, rates=rates, count=count)
 
@@ -81,9 +89,10 @@ class Auditor:
         return float(np.median(list(self._workers.each(one, trials))))
 
     def _like_with_like(self, case: Case) -> Case:
-        """The stored score serves only for trials like its own. Else another is measured.
+        """The case, with a baseline score from trials that are like the audit's.
 
-        A file does not say whether it was changed, so its stored figures are tried again.
+        The stored score serves only for trials like its own, and otherwise another is measured. A
+        file does not say whether it was changed, so its stored figures are tried again.
         """
         champion, simulator = self._champion, self._simulator
         own_courses = champion.trials.varied and (self._uneven or self._trials.only(0).paths.size)
@@ -120,7 +129,10 @@ class Auditor:
         return self._way * self._median(limp, trials, lambda r: champion.task.travel(r.tallies))
 
     def _by_fitness(self, case: Case) -> Case:
-        """A fitness has no natural zero, so it counts from what random genomes get."""
+        """The case for a champion that was not bred for its score, with its fitness's retention.
+
+        A fitness has no natural zero, so it counts from what random genomes get.
+        """
         function, stored_name = self._workers.fitness, self._champion.custom_fitness
         name = function_name(function) if function else stored_name
         aim = f"the function {name}" if name else f"other terms than {case.task.measure}"
@@ -142,7 +154,10 @@ class Auditor:
         return dataclasses.replace(case, fitness_retention=retention, notes=(unchecked, how))
 
     def _fitness(self, runs: Iterable[tuple[Floats, TrialSet]]) -> Floats:
-        """On this thread, which is the one that a user's function is always called on."""
+        """The fitness of each genome on the trial that it is paired with.
+
+        They run on this thread, which is the one that a user's function is always called on.
+        """
         function, values = self._workers.fitness, []
         for genome, trial in runs:
             self._workers.check()
@@ -157,4 +172,5 @@ def _score(results: Results) -> Floats:
 
 
 def audit_duration(champion: Champion) -> float:
+    """How long the audit's trials last, s: the standard time, or the finals' if that is longer."""
     return max(standards.DURATION, champion.selection.duration)

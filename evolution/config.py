@@ -63,5 +63,5 @@ class Config(Experiment, _Heading):
         return self
 
     def yaml(self) -> str:
-        """Every setting written out."""
+        """The config as YAML text, with every setting written out."""
         return yaml_text(self.plain())

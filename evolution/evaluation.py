@@ -36,6 +36,8 @@ class TrialResult:
 
 @dataclass(frozen=True)
 class Evaluation:
+    """A champion's figures on a set of trials, with its gait and any audit."""
+
     fitness: float
     """A blend of the mean and the worst trial, as in training."""
     speed: float
@@ -73,7 +75,7 @@ class Evaluation:
 
 
 class Changes(NamedTuple):
-    """To the trials. None keeps the champion's own, or the audit's."""
+    """Changes to an evaluation's trials. None keeps the champion's own setting, or the audit's."""
 
     seed: int | None = None
     trials: int | None = None
@@ -82,6 +84,7 @@ class Changes(NamedTuple):
     iterations: int | None = None
 
     def settings(self) -> dict[str, Any]:
+        """The `trials` settings that these changes replace, by name."""
         asked = {
             "count": self.trials,
             "rates": self.rate and (self.rate,),
@@ -116,9 +119,10 @@ def evaluate(
     audit: bool = False,
     on_trace: TraceSink | None = None,
 ) -> Evaluation:
-    """With `audit`, all figures are those of the audit's trials.
+    """Run a champion's reported trials, or with `audit` the audit's, and sum up the results.
 
-    Without `on_trace`, memory does not grow with the length of the trials.
+    `on_trace` gets each trial's number and trace. Without it, memory does not grow with the length
+    of the trials.
     """
     simulator, changes, genome = workers.simulator, changes or Changes(), champion.values
     trials, auditor = _report_plan(simulator, champion.seed, changes), None
@@ -150,7 +154,10 @@ def evaluate(
 def _typical_gait(
     simulator: Simulator, genome: Floats, trials: TrialPlan, results: Results
 ) -> Gait | None:
-    """Run the median trial once more, cut short so that a long one costs no more memory."""
+    """The gait in the median trial. None if every trial blew up.
+
+    That trial is run once more, cut short so that a long one costs no more memory.
+    """
     order = np.argsort(results.score[0], kind="stable")
     sound = order[~results.tallies[0]["blew_up"][order]]
     if not len(sound):

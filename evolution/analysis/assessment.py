@@ -16,7 +16,10 @@ from worlds.terms import TERMS
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """Each array has a value for each genome. Terms and measures are means over its trials."""
+    """The fitness, terms and gait measures of a batch of genomes.
+
+    Each array has a value for each genome. Terms and measures are means over its trials.
+    """
 
     fitness: Floats
     terms: dict[str, Floats]
@@ -37,7 +40,10 @@ class Assessment:
         return np.column_stack([known[name] for name in names])
 
     def spread_over(self, rows: NDArray[np.intp], fitness: Floats) -> "Assessment":
-        """As these rows of a larger generation, whose genomes have this fitness."""
+        """This assessment, placed at `rows` of a larger generation that has this `fitness`.
+
+        The other genomes count as untested, and their terms and measures are NaN.
+        """
 
         def spread(values: Floats) -> Floats:
             whole = np.full(len(fitness), np.nan)
@@ -54,7 +60,10 @@ class Assessment:
 
 
 def assess(results: Results, measures: Sequence[str] | None = None) -> Assessment:
-    """`measures` are those of the experiment, for a caller that has already looked them up."""
+    """Average each genome's terms and gait measures over its trials. A blow-up counts as 0.
+
+    `measures` are those of the experiment, for a caller that has already looked them up.
+    """
     blew_up = results.tallies["blew_up"]
 
     def mean(values: Floats) -> Floats:

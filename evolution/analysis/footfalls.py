@@ -28,7 +28,7 @@ def spells(flags: Flags) -> tuple[Rows, Rows]:
 
 
 def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
-    """As `spells`, with bounces closed up and scuffs left out."""
+    """Where a foot's stances start and end, with bounces closed up and scuffs left out."""
     starts, ends = spells(down)
     if not len(starts):
         return starts, ends
@@ -40,13 +40,16 @@ def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
 
 
 def touchdowns(down: Flags, stride: float) -> Rows:
-    """Where its stances start, but for one that was under way in the first row."""
+    """The rows at which a foot's stances start, except one that was under way from the first."""
     starts = stances(down, stride)[0]
     return starts[starts > _BOUNCE * stride]
 
 
 def main_touchdowns(down: Flags, stride: float) -> Rows:
-    """One for each stride: of a foot that lands twice, the one that ends its longer swing."""
+    """The rows at which a foot lands, with one landing for each stride.
+
+    Of a foot that lands twice in a stride, the landing that ends its longer swing is kept.
+    """
     starts, ends = stances(down, stride)
     starts, swings = starts[1:], starts[1:] - ends[:-1]
     kept = np.zeros(len(starts), bool)

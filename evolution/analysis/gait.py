@@ -8,6 +8,8 @@ _NOTABLE = 0.005  # a share of the time that does not round to nothing
 
 @dataclass(frozen=True)
 class Foot:
+    """The measures of one foot in a gait."""
+
     duty: float
     """Its share of the time on the ground."""
     slip: float | None

@@ -26,6 +26,7 @@ class Measure(NamedTuple):
     pairs: int = 0  # of legs, likewise
 
     def usual_range(self, experiment: Experiment) -> tuple[float, float]:
+        """The range that most gaits fall in, scaled to the size of this experiment's body."""
         length = gait_length(experiment.creature)
         unit = length**self.lengths * math.sqrt(length / GRAVITY) ** self.times
         low, high = (float(f"{end * unit:.2g}") for end in (self.low, self.high))
@@ -49,7 +50,10 @@ _pair_lag, _side_lag = _ratio("pair_lag_sum", "pair_ticks"), _ratio("side_lag_su
 
 
 def _alternation(results: Results) -> Floats:
-    """0.5 where diagonal legs move together, as in a trot, and −0.5 where a pair's legs do."""
+    """How much more the legs of a pair lag each other than diagonal legs do, in strides.
+
+    0.5 where diagonal legs move together, as in a trot, and −0.5 where a pair's legs do.
+    """
     return _pair_lag(results) - _ratio("diagonal_lag_sum", "side_ticks")(results)
 
 

@@ -50,7 +50,10 @@ def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footfall
 
 
 class Analysis:
-    """The steady part of one trace. Arrays have a row for each of `strides.rows`."""
+    """Measures and names the gait in the steady part of one trace.
+
+    Its arrays have a row for each of `strides.rows`.
+    """
 
     def __init__(self, experiment: Experiment, trace: Trace) -> None:
         self._creature, self._world, self._trace = experiment.creature, experiment.world, trace

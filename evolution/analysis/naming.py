@@ -21,7 +21,10 @@ _ONE_HIP = 0.3  # hip heights between two legs that stand side by side
 def name_on_legs(
     plan: BodyPlan, feet: Sequence[Foot], paths: Sequence[Floats], flight: float
 ) -> str:
-    """Each of the plan's legs has one of `feet`, and in `paths` that foot's x over time."""
+    """Name the gait of a body that moves on its legs, such as walk, run, hop or trot.
+
+    Each of the plan's legs has one of `feet`, and in `paths` that foot's x over time.
+    """
     used = {leg: foot for leg, foot in zip(plan.legs, feet, strict=True) if foot.duty >= _BEARS}
     phases = {
         leg: foot.phase
@@ -57,7 +60,10 @@ def name_on_legs(
 
 
 def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:
-    """A skip is uneven, keeps one foot in front, or has a step and a hop on each foot."""
+    """Name a two-legged gait with flight, whose feet land `apart` strides from each other.
+
+    A skip is uneven, keeps one foot in front, or has a step and a hop on each foot.
+    """
     leads = any((foot.ahead or 0) >= _LEADS for foot in feet)
     twice = all((foot.footfalls or 0) >= _STEP_AND_HOP for foot in feet)
     return "skip" if apart < _ALTERNATE or leads or twice else "run"

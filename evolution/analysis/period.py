@@ -11,7 +11,7 @@ _AS_GOOD = 0.25  # of that mean: the shortest lag that comes this near to the be
 
 
 def poses(trace: Trace, rows: slice, trunk: int, size: float) -> Floats:
-    """What must repeat: each joint, the trunk's tilt, and the height over the ground, all in °.
+    """The pose in each row, in °: each joint, the trunk's tilt, and the height over the ground.
 
     The height is the angle that it spans from `size` away.
     """
@@ -53,7 +53,7 @@ def regularity(angles: Floats, period: float) -> float:
 
 
 def wrapped(degrees: Floats) -> Floats:
-    """The same directions, from −180 to 180."""
+    """These angles, brought within −180° to 180° by whole turns."""
     return degrees - 360 * np.rint(degrees / 360)
 
 

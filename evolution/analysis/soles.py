@@ -16,7 +16,10 @@ _LEVEL = 0.02  # of the foot's size: discs that are drawn this near to the lowes
 
 
 class Sole:
-    """A foot's links as discs. Places are complex numbers, m, with a column for each disc."""
+    """One foot's path through a trace: when it is down, how high it is, and how far it slides.
+
+    Its links are modelled as discs. Places are complex numbers, m, with a column for each disc.
+    """
 
     def __init__(self, creature: Creature, links: Sequence[str], trace: Trace, rows: slice):
         uneven = trace._surface is not None and len(trace._surface.profile) > 0
@@ -38,16 +41,17 @@ class Sole:
 
     @property
     def down(self) -> NDArray[np.bool_]:
+        """For each row, whether any of the foot's links touches the ground."""
         return np.asarray(self._touching.any(axis=1))
 
     @property
     def height(self) -> Floats:
-        """Of its lowest point over the ground, m."""
+        """For each row, the height of the foot's lowest point over the ground, m."""
         return np.maximum(self._gaps.min(axis=1), 0)
 
     @property
     def x(self) -> Floats:
-        """Of the middle of what it is drawn standing on, m."""
+        """For each row, the x of the middle of the part that the foot is drawn standing on, m."""
         return self._places[:, self._underside].real.mean(axis=1)
 
     @property

@@ -24,6 +24,8 @@ _LEAST_STEPS = 4  # for a foot to set the pace
 
 
 class Strides(NamedTuple):
+    """The steady rows of a trace, with the period of its strides and where each starts."""
+
     rows: slice  # of the trace
     fell: bool
     period: float | None  # rows
@@ -31,7 +33,7 @@ class Strides(NamedTuple):
     starts: Rows  # of strides, counted from the first of `rows`: the first foot's touchdowns
 
     def each(self, values: Floats) -> list[Floats]:
-        """Values for `rows`, in pieces of one stride. They are one piece if there is no stride."""
+        """Cut values, one for each of `rows`, into strides. With no period, they stay whole."""
         if self.period is None:
             return [values]
         length = math.ceil(self.period) + 1
@@ -51,13 +53,16 @@ class Strides(NamedTuple):
 
     @property
     def whole(self) -> slice:
-        """As many of `rows` as make whole strides, so that no part of one counts double."""
+        """A slice of as many of `rows` as make whole strides, so that no phase counts double."""
         count = self.rows.stop - self.rows.start
         return slice(round(count - count % self.period) if self.period else count)
 
 
 def find_strides(creature: Creature, plan: BodyPlan, trace: Trace) -> Strides:
-    """The pose gives the period, and the first foot that keeps to it marks each stride's start."""
+    """Find the steady part of a trace, and cut it into strides.
+
+    The pose gives the period, and the first foot that keeps to it marks each stride's start.
+    """
     rows, fell = _steady_rows(creature, trace)
     size = geometry.body_length(creature)
     angles = poses(trace, rows, creature.link_index(plan.trunk), size)
@@ -105,7 +110,10 @@ def _by_footfalls(feet: list[Flags], guess: float, period: float | None) -> floa
 
 
 def _marked(feet: list[Flags], period: float, count: int) -> tuple[float, Rows]:
-    """The period made finer, and the strides' starts, by the first foot that lands in most."""
+    """A finer estimate of the period, and the rows at which the strides start.
+
+    Both come from the first foot that lands in most strides. With no such foot, the period stays.
+    """
     for down in feet:
         starts = main_touchdowns(down, period)
         if len(starts) >= max(count / period / 2 - 1, 2):

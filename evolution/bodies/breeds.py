@@ -40,6 +40,8 @@ class Heritage(NamedTuple):
 
 
 class Adult(NamedTuple):
+    """A grown body: the experiment that it runs in, and what its controller inherits."""
+
     experiment: Experiment  # with the grown creature
     heritage: Callable[[Controller], Heritage]  # given that creature's controller
 
@@ -54,26 +56,30 @@ class Breed(ABC):
 
     @abstractmethod
     def kind(self, body: Body) -> tuple[int, ...]:
-        """A body competes only with those of its own kind."""
+        """The body's niche, as a few whole numbers. It competes only with those of its kind."""
 
     @abstractmethod
     def grow(self, body: Body) -> Adult: ...
 
     def text(self, body: Body) -> str:
-        """As JSON."""
+        """The body's genome as JSON."""
         return self.codec.dump_json(body, exclude_defaults=True).decode()
 
     def parse(self, text: str) -> Body:
+        """Read a body's genome from the JSON that `text` wrote."""
         return self.codec.validate_json(text)
 
 
 class Plans(Breed):
-    """Trees of segments. A kind is a number of links, of limbs and of pairs."""
+    """The breed whose genomes are trees of segments, for the stage `bodies`.
+
+    A kind is a number of links, of limbs and of pairs.
+    """
 
     codec = TypeAdapter(Segment)
 
     def original(self) -> Segment | None:
-        """The experiment's own creature, unless it has no plan worth keeping."""
+        """The experiment's own creature as a tree of segments. None if it has under three links."""
         creature = self.experiment.creature
         if len(creature.links) <= _LINKS_OF_NO_PLAN:
             return None
@@ -100,11 +106,11 @@ class Plans(Breed):
         return original
 
     def mutant(self, body: Segment, rng: Generator) -> tuple[Segment, str]:
-        """A changed copy, and the name of the change."""
+        """A mutated copy of the body, and the name of the mutation."""
         return variation.mutant(body, self._budget, rng)
 
     def crossed(self, body: Segment, mate: Segment, rng: Generator) -> Segment | None:
-        """A child of both, if one can be made."""
+        """The body with a part of its mate grafted on. None if no try fits the budget."""
         return variation.grafted(body, mate, self._budget, rng)
 
     def kind(self, body: Segment) -> tuple[int, ...]:
@@ -126,7 +132,10 @@ class Plans(Breed):
 
 
 class Shapes(Breed):
-    """Proportions of one creature. A kind is a range of the trunk's length and of the taper."""
+    """The breed whose genomes are the proportions of one creature, for the stage `reshape`.
+
+    A kind is a range of the trunk's stretch, and of the outermost links' stretch.
+    """
 
     codec = TypeAdapter(Proportions)
 
@@ -156,7 +165,7 @@ class Shapes(Breed):
 
 
 def breed_of(experiment: Experiment, search: Search) -> Breed | None:
-    """None unless the search evolves bodies."""
+    """The breed of bodies that this search evolves. None if it evolves no bodies."""
     if not (stage := breeding_stage(search.stages)):
         return None
     kind = Shapes if isinstance(stage, ReshapeStage) else Plans

@@ -25,12 +25,17 @@ class Origin(NamedTuple):
 
 
 class Grown(NamedTuple):
+    """A creature that was grown from segments, and the segment behind each of its links."""
+
     creature: Creature
     origins: dict[str, Origin]  # by the links' names
 
 
 def grow(body: Segment, budget: Budget, in_water: bool, name: str = "creature") -> Grown:
-    """The trunk lies along x. On land every limb is a leg, and each of its tips a foot."""
+    """Build the creature that a tree of segments stands for, with the budget's masses and motors.
+
+    The trunk lies along x. On land every limb is a leg, and each of its tips a foot.
+    """
     radius = tidy(_TRUNK_RADIUS * budget.longest)
     trunk = {"name": TRUNK, "from": (0.0, 0.0), "to": (body.length, 0.0), "radius": radius}
     trunk |= {"mass": budget.trunk_mass, "fragile": not in_water, "eye": "to"}

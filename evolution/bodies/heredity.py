@@ -33,7 +33,10 @@ class Locus(NamedTuple):
 
 
 def loci_of(grown: Grown, genes: Genes) -> list[Locus | None]:
-    """One for each value. A weight between two limbs has none, and stays at 0."""
+    """Where in the body's segments each of the controller's values is kept.
+
+    A weight between two limbs has no locus, and stays at 0.
+    """
     sensors = list(_sensor_names(grown.creature))
 
     @functools.cache
@@ -70,7 +73,10 @@ def _seen_from(own: Origin, other: Origin) -> str:
 
 
 def inherited(body: Segment, loci: list[Locus | None]) -> Floats:
-    """Each value in its own unit, or NaN if no ancestor has learnt it."""
+    """The controller's values that the body carries at these loci, each in its own unit.
+
+    A value that no ancestor has learnt is NaN, and one with no locus is 0.
+    """
     carried = {path: segment.genes for path, segment, _ in body.walk()}
 
     def value(locus: Locus) -> float:
@@ -90,7 +96,7 @@ def having_learnt(body: Segment, loci: list[Locus | None], values: Floats) -> Se
 
 
 def tidied(values: Floats) -> list[float]:
-    """Rounded, so that a stored body is short."""
+    """The values as a list, rounded so that a stored body is short."""
     return values.round(_DECIMALS).tolist()
 
 

@@ -41,6 +41,8 @@ class Mark(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """The result of a lesson: the body, its mark in the test, and what the trials cost."""
+
     body: str  # as JSON, with what it has learnt
     mark: Mark
     trials: int
@@ -55,7 +57,10 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Lesson:
-    """Its outcome depends on nothing but its fields."""
+    """An errand that tunes one body's controller for a few rounds, and then tests it.
+
+    Its outcome depends on nothing but its fields.
+    """
 
     breed: Breed
     body: Body
@@ -67,7 +72,7 @@ class Lesson:
     learns: bool = True  # or else it is only tested
 
     def __call__(self, bench: Bench) -> str:
-        """The `Outcome`, as JSON."""
+        """Give the lesson and the test, and return the `Outcome` as JSON."""
         pupil = Pupil(self.breed, self.body, bench)
         rng = np.random.default_rng([*self.key, Purpose.SEARCH])
         stage, genome, rates = self.stage, pupil.genome, self.stage.rates(self.breed.experiment)
@@ -88,7 +93,10 @@ class Lesson:
         return pupil.outcome(entrants[best], _mark(test, best))
 
     def _test_rate(self, rates: tuple[int, ...]) -> int:
-        """A child's is the stage's finest. An elite must also bear the finest of the config's."""
+        """The physics rate of the test, Hz.
+
+        A child's is the stage's finest. An elite must also bear the finest of the config's.
+        """
         return max(*rates, *(self.breed.experiment.trials.rates or ()) * self.tested, 0)
 
     def _run(self, pupil: "Pupil", genomes: Floats, number: int, count: int, rate: int) -> Results:
@@ -120,7 +128,7 @@ class Pupil:
 
     @property
     def cost(self) -> Cost:
-        """Of all its trials so far."""
+        """The trials, steps and blow-ups of all that it has run so far."""
         return Cost(*self._costs.tolist())
 
     def genomes_with(self, names: Sequence[str], values: Floats) -> Floats:
@@ -129,7 +137,7 @@ class Pupil:
         return self._within_bounds(np.array([columns.get(n, missing) for n in self._genes.names]).T)
 
     def as_stored(self, genomes: Floats) -> Floats:
-        """As they will be once the body has kept them, and is grown again."""
+        """These genomes as they will be once the body has stored them, and is grown again."""
         return self._within_bounds(np.array([*map(tidied, self._genes.scale(genomes))]))
 
     def learners(
@@ -143,7 +151,7 @@ class Pupil:
         return genomes.clip(*self._bounds)
 
     def run(self, genomes: Floats, key: Sequence[int], duration: float, **changes: Any) -> Results:
-        """On this thread, with any of the `trials` settings changed."""
+        """Run trials of these genomes on this thread, with any `trials` settings changed."""
         trials = self.simulator.trials(key, duration, **changes)
         tallies, custom = score_here(self._solver, genomes, trials, self._fitness)
         self._costs += tallies.size, tallies["steps"].sum(), tallies["blew_up"].sum()
@@ -163,6 +171,7 @@ class Pupil:
         return self._heritage.having_learnt(self._genes.scale(genome))
 
     def outcome(self, genome: Floats, mark: Mark) -> str:
+        """The `Outcome` of a lesson that ended with this genome and mark, as JSON."""
         body = self._breed.text(self.having_learnt(genome))
         return json.dumps(Outcome(body, mark, *self.cost))
 

@@ -32,11 +32,12 @@ class Elite(NamedTuple):
 
     @property
     def standing(self) -> tuple[int, float]:
+        """The key by which elites are ranked: the league first, and then the worth."""
         return self.league, self.mark.worth
 
 
 class Entry(NamedTuple):
-    """A place in a generation."""
+    """A body that takes part in a generation, and where it came from."""
 
     body: Body
     elite: Elite | None = None  # if it is one
@@ -45,7 +46,10 @@ class Entry(NamedTuple):
 
 
 class Nursery:
-    """The elites, best first. All that it knows is kept in a search's memory."""
+    """Keeps the best body of each kind, and breeds each generation from those elites.
+
+    `elites` has them best first. All that it knows is kept in a search's memory.
+    """
 
     def __init__(self, breed: Breed, memory: State) -> None:
         self.breed, self._memory = breed, memory
@@ -58,6 +62,7 @@ class Nursery:
         return int(self._memory.get("born", 0))
 
     def leaders(self, count: int) -> list[Entry]:
+        """The best `count` elites, as entries for a generation."""
         return list(map(self._entry_of, self.elites[:count]))
 
     def brood(self, plans: Plans, stage: BodiesStage, rng: Generator) -> list[Entry]:
@@ -90,7 +95,7 @@ class Nursery:
     def lessons(
         self, entries: Sequence[Entry], stage: BodyStage, key: Sequence[int]
     ) -> list[Lesson]:
-        """`key` ends with the generation's number."""
+        """A lesson for each entry of a generation. `key` ends with the generation's number."""
         bars = {elite.kind: elite.mark.worth for elite in self.elites}
 
         def lesson(place: int, entry: Entry) -> Lesson:

@@ -19,7 +19,10 @@ _DECIMALS = 4
 
 @dataclass(frozen=True)
 class Proportions:
-    """Each link has a stretch, a slide and a load, but the links of a pair share theirs."""
+    """How one creature's links are resized, with the controller values that go with that shape.
+
+    Each link has a stretch, a slide and a load, but the links of a pair share theirs.
+    """
 
     stretches: tuple[float, ...]  # its length over its drawn length
     slides: tuple[float, ...]  # how far its hinge has moved along its parent, in parent lengths
@@ -30,11 +33,15 @@ class Proportions:
 
 
 def having_learnt(body: Proportions, names: Sequence[str], values: Sequence[float]) -> Proportions:
+    """The body with these named controller values, in the place of those that it had."""
     return replace(body, genes=dict(zip(names, values, strict=True)))
 
 
 class Skeleton:
-    """A creature, as something to stretch. Its mass stays, and no length outgrows the budget."""
+    """Builds a creature anew with other proportions.
+
+    Its total mass stays the same, and no length outgrows the budget.
+    """
 
     def __init__(self, creature: Creature, budget: Budget) -> None:
         plan = body_plan(creature)
@@ -57,7 +64,10 @@ class Skeleton:
         self._slides = self._slides.clip(-budget.slide, budget.slide)
 
     def _room_to_slide(self, name: str) -> tuple[float, float]:
-        """A hinge stays on its parent. One that joins two links of a limb end to end stays put."""
+        """How far a link's hinge may move back and forth along its parent, in parent lengths.
+
+        A hinge stays on its parent. One that joins two links of a limb end to end stays put.
+        """
         tree = self._tree
         inner = tree.inner.get(name)
         if inner is None or (inner != tree.trunk and len(tree.outer[inner]) == 1):
@@ -66,7 +76,7 @@ class Skeleton:
         return min(-place, 0.0), max(1 - place, 0.0)
 
     def proportions(self, numbers: Floats) -> Proportions:
-        """From each link's stretch, then slide, then load, as numbers from 0 to 1."""
+        """Decode numbers from 0 to 1: all the stretches, then the slides, then the loads."""
         stretches, slides, loads = _REACH * (2 * numbers.reshape(3, -1) - 1)
         most, slide = self._budget.stretch, self._budget.slide
         parts = (
@@ -78,7 +88,10 @@ class Skeleton:
         return Proportions(tuple(tidy[0]), tuple(tidy[1]), tuple(tidy[2]))
 
     def _within_length(self, stretches: Floats) -> Floats:
-        """If the links are too long in all, each gives up a like share of its spare length."""
+        """The stretches, brought within the budget for each link and for all together.
+
+        If the links are too long in all, each gives up a like share of its spare length.
+        """
         least, lengths = self._stretches[0], self._lengths
         stretches = stretches.clip(*self._stretches)
         if (total := math.fsum(stretches * lengths)) <= self._most_length:
@@ -92,7 +105,10 @@ class Skeleton:
         return math.log(body.stretches[0]), math.log(math.fsum(tips) / len(tips))
 
     def creature(self, body: Proportions) -> Creature:
-        """Each link is stretched along itself, and takes its shapes and attachments with it."""
+        """The creature with these proportions.
+
+        Each link is stretched along itself, and takes its shapes and attachments with it.
+        """
         drawn, tree, shifts = self._creature, self._tree, {self._tree.trunk: 0j}
         hinges: dict[str, Vector] = {}
         masses = {k.name: k.mass or 0.0 for k in drawn.links}
@@ -144,7 +160,7 @@ class Skeleton:
 
 
 def _powers(base: float, exponents: Floats) -> Floats:
-    """One by one, since numpy's own may round by position in the array."""
+    """`base` to each of these powers, one by one, since numpy may round by position in an array."""
     return np.array([base**exponent for exponent in exponents.tolist()])
 
 

@@ -30,7 +30,10 @@ _LEAST_VARIANCE = 1e-4  # of the mean one, so that the covariance always has a s
 
 
 class Gaussian(NamedTuple):
-    """Over a shape's numbers, and then the controller's genome. All run from 0 to 1."""
+    """The distribution from which shapes and their controllers are sampled.
+
+    A point has a shape's numbers, and then the controller's genome. All run from 0 to 1.
+    """
 
     centre: Floats
     covariance: Floats  # of the numbers that it moves. Its diagonal has a mean of 1.
@@ -38,7 +41,7 @@ class Gaussian(NamedTuple):
 
 @dataclass(frozen=True)
 class _Fitting:
-    """Several controllers on one shape, as an errand."""
+    """An errand that tries several controllers on one shape."""
 
     breed: Shapes
     body: Proportions
@@ -57,7 +60,10 @@ class _Fitting:
 
 
 class Reshaping:
-    """It keeps no state: each generation takes a Gaussian, and returns the next."""
+    """Moves a Gaussian over shapes and controllers towards the best of its samples.
+
+    It keeps no state: each generation takes a Gaussian, and returns the next.
+    """
 
     def __init__(self, breed: Shapes, genes: Genes) -> None:
         self._breed, self._genes = breed, genes
@@ -67,11 +73,12 @@ class Reshaping:
         self._free = np.concatenate([np.arange(self._shape_size), self._shape_size + moved])
 
     def first(self, genome: Floats) -> Gaussian:
-        """Around the creature as it is drawn, with this controller."""
+        """The first Gaussian, around the creature as it is drawn and this controller genome."""
         centre = np.concatenate([self._breed.skeleton.as_drawn, genome])
         return Gaussian(centre, np.eye(len(self._free)))
 
     def body_at(self, point: Floats) -> Proportions:
+        """The proportions and the controller that a point of the Gaussian stands for."""
         shape, genome = np.split(point, [self._shape_size])
         return self._breed.driven_by(self._breed.skeleton.proportions(shape), self._genes, genome)
 
@@ -102,9 +109,10 @@ class Reshaping:
         return gaussian, Cost(*cost.tolist())
 
     def _samples(self, gaussian: Gaussian, stage: ReshapeStage, rng: Generator) -> Floats:
-        """Groups that share a shape, since a body takes as long to build as to try many times.
+        """Draw a round's points from the Gaussian, in groups that share a shape.
 
-        The covariance's root is triangular, so a shape depends on the first draws alone.
+        A body takes as long to build as to try many times. The covariance's root is triangular, so
+        a shape depends on the first draws alone.
         """
         draws = rng.standard_normal((stage.population * stage.learners, len(self._free)))
         shapes = rng.standard_normal((math.ceil(stage.population / 2), self._shape_size))

@@ -24,7 +24,10 @@ _GAUSSIAN = [f"shape_{name}" for name in Gaussian._fields]  # its keys in a sear
 
 
 class BodySearch(StagedSearch):
-    """Stages of genomes may come first. Their best is then the first body's controller."""
+    """A staged search that can also run the stages that evolve bodies.
+
+    Stages of genomes may come first. Their best is then the first body's controller.
+    """
 
     def __init__(self, state: SearchState, workers: Workers, breed: Breed) -> None:
         super().__init__(state, workers)
@@ -32,7 +35,7 @@ class BodySearch(StagedSearch):
         self.forebears: list[Elite] = []  # the latest generation's births that may have children
 
     def step(self) -> Generation:
-        """One generation. If the workers are stopped, nothing has changed."""
+        """Run a generation, and return its row of the history. If stopped, it changes nothing."""
         schedule, nursery, breed = self.state.schedule, self.nursery, self.nursery.breed
         stages = self.state.config.search.stages
         if not isinstance(stage := stages[schedule.stage], BodyStage):
@@ -52,7 +55,7 @@ class BodySearch(StagedSearch):
         return list(map(Outcome.parse, self._workers.perform(lessons)))
 
     def _reshape(self, breed: Shapes, stage: ReshapeStage, key: Sequence[int]) -> Generation:
-        """The generation's one birth is the body at the Gaussian's new centre."""
+        """Run a generation of `reshape`. Its one birth is the body at the new centre."""
         memory, reshaping, born = (
             self.state.memory,
             Reshaping(breed, self._genes),

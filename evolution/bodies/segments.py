@@ -46,10 +46,11 @@ class Segment:
         return math.fsum(links * segment.length for _, segment, links in self.walk())
 
     def at(self, path: Path) -> "Segment":
+        """The segment that this path leads to."""
         return self.branches[path[0]].at(path[1:]) if path else self
 
     def spliced(self, path: Path, *new: "Segment") -> "Segment":
-        """A copy with these segments in the place of the one at `path`. None removes it."""
+        """A copy with these segments in the place of the one at `path`. Give none to remove it."""
         if not path:
             return new[0]
         first, inner = path[0], self.branches[path[0]]

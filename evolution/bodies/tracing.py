@@ -17,9 +17,10 @@ _LEEWAY = 1.001  # for lengths that were typed with few digits
 
 
 def segments_of(creature: Creature, budget: Budget) -> Segment:
-    """Its links and pairs, with the trunk laid along x. Masses and motors are then the budget's.
+    """Turn a drawn creature into a tree of segments, with the trunk laid along x.
 
-    Raises `Invalid` if it has parts that no genome grows, or if it is beyond the budget.
+    Its links and pairs are kept, and its masses and motors are then the budget's. Raises `Invalid`
+    if it has parts that no genome grows, or if it is beyond the budget.
     """
     _require_plain_links(creature)
     _require_within(creature, budget)

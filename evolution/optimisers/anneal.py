@@ -33,7 +33,10 @@ class AnnealStage(Stage):
 
 
 class Annealing(Optimiser):
-    """`path` holds the latest places that it has been, the present first."""
+    """Simulated annealing: it moves to its best neighbour, unless the loss is too great.
+
+    `path` in its state holds the latest places that it has been, the present first.
+    """
 
     def __init__(self, settings: AnnealStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)

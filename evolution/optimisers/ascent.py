@@ -30,7 +30,10 @@ class AscentStage(Stage):
 
 
 class Ascent(Optimiser):
-    """The state is the incumbent and then its challengers, and how often each has won."""
+    """Improves one genome by small moves, and keeps a move only if it goes on winning.
+
+    The state is the incumbent and then its challengers, and how often each has won.
+    """
 
     def __init__(self, settings: AscentStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)

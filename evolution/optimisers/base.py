@@ -26,6 +26,8 @@ State = dict[str, NDArray[Any]]
 
 
 class Cost(NamedTuple):
+    """How many trials and physics steps some work took, and how many of the trials blew up."""
+
     trials: int = 0
     steps: int = 0
     blew_up: int = 0
@@ -39,6 +41,8 @@ class Origin(NamedTuple):
 
 
 class Proposal(NamedTuple):
+    """The genomes that an optimiser asks to have scored in one generation."""
+
     genomes: Floats
     proven: int = 0  # this many at the front go straight to the full trials
     cost: Cost = Cost()  # of the episodes that the optimiser ran itself
@@ -46,8 +50,9 @@ class Proposal(NamedTuple):
 
 
 class Optimiser(ABC):
-    """All that it has learnt is in `state`, as plain arrays, so it can be stored and resumed.
+    """A search method: `ask` hands out a generation, and `tell` takes back its fitnesses.
 
+    All that it has learnt is in `state`, as plain arrays, so it can be stored and resumed.
     Fitnesses are noisy: they can be compared within a generation, and only roughly across them.
     """
 
@@ -71,7 +76,7 @@ class Optimiser(ABC):
 
     @abstractmethod
     def leaders(self) -> Floats:
-        """What it would hand on, best first. Only called after `tell`."""
+        """The genomes that it would hand on to the next stage, best first. Call `tell` first."""
 
     def opening(self, rng: np.random.Generator, count: int, most_from_pool: int) -> Proposal:
         """A first generation: the best of the pool, or random genomes if there is none."""
@@ -110,7 +115,7 @@ class Stage(Section):
     """Run the screening trial at another of the stage's rates in each generation."""
 
     def duration(self, experiment: Experiment) -> float:
-        """Of its trials, s. One fixed episode is the same episode in every stage."""
+        """How long its trials last, s. One fixed episode is the same episode in every stage."""
         return experiment.task.duration * (self.length if experiment.trials.varied else 1)
 
     def rates(self, experiment: Experiment) -> tuple[int, ...]:
@@ -127,7 +132,7 @@ class Stage(Section):
         """Import and compile what it needs, before the clock starts and anything is written."""
 
     def for_a_further_pass(self) -> "Stage":
-        """As it should be when a finished run is extended."""
+        """This stage, with the settings that it should have when a finished run is extended."""
         return self
 
     @abstractmethod
@@ -135,7 +140,7 @@ class Stage(Section):
 
 
 def best_first(fitness: Floats) -> NDArray[np.intp]:
-    """Ties keep their order."""
+    """The indices that sort these fitnesses from the highest down. Ties keep their order."""
     return np.argsort(-fitness, kind="stable")
 
 

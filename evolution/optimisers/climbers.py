@@ -20,10 +20,13 @@ _OUTDONE = 0.15  # of an elite's fitness: a brood that falls short by more begin
 
 
 class Climbers:
-    """`state` is a map's stock, with `turn` and a row of `centres` for each cell, NaN at first."""
+    """Breeds broods for some cells of a map, each around that cell's own moving centre.
+
+    `state` is a map's stock, with `turn` and a row of `centres` for each cell, NaN at first.
+    """
 
     def __init__(self, state: State, axes: tuple[ZooAxis, ...], cells: Rows, broods: int) -> None:
-        """`cells` has each member's."""
+        """`cells` has each member's cell, and `broods` is how many cells get a turn now."""
         self._state, self._axes, self._cells = state, axes, cells
         self._shape = [len(axis.edges) - 1 for axis in axes]
         count, self._turn = int(np.prod(self._shape)), int(state.get("turn", 0))
@@ -48,7 +51,10 @@ class Climbers:
         return gaps
 
     def broods(self, sigma: float, rng: np.random.Generator) -> Floats:
-        """Moves come in opposite pairs, which cancel out unless one of them does better."""
+        """The genomes of each brood: its cell's centre, and random moves away from that.
+
+        Moves come in opposite pairs, which cancel out unless one of them does better.
+        """
         size = self._centres.shape[1]
         moves = sigma * rng.standard_normal((len(self._targets), BROOD // 2, size))
         moves = np.concatenate([moves, -moves], axis=1)
@@ -56,7 +62,11 @@ class Climbers:
         return np.clip(self._centres[self._targets, None] + moves, 0, 1).reshape(-1, size)
 
     def after(self, genomes: Floats, fitness: Floats, values: Floats) -> State:
-        """Their part of the next state, given a generation that ends in the broods."""
+        """The `centres` and `turn` of the next state, given a generation that ends in the broods.
+
+        Each centre moves to a weighted mean of its brood's best, or back to its cell's elite if the
+        brood fell far short of that.
+        """
         state, centres = self._state, self._centres.copy()
         rows = np.arange(len(genomes) - BROOD * len(self._targets), len(genomes))
         for cell, brood in zip(self._targets, rows.reshape(-1, BROOD), strict=True):

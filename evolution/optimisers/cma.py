@@ -42,7 +42,10 @@ class CmaStage(Stage):
 
 
 class Cma(Optimiser):
-    """It searches without bounds. Points are mirrored into [0, 1] to give genomes."""
+    """CMA-ES, with a full or a diagonal covariance.
+
+    It searches without bounds. Points are mirrored into [0, 1] to give genomes.
+    """
 
     def __init__(self, settings: CmaStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)

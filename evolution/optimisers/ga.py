@@ -88,7 +88,10 @@ def _origin(donors: list[int], mutated: bool) -> Origin:
 
 
 class GeneticAlgorithm(Optimiser):
-    """The state is the last generation, and the winner of each earlier try; both best first."""
+    """Breeds each generation from the best of the last, by selection, crossover and mutation.
+
+    The state is the last generation, and the winner of each earlier try; both best first.
+    """
 
     def __init__(self, settings: GaStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
@@ -146,7 +149,10 @@ class GeneticAlgorithm(Optimiser):
         return donors
 
     def _mutated(self, bred: Floats, rng: np.random.Generator) -> Floats:
-        """Every value of a gene is as likely to be picked as any other."""
+        """Mutated copies of these genomes.
+
+        Every value of a gene is as likely to be picked as any other.
+        """
         settings, values_in_gene = self.settings, np.bincount(self._gene_of)[self._gene_of]
         children = bred.copy()
         # Children differ in how much they change, so that some are bold and some careful.
@@ -164,7 +170,10 @@ class GeneticAlgorithm(Optimiser):
             self._count_generation(genomes[order[0]], fitness[order[0]], self.settings.restart)
 
     def _count_generation(self, best: Floats, fitness: float, restart: int) -> None:
-        """A population settles on one way of moving within a few generations, good or not."""
+        """Count a generation of this try. After `restart` of them, keep its best and begin again.
+
+        A population settles on one way of moving within a few generations, good or not.
+        """
         state = self.state
         state["age"] = np.array((state.get("age", 0) + 1) % restart)
         if state["age"] == 0:

@@ -41,6 +41,7 @@ class FullGaussian:
         return strategy.centroid + strategy.sigma * noise @ strategy.BD.T
 
     def update(self, points: Floats, fitness: Floats) -> None:
+        """Adapt the Gaussian to these samples of it and their fitnesses."""
         samples = [np.asarray(point).view(_Sample) for point in points]
         for sample, value in zip(samples, fitness, strict=True):
             sample.fitness = value
@@ -87,6 +88,7 @@ class DiagonalGaussian:
         return self.state["centroid"] + self.spreads() * noise
 
     def update(self, points: Floats, fitness: Floats) -> None:
+        """Adapt the Gaussian to these samples of it and their fitnesses."""
         old = self.state
         steps = (points[best_first(fitness)[: len(self._weights)]] - old["centroid"]) / old["sigma"]
         move = (self._weights * steps).sum(axis=0)

@@ -12,7 +12,7 @@ _lock = threading.Lock()
 
 @contextlib.contextmanager
 def seeded_globals(rng: np.random.Generator) -> Iterator[None]:
-    """Seed both from `rng`, and give the caller's states back afterwards."""
+    """Seed Python's and numpy's global generators from `rng`, and restore them afterwards."""
     seed = int(rng.integers(2**32))
     with _lock:
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002

@@ -99,9 +99,10 @@ def cells_of(axes: tuple[ZooAxis, ...], values: Floats) -> Rows:
 
 
 class MapElites(StockOptimiser):
-    """The stock has the elites first, best first, and then each cell's runners-up.
+    """MAP-Elites: it keeps the best few genomes in each cell of the map, and breeds from them.
 
-    A member moves to another cell if its mean measures do. `depth` is its place in its cell.
+    The stock has the elites first, best first, and then each cell's runners-up. A member moves to
+    another cell if its mean measures do. `depth` is its place in its cell.
     """
 
     def __init__(self, settings: MapElitesStage, genes: Genes, pool: Floats) -> None:
@@ -136,7 +137,10 @@ class MapElites(StockOptimiser):
             self.state |= climbers.after(genomes, fitness, seen.columns(self.settings.traits))
 
     def survivors(self, stock: State) -> State:
-        """A newcomer must lead by more than luck could give it, or else wait for further tests."""
+        """The best few members of each cell, with the elites first.
+
+        A newcomer must lead by more than luck could give it, or else wait for further tests.
+        """
         luck = _LUCK * np.abs(stock["fitness"]) / stock["tests"]
         stock = rows_of(stock, np.lexsort((luck - stock["fitness"], ~is_sound(stock))))
         stock["depth"] = depths = depths_in(self._cells(stock["values"]))

@@ -88,12 +88,16 @@ class _Individual:
 
 
 def _individuals(gains: Floats) -> list[Any]:
-    """For DEAP. More is better in each column."""
+    """An individual for DEAP from each row of objectives. More is better in each column."""
     return [_Individual(row, each) for row, each in enumerate(gains.tolist())]
 
 
 def _leads_its_band(gains: Floats) -> NDArray[np.bool_]:
-    """By its ranks in the other objectives. The bands reach from 0 to the farthest member."""
+    """For each member, whether it is among the best few in its band along the first objective.
+
+    They are judged by their ranks in the other objectives. The bands reach from 0 to the farthest
+    member.
+    """
     edges = np.histogram_bin_edges(np.append(gains[:, 0], 0.0), _BANDS)
     order = np.argsort(np.argsort(np.argsort(-gains[:, 1:], 0, "stable"), 0).sum(1), kind="stable")
     leads = np.empty(len(gains), bool)
@@ -102,7 +106,9 @@ def _leads_its_band(gains: Floats) -> NDArray[np.bool_]:
 
 
 class Nsga2(StockOptimiser):
-    """The stock is in the order of its fronts, and within each the least crowded come first.
+    """NSGA-II: it keeps the genomes on the best fronts of the objectives, and breeds from them.
+
+    The stock is in the order of its fronts, and within each the least crowded come first.
 
     A member that falls, or risks the audit, stands behind all that do not, by its fitness.
     A gait that is bred first, such as a trot, soon beats a young walk in every objective, even if
@@ -134,7 +140,10 @@ class Nsga2(StockOptimiser):
         )
 
     def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
-        """The first wins a tournament, or is shielded. The second is near it, with a like gait."""
+        """The rows of two parents for each child.
+
+        The first wins a tournament, or is shielded. The second is near it, with a like gait.
+        """
         members = len(self.state["genomes"])
         first = rng.integers(members, size=(2, count)).min(axis=0)
         if len(shielded := np.flatnonzero(self.state["shielded"])):

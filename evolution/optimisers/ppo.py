@@ -96,7 +96,10 @@ def _learner(simulator: Simulator, settings: PpoStage, rng: np.random.Generator)
 
 
 class Ppo(Optimiser):
-    """The state is both networks, Adam's moments, and the policies that tested best."""
+    """Trains one policy by PPO, and proposes it as each generation's only genome.
+
+    The state is both networks, Adam's moments, and the policies that tested best.
+    """
 
     def __init__(self, settings: PpoStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)

@@ -62,7 +62,7 @@ class _Copies(VecEnv):
         return self._observations(), rewards * self._reward_scale, ended, [{}] * self.num_envs
 
     def cost(self) -> Cost:
-        """Since the last reset."""
+        """The episodes, steps and blow-ups since the last reset."""
         steps = self._ended_steps + int(self._episodes.tallies["steps"].sum())
         return Cost(self.num_envs + self._ended, steps, self._blew_up)
 
@@ -92,7 +92,10 @@ class _Copies(VecEnv):
 
 @contextlib.contextmanager
 def _repeatable(rng: np.random.Generator) -> Iterator[None]:
-    """One thread, since more round differently, and a caller's random numbers left untouched."""
+    """Within this, torch runs on one thread, and all global generators are seeded from `rng`.
+
+    More threads would round differently. A caller's random numbers are left untouched.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -111,7 +114,10 @@ def _clamp(layers: list[torch.nn.Linear], scales: list[float], *_: object) -> No
 
 
 class Learner:
-    """A generation depends only on the state before it, and on its generator."""
+    """Trains a policy by PPO, and converts it to and from a genome of the `mlp`.
+
+    A generation depends only on the state before it, and on its generator.
+    """
 
     def __init__(self, simulator: Simulator, settings: PpoStage, rng: np.random.Generator) -> None:
         assert isinstance(simulator.controller, Perceptron)
@@ -148,6 +154,7 @@ class Learner:
         policy.optimizer.register_step_post_hook(keep_in_scale)
 
     def genome(self) -> Floats:
+        """The present policy, as a genome of the `mlp`."""
         blocks = [torch.vstack([layer.weight.T, layer.bias]) for layer in self._layers]
         return self._mlp.genome([block.detach().double().numpy() for block in blocks])
 
@@ -158,7 +165,10 @@ class Learner:
             layer.bias.copy_(torch.from_numpy(block[-1]))
 
     def learn(self, generation: int, rng: np.random.Generator, check: Callable[[], None]) -> Cost:
-        """`generation` counts from 0. `check` is called at every step, and may raise to give up."""
+        """Train for one generation's updates, and return what their episodes cost.
+
+        `generation` counts from 0. `check` is called at every step, and may raise to give up.
+        """
         settings, copies = self._settings, self._copies
         rate = settings.learning_rate / (1 + generation / settings.halving)
         self.model.lr_schedule = lambda _: rate

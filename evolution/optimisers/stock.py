@@ -47,6 +47,7 @@ class StockStage(ZooStage):
 
     @property
     def retests(self) -> int:
+        """How many genomes of a generation may be earlier ones that are tested again."""
         return min(round(self.retest * self.population), self.population - 1)
 
     def explored(self, genes: Genes) -> NDArray[np.bool_]:
@@ -61,9 +62,10 @@ class StockStage(ZooStage):
 
 
 class StockOptimiser(Optimiser):
-    """The state has a row for each member: its genome, its count of tests, and its means.
+    """An optimiser that keeps a stock of genomes, tests them again, and breeds from them.
 
-    `values` has a column for each of the stage's `traits`.
+    The state has a row for each member: its genome, its count of tests, and its means. `values` has
+    a column for each of the stage's `traits`.
     """
 
     def __init__(self, settings: StockStage, genes: Genes, pool: Floats) -> None:
@@ -101,7 +103,10 @@ class StockOptimiser(Optimiser):
         return np.where(self._explored, rng.random(founders.shape), founders)
 
     def children(self, count: int, rng: np.random.Generator) -> Floats:
-        """Good genomes tend to lie along lines, so a child moves along one, and a little off it."""
+        """Breed `count` new genomes from the stock, each from two parents.
+
+        Good genomes tend to lie along lines, so a child moves along one, and a little off it.
+        """
         first, second = (self.state["genomes"][rows] for rows in self.parents(count, rng))
         each = count, 1
         sigma = self._settings.sigma * 10 ** -rng.uniform(0, _SCALES, each)
@@ -138,6 +143,7 @@ class StockOptimiser(Optimiser):
 
 
 def is_sound(stock: State) -> NDArray[np.bool_]:
+    """For each member, whether it falls or risks the audit in few enough of its tests."""
     return stock["faults"] <= _MOST_FAULTS
 
 
@@ -153,7 +159,7 @@ def rows_of(stock: State, rows: Rows) -> State:
 
 
 def _merged(stock: State, tested: State) -> State:
-    """A member's new test goes into its means, and the other genomes join the stock."""
+    """The stock, with members' new tests taken into their means, and the other genomes added."""
     known = {genome.tobytes(): row for row, genome in enumerate(stock["genomes"])}
     rows = np.array([known.get(genome.tobytes(), -1) for genome in tested["genomes"]])
     again, old = rows >= 0, rows[rows >= 0]

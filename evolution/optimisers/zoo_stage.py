@@ -40,6 +40,7 @@ class ZooAxis(NamedTuple):
         return measure.label if measure else self.column.replace("_", " ")
 
     def cells(self, values: Floats) -> NDArray[np.intp]:
+        """The number of the cell along this axis that each value falls in."""
         return np.searchsorted(self.edges[1:-1], values, "right")
 
 
@@ -54,7 +55,7 @@ class ZooStage(Stage):
     @property
     @abstractmethod
     def most_members(self) -> int:
-        """Of its zoo."""
+        """The most members that its zoo can have."""
 
     @property
     def most_candidates(self) -> int:
@@ -63,7 +64,7 @@ class ZooStage(Stage):
 
     @abstractmethod
     def axes(self, experiment: Experiment) -> tuple[ZooAxis, ...]:
-        """One for each trait."""
+        """The axes of its zoo: one for each trait."""
 
     @abstractmethod
     def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> NDArray[np.intp]:

@@ -19,6 +19,8 @@ _BREEDING = BodiesStage().method, ReshapeStage().method
 
 
 class Ancestor(NamedTuple):
+    """A body in a line of descent: its row of lineage.csv, and a champion that shows it."""
+
     birth: Individual
     champion: Champion  # as it was when it became an elite
 
@@ -38,7 +40,10 @@ def is_of_bodies(zoo: Sequence[ZooMember]) -> bool:
 
 
 def likenesses(folder: Path, individuals: Sequence[Individual]) -> dict[int, Champion]:
-    """Each one as it was when it became an elite, by its id. One that never did is left out."""
+    """A champion for each of these bodies, by its id, as it was when it became an elite.
+
+    A body that never became one is left out.
+    """
     config, champions = stored_config(folder), {}
     if breed := breed_of(config, config.search):
         for number, (body, mark) in read_bodies(folder, {k.id for k in individuals}).items():
@@ -51,7 +56,7 @@ def likenesses(folder: Path, individuals: Sequence[Individual]) -> dict[int, Cha
 
 
 def line_of_descent(folder: Path, heir: int) -> list[Individual]:
-    """From a founder down to the body with this id, through the parent that gave each its trunk."""
+    """The bodies from a founder down to this id, through the parent that gave each its trunk."""
     return _lines(read_lineage(folder), [heir])[0]
 
 
@@ -85,7 +90,7 @@ def novelty(parent: Ancestor, child: Ancestor) -> tuple[bool, float]:
 
 
 def _id_of(heir: Champion, folder: Path) -> int:
-    """An evolved creature's name ends with its id."""
+    """The id of an evolved creature, which its name ends with."""
     number = heir.creature.name.rpartition("-")[2]
     if not number.isdecimal():
         problem = "this creature's name does not end with the id of an evolved body"

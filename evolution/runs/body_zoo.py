@@ -45,7 +45,7 @@ class Entrant(NamedTuple):
 
     @classmethod
     def of(cls, breed: Breed, number: int, body: str) -> "Entrant":
-        """`body` is JSON."""
+        """Grow the body with this id from its JSON, and put the id at the end of its name."""
         pupil = Pupil(breed, breed.parse(body))
         experiment = pupil.simulator.experiment
         name = f"{breed.experiment.creature.name[:40]}-{number}"
@@ -53,7 +53,7 @@ class Entrant(NamedTuple):
         return cls(number, experiment.replace(creature=creature), pupil.genome)
 
     def likeness(self, seed: int, mark: Mark) -> Champion:
-        """A champion to be watched. Its figures are the search's, and not pymunk's."""
+        """This body as a champion to be watched. Its figures are the search's, not pymunk's."""
         return Champion(
             **dict(self.experiment),
             format=CURRENT["champion"],
@@ -109,7 +109,10 @@ class _Heat:
 def fill_zoo(
     search: BodySearch, workers: Workers, config: Config, crown: Crown
 ) -> tuple[ZooMember, ...]:
-    """The bodies that hold up in the heat, or else the best one. The first is the champion."""
+    """Run the finals of a search of bodies, and return its zoo, with the champion first.
+
+    The zoo has the bodies that hold up in the heat, or else the best one.
+    """
     breed, rounds = search.nursery.breed, Rounds(config, config.search, workers.physics)
     elites, key = search.nursery.elites[: rounds.bodies], [*search.key, Purpose.FINALS]
     heats = workers.perform([_Heat(breed, each.body, key, rounds.body_heat) for each in elites])

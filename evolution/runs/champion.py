@@ -100,17 +100,19 @@ class Champion(Experiment, _Heading):
         return config
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the champion to a JSON file."""
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"path must be a path; got {quoted(path)}")
         write_text(Path(path), self.text())
 
     def text(self) -> str:
-        """What its file holds."""
+        """The JSON text that its file holds."""
         return json_text(self.plain()) + "\n"
 
 
 @functools.cache
 def this_platform() -> dict[str, str]:
+    """This machine's system, and the versions of the libraries that decide a run's figures."""
     system = " ".join(filter(None, (platform.system(), platform.machine(), *platform.libc_ver())))
     return {"system": system, **{name: _version(name) for name in _LIBRARIES}}
 
@@ -124,7 +126,7 @@ def platform_of(search: Search) -> dict[str, str]:
 
 
 def platform_differences(recorded: dict[str, str]) -> list[str]:
-    """Such as "pymunk 7.4.0 there, 7.4.1 here"."""
+    """How this platform differs from a recorded one, such as "pymunk 7.4.0 there, 7.4.1 here"."""
     shared = [(k, v) for k, v in this_platform().items() if k in recorded]
     known = [(k, v) for k, v in shared if "unknown" not in (v, recorded[k])]
     return [f"{k} {recorded[k]} there, {v} here" for k, v in known if recorded[k] != v]

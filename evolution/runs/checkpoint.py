@@ -27,6 +27,8 @@ class Damaged(Exception):
 
 @dataclass
 class Checkpoint:
+    """All that is saved so that a run can be resumed."""
+
     state: SearchState
     custom_fitness: str | None = None  # the function's name
     notes: dict[str, bytes] = field(default_factory=dict)  # of a generation or finals under way

@@ -26,7 +26,7 @@ FOR_ANY_BODY = "sprint"
 def read_champion(
     given: Source | Champion | Document, settings: Iterable[str] = (), beside: Path | None = None
 ) -> Champion:
-    """By path, run folder or shipped name. `settings` are `a.b=VALUE` changes."""
+    """Read a champion by path, run folder or shipped name. `settings` are `a.b=VALUE` changes."""
     if isinstance(given, Champion):
         document = Document(given.plain())
     elif isinstance(given, Document):
@@ -51,9 +51,10 @@ def read_config(
     start: Sequence[Source | Champion | Document] = (),
     for_a_body: str = FOR_ANY_BODY,
 ) -> Config:
-    """By path, run folder or shipped name. A champion gives the config that makes it again.
+    """Read a config by path, run folder or shipped name. `settings` are `a.b=VALUE` changes.
 
-    A creature gives the shipped config `for_a_body`, with that creature in it.
+    A champion gives the config that makes it again. A creature gives the shipped config
+    `for_a_body`, with that creature in it.
     """
     document, own_file = _config_document(given), None
     if document.get("links") is not None:
@@ -96,7 +97,7 @@ def _default(document: Document, key: KeyPath) -> Any:
 
 
 def _config_document(given: Source | Config | Champion | Creature | Document) -> Document:
-    """A config's, or a creature's."""
+    """The document of the config or the creature that is given. A champion gives its config."""
     if isinstance(given, Config | Champion | Creature):
         return Document((given.config() if isinstance(given, Champion) else given).plain())
     if isinstance(given, Document):

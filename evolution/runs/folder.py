@@ -59,7 +59,7 @@ _BODY_COLUMNS = ("id", *Mark._fields, "genome")
 
 
 def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
-    """runs/NAME, or runs/NAME-2 and so on."""
+    """The first path that is not taken, of runs/NAME, runs/NAME-2 and so on."""
     stem = file_stem(name)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(parent / each for each in names if not os.path.lexists(parent / each))
@@ -67,7 +67,7 @@ def unused_folder(name: str, parent: Path = Path("runs")) -> Path:
 
 @contextlib.contextmanager
 def claimed_folder(name: str, parent: Path = Path("runs")) -> Iterator[Path]:
-    """An unused folder that no run starting at the same moment gets. It stays only if used."""
+    """Make a new folder that no other run gets. It is removed at the end if it is still empty."""
     made = [] if os.path.lexists(parent) else [parent]
     try:
         with _writing(parent):
@@ -85,6 +85,7 @@ def claimed_folder(name: str, parent: Path = Path("runs")) -> Iterator[Path]:
 
 
 def require_unused(path: Path) -> None:
+    """Raise `InputError` unless a new run can be written here: in a new or an empty folder."""
     if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 (never raises)
         raise InputError("this is a file; a run needs a new or empty folder", file=path)
     with _writing(path):
@@ -95,7 +96,7 @@ def require_unused(path: Path) -> None:
 
 
 def _is_leftover(path: Path) -> bool:
-    """Of a run that died before it had written its config."""
+    """Whether a run that died before it had written its config could have left this file."""
     blank_history = path.name == HISTORY and not path.stat().st_size
     return blank_history or path.name in (LOCK, ".DS_Store") or path.match(".*.partial")
 
@@ -117,7 +118,10 @@ def _genome_columns(size: int) -> list[str]:
 
 
 class RunFolder:
-    """Holds the folder's lock until closed. A system with locks frees a dead process's."""
+    """Writes a run's files, and holds the folder's lock until its `with` block ends.
+
+    A system with locks frees a dead process's.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -145,6 +149,7 @@ class RunFolder:
 
     @classmethod
     def create(cls, path: Path, config: Config) -> Self:
+        """Start a run's folder, which must be new or empty, and write its config there."""
         require_unused(path)
         with _writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -165,7 +170,7 @@ class RunFolder:
         return cls(path)
 
     def last_good_checkpoint(self) -> Checkpoint:
-        """The newest that is whole, or else the run's beginning. This changes no file."""
+        """The newest whole checkpoint, or else the run's beginning. This changes no file."""
         for path in (self.path / name for name in CHECKPOINTS):
             try:
                 checkpoint = read_checkpoint(path)
@@ -229,7 +234,10 @@ class RunFolder:
         births: Sequence[Individual] = (),
         elites: Sequence[Elite] = (),
     ) -> None:
-        """It reaches the disk with the next checkpoint. `best` has one genome's row, or none."""
+        """Queue a generation's rows for the logs. They reach the disk with the next checkpoint.
+
+        `best` has one genome's row, or none.
+        """
         self._unsaved[HISTORY].append(_row(generation))
         self._unsaved[BEST_GENOMES] += (_row([generation.generation, *g]) for g in best.tolist())
         for elite in elites:
@@ -243,6 +251,7 @@ class RunFolder:
         )
 
     def checkpoint(self, checkpoint: Checkpoint) -> None:
+        """Write the queued rows to the logs, and save the checkpoint, keeping the one before."""
         size = checkpoint.state.memory["pool"].shape[1]
         self._save_log(HISTORY, Generation._fields)
         self._save_log(BEST_GENOMES, ["generation", *_genome_columns(size)])
@@ -266,7 +275,10 @@ class RunFolder:
                 leftover.unlink()
 
     def _save_log(self, name: str, columns: Sequence[str]) -> None:
-        """Rows past the last checkpoint are from before a crash, and are made again."""
+        """Append the queued rows to one log, after cutting it back to the last checkpoint.
+
+        Rows past the last checkpoint are from before a crash, and are made again.
+        """
         size = self._log_sizes[name]
         text = ("" if size else _row(columns)) + "".join(self._unsaved[name])
         with _writing(self.path / name), (self.path / name).open("ab") as file:
@@ -284,13 +296,13 @@ class RunFolder:
         write_text(self.path / POPULATION, "".join(map(_row, rows)))
 
     def write_champions(self, champions: Sequence[Champion]) -> None:
-        """The first is the run's champion. The others move in other ways."""
+        """Save the first as champion.json, and the other gaits as gait-2.json and so on."""
         champions[0].save(self.path / CHAMPION)
         for number, champion in enumerate(champions[1:], 2):
             champion.save(self.path / f"gait-{number}.json")
 
     def set_champions_aside(self, generation: int) -> None:
-        """Before a finished run goes on."""
+        """Move the champions and the zoo into generation-N/, before a finished run goes on."""
         earlier = self.path / f"generation-{generation}"
         with _writing(earlier):
             for pattern in (CHAMPION, "gait-*.json", ZOO_TABLE, f"{ZOO}/*.json"):
@@ -317,7 +329,10 @@ def _rows_up_to(path: Path, reached: int) -> tuple[int, int]:
 
 
 def _same_settings(path: Path, config: Config) -> bool:
-    """Stages and their bounds are left out: the run itself changes those."""
+    """Whether the config in this file is still the run's own.
+
+    Stages and their bounds are left out: the run itself changes those.
+    """
     try:
         written = read_config(path)
     except InputError:  # many starting genomes can make it larger than a typed file may be
@@ -329,6 +344,7 @@ def _same_settings(path: Path, config: Config) -> bool:
 
 
 def require_run(path: Path) -> None:
+    """Raise `InputError` unless this is a run's folder, in a format that can be read."""
     if not is_run(path):
         if is_study(path):
             cause = A_STUDY
@@ -350,7 +366,10 @@ def stored_config(path: Path) -> Config:
 
 
 def read_report(path: Path) -> dict[str, Any]:
-    """Empty if the report is missing or damaged: a resumed run writes it again."""
+    """The data in a run's report.
+
+    Empty if the report is missing or damaged: a resumed run writes it again.
+    """
     try:
         document = read_document(path / REPORT)
     except InputError:
@@ -397,7 +416,7 @@ def read_best_genomes(folder: Path, size: int) -> dict[int, Floats]:
 
 
 def read_lineage(folder: Path) -> list[Individual]:
-    """Empty if no stage has recorded any."""
+    """The rows of a run's lineage.csv. Empty if no stage has recorded any."""
     require_run(folder)
     individuals = []
     for line, row in _read_rows(folder / LINEAGE) if (folder / LINEAGE).exists() else ():

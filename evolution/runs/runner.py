@@ -52,7 +52,10 @@ _SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
 @dataclass(frozen=True)
 class Progress:
-    """Given to a `progress` function after each generation, and as the finals and audit begin."""
+    """How far a run has come, and its latest generation.
+
+    Given to a `progress` function after each generation, and as the finals and audit begin.
+    """
 
     activity: str
     """The stage's method, "finals" or "audit"."""
@@ -109,6 +112,8 @@ class Interrupted(KeyboardInterrupt):
 
 
 class Runner:
+    """Takes a run from a checkpoint through its stages, finals and audit, saving as it goes."""
+
     def __init__(
         self,
         start: Checkpoint,
@@ -135,7 +140,10 @@ class Runner:
     def run(
         self, audit: bool = True, generations: int | None = None, seconds: float | None = None
     ) -> Run:
-        """Given `generations` or `seconds`, the search goes on for that much more."""
+        """Finish the run, and return its results. Raises `Interrupted` if it is stopped.
+
+        Given `generations` or `seconds`, the search goes on for that much more.
+        """
         path = self._folder.path if self._folder else None
         # With more threads, BLAS would round by their number and take cores from the trials.
         with threadpool_limits(1, "blas"), _stopping_on_signals(self._workers):
@@ -155,7 +163,10 @@ class Runner:
         return Run(best, tuple(others), verdict, path, self._state.schedule.generation, **totals)
 
     def _reported_falls(self, champion: Champion) -> int:
-        """A champion's file does not hold them, so a run that had finished counts them again."""
+        """In how many of its reported trials a champion falls.
+
+        A champion's file does not hold them, so a run that had finished counts them again.
+        """
         if champion.genome in self._falls:
             return self._falls[champion.genome]
         workers = self._workers.for_body(champion)
@@ -163,7 +174,10 @@ class Runner:
         return int(workers.tallies(champion.values[None], trials)["fell"].sum())
 
     def _whole_history(self) -> tuple[Generation, ...]:
-        """The folder knows the generations before a resume, unless its log is damaged."""
+        """Every generation of the run.
+
+        The folder knows the generations before a resume, unless its log is damaged.
+        """
         if self._folder:
             with contextlib.suppress(InputError):
                 return tuple(read_history(self._folder.path))
@@ -247,7 +261,7 @@ class Runner:
         return champions
 
     def _fill_zoo(self, config: Config) -> tuple[ZooMember, ...] | None:
-        """None if no stage has bred for a zoo."""
+        """Run the zoo's finals, and return its members. None if no stage has bred for a zoo."""
         if (entrants := self._search.zoo()) is None:
             return None
         if not entrants:
@@ -271,7 +285,10 @@ class Runner:
         return verdict
 
     def _generation(self) -> bool:
-        """False if time ran out before it was done. The first generation always finishes."""
+        """Run one generation and log it. Returns False if time ran out before it was done.
+
+        The first generation always finishes.
+        """
         schedule, workers = self._state.schedule, self._workers
         if schedule.generation:
             workers.deadline = (
@@ -297,6 +314,7 @@ class Runner:
         return True
 
     def _tick(self) -> None:
+        """Add the time since the last call to the schedule and the totals."""
         before, self._clock = self._clock, time.monotonic()
         self._state.schedule.elapsed += self._clock - before
         self._state.totals["seconds"] += self._clock - before
@@ -331,6 +349,7 @@ class Runner:
         return self._reserve
 
     def _tell(self, activity: str, generation: Generation | None = None) -> None:
+        """Call the `progress` function, if there is one."""
         state = self._state
         if self._progress:
             pace = state.totals["trials"] / max(state.totals["seconds"], 1e-9)
@@ -338,13 +357,16 @@ class Runner:
             self._progress(Progress(activity, generation, state.schedule.fraction(), pace, *ranked))
 
     def _elites(self) -> Elites | tuple[()]:
-        """Empty until a generation of bodies has run."""
+        """The best body of each kind so far. Empty until a generation of bodies has run."""
         if not self._bodies or not (nursery := self._bodies.nursery).elites:
             return ()
         return Elites(nursery.breed, self._state.config.search.seed, tuple(nursery.elites))
 
     def _save_if_due(self) -> None:
-        """Also called within a generation or the finals, which change no state until they end."""
+        """Save a checkpoint, and the best genome so far, if it is time for either.
+
+        It is also called within a generation or the finals, which change no state until they end.
+        """
         self._tick()
         crowning = self._clock >= self._crown_at
         # An evolved body's ancestors must be on the disk before it is.
@@ -401,7 +423,7 @@ def _fills_a_zoo(config: Config) -> bool:
 def crown(
     experiment: Experiment, seed: int, genome: Floats, report: Results, selection: Selection
 ) -> Champion:
-    """`report` holds the genome's results on `report_trials`."""
+    """Make a champion of a genome. `report` holds the genome's results on `report_trials`."""
     return Champion(
         **{name: getattr(experiment, name) for name in Experiment.model_fields},
         format=CURRENT["champion"],
@@ -418,7 +440,7 @@ def crown(
 
 @contextlib.contextmanager
 def _stopping_on_signals(workers: Workers) -> Iterator[None]:
-    """Ctrl-C and SIGTERM ask the workers to stop, so that no file or state is left half changed."""
+    """Within this, Ctrl-C and SIGTERM ask the workers to stop, so nothing is left half changed."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

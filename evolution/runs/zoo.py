@@ -58,7 +58,10 @@ def axes_of(zoo: Sequence[ZooMember]) -> tuple[ZooAxis, ...]:
 
 
 def write_zoo(folder: Path, zoo: Sequence[ZooMember]) -> None:
-    """The members must have the same figures. Those of an attempt that was cut off are removed."""
+    """Write each member's champion to zoo/, and the table to zoo.csv.
+
+    The members must have the same figures. The files of an attempt that was cut off are removed.
+    """
     try:
         (folder / ZOO).mkdir(exist_ok=True)
         for path in [*(folder / ZOO).glob("*.json"), *(folder / ZOO).glob(".*.partial")]:
@@ -82,7 +85,7 @@ def write_zoo_table(folder: Path, zoo: Sequence[ZooMember]) -> None:
 
 
 def read_zoo(folder: Path) -> tuple[ZooMember, ...]:
-    """Empty if the run has no zoo.csv."""
+    """The members of a run's zoo. Empty if the run has no zoo.csv."""
     path = folder / ZOO_TABLE
     if not path.exists():
         return ()

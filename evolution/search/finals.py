@@ -37,18 +37,20 @@ _SMALLEST_SIZE = 0.01
 
 
 class Winner(NamedTuple):
+    """A genome that has come through the finals, with its results there."""
+
     genome: Floats
     results: Results  # its own, in its last round on pymunk
     semi_final: Results | None = None  # its own, if it ran in one
 
     @property
     def score(self) -> float:
-        """The median that won it the selection."""
+        """The median score that won it the selection."""
         return float(np.median(self.results.score))
 
     @property
     def duration(self) -> float:
-        """Of those trials, s."""
+        """How long the trials behind `score` lasted, s."""
         return self.results.duration
 
     @property
@@ -173,6 +175,7 @@ def finals_that_fit(experiment: Experiment, search: Search, physics: Physics, co
 
 
 def run_round(workers: Workers, key: Sequence[int], genomes: Floats, round_: Round) -> Results:
+    """Run every one of these genomes on the trials of one round of the finals."""
     trials = workers.simulator.trials(
         [*key, Purpose.FINALS, round_.number],
         round_.duration,
@@ -184,6 +187,8 @@ def run_round(workers: Workers, key: Sequence[int], genomes: Floats, round_: Rou
 
 
 class Finals:
+    """Runs the rounds that pick the champion, and the best of other gaits."""
+
     def __init__(self, workers: Workers, search: Search, key: Sequence[int]) -> None:
         self._workers, self._search, self._key = workers, search, key
         self._rounds = Rounds(workers.simulator.experiment, search, workers.physics)
@@ -207,11 +212,12 @@ class Finals:
         return chosen
 
     def champion(self, candidates: Floats) -> Winner:
+        """The best of the candidates, by a heat and then further rounds for the best few."""
         heat = self._run(candidates, self._rounds.heat)
         return self._best_of(candidates[best_first(heat.merit)[:_SHORTLIST]])
 
     def _best_of(self, shortlist: Floats) -> Winner:
-        """The rounds after the heat."""
+        """Run the rounds after the heat, and return their winner."""
         rounds, order, semi_final = self._rounds, np.arange(len(shortlist)), None
         if rounds.semi_final:
             # pymunk's few trials could miss a rare fall that these many have shown.

@@ -24,6 +24,8 @@ _WHEEL = 0.1  # a link no longer than this share of its radius
 
 
 class Gait(NamedTuple):
+    """A gait's signature: which link ends bear on the ground, and in what rhythm."""
+
     supports: int  # a bit for each link end that bears on the ground
     cadence: float  # footfalls a second, of the busiest end
     flight: float  # the share of the time in the air
@@ -35,6 +37,7 @@ class Gait(NamedTuple):
         return gaits_of(tallies[None])[0]
 
     def differs_from(self, other: "Gait") -> bool:
+        """Whether two gaits clearly differ in their supports, rolling, cadence or flight."""
         slow, fast = sorted((self.cadence, other.cadence))
         return (
             (self.supports, self.rolling) != (other.supports, other.rolling)
@@ -48,6 +51,7 @@ class Gait(NamedTuple):
         return all(self.differs_from(other) and words != other.describe(creature) for other in kept)
 
     def niche(self) -> tuple[int, ...]:
+        """The gait's key in the archive, with its cadence and its flight put into bands."""
         cadence = math.floor(math.log(self.cadence + 0.5, _OTHER_CADENCE))
         return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
 
@@ -56,12 +60,13 @@ class Gait(NamedTuple):
         return [end for index, end in enumerate(ends) if self.supports >> index % SUPPORT_BITS & 1]
 
     def wheels(self, creature: Creature) -> list[str]:
-        """The wheels that it rolls on. None if it hops, or if anything else bears on the ground."""
+        """The wheels that it rolls on. Empty if it hops, or if anything else bears it."""
         links = {link.name: link for link, _ in self._ends_down(creature)}
         round_ = all(link.length <= _WHEEL * (link.radius or 0) for link in links.values())
         return list(links) if round_ and self.flight < _OTHER_FLIGHT else []
 
     def describe(self, creature: Creature) -> str:
+        """The gait in a line of words, with this creature's names for its links."""
         if wheels := self.wheels(creature):
             return f"rolling on {', '.join(wheels)}"
         down = [f"{link.name}.{end}" for link, end in self._ends_down(creature)]
@@ -74,7 +79,10 @@ class Gait(NamedTuple):
 
 
 def gaits_of(tallies: Any) -> list[Gait]:
-    """`tallies` has a row for each genome, and a column for each trial."""
+    """The gait that each genome shows in most of its trials.
+
+    `tallies` has a row for each genome, and a column for each trial.
+    """
     time = np.maximum(tallies["time"], 1e-9)
     rates = np.array([tallies["footfalls"], tallies["air_time"], np.abs(tallies["turn"])]) / time
     cadence, flight, turning = np.sort(rates, axis=2)[:, :, tallies.shape[1] // 2].tolist()

@@ -16,6 +16,8 @@ from worlds.trials import Purpose, TrialSet
 
 
 class Scores(NamedTuple):
+    """The fitnesses of one generation, and what its trials cost."""
+
     fitness: Floats  # of every genome, as `Results.merit` gives it
     tested: NDArray[np.intp]  # the genomes that had the full trials
     results: Results  # of those
@@ -27,7 +29,10 @@ class Scores(NamedTuple):
 def score_generation(
     workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, stage: Stage
 ) -> Scores:
-    """`turn` rotates the physics rates, so that all are used even with fewer trials."""
+    """Score a generation: screen the unproven genomes, and give the best the full trials.
+
+    `turn` rotates the physics rates, so that all are used even with fewer trials.
+    """
     simulator, genomes = workers.simulator, proposal.genomes
     settings = simulator.experiment.trials
     duration, rates = stage.duration(simulator.experiment), stage.rates(simulator.experiment)

@@ -50,7 +50,10 @@ class Pedigree:
         self._by_id = {each.id: each for each in individuals}
 
     def parents(self, child: Individual) -> list[Individual]:
-        """A parent is born before its child, so no edit of the file can make a loop."""
+        """The child's parents, as far as they have rows.
+
+        A parent is born before its child, so no edit of the file can make a loop.
+        """
         return [self._by_id[p] for p in child.parents if p < child.id and p in self._by_id]
 
     def heirs(self) -> list[Individual]:
@@ -73,7 +76,7 @@ class Pedigree:
         return sorted(found)
 
     def main_line(self, heir: Individual) -> list[Individual]:
-        """From a founder down to this heir, through each one's fitter parent."""
+        """The individuals from a founder down to this heir, through each one's fitter parent."""
         line = [heir]
         while parents := self.parents(line[-1]):
             line.append(max(parents, key=_fitness))

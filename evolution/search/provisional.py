@@ -18,9 +18,10 @@ _SECONDS = 0.25  # of work, at most
 def best_so_far(
     config: Config, candidates: Floats, workers: Workers
 ) -> tuple[Config, Floats, Results, Selection]:
-    """The best of a few genomes, on quick trials.
+    """Pick the best of a few genomes on quick trials, to stand in for a run's champion.
 
-    The config has fewer trials, and shorter ones if they are slow. They give the results.
+    Returns a config with fewer trials, and shorter ones if they are slow; the genome; its results
+    on that config's reported trials; and what won it the selection.
     """
     simulator, key = workers.simulator, [config.search.seed, Purpose.FINALS]
     work = workers.paces["pymunk"].seconds(simulator.trials(key, count=_TRIALS)) * (

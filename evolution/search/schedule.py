@@ -10,7 +10,10 @@ from evolution.search.settings import USUAL_TIME, Search
 
 @dataclass
 class Schedule:
-    """Lists have an entry for each stage. Time decides the counts, and they decide the result."""
+    """How many generations or seconds each stage gets, and how far the search has come.
+
+    Lists have an entry for each stage. Time decides the counts, and they decide the result.
+    """
 
     done: list[int] = field(default_factory=list)  # generations
     caps: list[int | None] = field(default_factory=list)  # generations
@@ -27,7 +30,7 @@ class Schedule:
         return schedule
 
     def plan(self, stages: Sequence[Stage], generations: int | None, time: float | None) -> None:
-        """Give the stages from the present one on this much more."""
+        """Share these further generations or seconds among the stages, from the present one on."""
         self.done += [0] * (len(stages) - len(self.done))
         left = stages[self.stage :]
         counts = [stage.generations for stage in left]
@@ -47,6 +50,7 @@ class Schedule:
 
     @property
     def generation(self) -> int:
+        """How many generations have run, in all stages together."""
         return sum(self.done)
 
     def search_time(self, reserve: float) -> float:
@@ -54,6 +58,7 @@ class Schedule:
         return float("inf") if self.time is None else max(self.time - reserve, self.time / 2)
 
     def stage_is_over(self, reserve: float) -> bool:
+        """Whether this stage has had its generations or time. `reserve` s are for the finals."""
         if self.done[self.stage] == self.caps[self.stage]:
             return True
         return self.generation > 0 and self.elapsed >= self.ends[self.stage] * self.search_time(
@@ -68,7 +73,10 @@ class Schedule:
 
 
 def _share_out(total: int, stages: Sequence[Stage]) -> Iterator[int]:
-    """Stages with a count of their own get it, as far as the total goes. The others share."""
+    """How many of `total` generations each stage gets.
+
+    Stages with a count of their own get it, as far as the total goes. The others share.
+    """
     spare = max(total - sum(stage.generations or 0 for stage in stages), 0)
     shares = iter(_split(spare, [stage.share for stage in stages if stage.generations is None]))
     for stage in stages:

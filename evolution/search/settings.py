@@ -83,6 +83,7 @@ class Search(Section):
     """What evolved bodies may be made of, for the stages `bodies` and `reshape`."""
 
     def check_genomes(self, size: int) -> None:
+        """Raise `Invalid` unless each starting genome has `size` values."""
         for index, genome in enumerate(self.start):
             if len(genome) != size:
                 problem = (

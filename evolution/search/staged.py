@@ -89,6 +89,8 @@ class SearchState:
 
 
 class StagedSearch:
+    """Runs the stages' optimisers in turn, and then the finals. It keeps all in `state`."""
+
     def __init__(self, state: SearchState, workers: Workers) -> None:
         self.state, self._workers = state, workers
         self._genes = workers.simulator.controller.genes
@@ -103,6 +105,7 @@ class StagedSearch:
 
     @property
     def optimiser(self) -> Optimiser:
+        """The present stage's optimiser, which is built when it is first needed."""
         if self._optimiser is None:
             stage = self.state.config.search.stages[self.state.schedule.stage]
             self._optimiser = stage.build(self._genes, self.state.memory["pool"])
@@ -110,7 +113,7 @@ class StagedSearch:
         return self._optimiser
 
     def step(self) -> Generation:
-        """One generation. If the workers are stopped, nothing has changed."""
+        """Run a generation, and return its row of the history. If stopped, it changes nothing."""
         state, schedule = self.state, self.state.schedule
         key = [*self.key, schedule.generation]
         rng = np.random.default_rng([*key, Purpose.SEARCH])
@@ -149,6 +152,7 @@ class StagedSearch:
         )
 
     def end_stage(self) -> None:
+        """Add this stage's leaders to the pool and the finalists, and go on to the next stage."""
         state, memory = self.state, self.state.memory
         if state.optimiser:
             leaders = self.optimiser.leaders()
@@ -172,14 +176,14 @@ class StagedSearch:
         return distinct(memory["population"][:2], memory["pool"][:1], leaders[:1])
 
     def finals(self) -> list[Winner]:
-        """The champion, then the best of other gaits."""
+        """Run the finals, and return the champion, and then the best of other gaits."""
         search, memory = self.state.counted_config().search, self.state.memory
         archive = self.state.archive.get("genomes", memory["pool"][:0])
         candidates = distinct(memory["finalists"], archive[:2], memory["pool"])[: search.finalists]
         return Finals(self._workers, search, self.key).winners(candidates, archive)
 
     def zoo(self) -> list[Entrant] | None:
-        """The members of the zoo. None if no stage has bred for one."""
+        """Run the zoo's finals, and return its members. None if no stage has bred for one."""
         search = self.state.counted_config().search
         if not (stage := zoo_stage(search.stages)):
             return None

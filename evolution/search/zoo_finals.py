@@ -33,7 +33,10 @@ class Entrant(NamedTuple):
 def zoo_winners(
     workers: Workers, search: Search, stage: ZooStage, candidates: Floats, key: Sequence[int]
 ) -> list[Entrant]:
-    """The stage picks twice among those that hold up: by the heat, and by the reported trials."""
+    """Test the candidates for a zoo, and return those that belong in it.
+
+    The stage picks twice among those that hold up: by the heat, and by the reported trials.
+    """
     experiment = workers.simulator.experiment
 
     def picked(seen: Assessment, values: Floats, fitness: Floats) -> Rows:

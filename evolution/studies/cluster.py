@@ -40,7 +40,10 @@ Files = dict[str, bytes]
 
 
 class RunsOnCluster(ClusterWorkers):
-    """Workers are tested and counted as for a single run. With none, the runs are made here."""
+    """Makes a study's runs on a Dask cluster's workers.
+
+    Workers are tested and counted as for a single run. With none, the runs are made here.
+    """
 
     def __init__(
         self,
@@ -101,7 +104,10 @@ class RunsOnCluster(ClusterWorkers):
 
 
 def _unpickling_caller() -> Callable[[bytes], Any]:
-    """A closure travels by value, so the scheduler needs no evogait of its own."""
+    """A function that unpickles a task and calls it, for sending to a worker.
+
+    A closure travels by value, so the scheduler needs no evogait of its own.
+    """
 
     def evogait_run(task: bytes) -> Any:
         return pickle.loads(task)()
@@ -141,7 +147,10 @@ def _read_files(folder: Path) -> Files:
 
 
 def _write_files(folder: Path, files: Files) -> None:
-    """The checkpoint and the report come last, so that a crash leaves a run that resumes."""
+    """Write a run's files into its folder.
+
+    The checkpoint and the report come last, so that a crash leaves a run that resumes.
+    """
     for name in sorted(files, key=lambda name: (name == REPORT, name == CHECKPOINTS[0])):
         try:
             (folder / name).parent.mkdir(exist_ok=True)

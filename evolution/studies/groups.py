@@ -21,22 +21,32 @@ _MOST_KEYS = 3  # in a name
 
 
 class Member(NamedTuple):
+    """One run of a group."""
+
     history: Sequence[Generation]
     champion: Champion | None  # None until the run has finished
 
 
 class Group(NamedTuple):
+    """Runs that differ only in their seeds."""
+
     settings: dict[str, str]  # those that set it apart, by their short keys
     members: list[Member]
 
 
 class Grouping(NamedTuple):
+    """Groups of runs, and the figure by which to compare their champions."""
+
     groups: list[Group]
     measure: Measure
 
 
 def usual_measure(configs: Sequence[Config]) -> Measure:
-    """Fitness, unless the configs weigh its terms differently, which puts it on other scales."""
+    """The figure by which to compare these configs' champions.
+
+    It is the fitness, unless they weigh its terms differently, which puts it on other scales. Then
+    it is the score.
+    """
     alike = all(config.task.fitness == configs[0].task.fitness for config in configs)
     return "fitness" if alike else "score"
 
@@ -57,7 +67,7 @@ def short_keys(keys: Sequence[str]) -> list[str]:
 
 
 def group_name(settings: Mapping[str, str]) -> str:
-    """Such as "step=0.1, elites=2"."""
+    """A group's settings as a label, such as "step=0.1, elites=2"."""
     return ", ".join(f"{key}={value}" for key, value in settings.items()) or "all runs"
 
 

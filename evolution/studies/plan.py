@@ -115,9 +115,10 @@ def make_conditions(
     load: Callable[[list[str]], Config],
     bound: Callable[[Config], Config],
 ) -> list[Condition]:
-    """Check every combination. `load` applies settings to the config, and `bound` the flags.
+    """Load and check a condition for every combination of the varied values.
 
-    A condition that repeats an earlier one gets other seeds, or its runs would be the same runs.
+    `load` applies settings to the config, and `bound` the flags. A condition that repeats an
+    earlier one gets other seeds, or its runs would be the same runs.
     """
     _check_keys(variations)
     conditions: list[Condition] = []

@@ -42,6 +42,7 @@ class RunsHere:
         self._job = job
 
     def submit(self, folder: Path) -> Future[list[str]]:
+        """Finish a run now. The result is its warnings."""
         done: Future[list[str]] = Future()
         done.set_result(warnings_of(self._job, folder))
         return done

@@ -20,7 +20,7 @@ log = logging.getLogger("evogait")
 
 
 class RunMaker(Protocol):
-    """This process, several processes, or a cluster."""
+    """What makes a study's runs: this process, several processes, or a cluster."""
 
     @property
     def room(self) -> int:

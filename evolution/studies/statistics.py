@@ -55,7 +55,10 @@ def holm(p_values: Floats) -> Floats:
 
 
 def fewest_seeds(comparisons: int) -> int:
-    """With fewer, not even conditions whose runs never overlap would differ beyond chance."""
+    """The fewest seeds with which any of this many comparisons could be significant.
+
+    With fewer, not even conditions whose runs never overlap would differ beyond chance.
+    """
     return next(
         seeds
         for seeds in itertools.count(1)

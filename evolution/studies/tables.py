@@ -92,7 +92,10 @@ def write_table(path: Path, rows: Iterable[Row]) -> None:
 
 
 def _cell(value: Any) -> Any:
-    """Text is kept from running in a spreadsheet. A setting such as -5 stays a number."""
+    """A value as a cell of a CSV file.
+
+    Text is kept from running in a spreadsheet. A setting such as -5 stays a number.
+    """
     if not isinstance(value, str):
         return value
     try:

@@ -55,13 +55,19 @@ Team = dict[str, int]
 
 
 def batch_count(core_seconds: float, cores: int) -> int:
-    """One for each core: more if they would be long, fewer if sending would cost too much."""
+    """How many batches to split this much work into.
+
+    One for each core: more if they would be long, fewer if sending would cost too much.
+    """
     rounds = min(math.ceil(core_seconds / cores / _BATCH_SECONDS), 4)
     return max(min(cores * rounds, math.ceil(math.sqrt(core_seconds / TASK_SECONDS))), 1)
 
 
 def _on_worker(name: str) -> Callable[..., Any]:
-    """A closure travels by value, so the scheduler needs no evogait of its own."""
+    """A function that calls `remote`'s function of this name, for sending to a worker.
+
+    A closure travels by value, so the scheduler needs no evogait of its own.
+    """
 
     def evogait(*arguments: Any) -> Any:
         import importlib
@@ -72,7 +78,10 @@ def _on_worker(name: str) -> Callable[..., Any]:
 
 
 class ClusterWorkers(Workers):
-    """While the cluster has no worker to offer, this machine's threads do the work."""
+    """Workers that send their trials to a Dask cluster.
+
+    While the cluster has no worker to offer, this machine's threads do the work.
+    """
 
     def __init__(
         self,
@@ -120,7 +129,7 @@ class ClusterWorkers(Workers):
         return scored or super()._next_piece(genomes, trials, fitness, physics)
 
     def perform(self, errands: Sequence[Errand]) -> list[str]:
-        """Do them all, each as one of Dask's tasks."""
+        """Do each errand as one of Dask's tasks, and return their replies in order."""
         bench = self.simulator.engine, self.physics, self._pickled
         batches = [pickle.dumps((errand, *bench)) for errand in errands]
         replies = self._delegate(lambda team: self._scheduled("perform", batches, team))
@@ -207,7 +216,7 @@ class ClusterWorkers(Workers):
         self._expected = [score_here(s, genomes, trials, self.fitness) for s in solvers.values()]
 
     def _await_first_tests(self) -> None:
-        """So that a timed run does not spend its time on the workers' start."""
+        """Wait for the first workers' tests, so that a timed run spends no time on their start."""
         give_up = time.monotonic() + _FIRST_TEST_SECONDS
         while time.monotonic() < give_up and (
             self._answering is None or not all(test.done() for test in list(self._tests.values()))
@@ -273,6 +282,7 @@ class ClusterWorkers(Workers):
         return f"Workers in use: {len(threads)}. Their threads: {sum(threads)}."
 
     def _objection(self, about: dict[str, Any]) -> str | None:
+        """Why a worker that sent this introduction cannot be used. None if it can."""
         causes = platform_differences(about["platform"])
         if about["source"] != source_digest():
             causes.append("its evogait code is not the same as here")

@@ -32,7 +32,10 @@ _IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 def cluster_address(given: object) -> str:
-    """`local`, or a scheduler's address in full. A Dask cluster object stands for its own."""
+    """Check a cluster's address, and return `local` or the scheduler's address in full.
+
+    A Dask cluster object stands for its own address.
+    """
     text = str(getattr(given, "scheduler_address", given)).strip()
     if text.casefold() == LOCAL:
         return LOCAL
@@ -44,7 +47,10 @@ def cluster_address(given: object) -> str:
 
 @contextlib.contextmanager
 def connect(cluster: object, cores: int) -> Iterator["Client"]:
-    """A client of an address or a Dask cluster object. `cores` is the size of a local cluster."""
+    """Connect to a scheduler by address or Dask cluster object, and yield the client.
+
+    The address `local` starts a cluster on this machine, with this many `cores`.
+    """
     address = cluster_address(cluster)
     settings = {"timeout": CONNECT_SECONDS, "security": getattr(cluster, "security", None)}
     try:
@@ -88,7 +94,10 @@ def _hang_up(client: "Client") -> None:
 
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
-    """Dask logs a traceback for each lost connection. We report those in a line."""
+    """Silence Dask's logs within this block.
+
+    Dask logs a traceback for each lost connection. We report those in a line.
+    """
     logs = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
     with contextlib.ExitStack() as stack:
         for log in logs:

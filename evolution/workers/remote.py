@@ -28,12 +28,14 @@ _TRIM_THRESHOLD, _KEPT_BYTES = -1, 2**24  # the first is M_TRIM_THRESHOLD
 
 
 class SentExperiment(NamedTuple):
+    """An experiment as it is sent to a worker, with the code of the plug-ins that it needs."""
+
     text: str  # JSON
     plugins: tuple[PluginCode, ...]
 
 
 def score(batch: bytes) -> tuple[bytes, float]:
-    """A packed `Scored`, and the seconds that it took.
+    """Run a batch of trials, and return a packed `Scored` and the seconds that it took.
 
     The batch comes from the client, whose code a Dask worker runs in any case.
     """
@@ -66,18 +68,25 @@ def introduce(batches: list[bytes]) -> dict[str, Any]:
 
 
 def _keep_freed_memory() -> None:
-    """Dask has glibc return all over 64 kB, so each trial's space would be paged in afresh."""
+    """Have glibc keep freed memory for reuse.
+
+    Dask has glibc return all over 64 kB, so each trial's space would be paged in afresh.
+    """
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def first_line(error: BaseException) -> str:
+    """An error's type, and the start of the first line of its message."""
     return f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
 
 
 @functools.cache
 def source_digest() -> str:
-    """Of the code that decides a trial. Releases differ in version, and checkouts only in this."""
+    """A checksum of the code that decides a trial.
+
+    Releases differ in version, and checkouts only in this.
+    """
     root = Path(__file__).parents[2]
     paths = [path for name in _SOURCES for path in sorted((root / name).rglob("*.py"))]
     return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()

@@ -44,7 +44,10 @@ class Stopped(Exception):
 
 
 class Scored(NamedTuple):
-    """A row for each genome, and a column for each trial."""
+    """The tallies of some trials, and any values that a fitness function gave them.
+
+    A row for each genome, and a column for each trial.
+    """
 
     tallies: Any  # of Tally
     custom: Floats  # what the fitness function gave, if there is one
@@ -58,6 +61,7 @@ class Scored(NamedTuple):
         return cls(tallies, np.zeros(tallies.shape))
 
     def put(self, place: Any, part: "Scored") -> None:
+        """Copy a part of the results into these rows and columns."""
         self.tallies[place], self.custom[place] = part
 
     def pack(self) -> bytes:
@@ -93,15 +97,17 @@ class Pace:
         self._seconds = self._steps * guess
 
     def note(self, core_seconds: float, scored: Scored) -> None:
+        """Take in a timing: these trials took one core this many seconds."""
         self._seconds = 0.9 * self._seconds + core_seconds
         self._steps = 0.9 * self._steps + max(int(scored.tallies["steps"].sum()), 1)
 
     def seconds(self, trials: TrialSet) -> float:
-        """For one genome that never falls."""
+        """How long one core should take for these trials of one genome that never falls."""
         steps = int((trials.table["ticks"] * trials.table["substeps"]).sum())
         return self.seconds_for(steps)
 
     def seconds_for(self, steps: float) -> float:
+        """How long one core should take for this many physics steps."""
         return steps * self._seconds / self._steps
 
     def piece(self, genomes: Floats, trials: TrialSet, cores: int) -> Floats:
@@ -116,11 +122,15 @@ def new_paces(simulator: Simulator) -> dict[Physics, Pace]:
 
 
 def all_cores() -> int:
+    """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:
-    """Threads are enough: the compiled loop builds and steps its spaces without the GIL."""
+    """Runs trials on a pool of this machine's threads.
+
+    Threads are enough: the compiled loop builds and steps its spaces without the GIL.
+    """
 
     def __init__(
         self,
@@ -153,13 +163,13 @@ class Workers:
         self._threads.shutdown(cancel_futures=True)
 
     def run(self, genomes: Floats, trials: TrialSet, physics: Physics | None = None) -> Results:
-        """Every genome on every trial, by default with the search's physics."""
+        """Run every genome on every trial, by default with the search's physics."""
         tallies, custom = self._score(genomes, trials, self.fitness, physics or self.physics)
         experiment = self.simulator.experiment
         return Results(experiment, tallies, trials.duration, custom if self.fitness else None)
 
     def tallies(self, genomes: Floats, trials: TrialSet) -> Any:
-        """The same on pymunk, with no call of the fitness function."""
+        """The tallies of every genome on every trial, on pymunk and with no fitness function."""
         return self._score(genomes, trials, None, "pymunk").tallies
 
     def _score(
@@ -226,7 +236,10 @@ class Workers:
             yield oldest()
 
     def perform(self, errands: Sequence[Errand]) -> list[str]:
-        """Do them all, side by side. A fitness function is only ever called on this thread."""
+        """Do the errands side by side, and return their replies in order.
+
+        With a fitness function they are done in turn, since it is only ever called on this thread.
+        """
         bench = Bench(self.simulator.engine, self.physics, self.fitness, self.simulator.stop)
         if self.fitness:
             done = []
@@ -239,17 +252,18 @@ class Workers:
         return [job.result() for job in running]
 
     def for_body(self, experiment: Experiment) -> "Workers":
-        """These threads, for an experiment that differs from their own in its body alone."""
+        """Workers on the same threads, for an experiment that differs in its body alone."""
         if experiment.creature == self.simulator.experiment.creature:
             return self
         return _Borrowed(self, experiment)
 
     def check(self) -> None:
-        """Raise `Stopped` if it is time to."""
+        """Raise `Stopped` if a stop has been requested, or the deadline has passed."""
         if self.stop_requested or time.monotonic() > self.deadline:
             raise Stopped
 
     def _finish(self, wanted: list[Future[Any]], running: list[Future[Any]]) -> None:
+        """Wait for the wanted jobs. On an error or a stop, end all that are running, and raise."""
         try:
             self.check()
             while wait(wanted, POLL).not_done:
@@ -266,7 +280,10 @@ class Workers:
 
 
 class _Borrowed(Workers):
-    """It runs on its owner's threads, stops with its owner, and needs no closing."""
+    """Workers for another body.
+
+    It runs on its owner's threads, stops with its owner, and needs no closing.
+    """
 
     def __init__(self, owner: Workers, experiment: Experiment) -> None:
         simulator = Simulator(experiment, owner.simulator.engine)
@@ -281,7 +298,7 @@ class _Borrowed(Workers):
 def score_here(
     solver: Solver, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
 ) -> Scored:
-    """Every genome on every trial, on this thread. A fitness function needs pymunk."""
+    """Score every genome on every trial, on this thread. A fitness function needs pymunk."""
     if fitness is None:
         return Scored.of(solver.run(genomes, trials).tallies)
     assert isinstance(solver, Simulator)
