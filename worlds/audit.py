@@ -76,7 +76,10 @@ class _Fault(NamedTuple):
 def audit_trials(
     simulator: Simulator, key: Sequence[int], duration: float, **changes: Any
 ) -> TrialPlan:
-    """The starts do not depend on how the champion was trained. The physics is never coarser."""
+    """The plan of the audit's trials, with any of their `trials` settings changed.
+
+    The starts do not depend on how the champion was trained. The physics is never coarser.
+    """
     experiment, usual = simulator.experiment, TrialSettings()
     standard = usual.replace(
         count=standards.TRIALS,
@@ -88,7 +91,10 @@ def audit_trials(
 
 
 def judge(inspections: Sequence[Inspection], case: Case) -> Audit:
-    """Each reason is a cause. What only follows from another, as a fade from falls, is left out."""
+    """The audit's verdict on these inspected trials, with a reason and advice for each fault.
+
+    Each reason is a cause. What only follows from another, as a fade from falls, is left out.
+    """
     sound = [each for each in inspections if not each.blew_up]
     standing = [each for each in sound if not each.fell]
     typical = _summed_up(inspections, np.median)
@@ -121,6 +127,7 @@ def _unchecked(case: Case) -> tuple[str, ...]:
 
 
 def _summed_up(inspections: Sequence[Inspection], statistic: Any) -> Inspection:
+    """One inspection, each of whose fields is this statistic over all the trials."""
     return Inspection(*statistic(np.array(inspections, float), axis=0).tolist())
 
 
@@ -129,6 +136,7 @@ def _ratio(value: float, base: float) -> float:
 
 
 def nearly_all(some: int, trials: int) -> bool:
+    """Whether `some` trials are nearly all of `trials`."""
     return some >= _NEARLY_ALL * trials
 
 
@@ -167,7 +175,7 @@ def _falls(inspections: Sequence[Inspection], case: Case) -> Iterator[_Fault]:
 
 
 def _headway(typical: Inspection, steadiness: float, case: Case) -> Iterator[_Fault]:
-    """The first way, if any, in which it fails to keep moving by its own power."""
+    """The first way, if any, in which the gait fails to keep moving by its own power."""
     least, travel = standards.least_travel(case.size, case.duration), typical.travel
     late_on = max(typical.early_score, typical.late_score)
     if travel < least:

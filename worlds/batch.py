@@ -19,7 +19,7 @@ WHOLE_BATCH = -1
 
 
 class Batch(NamedTuple):
-    """Every genome on every trial."""
+    """The work of running every genome on every trial, which threads share, and its results."""
 
     genomes: Decoded
     trials: Table[Trial]

@@ -20,7 +20,11 @@ Solver = Simulator | LaneSimulator
 
 
 def open_simulator(experiment: Experiment, engine: str = "compiled") -> Simulator:
-    """A simulator that is ready to run. The compiled one must first match the reference."""
+    """Make a simulator that is ready to run.
+
+    If the compiled engine does not match the reference on a short trial, this warns and returns the
+    reference.
+    """
     if engine.casefold() not in ENGINES:
         problem = f"unknown engine '{engine}'; {suggest(engine, ENGINES)}"
         if (physics := engine.casefold()) in get_args(Physics):
@@ -69,5 +73,5 @@ def _self_check(fast: Solver, reference: Solver, simulator: Simulator, ticks: in
 
 
 def same_tallies(first: Any, second: Any) -> bool:
-    """Whether they match in every field. The padding between fields may hold anything."""
+    """Whether two tables of tallies match in every field. Their padding may hold anything."""
     return all(np.array_equal(first[n], second[n], equal_nan=True) for n in first.dtype.names)

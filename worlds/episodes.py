@@ -82,7 +82,7 @@ def _reward(model: Model, state: State, turn: Turn) -> None:
 
 
 def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Recording) -> bool:
-    """False, with nothing done, if an action is NaN."""
+    """Carry out each copy's order. Returns False, with nothing done, if an action is NaN."""
     for i in range(len(exchange.turns)):
         for action in exchange.actions[i]:
             if exchange.turns[i].order == STEP and action != action:
@@ -119,9 +119,10 @@ def _free(states: State) -> None:
 
 
 class Episodes:
-    """An episode ends only in a fall. The arrays are views, which the next call overwrites.
+    """Many copies of one creature, each in an open trial, stepped with actions from outside.
 
-    The simulator's controller is an `mlp`, which chooses the observations and the rate.
+    An episode ends only in a fall or a blow-up. The arrays are views, which the next call
+    overwrites. The simulator's controller is an `mlp`, which chooses the observations and the rate.
     """
 
     def __init__(self, simulator: Simulator, count: int) -> None:
@@ -148,13 +149,14 @@ class Episodes:
         weakref.finalize(self, _free, self._states)
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
-        """At the next call, this copy begins a new trial and takes no step."""
+        """Draw a new trial for this copy. At the next call it begins that, and takes no step."""
         settings = self.simulator.experiment.trials
         rates, key = settings.rates or (), int(rng.integers(2**63))
         rate = rates[key % len(rates) if settings.varied else 0]
         self.start_from(index, self.simulator.trials([key], count=1, rates=(rate,)))
 
     def start_from(self, index: int, trial: TrialSet) -> None:
+        """Have this copy begin a set's only trial at the next call."""
         self._trials[index] = trial
         table = np.asarray(self._states.trial)[index]
         table[:] = trial.table
@@ -171,7 +173,7 @@ class Episodes:
         return stepped
 
     def _reward_progress(self, gain: Floats) -> None:
-        """The task's progress a second takes the place of the body's velocity."""
+        """Reward the task's progress a second, in the place of the body's velocity."""
         turns, counts = self.turns, (self.tallies["ticks"] > 0) & ~self.tallies["blew_up"]
         turns["forward"] = np.where(counts, gain * self.simulator.experiment.controller.rate, 0.0)
         turns["reward"] = turns["forward"] + turns["control"] + turns["fall"]
@@ -184,10 +186,11 @@ class Episodes:
         self._orders[:] = np.where(mask, STEP, orders)
 
     def trial(self, index: int) -> TrialSet:
+        """The trial that this copy was last given."""
         return self._trials[index]
 
     def present(self, index: int) -> Trace:
-        """A trace of one row, for drawing."""
+        """This copy's present state as a trace of one row, for drawing."""
         state = _copy(self._states, index)
         forces = np.asarray(state.actuators)["force"]
         signals = np.concatenate([state.inputs, state.memory, state.commands, forces])

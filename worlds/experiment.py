@@ -87,7 +87,7 @@ class Experiment(Section):
         return self.controller.reads_anatomy or by_task or bool(getattr(task, "froude", None))
 
     def bare(self) -> "Experiment":
-        """Without the further sections that a config or a champion has."""
+        """The experiment alone, without the further sections that a config or a champion has."""
         sections = {name: getattr(self, name) for name in Experiment.model_fields}
         return Experiment.model_construct(**sections)
 
@@ -106,13 +106,18 @@ class Experiment(Section):
         return self.controller.rate * math.ceil(rate / self.controller.rate)
 
     def fine_rates(self) -> tuple[int, ...]:
-        """A gait that holds at 240 and at 480 Hz may still fall at the audit's rate."""
+        """The physics rates of the strictest trials, Hz: its lowest, its highest and the audit's.
+
+        A gait that holds at 240 and at 480 Hz may still fall at the audit's rate. Trials that are
+        not varied keep their own rates.
+        """
         rates = self.trials.rates or ()
         if not self.trials.varied:
             return rates
         return tuple(sorted({min(rates), max(rates), self.rate_at_least(standards.RATE)}))
 
     def check_rate(self, rate: int) -> None:
+        """Raise `Invalid` unless this physics rate is a multiple of the controller's."""
         if rate % self.controller.rate:
             raise Invalid(
                 f"{rate} Hz is not a multiple of the controller's {self.controller.rate} Hz;"
@@ -128,6 +133,7 @@ def _after_loading(code: tuple[PluginCode, ...], kind: type[Experiment]) -> Expe
 
 @contextlib.contextmanager
 def _blaming(*section: str) -> Iterator[None]:
+    """Turn a `ValueError` within this block into an `Invalid` under this key of the config."""
     try:
         yield
     except ValueError as error:  # which is what a plug-in raises in the place of `Invalid`

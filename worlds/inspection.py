@@ -42,7 +42,10 @@ class _Moment(NamedTuple):
 
 
 class Inspector:
-    """Give `read` a trial's trace, whole or in pieces, and then ask for the `inspection`."""
+    """Measures one trial for the audit.
+
+    Give `read` a trial's trace, whole or in pieces, and then ask for the `inspection`.
+    """
 
     def __init__(self, simulator: Simulator, duration: float, window: float) -> None:
         """`window` is the length of the trials that picked the champion, s."""
@@ -63,6 +66,7 @@ class Inspector:
         return max(round(time * self._rate), 1)
 
     def read(self, piece: Trace) -> None:
+        """Take in the next piece of the trial's trace."""
         tallies = piece._tallies
         first = int(tallies["ticks"][0])
         for tick in (*self._early, *self._late, *self._window, self._end):
@@ -85,6 +89,7 @@ class Inspector:
         return self._moments[self._late[0]].x
 
     def inspection(self, blew_up: bool) -> Inspection:
+        """What the audit keeps of the trial, once all of it has been read."""
         last, scene = self._moments[self._end].tally, self._simulator.model.scene[0]
         way = 0 if blew_up else self._task.direction or 1
         margin = _ENERGY_MARGIN * scene.mass * max(scene.gravity, GRAVITY) * scene.size
@@ -117,7 +122,10 @@ class Inspector:
         return bool(not in_fluid and flight > time - 0.5 / self._rate > _STRETCH / 2)
 
     def _is_idle(self) -> bool:
-        """A driven wheel at its top speed does no work either, and that is no fault."""
+        """Whether its actuators do next to no work in the late stretch, and turn no wheel.
+
+        A driven wheel at its top speed does no work either, and that is no fault.
+        """
         before, after = (self._moments[tick] for tick in self._late)
         turned = after.angles - before.angles
         actuators = self._simulator.model.actuators

@@ -21,7 +21,10 @@ Integers = NDArray[np.int64]
 
 
 class Queue(NamedTuple):
-    """Every genome on some trials that have the same rate and iterations, which lanes share."""
+    """The jobs that packs take as their lanes fall idle, and their results.
+
+    Every genome on some trials that have the same rate and iterations, which lanes share.
+    """
 
     bodies: Singles  # a row of lane values for each body, genome and trial
     brains: Singles

@@ -44,7 +44,7 @@ class LaneBatch(NamedTuple):
 
 
 class LaneSimulator:
-    """The lanes for a simulator's experiment and engine. Threads may share one.
+    """Runs a simulator's trials many at a time, in lanes. Threads may share one.
 
     A trial's result depends on neither the width nor the trials in the other lanes.
     """
@@ -97,7 +97,10 @@ class LaneSimulator:
     def new_batch(
         self, genomes: Floats, trials: TrialSet, threads: int = 1, bodies: Sequence[Model] = ()
     ) -> LaneBatch:
-        """With `bodies`, each genome has its own. They may differ in their masses and lengths."""
+        """The jobs that run every genome on every trial, for up to this many threads.
+
+        With `bodies`, each genome has its own. They may differ in their masses and lengths.
+        """
         table = trials.table
         shape = len(genomes), trials.size
         whole = Queue(
@@ -123,7 +126,7 @@ class LaneSimulator:
         return LaneBatch([job for _, job in sorted(turns, key=lambda turn: turn[0])], whole)
 
     def run(self, genomes: Floats, trials: TrialSet, bodies: Sequence[Model] = ()) -> Results:
-        """Every genome on every trial, on this thread."""
+        """Run every genome on every trial, on this thread."""
         batch = self.new_batch(genomes, trials, bodies=bodies)
         for job in batch.jobs:
             job()

@@ -14,9 +14,10 @@ from worlds.trials import TrialSet
 
 
 class LiveTrial:
-    """Left alone, it gives the same bits as the trial run whole, and then goes on for ever.
+    """One trial that stays open, to be stepped a little at a time and interfered with.
 
-    After a fall the creature goes limp. The last `remember` seconds can be read as a trace.
+    Left alone, it gives the same bits as the trial run whole, and then goes on for ever. After a
+    fall the creature goes limp. The last `remember` seconds can be read as a trace.
     """
 
     def __init__(self, simulator: Simulator, genome: Floats, trial: TrialSet, remember: float = 60):
@@ -38,6 +39,7 @@ class LiveTrial:
         return bool(self._state.tally[0].blew_up)
 
     def advance(self, ticks: int) -> None:
+        """Run this many more ticks of the controller."""
         self._simulator.work(self._batch, self._state, self._recording, max(int(ticks), 0))
 
     def push(self, link: int, impulse: tuple[float, float], at: tuple[float, float]) -> None:

@@ -32,7 +32,10 @@ def build_model(
     observations: Sequence[Observation] = (),
     mannered: bool = False,
 ) -> Model:
-    """`creature` has its defaults filled in. With `mannered`, trials count its manners."""
+    """Turn a creature and a world into the tables that the step loop reads.
+
+    `creature` has its defaults filled in. With `mannered`, trials count its manners.
+    """
     frames = _Frames(creature)
     size = geometry.body_length(creature)
     in_water = world.medium == "water"
@@ -82,7 +85,7 @@ def _legs(plan: BodyPlan) -> tuple[list[Row], dict[str, int]]:
 
 
 def new_state(model: Model, controller: Controller, solver: Any) -> State:
-    """Room for one trial at a time. `solver` is the solver's own tables."""
+    """A blank state, with room for one trial at a time. `solver` is the solver's own tables."""
     links, actuators = len(model.links), len(model.actuators)
     return State(
         run=tables.Run.zeros(1),
@@ -101,6 +104,7 @@ def new_state(model: Model, controller: Controller, solver: Any) -> State:
 
 
 def new_recording(state: State, rows: int) -> Recording:
+    """A blank recording of this many rows, for trials with a state like this one."""
     signals = len(state.inputs) + len(state.memory) + 2 * len(state.commands)
     links = tables.LinkState.zeros(rows, len(state.links))
     return Recording(tables.Tally.zeros(rows), links, np.zeros((rows, signals)))

@@ -21,7 +21,10 @@ OF_MANNERS = ("work_sum", "slip_sum", "scuff_sum", "lean_sum", "least_duty", "as
 
 @contextlib.contextmanager
 def readable(tallies: Any, plugin: Plugin) -> Iterator[Any]:
-    """A view of the tallies that cannot be written to. Asking for any other is explained."""
+    """Yield a read-only view of the tallies that this plug-in may read.
+
+    Asking it for any other tally raises an `InputError` that says why.
+    """
     names = ALWAYS + OF_MANNERS * getattr(plugin.kind, "reads_manners", False)
     view = tallies[list(names)]
     view.flags.writeable = False

@@ -22,7 +22,10 @@ _HASTE = 2.0  # m/s lost for each m/s over a set speed
 
 @dataclass(frozen=True)
 class Results:
-    """Arrays have a row for each genome and a column for each trial, unless they say otherwise."""
+    """The speeds, scores and fitness that follow from the tallies of some trials.
+
+    Arrays have a row for each genome and a column for each trial, unless they say otherwise.
+    """
 
     experiment: Experiment
     tallies: Any  # of Tally
@@ -36,10 +39,12 @@ class Results:
 
     @cached_property
     def speed(self) -> Floats:
+        """Displacement along x over the trial's full duration, m/s. It is 0 after a blow-up."""
         return self._per_second(self.tallies["x"])
 
     @cached_property
     def score(self) -> Floats:
+        """The task's own measure of each trial, such as its speed. It is 0 after a blow-up."""
         task, tallies = self.experiment.task, self.tallies
         progress = self._worked_out(type(task), lambda results: task.progress(results.tallies))
         return np.where(tallies["blew_up"], 0.0, progress / task.span(self.duration))
@@ -58,7 +63,7 @@ class Results:
         return np.where(self.tallies["blew_up"], 0.0, values)
 
     def _worked_out(self, maker: type, measure: Measure) -> Floats:
-        """By a task or a term. A plug-in's must be a finite number for each trial."""
+        """The values that a task or a term measures. A plug-in's must be finite, one a trial."""
         if not (plugin := plugin_of(maker)):
             return measure(self)
         whole = self.tallies if self.all_tallies is None else self.all_tallies
@@ -75,7 +80,7 @@ class Results:
 
     @cached_property
     def earned(self) -> Floats:
-        """The score, as far as it keeps to a speed that the task sets."""
+        """The score, capped at any speed that the task sets, and less a charge for going faster."""
         wanted = self.experiment.held_speed
         if wanted is None:
             return self.score
@@ -85,12 +90,16 @@ class Results:
 
     @cached_property
     def late_speed(self) -> Floats:
-        """Over the second half, since the first includes getting up to speed, m/s."""
+        """The speed in each trial's second half, the way that the task asks for, m/s.
+
+        The first half is left out, since it includes getting up to speed.
+        """
         gain = self.tallies["x"] - self.tallies["halfway_x"]
         return (self.experiment.task.direction or 1) * 2 * self._per_second(gain)
 
     @cached_property
     def trial_fitness(self) -> Floats:
+        """The fitness of each trial, from the weighted terms or else a fitness function."""
         return self._trial_fitness(strictness=1.0)
 
     def _trial_fitness(self, strictness: float) -> Floats:
@@ -118,7 +127,7 @@ class Results:
 
     @cached_property
     def fitness(self) -> Floats:
-        """One for each genome: a blend of its mean and its worst trial."""
+        """Each genome's fitness: a blend of its mean and its worst trial."""
         return self._blend(self.trial_fitness)
 
     @cached_property
@@ -142,5 +151,5 @@ class Results:
 
     @property
     def steps(self) -> int:
-        """Physics steps run, in all."""
+        """How many physics steps were run, in all."""
         return int(self.tallies["steps"].sum())

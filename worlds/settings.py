@@ -104,7 +104,7 @@ class Fitness(Section):
 
     @property
     def weights(self) -> dict[str, float]:
-        """Of the built-in terms, and then of the plug-ins that are named, in alphabetical order."""
+        """Each term's weight by name: the built-in terms, then any plug-ins' alphabetically."""
         return vars(self) | dict(sorted((self.model_extra or {}).items()))
 
     @property

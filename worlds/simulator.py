@@ -26,7 +26,10 @@ _PIECE_TICKS = 512
 
 
 class Simulator:
-    """A trial is a pure function of the genome and the trial. Threads may share a simulator."""
+    """Runs trials of one experiment on pymunk.
+
+    A trial is a pure function of the genome and the trial. Threads may share a simulator.
+    """
 
     def __init__(self, experiment: Experiment, engine: Engine = "compiled") -> None:
         self.experiment, self.engine = experiment, engine
@@ -51,7 +54,7 @@ class Simulator:
         return self.plan(key, duration, **changes).all()
 
     def plan(self, key: Sequence[int], duration: float | None = None, **changes: Any) -> TrialPlan:
-        """The same trials, not yet drawn."""
+        """The trials that `trials` would give, as a plan that draws each when it is asked for."""
         settings = self.experiment.trials.replace(**changes)
         duration = duration or self.experiment.task.duration
         return TrialPlan(self.experiment, self.size, key, settings, duration)
@@ -68,6 +71,7 @@ class Simulator:
         return new_state(self.model, self.controller, new_handles(self.model))
 
     def new_batch(self, genomes: Floats, trials: TrialSet) -> Batch:
+        """Decode these genomes, and make a batch of every genome on every trial for `work`."""
         decoded = self.controller.decode(genomes)
         decoded = decoded._replace(parameters=np.ascontiguousarray(decoded.parameters))
         tallies = Tally.zeros(len(genomes), trials.size)
@@ -102,13 +106,13 @@ class Simulator:
             loop(self.model, state, act, batch, recording, ticks)
 
     def run(self, genomes: Floats, trials: TrialSet) -> Results:
-        """Every genome on every trial, on this thread."""
+        """Run every genome on every trial, on this thread."""
         batch = self.new_batch(genomes, trials)
         self.work(batch)
         return Results(self.experiment, batch.tallies, trials.duration)
 
     def record(self, genome: Floats, trial: TrialSet) -> tuple[Trace, Any]:
-        """The trace of a set's only trial, and its closing tally."""
+        """Run a genome on a set's only trial, and return the trace and the closing tally."""
         batch = self.new_batch(genome[None], trial)
         recording = new_recording(self._blank_state, int(trial.table["ticks"][0]) + 1)
         self.work(batch, recording=recording)
@@ -116,7 +120,10 @@ class Simulator:
         return self.trace(recording, slice(tally.ticks + 1), trial), tally
 
     def stream(self, genome: Floats, trial: TrialSet, read: Callable[[Trace], None]) -> Any:
-        """As `record`, in flat memory: `read` gets the trace in pieces. Returns the tally."""
+        """Run a set's only trial, hand its trace to `read` in pieces, and return the tally.
+
+        Unlike `record`, it takes no more memory for a longer trial.
+        """
         batch, state, done = self.new_batch(genome[None], trial), self.new_state(), 0
         ring = new_recording(self._blank_state, _PIECE_TICKS + 1)
         try:
@@ -139,7 +146,7 @@ class Simulator:
         return Surface(ground, self.model.profile, shift) if ground.present else None
 
     def trace(self, recording: Recording, rows: Any, trial: TrialSet) -> Trace:
-        """These rows of a recording, which may be a slice or a list."""
+        """Make a trace of these rows of a recording. `rows` may be a slice or a list."""
         tallies, links, signals = (np.asarray(table)[rows] for table in recording)
         state, creature = self._blank_state, self.experiment.creature
         widths = np.cumsum([len(state.inputs), len(state.memory), len(state.commands)])

@@ -23,5 +23,8 @@ def length_scale(size: float) -> float:
 
 
 def least_travel(size: float, duration: float) -> float:
-    """Short of this a creature gets nowhere: a body length, or its share in a short trial, m."""
+    """How far a creature must go to count as moving, m.
+
+    That is a body length, or its share of one in a trial that is shorter than the audit's.
+    """
     return size * min(duration / DURATION, 1.0)

@@ -52,38 +52,47 @@ def _term(role: Role) -> Callable[[Measure], Measure]:
 
 @_term("reward")
 def distance(results: "Results") -> Floats:
+    """The task's score, as far as it keeps to any set speed."""
     return results.earned
 
 
 @_term("reward")
 def height(results: "Results") -> Floats:
+    """The mean height of the centre of mass, m. Time after a fall counts as 0."""
     return results.tallies["height_sum"] / results.duration
 
 
 @_term("reward")
 def upright(results: "Results") -> Floats:
+    """1 for a trial with no fall, and otherwise half the share of the trial before the fall."""
     tallies = results.tallies
     return np.where(tallies["fell"], tallies["time"] / 2, results.duration) / results.duration
 
 
 @_term("cost")
 def effort(results: "Results") -> Floats:
+    """The mean squared share of their strength that the actuators use."""
     return results.tallies["effort_sum"] / results.duration
 
 
 @_term("cost")
 def strain(results: "Results") -> Floats:
+    """The part of the score that is lost for blows on the ground or on a joint's limit."""
     return np.abs(results.earned) * _excess(results.tallies["strain"], _SAFE_STRAIN)
 
 
 @_term("cost")
 def jitter(results: "Results") -> Floats:
+    """The part of the score that is lost for joints that swing too fast to look natural."""
     return np.abs(results.earned) * _excess(results.tallies["tempo"], _NATURAL_TEMPO)
 
 
 @_term("cost")
 def fade(results: "Results") -> Floats:
-    """0 for an even pace, and the whole score for a lunge and a stop. A fall is for `upright`."""
+    """The part of the score that is lost for slowing down in the trial's second half.
+
+    0 for an even pace, and the whole score for a lunge and a stop. A fall is for `upright`.
+    """
     tallies, way = results.tallies, results.experiment.task.direction or 1
     first, second = way * tallies["halfway_x"], way * (tallies["x"] - tallies["halfway_x"])
     slowed = (first > np.fmax(second, 0)) & ~tallies["fell"]
@@ -93,28 +102,35 @@ def fade(results: "Results") -> Floats:
 
 @_term("manner")
 def transport(results: "Results") -> Floats:
+    """The cost of transport: positive work over weight × distance."""
     weight = total_mass(results.experiment.creature) * GRAVITY
     return results.tallies["work_sum"] / (weight * _ground_covered(results))
 
 
 @_term("manner")
 def slip(results: "Results") -> Floats:
+    """How far a foot slides on the ground, over how far the body goes."""
     return results.tallies["slip_sum"] / _ground_covered(results)
 
 
 @_term("manner")
 def lift(results: "Results") -> Floats:
+    """How far a foot skims the ground, over how far the body goes."""
     return results.tallies["scuff_sum"] / _ground_covered(results)
 
 
 @_term("manner")
 def lean(results: "Results") -> Floats:
+    """The trunk's mean angle from its drawn pose, rad."""
     return results.tallies["lean_sum"] / _time(results)
 
 
 @_term("manner")
 def crouch(results: "Results") -> Floats:
-    """0 for a body that stands on no legs."""
+    """How far below its drawn height the centre of mass is carried, in hip heights.
+
+    It is 0 for a body that stands on no legs.
+    """
     creature, carried = results.experiment.creature, results.tallies["height_sum"] / _time(results)
     hip = body_plan(creature).hip_height
     if hip is None or results.experiment.world.medium == "water":
@@ -124,21 +140,25 @@ def crouch(results: "Results") -> Floats:
 
 @_term("manner")
 def symmetry(results: "Results") -> Floats:
+    """How unevenly the legs of a pair share the ground and the lead, from 0 to 2."""
     return results.tallies["asymmetry"]
 
 
 @_term("manner")
 def duty(results: "Results") -> Floats:
+    """How far the least used foot falls short of `task.duty`, from 0 to 1."""
     return np.maximum(1 - results.tallies["least_duty"] / results.experiment.task.duty, 0)
 
 
 @_term("manner")
 def flight(results: "Results") -> Floats:
+    """The share of the time with nothing on the ground."""
     return results.tallies["air_time"] / _time(results)
 
 
 @_term("manner")
 def dawdle(results: "Results") -> Floats:
+    """How far the trial's second half falls short of a set speed, from 0 to 1."""
     wanted = results.experiment.held_speed
     return np.clip(1 - results.late_speed / wanted, 0, 1) if wanted else 0 * _time(results)
 
@@ -153,5 +173,5 @@ def _ground_covered(results: "Results") -> Floats:
 
 
 def _excess(values: Floats, allowed: float) -> Floats:
-    """0 up to what is allowed, a half at twice that, and never 1."""
+    """How far values exceed what is allowed: 0 up to it, a half at twice that, and never 1."""
     return 1 - allowed / np.fmax(values, allowed)

@@ -12,7 +12,10 @@ from worlds.terrain import Surface
 
 @dataclass(frozen=True)
 class Trace:
-    """Arrays have a row for the start, and one for each tick of the controller after it."""
+    """A recorded trial: how the creature moved, and what it sensed and did.
+
+    Arrays have a row for the start, and one for each tick of the controller after it.
+    """
 
     links: tuple[str, ...]
     """Names, in the order of the arrays' second axis."""
@@ -62,7 +65,7 @@ class Trace:
 
     @property
     def positive_work(self) -> Floats:
-        """Done so far by actuators, leaving out their braking, J. The cost of transport uses it."""
+        """The actuators' work so far, without their braking, J. The cost of transport uses it."""
         return np.asarray(self._tallies["spent"])
 
     @property

@@ -29,6 +29,8 @@ class Purpose(IntEnum):
 
 
 class TrialSet(NamedTuple):
+    """Trials that have been drawn: how each starts and is stepped, and its target's path."""
+
     table: Any  # of Trial
     paths: Floats  # of the target, for each trial
     duration: float  # s, in whole ticks
@@ -38,6 +40,7 @@ class TrialSet(NamedTuple):
         return len(self.table)
 
     def only(self, index: int) -> "TrialSet":
+        """A set of just the trial with this number."""
         return self._replace(
             table=self.table[index : index + 1], paths=self.paths[index : index + 1]
         )
@@ -63,23 +66,27 @@ class TrialPlan:
 
     @property
     def duration(self) -> float:
-        """s, in whole ticks."""
+        """How long each trial lasts, s, rounded to whole ticks."""
         return self.ticks / self.experiment.controller.rate
 
     def __iter__(self) -> Iterator[TrialSet]:
         return map(self.only, range(self.size))
 
     def first(self, count: int) -> "TrialPlan":
+        """The plan of just the first `count` trials."""
         return replace(self, settings=self.settings.replace(count=min(count, self.size)))
 
     def cut(self, seconds: float) -> "TrialPlan":
+        """The same trials, lasting this many seconds."""
         return replace(self, seconds=seconds)
 
     def only(self, index: int) -> TrialSet:
+        """Draw the trial with this number, as a set of one."""
         table = Trial.zeros(1)
         return TrialSet(table, self._draw(index, table[0])[None], self.duration)
 
     def all(self) -> TrialSet:
+        """Draw all the trials."""
         table = Trial.zeros(self.size)
         path = self._draw(0, table[0])
         if self.size * path.nbytes > _MOST_PATH_BYTES:

@@ -48,6 +48,7 @@ def end_lead(model: Model, state: State) -> None:
 
 @compiled
 def actuator_speed(actuator: Actuator, links: Table[LinkState]) -> float:
+    """How fast an actuator turns its joint, rad/s, or a piston lengthens, m/s."""
     parent, child = links[actuator.parent], links[actuator.child]
     if not actuator.linear:
         return child.spin - parent.spin

@@ -14,12 +14,13 @@ _WILD_SPEED = 1e4  # m/s or rad/s: no sound simulation gets here
 
 @compiled
 def norm(x: float, y: float) -> float:
+    """The length of the vector (x, y)."""
     return sqrt(x * x + y * y)  # math.hypot rounds differently in the two engines
 
 
 @compiled
 def turned(link: LinkState, x: float, y: float) -> Vector:
-    """A vector of the link's frame, in the world's."""
+    """Rotate a vector from the link's frame into the world's."""
     return link.cos * x - link.sin * y, link.sin * x + link.cos * y
 
 
@@ -61,7 +62,7 @@ def past_limit(joint: Joint, links: Table[LinkState]) -> float:
 
 @compiled
 def wrapped(angle: float) -> float:
-    """The same direction, from −π to π."""
+    """This angle, brought within −π to π by whole turns."""
     return (angle + math.pi) % (2 * math.pi) - math.pi
 
 

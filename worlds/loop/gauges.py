@@ -14,6 +14,7 @@ from worlds.loop.tables import LinkState, Model, State
 
 @compiled
 def mechanical_energy(model: Model, links: Table[LinkState]) -> float:
+    """The body's kinetic and gravitational energy, with that in its passive springs, J."""
     energy = 0.0
     for index in range(len(links)):
         spec, link = model.links[index], links[index]
@@ -45,6 +46,7 @@ def _count_work(model: Model, state: State) -> None:
 
 @compiled
 def read_gauges(model: Model, state: State) -> None:
+    """Add this step's work to the tally, and keep the worst sink, joint gap and overshoot."""
     tally = state.tally[0]
     _count_work(model, state)
     tally.sink = most(tally.sink, -feel_ground(model, state))

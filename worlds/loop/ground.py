@@ -14,6 +14,7 @@ _MOST_NEARBY = 1000  # segments: more than any body spans, unless it has blown u
 
 @compiled
 def segment_under(ground: Ground, x: float) -> int:
+    """The number of the ground's segment that lies under x."""
     return floor(x / ground.spacing + 0.5)
 
 

@@ -16,7 +16,7 @@ _LEAST_SWING = 0.05  # hip heights that a foot must go behind that place between
 
 @compiled
 def _forget_the_first_half(state: State) -> None:
-    """A trial's first half is spent getting up to speed."""
+    """Clear the legs' timing in the middle of the trial, whose first half is a run-up."""
     tally, ticks = state.tally[0], state.trial[0].ticks
     kept = where((2 * tally.ticks > ticks) & (2 * tally.ticks <= ticks + 2), 0, 1)
     tally.timed_ticks *= kept
@@ -60,7 +60,7 @@ def _lag(leg: LegState, other: LegState) -> int:
 
 @compiled
 def count_timing(model: Model, state: State) -> None:
-    """Add the tick that has just ended. Each leg's lowest point must have been found."""
+    """Add the last tick to the legs' timing. Each leg's lowest point must have been found."""
     tally, behind = state.tally[0], NO_LEG
     _forget_the_first_half(state)
     tally.timed_ticks += 1

@@ -50,7 +50,7 @@ def _count_steps(model: Model, state: State) -> None:
 
 @compiled_apart
 def count_manners(model: Model, state: State) -> None:
-    """Add the tick that has just ended. Its actuators' forces must have been read."""
+    """Add the last tick to the manners' tallies. Its actuators' forces must have been read."""
     scene, ground, tally = model.scene[0], model.ground[0], state.tally[0]
     tick = 1 / scene.control_rate
     for index in range(len(model.actuators)):

@@ -58,7 +58,7 @@ def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
 
 @compiled
 def observe(model: Model, state: State) -> None:
-    """The observations follow the binary sensors in `state.inputs`."""
+    """Write the real-valued observations into `state.inputs`, after the binary sensors."""
     run, tally, body = state.run[0], state.tally[0], state.links[model.scene[0].root]
     for index in range(len(model.observed)):
         kind, part = model.observed[index].kind, model.observed[index].part

@@ -27,6 +27,7 @@ def _measure(model: Model, state: State, sensor: Sensor) -> float:
 
 @compiled_apart
 def sense(model: Model, state: State, bands: Table[Band]) -> None:
+    """Fill `state.inputs` with what the binary sensors read, and then any observations."""
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]
         if sensor.kind == TOUCH:

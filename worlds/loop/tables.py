@@ -19,6 +19,8 @@ SPRING_BOUND = 1e12  # N·m: keeps an unstable passive spring finite until it is
 
 
 class Scene(Record):
+    """The constants of a trial: the controller's rate, the world, and the creature's size."""
+
     control_rate: int  # Hz
     torque_drive: bool  # commands are torques, not servo targets
     gravity: float
@@ -35,7 +37,7 @@ class Scene(Record):
 
 
 class Ground(Record):
-    """Everything within `radius` of a polyline that has a vertex every `spacing` metres."""
+    """The ground: all within `radius` of a polyline that has a vertex every `spacing` metres."""
 
     present: bool
     friction: float
@@ -60,6 +62,8 @@ class Leg(Record):
 
 
 class Shape(Record):
+    """A capsule or a disc on a link, with its ends `a` and `b` in that link's frame."""
+
     link: int
     main: bool  # the link's own capsule, from `from` to `to`
     disc: bool  # its two ends are one point
@@ -84,7 +88,7 @@ class Attachment(Record):
 
 
 class Joint(Attachment):
-    """Angles here count from the rest pose."""
+    """A hinge between two links. Its angles count from the rest pose."""
 
     limited: bool
     rigid: bool
@@ -112,6 +116,8 @@ class Sensor(Record):
 
 
 class Observed(Record):
+    """One real-valued observation to measure: of what kind, and of which part."""
+
     kind: int  # as `controllers.observations` numbers them
     part: int  # a link or a joint
 
@@ -220,6 +226,8 @@ class Run(Record):
 
 
 class LinkState(Record):
+    """A link's present pose, velocity and contact with the ground, and the drag on it."""
+
     x: Real
     y: Real
     angle: Real
@@ -294,9 +302,9 @@ class State(NamedTuple):
 
 
 class Recording(NamedTuple):
-    """A row for the start, and one for the end of each tick. With no rows, nothing is recorded.
+    """The history of a trial: a row for the start, and one for the end of each tick.
 
-    A trial that outlasts the rows starts again from the first.
+    With no rows, nothing is recorded. A trial that outlasts the rows starts again from the first.
     """
 
     tallies: Table[Tally]

@@ -63,6 +63,7 @@ def tick(
 
 @compiled
 def is_over(state: State) -> bool:
+    """Whether the trial has blown up or, unless endless, fallen, rested or run its time."""
     tally = state.tally[0]
     ended = tally.fell | tally.rested | (tally.ticks >= state.trial[0].ticks)
     return tally.blew_up | (ended & (not state.run[0].endless))

@@ -85,6 +85,7 @@ def _emit_call(context: Any, builder: Any, symbol: str, result: Any, kinds: Any,
 
 
 def _bind(name: str, returns: bool = True) -> Callable[..., Any]:
+    """Wrap the C function of this name, so that both Python and compiled code can call it."""
     pointer = ffi.addressof(lib, name)
     declared, function = ffi.typeof(pointer), getattr(lib, name)
     converters, convert_result = [_to_c(a) for a in declared.args], _from_c(declared.result)

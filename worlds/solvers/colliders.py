@@ -20,6 +20,10 @@ class Collider(NamedTuple):
 
 
 def colliders(creature: Creature, uneven: bool, thinner_by: float) -> list[Collider]:
+    """The shapes that meet the ground: discs at the ends, and on uneven ground the sides too.
+
+    A disc that is always within another is left out. A side's radius is `thinner_by` less, m.
+    """
     capsules = [
         (link, each) for link in creature.links for each in geometry.capsules(creature, link)
     ]

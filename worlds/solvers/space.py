@@ -35,6 +35,7 @@ class Handles(NamedTuple):
 
 
 def new_handles(model: Model) -> Handles:
+    """Blank handles, with room for all that one trial of this model makes in pymunk."""
     ground = model.ground[0]
     stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
     reach = max(stretched, 2 * model.scene[0].size) + ground.radius

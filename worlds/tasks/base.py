@@ -48,7 +48,10 @@ class Task(Section):
 
     @abstractmethod
     def progress(self, tallies: Any) -> Floats:
-        """A running total for each tally. The score is its gain over the `span`."""
+        """The task's running total in each tally, such as the distance covered.
+
+        The score is its gain, divided by the `span`.
+        """
 
     def held_speed(self, creature: Creature, world: World) -> float | None:
         """The speed that earns most, m/s. None if faster is always better."""
@@ -75,11 +78,14 @@ class Task(Section):
         return self
 
     def show(self, score: float) -> str:
+        """A score as text, with its unit."""
         return f"{score:.3f} {self.unit}".rstrip()
 
     def show_travel(self, travel: float) -> str:
+        """A `travel` in words, for the audit's reasons."""
         return f"it covers {travel:.2g} m"
 
     def figures(self, speed: float, fitness: float, score: float) -> str:
+        """A champion's speed and fitness as a line of text, with its score if that is no speed."""
         own = "" if self.measure == "speed" else f"{self.measure} {self.show(score)}, "
         return f"{own}speed {speed:.3f} m/s, fitness {fitness:.3f}"

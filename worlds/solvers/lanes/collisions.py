@@ -21,6 +21,7 @@ Nearest = tuple[float, float, float, float, float]
 
 @compiled
 def find_contacts(model: Model, state: State) -> None:
+    """Find where each collider meets the ground, and ready its contacts for this step."""
     ground = model.ground[0]
     for index in range(len(model.colliders)):
         shape = model.colliders[index]

@@ -98,6 +98,7 @@ def prepare_stop(hinge: Hinge, joint: Joint, pair: Pair, stiffness: float, idle:
 
 @compiled
 def solve_stop(hinge: Hinge, pair: Pair) -> None:
+    """Turn a joint that has crossed a limit back towards it."""
     old = hinge.stop_impulse
     wanted = old + (hinge.returning_spin + pair[0].spin - pair[1].spin) * hinge.inertia
     hinge.stop_impulse = new = clamp(wanted, hinge.least_stop, hinge.most_stop)
@@ -131,11 +132,13 @@ def _damp(spring: Spring, speed: float) -> float:
 
 @compiled
 def prepare_rotary(spring: Spring, pair: Pair, dt: float) -> None:
+    """Begin a step by applying a rotary spring's impulse to its two links."""
     _twist(pair, _pull(spring, pair[1].angle - pair[0].angle, dt))
 
 
 @compiled
 def solve_rotary(spring: Spring, pair: Pair) -> None:
+    """Apply a rotary spring's damping to its two links."""
     _twist(pair, _damp(spring, pair[1].spin - pair[0].spin))
 
 
@@ -147,6 +150,7 @@ def _extend(spring: Spring, pair: Pair, impulse: float) -> None:
 
 @compiled
 def prepare_piston(spring: Spring, piston: Attachment, specs: Table[Link], state: State) -> None:
+    """Find a piston's axis and lever arms for this step, and apply its spring's impulse."""
     length, (dx, dy), arms = piston_frame(piston, state.links)
     spring.axis_x, spring.axis_y = dx / length, dy / length
     spring.parent_arm, spring.child_arm = arms
@@ -156,6 +160,7 @@ def prepare_piston(spring: Spring, piston: Attachment, specs: Table[Link], state
 
 @compiled
 def solve_piston(spring: Spring, pair: Pair) -> None:
+    """Apply a piston's damping to its two links."""
     parent, child = pair[0], pair[1]
     speed = (child.vx - parent.vx) * spring.axis_x + (child.vy - parent.vy) * spring.axis_y
     speed += child.spin * spring.child_arm - parent.spin * spring.parent_arm

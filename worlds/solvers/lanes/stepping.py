@@ -70,7 +70,7 @@ def impulse(state: State, index: int) -> float:
 
 @compiled
 def step(model: Model, state: State) -> None:
-    """As in pymunk: move the links, find the contacts, apply forces, and solve for velocities."""
+    """Take a physics step as pymunk does: move the links, find contacts, solve for velocities."""
     _move_links(model, state)
     find_contacts(model, state)
     _prepare(model, state)

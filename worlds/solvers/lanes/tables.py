@@ -14,6 +14,8 @@ class Stiffness(Record):
 
 
 class Body(Record):
+    """What the solver keeps for one link: its inverse mass and inertia, and its push."""
+
     inverse_mass: Real
     inverse_inertia: Real
     # A velocity that lifts it out of the ground in the next step, and is then forgotten.
@@ -80,6 +82,8 @@ class Spring(Record):
 
 
 class Constraints(NamedTuple):
+    """All the tables that the lanes solver keeps for its trials."""
+
     stiffness: Table[Stiffness]  # one row
     bodies: Table[Body]
     contacts: Table[Contact]  # one for each collider, or two on uneven ground
