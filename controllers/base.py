@@ -55,10 +55,16 @@ class Controller(ABC):
 
     @abstractmethod
     def decode(self, genomes: Floats) -> Decoded:
-        """Use only + − × ÷ here: numpy's other functions may round by position in the batch."""
+        """Turn a batch of genomes into the parameters, servos and bands that the loop reads.
+
+        Use only + − × ÷ here: numpy's other functions may round by position in the batch.
+        """
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
-        """The least and greatest scaled values, for no faster a clock and no stiffer servos."""
+        """The least and the greatest scaled value of each entry, for an evolved body.
+
+        A controller may narrow them, to rule out a clock faster than `hertz` or stiffer servos.
+        """
         return self.genes.low, self.genes.high
 
     def node_states(self, memory: Floats) -> Floats:
@@ -66,7 +72,7 @@ class Controller(ABC):
         return memory
 
     def source_digest(self) -> str:
-        """Changes with any source that goes into `act`, and is the same in every process."""
+        """A checksum of all the source that goes into `act`. It is the same in every process."""
         return source_digest(self.act.python)
 
 
@@ -82,8 +88,8 @@ class ControllerSettings(Section):
 
     @abstractmethod
     def build(self, creature: Creature) -> Controller:
-        """`creature` has its defaults filled in."""
+        """The controller for this creature, whose defaults must have been filled in."""
 
     def complete(self, creature: Creature) -> "ControllerSettings":
-        """With every default that depends on the body written out. May raise `Invalid`."""
+        """These settings, with the defaults for this body written out. May raise `Invalid`."""
         return self

@@ -12,12 +12,12 @@ import numpy as np
 
 
 def act_digest(act: Callable[..., Any]) -> str:
-    """Of the function and all that it reads, as they are now, as far down as `numerics`."""
+    """A checksum of the function and all that it reads, as they are now, down to `numerics`."""
     return _digest(*_contents(act, set()))
 
 
 def source_digest(act: Callable[..., Any]) -> str:
-    """Of the same, of the file that it stands in, and of all of `controllers` and `numerics`."""
+    """A checksum of `act_digest`, the function's file, and all of `controllers` and `numerics`."""
     return _digest(act_digest(act), _packages(), *linecache.getlines(act.__code__.co_filename))
 
 

@@ -31,7 +31,10 @@ _PACES = {"walk": _Pace(0.3, 0.45, 0.3, 0.1), "run": _Pace(0.45, 0.8, 0.35, 0.18
 
 
 class FirstGait:
-    """Starting values by name, in the units of `controllers.rhythm_ranges`."""
+    """Guesses a rhythm's genes from the body, so that a search starts near a gait.
+
+    Values are given by name, in the units of `controllers.rhythm_ranges`.
+    """
 
     def __init__(self, creature: Creature, plan: BodyPlan, gait: str) -> None:
         self._creature, self._plan, self._pace = creature, plan, _PACES[gait]
@@ -39,6 +42,7 @@ class FirstGait:
         self._tucks = {k: v for leg in plan.legs for k, v in self._tuck(leg).items()}
 
     def clock(self) -> Values:
+        """The starting values of the clock's gene."""
         pace = self._pace
         return {
             "rate": pace.clock,
@@ -49,6 +53,7 @@ class FirstGait:
         }
 
     def motor(self, motor: Motor) -> Values:
+        """The starting values of one motor's gene: its gains, its wave and its reflexes."""
         values = self._gains(motor)
         if not isinstance(motor.actuator, AngularActuator):
             return values
@@ -73,7 +78,7 @@ class FirstGait:
         return {"cos": bend * math.cos(2 * math.pi * x), "sin": -bend * math.sin(2 * math.pi * x)}
 
     def _gains(self, motor: Motor) -> Values:
-        """Stiff enough to bear the weight, and damped in keeping with the body's size."""
+        """Servo genes that are stiff enough to bear the weight, and damped to suit the size."""
         actuator, legs = motor.actuator, len(self._plan.legs)
         if not (isinstance(actuator, AngularActuator) and actuator.ks and actuator.kd and legs):
             return {}

@@ -30,6 +30,7 @@ class FootPath(Section):
     """The share of the loop by which this foot is ahead."""
 
     def offset(self, share: float) -> tuple[float, float]:
+        """How far the foot is from its drawn place at this share of the loop, m."""
         shares = np.arange(len(self.path)) / len(self.path)
         x, y = (np.interp(share + self.phase, shares, c, period=1) for c in np.array(self.path).T)
         return float(x), float(y)
@@ -67,7 +68,10 @@ def poses_along(
 
 
 def _actuator_values(body: Creature) -> dict[str, float]:
-    """Rounded, so that they read well and hardly depend on the platform's last digits."""
+    """Each actuator's angle or length in this pose, ° or m.
+
+    Rounded, so that they read well and hardly depend on the platform's last digits.
+    """
     return {
         a.label: round(body.joint(a.joint).angle, 2)
         if isinstance(a, AngularActuator)

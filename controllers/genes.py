@@ -21,6 +21,8 @@ class Value(NamedTuple):
 
 
 class Genes:
+    """The layout of a genome: each entry's name and range, and the gene that it belongs to."""
+
     def __init__(self, values: list[Value]) -> None:
         self.values = values
         self.size = len(values)
@@ -38,7 +40,7 @@ class Genes:
         return [f"{value.gene}: {value.name}" for value in self.values]
 
     def scale(self, genomes: Floats) -> Floats:
-        """Each entry within its range."""
+        """The values that these genomes stand for, with each entry mapped onto its range."""
         return self.low + genomes * (self.high - self.low)
 
     def unscale(self, values: Floats) -> Floats:
@@ -51,6 +53,7 @@ class Genes:
         return np.nan_to_num(self._start, nan=0.5)
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
+        """Draw `count` genomes. Entries are uniform from 0 to 1, unless they have a `start`."""
         return np.where(np.isnan(self._start), rng.random((count, self.size)), self._start)
 
     def scattered(self, rng: np.random.Generator, count: int) -> Floats:
@@ -60,7 +63,7 @@ class Genes:
 
 
 class SketchedGenes(Genes):
-    """Random genomes scatter about a sketch, and the first of them is the sketch itself."""
+    """Genes whose random genomes scatter about a sketch. The first of several is the sketch."""
 
     def __init__(self, values: list[Value], sketch: Floats, spread: float) -> None:
         super().__init__(values)

@@ -72,7 +72,10 @@ class KeyframesSettings(ControllerSettings):
 def act(
     parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
-    """`parameters` are each actuator's keys in turn, and then the period."""
+    """Command each actuator's place in the loop at this time, eased between two keys.
+
+    `parameters` are each actuator's keys in turn, and then the period.
+    """
     keys = (len(parameters) - 1) // max(len(commands), 1)
     place = time / parameters[-1] * keys
     passed = floor(place)
@@ -88,7 +91,10 @@ def act(
 
 
 class Keyframes(Controller):
-    """A gene is one actuator's place in its range at every key. The period is a gene of its own."""
+    """The controller that plays a loop of poses.
+
+    A gene is one actuator's place in its range at every key. The period is a gene of its own.
+    """
 
     act = Entry(act, "the keyframes controller", ("controllers", "kinematics"))
     drive = "position"

@@ -53,7 +53,7 @@ class MlpSettings(ControllerSettings):
     """Each observation is then divided by this. Default: judged from the body."""
 
     def widths(self, creature: Creature) -> list[int]:
-        """Of the input, each hidden layer and the output."""
+        """The number of nodes in the input, in each hidden layer and in the output."""
         inputs = len(observations(creature, self.observation))
         return [inputs, *self.hidden, len(creature.actuators or ())]
 
@@ -87,7 +87,10 @@ class MlpSettings(ControllerSettings):
 def act(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
-    """`parameters` holds the number of layers, the widths, the normalisation, then the layers."""
+    """Run the network on the observations, and write its outputs as the commands.
+
+    `parameters` holds the number of layers, the widths, the normalisation, then the layers.
+    """
     layers, width = int(in_lane(parameters[0], 0)), int(in_lane(parameters[1], 0))
     seen, mean = inputs[len(inputs) - width :], parameters[layers + 2 :]
     spread, weights = mean[width:], mean[2 * width :]
@@ -113,7 +116,7 @@ def act(
 
 
 class Perceptron(Controller):
-    """A gene is one node: its incoming weights and its bias."""
+    """The `mlp` controller on one body. A gene is one node: its incoming weights and its bias."""
 
     act = Entry(act, "the mlp controller")
     drive = "torque"
@@ -158,7 +161,7 @@ class Perceptron(Controller):
         return [block.reshape(shape) for block, shape in zip(blocks, shapes, strict=True)]
 
     def genome(self, layers: list[Floats]) -> Floats:
-        """The inverse of `layers`. A weight beyond its layer's scale is clipped to it."""
+        """The genome that has these `layers`. A weight beyond its layer's scale is clipped."""
         weights = np.concatenate([layer.ravel() for layer in layers])
         return np.clip((weights - self.genes.low) / (self.genes.high - self.genes.low), 0, 1)
 

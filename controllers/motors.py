@@ -13,7 +13,10 @@ _STROKE = 0.3  # of a piston's drawn length: what counts as much as a radian of 
 
 
 class Motor(NamedTuple):
-    """A motor's angles are its outer link's, seen from the trunk: anticlockwise, in radians."""
+    """An actuator, with its place in the body.
+
+    A motor's angles are its outer link's, seen from the trunk: anticlockwise, in radians.
+    """
 
     actuator: Actuator
     link: str  # the outer of its two
@@ -26,7 +29,7 @@ class Motor(NamedTuple):
 
 
 def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
-    """One for each actuator of a creature whose defaults are filled in."""
+    """A `Motor` for each actuator of a creature whose defaults are filled in."""
     tree = Tree(creature, plan.trunk)
     limb_of = {name: limb for limb in plan.limbs for name in limb.links}
     near_limbs = {near for _, near in plan.pairs}

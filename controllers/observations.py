@@ -20,6 +20,8 @@ BEND, BEND_SPEED = range(17, 19)  # of a joint
 
 
 class Observation(NamedTuple):
+    """One real number that a controller reads from the body, with its typical size."""
+
     name: str
     kind: int
     part: int  # a link's place in the file, or a joint's place counted from the root
@@ -34,6 +36,7 @@ class _Sizes(NamedTuple):
 
 
 def observations(creature: Creature, layout: str) -> list[Observation]:
+    """What an `mlp` reads from this body, in order, in the layout `compact` or `unity`."""
     length = geometry.body_length(creature)
     speed = math.sqrt(geometry.GRAVITY * length) / 2
     sizes = _Sizes(length, speed, 3 * speed / length)
@@ -93,7 +96,10 @@ def _unity(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation
 
 
 def _feet(creature: Creature) -> Iterator[Observation]:
-    """A foot is a link with one joint only, that may touch the ground."""
+    """A touch observation for each foot of a body on land.
+
+    A foot is a link with one joint only, that may touch the ground.
+    """
     for index, link in enumerate(creature.links):
         joints = sum(link.name in (joint.parent, joint.child) for joint in creature.joints)
         if creature.habitat == "land" and joints == 1 and not link.fragile:

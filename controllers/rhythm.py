@@ -65,7 +65,10 @@ class RhythmSettings(ControllerSettings):
 def act(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
-    """`memory` holds the clock's phase, and then how firmly each foot is down."""
+    """Command each motor from its wave and its reflexes, and advance the clock.
+
+    `memory` holds the clock's phase, and then how firmly each foot is down.
+    """
     feet = int(in_lane(parameters[0], 0))
     rate, wanted, run_up, opening = parameters[1], parameters[2], parameters[3], parameters[4]
     seen, down = inputs[len(inputs) - feet - len(_TRUNK) :], memory[1:]
@@ -94,13 +97,16 @@ def act(
 
 
 def gain_factor(gene: Floats) -> Floats:
-    """From a quarter at −1, through 1 at 0, to 4 at 1."""
+    """The factor that a gene puts on a servo's gain: a quarter at −1, 1 at 0, and 4 at 1."""
     square = (1 + np.abs(gene)) * (1 + np.abs(gene))
     return np.where(gene < 0, 1 / square, square)
 
 
 class Rhythm(Controller):
-    """A gene is the clock, a limb's timing, or all that drives one joint of a limb or a pair."""
+    """The `rhythm` controller on one body.
+
+    A gene is the clock, a limb's timing, or all that drives one joint of a limb or a pair.
+    """
 
     act = Entry(act, "the rhythm controller")
     drive = "position"
@@ -129,7 +135,10 @@ class Rhythm(Controller):
         self._lay_out_parameters()
 
     def _add(self, gene: str, ranges: Ranges, starts: Values) -> None:
-        """A value that has no start begins in the middle of its range."""
+        """Add a gene's values, and their starts to the sketch. Equal ends make a fixed value.
+
+        A value that has no start begins in the middle of its range.
+        """
         for name, (low, high) in ranges.items():
             if low == high:
                 self._fixed[gene, name] = low
@@ -149,7 +158,10 @@ class Rhythm(Controller):
             self._add(f"actuator {motor.role}", ranges, first.motor(motor))
 
     def _lay_out_parameters(self) -> None:
-        """Each parameter is a constant plus a multiple of one value. Offsets are added after."""
+        """Work out how `decode` makes each of `act`'s parameters from a genome.
+
+        Each parameter is a constant plus a multiple of one value. Offsets are added after.
+        """
         time, feet, absent = self._time, self.plan.feet, self.genes.size
         speed = GRAVITY * time
         rows: list[tuple[float, float, int]] = [(len(feet), 0.0, absent)]
@@ -195,5 +207,5 @@ class Rhythm(Controller):
         return low, high
 
     def stride_rate(self, genome: Floats) -> float:
-        """Of the clock, Hz, before the feet hurry or delay it."""
+        """The rate of this genome's clock, Hz, before the feet hurry or delay it."""
         return float(self.decode(genome[None]).parameters[0, 1])

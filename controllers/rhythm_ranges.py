@@ -39,7 +39,10 @@ _ELBOW_BEND = {"walk": (0.0, 0.3), "run": (0.9, 1.4)}  # × the way to the middl
 
 
 def clock_ranges(plan: BodyPlan, gait: str) -> Ranges:
-    """A walk gets going soon, and keeps near a pendulum's pace: mincing would be cheaper."""
+    """The range of each of the clock's values, for this body and gait.
+
+    A walk gets going soon, and keeps near a pendulum's pace: mincing would be cheaper.
+    """
     walks = gait == "walk" and plan.legs
     return CLOCK | ({"rate": (0.25, 0.34), "run-up": (0.5, 2.5)} if walks else {})
 
@@ -51,7 +54,10 @@ def girdles(plan: BodyPlan) -> list[Limb]:
 
 
 def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ranges:
-    """A limb's `phase` on the clock, and its twin's `offset` from that. Equal ends are no gene."""
+    """The ranges of a limb's `phase` on the clock, and of its twin's `offset` from that.
+
+    A range with equal ends is a fixed value, and no gene.
+    """
     legs, paired = girdles(plan), limb in plan.paired
     offset = (0.5, 0.5) if alternate or not paired else (-0.1, 0.6)
     if not legs:
@@ -68,7 +74,10 @@ def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ran
 
 
 def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
-    """Legs have waves and reflexes, and what they carry has only small waves."""
+    """The values in one motor's gene, each with its range.
+
+    Legs have waves and reflexes, and what they carry has only small waves.
+    """
     limb = motor.limb
     if limb and limb.feet:
         return WAVE | SWING | STANCE | (TOUCH if motor.link == limb.name else {}) | GAINS

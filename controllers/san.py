@@ -54,6 +54,10 @@ class SanSettings(ControllerSettings):
 def act(
     parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
+    """Sum each node's weighted inputs, move the hidden nodes, and write the commands.
+
+    Returns whether any hidden node's level has changed.
+    """
     hidden = (len(memory) - len(commands)) // 3
     on, level, sums = memory[:hidden], memory[hidden : 2 * hidden], memory[2 * hidden :]
     rise, fall, weights = parameters, parameters[hidden:], parameters[2 * hidden :]
@@ -85,7 +89,10 @@ def _add_weights(sources: Floats, weights: Floats, sums: Floats) -> None:
 
 
 class Network(Controller):
-    """A gene is one node: its incoming weights, and its delays or its servo."""
+    """A Sensor-Actuator Network on one body.
+
+    A gene is one node: its incoming weights, and its delays or its servo.
+    """
 
     act = Entry(act, "the network controller")
     drive = "position"
@@ -131,7 +138,10 @@ class Network(Controller):
         return self.genes.low, np.where(is_stiffness, 0.0, self.genes.high)
 
     def weights(self, genome: Floats) -> Floats:
-        """Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators."""
+        """This genome's weights, as a matrix.
+
+        Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators.
+        """
         return np.split(self.genes.scale(genome), self._splits)[1].reshape(self._shape)
 
     def node_states(self, memory: Floats) -> Floats:

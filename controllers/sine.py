@@ -42,6 +42,7 @@ class SineSettings(ControllerSettings):
 def act(
     parameters: Floats, memory: Floats, sensors: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
+    """Command each actuator's sine wave at this time. `parameters` has m, M, o and p for each."""
     for actuator in range(len(commands)):
         gene = parameters[4 * actuator :]
         low, high, offset, period = gene[0], gene[1], gene[2], gene[3]
@@ -51,7 +52,10 @@ def act(
 
 
 class SineWaves(Controller):
-    """A gene is one actuator's m, M, o and p. A shared period is a gene of its own."""
+    """The `sine` controller on one body.
+
+    A gene is one actuator's m, M, o and p. A shared period is a gene of its own.
+    """
 
     act = Entry(act, "the sine controller")
     drive = "torque"
@@ -71,7 +75,7 @@ class SineWaves(Controller):
         self.genes = Genes(values + [Value("all", "p", *settings.periods)] * self._shared)
 
     def waves(self, genomes: Floats) -> Floats:
-        """m, M, o and p, for each genome and actuator."""
+        """Each wave's bounds m and M, offset o and period p, by genome and actuator."""
         scaled = self.genes.scale(genomes)
         if not self._shared:
             return scaled.reshape(len(genomes), scaled.shape[1] // 4, 4)

@@ -26,6 +26,8 @@ _DEGREE = math.pi / 180
 
 
 class Servo(Record):
+    """One actuator's range of targets and its gains, as the step loop reads them."""
+
     low: Real  # rad or m: what a command of −1 asks for
     high: Real
     ks: Real  # N·m/rad or N/m
@@ -33,11 +35,14 @@ class Servo(Record):
 
 
 class Band(Record):
+    """The range of readings within which a binary sensor is on."""
+
     low: Real  # rad or m
     high: Real
 
 
 def actuator_gene(actuator: Actuator) -> str:
+    """The name of the gene that holds this actuator's values."""
     return f"actuator {actuator.label}"
 
 
@@ -58,7 +63,10 @@ class Tuning:
         self._band_units = np.array([_unit(sensor) for _, sensor in banded])
 
     def servo_values(self) -> list[Value]:
-        """Four for each actuator. A gain's value runs from −1, half, to 1, double."""
+        """The genome's entries that tune each servo: both ends of its range, ks and kd.
+
+        A gain's value runs from −1, which halves it, to 1, which doubles it.
+        """
         values = []
         for actuator in self._actuators:
             shift = self._shift(actuator)
@@ -67,7 +75,7 @@ class Tuning:
         return values
 
     def band_values(self) -> list[Value]:
-        """Two for each sensor that has a range."""
+        """The genome's entries that move both ends of each sensor's range, where it has one."""
         values = []
         for index in self._banded:
             sensor = self._sensors[index]
@@ -114,7 +122,10 @@ class Tuning:
         return ANGLE_SHIFT
 
     def _reachable(self, actuator: Actuator) -> tuple[float, float]:
-        """Tuning never takes a target further past a limit than the file already has it."""
+        """The least and the greatest target that tuning may give this actuator.
+
+        Tuning never takes a target further past a limit than the file already has it.
+        """
         assert actuator.range is not None
         if not isinstance(actuator, AngularActuator):
             return actuator.range[0] / 2, math.inf
