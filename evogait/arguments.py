@@ -55,7 +55,7 @@ class _Arguments(Search):
 
 
 def check_arguments(**arguments: Any) -> None:
-    """None stands for one that was not given."""
+    """Raise `ArgumentError` for a number that breaks its rules. None counts as not given."""
     try:
         validate(_Arguments, Document(arguments))
     except InputError as error:
@@ -63,6 +63,7 @@ def check_arguments(**arguments: Any) -> None:
 
 
 def check_types(**arguments: object) -> None:
+    """Raise `InputError` for an argument whose type does not suit its name."""
     for name, value in arguments.items():
         kinds, expected = _TYPES[name]
         if isinstance(value, bytes) or not isinstance(value, kinds):

@@ -64,6 +64,7 @@ class _StandardError(logging.Handler):
 
 @steady_stderr()
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. Bad input ends in one message and an exit status of 2."""
     log = logging.getLogger("evogait")
     log.handlers, log.propagate = [_StandardError()], False
     log.setLevel(logging.INFO)

@@ -53,7 +53,7 @@ class _Steady:
 
 @contextlib.contextmanager
 def steady_stderr() -> Iterator[None]:
-    """Progress and warnings that cannot be shown are dropped."""
+    """Within this, a failure of standard error ends nothing: what cannot be shown is dropped."""
     stream: Any = _Steady(sys.stderr)
     with contextlib.redirect_stderr(stream):
         yield
@@ -61,7 +61,7 @@ def steady_stderr() -> Iterator[None]:
 
 @contextlib.contextmanager
 def steady_stdout() -> Iterator[None]:
-    """Results that could not be printed are an error once the work is done.
+    """Within this, a failure of standard output raises `InputError` only once the work is done.
 
     A reader that leaves early, as `head` does, has had all that it wanted, so that is no error.
     """

@@ -166,7 +166,10 @@ def train(
     audit: bool = True,
     progress: OnProgress | None = None,
 ) -> Run:
-    """As `evolve`, by PPO. A config with no `ppo` stage gets one in the place of its own stages."""
+    """Train an `mlp` controller by PPO. The arguments mean what they do for `evolve`.
+
+    A config with no `ppo` stage gets one in the place of its own stages.
+    """
     settings = as_settings(overrides)
     loaded = config_starting_from(start, config, creature, settings, "ppo")
     if not any(stage.method == "ppo" for stage in loaded.search.stages):
@@ -188,7 +191,7 @@ def _run(
     progress: OnProgress | None,
     *how: Any,
 ) -> Run:
-    """In a notebook, a search shows its progress unless the caller takes it."""
+    """Run a search to its end. In a notebook it shows its progress, unless `progress` is given."""
     if progress or not in_notebook():
         return Runner(start, pool, folder, progress).run(*how)
     display = ProgressDisplay(start.state.config.task)
@@ -206,6 +209,7 @@ def _folder_of(run: Source | Run) -> Path:
 def _with_flags(
     config: Config, seed: int | None, generations: int | None, time: float | None
 ) -> Config:
+    """The config with this seed, and with these bounds in the place of its own, where given."""
     search = config.search if seed is None else config.search.replace(seed=int(seed))
     if generations or time:
         stages = tuple(stage.replace(generations=None) for stage in search.stages)

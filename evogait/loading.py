@@ -32,7 +32,7 @@ AnyConfig = AnyChampion | Config | Creature
 
 @checks_types
 def load_creature(creature: AnyCreature) -> Creature:
-    """By path or shipped name, or from a dict of a file's keys."""
+    """Read a creature by path or shipped name, or make one from a dict of a file's keys."""
     if isinstance(creature, Mapping):
         return creature_from(_document(creature))
     return creature if isinstance(creature, Creature) else read_creature(creature)
@@ -42,16 +42,17 @@ def load_creature(creature: AnyCreature) -> Creature:
 def load_config(
     config: AnyConfig, *, creature: AnyCreature | None = None, overrides: Overrides = ()
 ) -> Config:
-    """By path, run folder or shipped name. A champion gives the config that makes it again.
+    """Read a config by path, run folder or shipped name, or make one from a dict of its keys.
 
-    A creature gives `sprint`, with that creature in it.
+    A champion gives the config that makes it again. A creature gives `sprint`, with that creature
+    in it.
     """
     return config_starting_from((), config, creature, overrides)
 
 
 @checks_types
 def load_champion(champion: AnyChampion, *, overrides: Overrides = ()) -> Champion:
-    """By path, run folder or shipped name. A run stands for its champion."""
+    """Read a champion by path, run folder or shipped name. A run stands for its champion."""
     return read_champion(_readable(champion), as_settings(overrides))
 
 
@@ -87,6 +88,7 @@ def _document(data: Mapping[str, Any]) -> Document:
 
 
 def as_settings(overrides: Overrides) -> list[str]:
+    """Overrides as a list of "a.b=VALUE" texts, which is the form that `--set` takes."""
     if isinstance(overrides, Mapping):
         return [f"{key}={_as_json(value)}" for key, value in overrides.items()]
     settings = [overrides] if isinstance(overrides, str) else list(overrides)
@@ -112,6 +114,7 @@ def _plain(value: Any) -> Any:
 
 
 def warnings_about(experiment: Experiment) -> list[str]:
+    """What looks like a mistake in a valid experiment's body, controller or task, in words."""
     creature = experiment.creature
     found = advice(creature, min(experiment.trials.rates or ()))
     kind, follows = experiment.controller.type, experiment.task.type == "follow"

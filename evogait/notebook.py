@@ -48,14 +48,14 @@ def _played(subject: "Champion | Run") -> str:
 
 
 def show_page(page: str, summary: str) -> None:
-    """`summary` stands in where HTML cannot be shown."""
+    """Show an HTML page under the notebook's cell, or `summary` where HTML cannot be shown."""
     from IPython.display import display
 
     display({"text/html": _framed(page), "text/plain": summary}, raw=True)
 
 
 def _framed(page: str) -> str:
-    """In a frame, the page's style and keys keep apart from the notebook's."""
+    """The page within an iframe, which keeps its style and keys apart from the notebook's."""
     style = f"width: 100%; height: {_FRAME_HEIGHT}px; border: 0; border-radius: 8px"
     return f'<iframe title="evogait player" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
@@ -91,7 +91,10 @@ class ProgressDisplay:
         self._show(1.0, f"Done: {run.generations:,} generations in {run.seconds:.0f} s; {figures}")
 
     def _draw_portraits(self, elites: "Elites") -> None:
-        """They take time from the search, so the slower they are, the less often they come."""
+        """Draw the best bodies, and set the time at which to draw them again.
+
+        They take time from the search, so the slower they are, the less often they come.
+        """
         from viewer.web.portraits import PortraitRow
 
         began, self._row = time.monotonic(), self._row or PortraitRow()

@@ -97,7 +97,7 @@ def _family_figure(name: str, run: Source | Run) -> "Figure":
 
 
 def _body_tree_figure(name: str, folder: Path) -> "Figure":
-    """Of the zoo. An unfinished run has none, but has a champion so far."""
+    """The family tree of the zoo's creatures, or of an unfinished run's champion so far."""
     from viewer.export.body_tree import MOST_HEIRS, body_tree_figure
 
     heirs = {member.name: member.champion for member in read_zoo(folder)[:MOST_HEIRS]}
@@ -120,7 +120,7 @@ def _history_figure(runs: dict[str, Source | Run], by: str) -> "Figure":
 
 
 def _named(runs: tuple[Source | Run, ...]) -> dict[str, Source | Run]:
-    """By their folders' names, or by whole paths where those are alike."""
+    """The runs by their folders' names, or by whole paths where those names are alike."""
 
     def name(number: int, run: Source | Run, whole: bool) -> str:
         if not isinstance(run, Run):

@@ -47,10 +47,11 @@ def evaluate(
     on_trace: Callable[[int, Trace], None] | None = None,
     fitness: FitnessFunction | None = None,
 ) -> Evaluation:
-    """With no other argument, repeat the trials behind the champion's reported figures.
+    """Run a champion's trials, and return its figures and its gait.
 
-    With `audit`, run the audit's trials instead. `on_trace` gets each trial's number and trace.
-    `fitness` is the function that the champion was evolved for, so that the audit can judge by it.
+    With no other argument, these are the trials behind its reported figures. With `audit`, they are
+    the audit's. `on_trace` gets each trial's number and trace. `fitness` is the function that the
+    champion was evolved for, so that the audit can judge by it.
     """
     changes = Changes(seed, trials, duration, rate, iterations)
     check_arguments(workers=workers, **changes._asdict())
@@ -145,7 +146,7 @@ class Scorer:
         return {name: MEASURES[name].usual_range(self.config) for name in measures_of(self.config)}
 
     def random(self, count: int, *, seed: int = 0) -> Floats:
-        """Genomes as the random stage draws them."""
+        """Draw `count` genomes, as the stage `random` does."""
         return self._genes.random(np.random.default_rng(seed), count)
 
     def score(self, genomes: ArrayLike, *, seed: int = 0) -> Floats:

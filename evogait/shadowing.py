@@ -17,6 +17,7 @@ PACKAGES = (
 
 
 def check_package_names() -> None:
+    """Raise `ImportError` if another module hides one of evogait's packages."""
     home = Path(__file__).resolve().parent.parent
     for name in PACKAGES:
         if name in sys.modules:

@@ -134,7 +134,7 @@ def plan_study(
     measure: str | None,
     audit: bool,
 ) -> Plan:
-    """Check the arguments and every condition's config. This writes nothing."""
+    """Check the arguments and each condition's config, and return the plan. It writes nothing."""
     check_arguments(seed=seed, generations=generations, time=time)
     variations = _variations(vary)
     if creature is not None and any(fold(each.key) == "creature" for each in variations):

@@ -22,6 +22,7 @@ _SCORES = ("fitness", "speed", "score", "falls", "steps", "cost_of_transport")
 
 
 def check_table(path: Path) -> None:
+    """Refuse a path to which a CSV table cannot or should not be written."""
     if path.suffix.lower() in (".json", ".yaml", ".yml"):
         raise InputError("this table is CSV; end its name with .csv", file=path)
     check_output(path)
@@ -39,6 +40,7 @@ def _table(path: Path, columns: Sequence[str]) -> Iterator[Any]:
 
 @contextlib.contextmanager
 def trace_table(path: Path) -> Iterator[TraceSink]:
+    """Open a CSV file, and yield a function that adds each link's poses in a trial's trace."""
     with _table(path, ("trial", "t", "link", "x", "y", "angle")) as writer:
 
         def add(trial: int, trace: Trace) -> None:
@@ -53,7 +55,7 @@ def trace_table(path: Path) -> Iterator[TraceSink]:
 
 
 def _often_enough(times: np.ndarray, poses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A controller slower than the least row rate gets rows in between, on straight lines."""
+    """The times and poses, with rows in between, on straight lines, if the controller is slow."""
     parts = math.ceil(_LEAST_ROW_RATE * times[1] - 1e-9) if len(times) > 1 else 1
     if parts == 1:
         return times, poses
@@ -63,6 +65,7 @@ def _often_enough(times: np.ndarray, poses: np.ndarray) -> tuple[np.ndarray, np.
 
 @contextlib.contextmanager
 def score_table(path: Path, audit: bool) -> Iterator[Callable[[str, Champion, Evaluation], None]]:
+    """Open a CSV file, and yield a function that adds a row of a champion's figures."""
     columns = _SCORES + ("retention", "passed") * audit
     with _table(path, ("champion", "creature", "trials", *columns)) as writer:
 

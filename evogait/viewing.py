@@ -85,7 +85,7 @@ def replay(
 
 
 def page_of(subject: Champion | Run) -> str:
-    """What `replay` would write to an .html file."""
+    """The HTML page that `replay` would write for this champion or run."""
     bill = _Bill([subject], [])
     return bill.page(bill.programme(None))
 
@@ -164,7 +164,7 @@ def _export(
 
 
 def _warn_of_falls(programme: "Programme") -> None:
-    """A looping stride looks sound, however soon the gait falls."""
+    """Warn if the gait falls, since the looping stride of a .glb looks sound even then."""
     figures, shown = programme.figures[0], programme.scene(programme.last).actors[0]
     if figures.falls:
         when = f"in {figures.falls} of {figures.trials} trials"

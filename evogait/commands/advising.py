@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 
 def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
-    """With `may_edit`, also the lines that would fix it in the creature's file."""
+    """Print the body's trunk, limbs and feet.
+
+    With `may_edit`, also the lines that would fix it in the creature's file.
+    """
     from creatures.limbs import body_plan, describe_plan
     from storage.writing import yaml_text
 

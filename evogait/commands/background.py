@@ -24,7 +24,10 @@ log = logging.getLogger("evogait")
 
 
 class BackgroundRuns:
-    """One at a time: a new run stops the one before it, which can be resumed."""
+    """Runs the editor's searches on a thread.
+
+    One at a time: a new run stops the one before it, which can be resumed.
+    """
 
     def __init__(self, settings: Sequence[str]) -> None:
         self._settings = settings

@@ -16,10 +16,12 @@ plugin_files: list[Path] = []  # this command's, which those that it suggests wi
 
 
 def say(text: str = "") -> None:
+    """Print a line, with its control characters spelt out."""
     print(printable(text))
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 trial" or "2,000 trials"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -31,6 +33,7 @@ def command(*words: object) -> str:
 
 
 def figures(champion: "Champion", speed: float, fitness: float, score: float) -> str:
+    """These figures as a line of text, in the words of the champion's task."""
     return champion.task.figures(speed, fitness, score)
 
 

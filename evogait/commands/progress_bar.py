@@ -24,6 +24,8 @@ _AFTER_BODIES = {
 
 
 class ProgressBar:
+    """A `progress` function that shows a search on standard error, as a bar or as lines."""
+
     def __init__(self, task: Task) -> None:
         self._task = task
         console = Console(stderr=True)

@@ -62,7 +62,10 @@ def open_episodes(
     engine: str = "compiled",
     task: str | Mapping[str, Any] = "run",
 ) -> Episodes:
-    """The arguments after `count` are those that both environments take."""
+    """Check an environment's settings, and make the episodes of `count` copies of its creature.
+
+    The arguments after `count` are those that both environments take.
+    """
     if creature is None:
         raise InputError("give creature=, a shipped name or a path")
     body = creature if isinstance(creature, Creature) else read_creature(creature)
@@ -92,7 +95,10 @@ def _task(given: object) -> dict[str, Any]:
 
 
 def _require_only_progress(task: Task) -> None:
-    """A step's reward has no place for what is measured over a whole trial."""
+    """Refuse a task that sets fitness weights or a speed to hold.
+
+    A step's reward has no place for what is measured over a whole trial.
+    """
     held = ("speed", "froude") if isinstance(task, Travel) else ()
     for key in task.model_fields_set.intersection(("fitness", *held)):
         if getattr(task, key) not in (None, Fitness()):
@@ -100,7 +106,7 @@ def _require_only_progress(task: Task) -> None:
 
 
 def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:
-    """Of one copy's observations and actions."""
+    """The Gymnasium spaces of one copy's observations and actions."""
     return (
         spaces.Box(-np.inf, np.inf, episodes.observations.shape[1:], np.float64),
         spaces.Box(-1, 1, episodes.actions.shape[1:], np.float32),
@@ -108,6 +114,7 @@ def spaces_of(episodes: Episodes) -> tuple[spaces.Box, spaces.Box]:
 
 
 def require_count(name: str, value: object, least: int, most: int) -> None:
+    """Raise `InputError` unless the argument is a whole number from `least` to `most`."""
     if not isinstance(value, int | np.integer) or not least <= int(value) <= most:
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, got {value!r}")
 
@@ -126,6 +133,7 @@ def open_view(episodes: Episodes, mode: str | None, width: int, height: int) -> 
 
 
 def put_actions(actions: Any, room: np.ndarray) -> None:
+    """Copy the actions into `room`. Raises `InputError` unless they are numbers in its shape."""
     try:
         actions = np.asarray(actions, float)
     except (TypeError, ValueError):
@@ -136,7 +144,7 @@ def put_actions(actions: Any, room: np.ndarray) -> None:
 
 
 def info_columns(episodes: Episodes) -> dict[str, np.ndarray]:
-    """Views, with a value for each copy."""
+    """The entries of a step's `info`, as views that have a value for each copy."""
     turns, tallies = episodes.turns, episodes.tallies
     return {
         "x_position": tallies["x"],

@@ -15,6 +15,7 @@ EPISODE_STEPS = 1000
 
 
 def environment_id(creature: str) -> str:
+    """The Gymnasium id of a shipped creature, such as "Biped-v0"."""
     return f"{creature.title().replace('-', '')}-v0"
 
 
@@ -62,6 +63,7 @@ class _ThenRegister:
 
 
 def register_environments() -> None:
+    """Register the environments now if Gymnasium is loaded, and otherwise when it is imported."""
     if hasattr(sys.modules.get("gymnasium"), "register"):
         _register(sys.modules["gymnasium"])
     else:

@@ -10,7 +10,10 @@ from storage.errors import InputError
 
 
 class CreatureEnv(common.Copyable, gymnasium.Env[np.ndarray, np.ndarray]):
-    """Actions are shares of each actuator's strength. `common.open_episodes` takes the settings."""
+    """One creature as a Gymnasium environment.
+
+    Actions are shares of each actuator's strength. `common.open_episodes` takes the settings.
+    """
 
     metadata = {"render_modes": common.RENDER_MODES, "render_fps": common.CONTROL_RATE}  # noqa: RUF012
     _ATTACHED = ("_view", "_action", "_observation", "_reward", "_terminated", "_info")

@@ -17,7 +17,10 @@ Info = dict[str, Any]
 
 
 class CreatureVectorEnv(common.Copyable, VectorEnv):
-    """With the seed s, copy i gives the same bits as a single environment with the seed s + i."""
+    """Many copies of one creature as a Gymnasium vector environment.
+
+    With the seed s, copy i gives the same bits as a single environment with the seed s + i.
+    """
 
     metadata = {  # noqa: RUF012
         "render_modes": common.RENDER_MODES,
@@ -65,7 +68,7 @@ class CreatureVectorEnv(common.Copyable, VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[np.ndarray, Info]:
-        """`options={"reset_mask": mask}` restarts only some copies."""
+        """Begin a new episode in every copy, or with `options={"reset_mask": mask}` in some."""
         mask = np.asarray((options or {}).get("reset_mask", self._all), bool)
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))

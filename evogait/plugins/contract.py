@@ -54,7 +54,7 @@ def check_plugin(plugin: type | str | os.PathLike[str]) -> list[str]:
 
 
 def checks_of(kind: type) -> Checks:
-    """The checks of one class, with its default settings."""
+    """Check one class with its default settings, and yield each claim that is found true."""
     home = registry_for(kind)
     name = home.name_of(kind)
     if home.get(name) is not kind:
@@ -117,7 +117,10 @@ def _require(holds: object, problem: str) -> None:
 
 
 def _accepted(candidates: list[dict[str, Any]]) -> list[Config]:
-    """A plug-in may refuse some bodies and worlds, but not all."""
+    """The configs among these candidates that load.
+
+    A plug-in may refuse some bodies and worlds, but not all.
+    """
     configs, refusals = [], []
     for data in candidates:
         try:

@@ -33,6 +33,7 @@ def register(kind: Kind) -> Kind:
 
 
 def registry_for(kind: object) -> Registry[Any]:
+    """The registry that this class belongs in. Raises `InputError` if it is no plug-in's class."""
     for each in (CONTROLLERS, TASKS, TERMS, STAGES):
         if isinstance(kind, type) and issubclass(kind, each.base):
             return each

@@ -69,7 +69,10 @@ class _Running(base.Optimiser):
         return base.distinct(self._genomes(self._plugin.leaders(self._frozen()), "leaders"))
 
     def _frozen(self) -> State:
-        """A generation may be given up, so asking for it must change nothing."""
+        """A read-only view of the state.
+
+        A generation may be given up, so asking for it must change nothing.
+        """
         views = {name: values.view() for name, values in self.state.items()}
         for view in views.values():
             view.flags.writeable = False
