@@ -97,7 +97,7 @@ def _stiffness(body: Creature, rate: int) -> Iterator[str]:
 
 
 def _limpness(body: Creature, rate: int) -> Iterator[str]:
-    """A servo that is stable on tiny links is too soft to lift them, and scale mends that."""
+    """Warn of links so small or light that no stable servo can lift the body."""
     servos = [each for each in body.actuators or () if isinstance(each, AngularActuator)]
     if body.habitat == "water" or not servos or len(servos) < len(body.actuators or ()):
         return

@@ -67,9 +67,11 @@ class Creature(Section):
         return [joint.label for joint in self.joints].index(name)
 
     def anchor(self, joint: Joint) -> tuple[float, float]:
+        """Where a joint's hinge is, as drawn, m."""
         return joint.at or self.link(joint.child).from_
 
     def piston_ends(self, piston: LinearActuator) -> tuple[tuple[float, float], ...]:
+        """Where a piston is fixed to its parent and to its child, as drawn, m."""
         return (
             piston.from_ or _middle(self.link(piston.parent)),
             piston.to or _middle(self.link(piston.child)),
@@ -166,6 +168,7 @@ def _middle(link: Link) -> tuple[float, float]:
 
 
 def require_known(name: str, known: Sequence[str], what: str, *key: str | int) -> None:
+    """Raise `Invalid` under `key`, with a suggestion, unless the name is a known one."""
     if name not in known:
         raise Invalid(f"there is no {what} called {quoted(name)}; {suggest(name, known)}", *key)
 

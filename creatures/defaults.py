@@ -85,6 +85,11 @@ def _swing(joint: Joint) -> tuple[float, float]:
 
 
 def default_sensors(creature: Creature) -> tuple[Sensor, ...]:
+    """The sensors of a body whose file lists none.
+
+    They are touch at its free ends, or two eyes in water, and two angle bands for each joint that
+    can turn.
+    """
     sensors: list[Sensor] = []
     if creature.habitat == "water":
         head, end = _foremost_end(creature)

@@ -28,6 +28,7 @@ def read_creature(given: str | os.PathLike[str], beside: Path | None = None) -> 
 
 
 def creature_from(document: Document) -> Creature:
+    """Check a creature file's data, and return the creature. With no name, it takes the file's."""
     check_version(document, "creature")
     if document.get("links") is None:
         raise document.error(("links",), "is missing, so this is not a creature file")

@@ -36,7 +36,7 @@ def _extent(link: Link) -> float:
 
 
 def tidy(value: float) -> float:
-    """Three significant figures, so that a default reads like a value that a person chose."""
+    """Round to three significant figures, so that a default reads as if a person chose it."""
     return float(f"{value:.3g}")
 
 
@@ -65,7 +65,7 @@ def bottom(creature: Creature, link: Link) -> float:
 
 
 def gap_to(capsule: Capsule, point: Vector) -> float:
-    """From the capsule's surface; below 0 inside it."""
+    """The distance from the capsule's surface to a point. It is below 0 inside the capsule."""
     start, end, radius = capsule
     axis, offset = complex(*end) - complex(*start), complex(*point) - complex(*start)
     along = min(max((offset / axis).real, 0), 1) if axis else 0
@@ -73,7 +73,10 @@ def gap_to(capsule: Capsule, point: Vector) -> float:
 
 
 def mass_properties(creature: Creature, link: Link) -> MassProperties:
-    """Mass is spread evenly over the capsules' area, unless the link says otherwise."""
+    """A link's mass, centre of mass and moment of inertia.
+
+    Mass is spread evenly over the capsules' area, unless the link says otherwise.
+    """
     plates = [_plate(capsule) for capsule in capsules(creature, link)]
     area = math.fsum(plate.mass for plate in plates)
     x, y = (math.fsum(p.mass / area * p.centre[axis] for p in plates) for axis in (0, 1))
@@ -107,7 +110,7 @@ def body_length(creature: Creature) -> float:
 
 
 def centre_height(creature: Creature) -> float:
-    """Of the centre of mass over the lowest point, as drawn, m."""
+    """The height of the centre of mass over the body's lowest point, as drawn, m."""
     parts = [mass_properties(creature, link) for link in creature.links]
     centre = sum(part.mass * part.centre[1] for part in parts) / total_mass(creature)
     return centre - min(bottom(creature, link) for link in creature.links)

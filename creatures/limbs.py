@@ -23,6 +23,8 @@ _LEAST_HIP = 0.25  # limb lengths over the ground: a lower limb lies on it
 
 
 class Limb(NamedTuple):
+    """A branch of links that hangs from the trunk. One that has feet is a leg."""
+
     links: tuple[str, ...]  # from the trunk outwards
     hip: Vector  # where it is hinged to the rest, as drawn, m
     length: float  # along its links from there to its farthest tip, m
@@ -34,6 +36,8 @@ class Limb(NamedTuple):
 
 
 class BodyPlan(NamedTuple):
+    """A body's trunk, its limbs, and which of those are pairs."""
+
     trunk: str
     limbs: tuple[Limb, ...]  # from the back to the front
     pairs: tuple[tuple[Limb, Limb], ...]  # likewise, each with its far limb first
@@ -49,13 +53,15 @@ class BodyPlan(NamedTuple):
 
     @property
     def paired(self) -> tuple[Limb, ...]:
+        """The limbs that are in a pair."""
         return tuple(limb for pair in self.pairs for limb in pair)
 
     def twin(self, limb: Limb | None) -> Limb | None:
+        """The other limb of this one's pair. None if it is in no pair."""
         return next((b for pair in self.pairs for a, b in (pair, pair[::-1]) if a == limb), None)
 
     def anatomy(self) -> Anatomy:
-        """As a file would give it, with nothing left to find."""
+        """The plan as a file's `anatomy` section, with nothing left to find."""
         return Anatomy(
             trunk=self.trunk,
             limbs=tuple(limb.name for limb in self.limbs),
@@ -88,6 +94,7 @@ class Tree:
         return self.outer[name] + ([self.inner[name]] if name in self.inner else [])
 
     def hinge(self, name: str) -> Vector:
+        """Where the link is hinged to its neighbour towards the trunk, as drawn, m."""
         return self.creature.anchor(self.joint[name])
 
     def tip(self, name: str) -> Vector:
@@ -96,7 +103,7 @@ class Tree:
         return max(link.to, link.from_, key=lambda end: math.dist(end, self.hinge(name)))
 
     def bone(self, name: str) -> complex:
-        """From the link's hinge to its tip."""
+        """The vector from the link's hinge to its tip, as x + iy."""
         return complex(*self.tip(name)) - complex(*self.hinge(name))
 
     def beyond(self, name: str) -> list[str]:
@@ -107,7 +114,7 @@ class Tree:
         return found
 
     def reach(self, name: str) -> float:
-        """Along the links, from this one's hinge to the farthest tip beyond it."""
+        """The length along the links from this one's hinge to the farthest tip beyond it, m."""
         reach: dict[str, float] = {}
         for each in reversed(self.beyond(name)):
             onward = [self.stem(each, other) + reach[other] for other in self.outer[each]]
@@ -115,11 +122,15 @@ class Tree:
         return reach[name]
 
     def stem(self, name: str, outer: str) -> float:
+        """The distance from this link's hinge to that of a link that it carries, m."""
         return math.dist(self.hinge(name), self.hinge(outer))
 
 
 def body_plan(creature: Creature) -> BodyPlan:
-    """May raise `Invalid` if the creature's `anatomy` contradicts itself."""
+    """A body's trunk, limbs, feet and pairs, from its `anatomy` or else from the drawing.
+
+    May raise `Invalid` if the creature's `anatomy` contradicts itself.
+    """
     given = creature.anatomy or Anatomy()
     ground = min(geometry.bottom(creature, link) for link in creature.links)
     tree = Tree(creature, given.trunk or _find_trunk(creature, ground))
@@ -143,7 +154,7 @@ def body_plan(creature: Creature) -> BodyPlan:
 
 
 def plan_of(body: Creature) -> BodyPlan | None:
-    """None unless the body is one piece, which its `anatomy` fits."""
+    """The body's plan. None unless the body is one piece, which its `anatomy` fits."""
     if len(body.joints) != len(body.links) - 1:
         return None
     try:
@@ -278,7 +289,10 @@ def _without_branches(joined: dict[str, list[str]], ends: list[str]) -> list[str
 
 
 def _find_limbs(tree: Tree) -> list[str]:
-    """What hangs from the trunk is a limb, unless it forks into limbs, as a pelvis does."""
+    """The first link of each limb.
+
+    What hangs from the trunk is a limb, unless it forks into limbs, as a pelvis does.
+    """
     firsts, waiting = [], list(tree.outer[tree.trunk])
     for first in waiting:
         last, stem = first, 0.0
@@ -293,7 +307,7 @@ def _find_limbs(tree: Tree) -> list[str]:
 
 
 def _find_pairs(tree: Tree, limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
-    """The most alike are paired first."""
+    """The limbs that mirror each other, as (far, near). The most alike are paired first."""
     creature, pairs, paired = tree.creature, [], set[Limb]()
     unlike = {both: _unlikeness(tree, *both) for both in itertools.combinations(limbs, 2)}
     for both in sorted(unlike, key=unlike.__getitem__):
@@ -352,7 +366,7 @@ def _find_feet(
 
 
 def describe_plan(plan: BodyPlan) -> str:
-    """In one sentence, for people to check."""
+    """The plan in one sentence, for people to check."""
     groups = [*plan.pairs, *((limb,) for limb in plan.limbs if limb not in plan.paired)]
 
     def words(group: Sequence[Limb]) -> str:

@@ -99,6 +99,7 @@ class Link(Section):
         return math.dist(self.from_, self.to)
 
     def end(self, which: str) -> tuple[float, float]:
+        """The point that is its `from` or its `to`, as drawn, m."""
         return self.from_ if which == "from" else self.to
 
 
@@ -143,10 +144,12 @@ class Joint(Section):
 
     @property
     def label(self) -> str:
+        """The name that it goes by: its own, or else its child's."""
         return self.name or self.child
 
     @property
     def rigid(self) -> bool:
+        """Whether its limits are equal, so that it cannot turn."""
         return self.limits is not None and self.limits[0] == self.limits[1]
 
 

@@ -31,11 +31,12 @@ class Imported(NamedTuple):
 
 
 def read_mjcf(path: Path) -> Imported:
+    """Read a planar MJCF file as a creature, with notes of how that differs from the model."""
     return _Converter(PlanarModel(path)).convert()
 
 
 def _short(value: float) -> float:
-    """Six figures read well, and are far finer than any model is true."""
+    """Round to six figures, which read well and are far finer than any model is true."""
     return float(f"{round(float(value), 12):.6g}") + 0.0
 
 
@@ -101,7 +102,7 @@ class _Converter:
         return joints[0]
 
     def _link(self, body: int) -> Part:
-        """Bodies with no joint of their own are part of it."""
+        """The link for this body. Bodies with no joint of their own are merged into it."""
         source, model = self.source, self.model
         name, welded = source.name("body", body), np.flatnonzero(model.body_weldid == body)
         masses = model.body_mass[welded]
@@ -146,7 +147,7 @@ class _Converter:
         return solid or geoms
 
     def _outlines(self, geoms: list[int]) -> list[Outline]:
-        """The longest first."""
+        """The outline of each of these geoms in the plane, the longest first."""
         outlines = [outline(self.source, geom) for geom in geoms]
         for geom, each in zip(geoms, outlines, strict=True):
             if not each.exact:
@@ -197,7 +198,7 @@ class _Converter:
         return joint
 
     def _actuators(self, body: Creature) -> list[AngularActuator]:
-        """In the model's order."""
+        """A servo for each driven hinge, in the model's order. With none, every joint gets one."""
         actuators = []
         for hinge, strength in self._strengths().items():
             joint = body.joint(self.source.name("joint", hinge))

@@ -31,7 +31,10 @@ def servo(body: Creature, joint: Joint, strength: float) -> AngularActuator:
 
 
 def _servo_range(joint: Joint) -> tuple[float, float]:
-    """Its middle is the drawn pose, even for a knee that is drawn at its limit."""
+    """The range of angles that a joint's servo may ask for, °.
+
+    Its middle is the drawn pose, even for a knee that is drawn at its limit.
+    """
     low, high = joint.limits or (-math.inf, math.inf)
     swing = round(min(_SERVO_SWING, max(joint.angle - low, high - joint.angle)), 4)
     return joint.angle - swing, joint.angle + swing
@@ -47,7 +50,7 @@ def _buckling_stiffness(body: Creature, joint: Joint) -> float:
 
 
 def with_fragile_root(body: Creature) -> Creature:
-    """The root's landing is a fall only if the body can stand with it clear of the ground."""
+    """The body with its root marked fragile, if it can stand with that clear of the ground."""
     if body.habitat == "water" or not can_stand(body):
         return body
     root = body.root
@@ -57,7 +60,11 @@ def with_fragile_root(body: Creature) -> Creature:
 
 
 def sensors(body: Creature) -> tuple[Sensor, ...]:
-    """Touch where the body may bear weight, and the outer thirds of each joint's working range."""
+    """The sensors for an imported body.
+
+    They are touch where it may bear weight, or eyes in water, and the outer thirds of each joint's
+    working range.
+    """
     found: list[Sensor]
     if body.habitat == "water":
         found = [sensor for sensor in default_sensors(body) if sensor.type == "eye"]

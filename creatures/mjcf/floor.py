@@ -12,7 +12,10 @@ _MIXES = (max, lambda values: math.prod(values) ** (1 / len(values)), min)  # by
 
 
 class Floor:
-    """`geom` is the plane that faces most nearly up, or None if no plane faces up at all."""
+    """A model's floor: which geoms it stops, and with what friction.
+
+    `geom` is the plane that faces most nearly up, or None if no plane faces up at all.
+    """
 
     def __init__(self, source: PlanarModel) -> None:
         self._model = model = source.model
@@ -38,7 +41,10 @@ class Floor:
         return bool((types & affinities).any()) or self._pair(geom) is not None
 
     def friction(self, geom: int) -> float:
-        """MuJoCo mixes the geom's and the floor's, unless a pair or a priority settles it."""
+        """The coefficient of friction between this geom and the floor.
+
+        MuJoCo mixes the geom's and the floor's, unless a pair or a priority settles it.
+        """
         model, pair = self._model, self._pair(geom)
         if pair is not None:
             dimensions, value = model.pair_dim[pair], model.pair_friction[pair, 0]

@@ -45,7 +45,10 @@ _STEEPEST = 60.0  # °: of a world's slope
 def leftovers(
     source: PlanarModel, floor: Floor, links: list[int], hinges: list[int]
 ) -> Iterator[str]:
-    """`links` and `hinges` are the bodies and joints that were kept."""
+    """Notes of all that the model has and a creature file cannot hold.
+
+    `links` and `hinges` are the bodies and joints that were kept.
+    """
     yield from _of_parts(source, hinges)
     yield from _of_the_root(source)
     yield from _of_the_scene(source, floor, links)
@@ -118,7 +121,7 @@ def _of_the_scene(source: PlanarModel, floor: Floor, links: list[int]) -> Iterat
 
 
 def _of_the_world(source: PlanarModel, floor: Floor) -> Iterator[str]:
-    """A creature file holds no world, so these are given as flags."""
+    """Notes of how the model's world differs from the default, with the flags that match it."""
     option, in_water = source.model.opt, source.plane is LEVEL
     usual = _WATER if in_water else (0.0, 0.0)
     up, wind = -source.point(option.gravity), source.point(option.wind)

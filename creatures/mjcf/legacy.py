@@ -47,7 +47,7 @@ class Rewritten:
         ]
 
     def xml(self) -> bytes:
-        """Each element starts a line, so that `origin` can trace an error back."""
+        """The model as XML. Each element starts a line, so that `origin` can trace an error."""
         for element in self._root.iter():
             element.text = "\n"
         return tostring(self._root, encoding="unicode").encode()
@@ -78,7 +78,10 @@ class Rewritten:
         return root
 
     def _included(self, element: Element, within: Path) -> list[Element]:
-        """MuJoCo looks beside the main file first, and then beside the one that includes."""
+        """The elements that an `<include>` stands for, or else the element itself.
+
+        MuJoCo looks beside the main file first, and then beside the one that includes.
+        """
         if element.tag != "include" or not (name := element.get("file")):
             return [element]
         places = [folder / name for folder in (self._path.parent, within.parent)]
@@ -90,13 +93,13 @@ class Rewritten:
         return list(self._read(path))
 
     def _drop_appearance(self) -> None:
-        """A creature has no use for it, and its forms have changed the most."""
+        """Remove lights, textures and the like: a creature needs none, and they changed most."""
         for element in list(self._root.iter()):
             element[:] = [child for child in element if child.tag not in _APPEARANCE]
             element.attrib.pop("material", None)
 
     def _name_main_class(self) -> None:
-        """The outermost default class once took any name."""
+        """Rename the outermost default class to `main`. It once took any name."""
         names = {default.get("class") for default in self._root.findall("default")} - {None}
         for element in self._root.iter():
             for key in ("class", "childclass"):
@@ -104,7 +107,10 @@ class Rewritten:
                     element.set(key, "main")
 
     def _localise(self) -> Iterator[str]:
-        """If every body's frame is the world's, global coordinates are local ones too."""
+        """Rewrite a model that has global coordinates, by taking away its bodies' placements.
+
+        If every body's frame is the world's, global coordinates are local ones too.
+        """
         if self._take("compiler", "coordinate") == "global":
             for body in self._root.iter("body"):
                 for key in _PLACEMENT:

@@ -28,7 +28,10 @@ LEVEL = Plane("x–y", np.array([[1.0, 0, 0], [0, 1, 0]]), np.array([0.0, 0, 1])
 
 
 class PlanarModel:
-    """`model` and `data` are MuJoCo's, in the reference pose. A joint on `root` holds it up."""
+    """A compiled MuJoCo model, with the plane that it moves in and its root body.
+
+    `model` and `data` are MuJoCo's, in the reference pose. A joint on `root` holds it up.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -45,10 +48,11 @@ class PlanarModel:
         return InputError(problem, file=self.path)
 
     def name(self, kind: str, index: int | np.integer) -> str:
-        """Of a body, joint, geom or actuator. One with no name gets its number."""
+        """The name of a body, joint, geom or actuator. One with no name gets its number."""
         return tidy_name(getattr(self.model, kind)(index).name) or f"{kind}-{index}"
 
     def point(self, place: Floats) -> Floats:
+        """A point or a vector of the model, as x and y in its plane."""
         return self.plane.axes @ place
 
     def sense(self, joint: int) -> float:
@@ -103,4 +107,5 @@ class PlanarModel:
 
 
 def tidy_name(name: str) -> str:
+    """A model's name for a part, without control characters, and short enough for a creature."""
     return "".join(c for c in name if not is_control(c)).strip()[: limits.NAME_LENGTH - 10]

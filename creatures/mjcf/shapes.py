@@ -15,6 +15,8 @@ _EXACT = (_KINDS.mjGEOM_CAPSULE, _KINDS.mjGEOM_SPHERE)
 
 
 class Outline(NamedTuple):
+    """The capsule that a geom shows in the plane. `exact` is false if that only approximates it."""
+
     a: Floats
     b: Floats
     radius: float
@@ -35,7 +37,10 @@ def kind_name(source: PlanarModel, geom: int) -> str:
 
 
 def outline(source: PlanarModel, geom: int) -> Outline:
-    """Any other geom than a capsule, a sphere or a wheel becomes the capsule that fills its box."""
+    """The capsule that this geom shows in the model's plane.
+
+    Any other geom than a capsule, a sphere or a wheel becomes the capsule that fills its box.
+    """
     model, plane = source.model, source.plane
     kind, size = int(model.geom_type[geom]), model.geom_size[geom]
     frame = source.data.geom_xmat[geom].reshape(3, 3)
