@@ -17,6 +17,8 @@ Default = Callable[[KeyPath], Any]
 
 @dataclass
 class Document:
+    """A file's data, with the line of each value and the keys that `--set` has changed."""
+
     data: Any
     file: Path | None = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
@@ -36,6 +38,7 @@ class Document:
         return self.data.get(_spelling(self.data, key))
 
     def put(self, key: str, value: Any) -> None:
+        """Set a top-level value, under whichever spelling of its key the file has."""
         self.data[_spelling(self.data, key)] = value
 
     def override(self, settings: Iterable[str], default: Default = lambda _: None) -> None:
@@ -156,7 +159,7 @@ def _too_deep(data: Any) -> bool:
 
 
 def _json_lines(text: str, path: Path) -> dict[KeyPath, int]:
-    """JSON is nearly always YAML too, and the YAML reader knows line numbers."""
+    """The line of each value, found by reading the JSON as YAML. Empty if that cannot be done."""
     if len(text) > limits.YAML_BYTES:
         return {}
     try:

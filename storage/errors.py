@@ -35,6 +35,7 @@ class ArgumentError(InputError):
         return ArgumentError, (self.key[0], self.problem)
 
     def for_the_flag(self) -> str:
+        """The message as the command line gives it, with the flag in the argument's place."""
         return printable(f"--{self.key[0]} {self.problem}")
 
 
@@ -57,11 +58,13 @@ def printable(text: str) -> str:
 
 
 def is_control(character: str) -> bool:
+    """Whether a character could steer a terminal, break a line or reorder the text."""
     bidirectional_override = "\u202a" <= character <= "\u202e" or "\u2066" <= character <= "\u2069"
     return bidirectional_override or unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
 
 def quoted(value: object, width: int = 60) -> str:
+    """A value in quotes for a message, cut short after `width` characters."""
     text = str(value)
     return f"'{text}'" if len(text) <= width else f"'{text[:width]}…'"
 
@@ -78,6 +81,7 @@ def suggest(wrong: object, valid: Iterable[str], most: int = 40) -> str:
 
 
 def missing_extra(what: str, extra: str) -> InputError:
+    """The error that says `what` needs an extra, and how to install that."""
     return InputError(
         f"{what} needs the '{extra}' extra: in evogait's folder, run pip install \".[{extra}]\";"
         " or put the wheel's path in place of the dot"

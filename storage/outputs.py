@@ -41,6 +41,7 @@ def one_command() -> Iterator[None]:
 
 
 def note_input(path: Path) -> None:
+    """Record that the command has read this file, so that no output may replace it."""
     if command := _command.get():
         command.inputs.add(path)
 

@@ -58,7 +58,11 @@ class Plugin(NamedTuple):
 
     @property
     def travels(self) -> bool:
-        """Whether any process can load it from its `code`. None runs a script or a notebook."""
+        """Whether another process can load it from its `code`.
+
+        A class that was defined in a script, a notebook or a function cannot be loaded so, unless
+        it came from a plug-in file.
+        """
         in_a_function = "<locals>" in self.kind.__qualname__
         return bool(self.code.file) or not (self.code.module == "__main__" or in_a_function)
 
@@ -79,6 +83,7 @@ class Registry(dict[str, type[Kind]]):
             self.add(kind, built_in=True)
 
     def name_of(self, kind: type) -> str:
+        """The name that this class gives itself. Raises `InputError` if it has no valid one."""
         field = getattr(kind, "model_fields", {}).get(self.key)
         name = field.default if field else getattr(kind, self.key, None)
         if not isinstance(name, str):
@@ -89,7 +94,10 @@ class Registry(dict[str, type[Kind]]):
         return name
 
     def add(self, kind: type[Kind], built_in: bool = False) -> None:
-        """A name may be given again only by a new version of the file or module that has it."""
+        """Register a class under its name.
+
+        A name may be given again only by a new version of the file or module that has it.
+        """
         name = self.name_of(kind)
         if missing := sorted(getattr(kind, "__abstractmethods__", ())):
             raise InputError(f"the {self.what} {kind.__name__} must define {', '.join(missing)}")
@@ -114,23 +122,28 @@ class Registry(dict[str, type[Kind]]):
             raise InputError(f"the {self.what} '{name}' is already {owner}; choose another name")
 
     def find(self, name: str) -> type[Kind] | None:
-        """Installed plug-ins are imported only once a name is asked for that is not known."""
+        """The class of this name, or None.
+
+        Installed plug-ins are imported only once a name is asked for that is not known.
+        """
         if name not in self:
             load_installed()
         return self.get(name)
 
 
 def plugin_of(kind: type) -> Plugin | None:
+    """The plug-in that this class was registered as. None for any other, such as a built-in."""
     return _plugins.get(kind)
 
 
 def plugins() -> list[Plugin]:
-    """Those that files can name now."""
+    """The plug-ins that files can name now."""
     kinds = (kind for registry in REGISTRIES for kind in registry.values())
     return [_plugins[kind] for kind in kinds if kind in _plugins]
 
 
 def code_of(used: Iterable[Plugin]) -> tuple[PluginCode, ...]:
+    """What another process needs in order to load these plug-ins, with each module once."""
     return tuple(dict.fromkeys(plugin.code for plugin in used))
 
 

@@ -18,6 +18,8 @@ _OWN_FILES = (
 
 
 def is_run(folder: Path) -> bool:
+    """Whether this is a run's folder: it has a checkpoint, or a config with a history or report."""
+
     def has(*names: str) -> bool:
         return any(os.path.isfile(folder / name) for name in names)  # noqa: PTH113 (never raises)
 

@@ -74,7 +74,7 @@ class Section(BaseModel):
         return {key: value for key, value in folded.items() if value is not None}
 
     def plain(self) -> dict[str, Any]:
-        """As JSON-ready data that validates to an equal section."""
+        """The section as JSON-ready data that validates to an equal section."""
         return self.model_dump(mode="json", exclude_none=True)
 
     def replace(self: "S", **changes: Any) -> "S":
@@ -109,6 +109,7 @@ def _fields_by_key(section: type[Section]) -> dict[str, FieldInfo]:
 
 
 def parse_number(value: Any) -> float:
+    """A file's value as a finite number. Raises `Invalid`, with the likely mistake, otherwise."""
     if isinstance(value, bool | list | dict) or value is None:
         raise Invalid(f"expected a number, got {_described(value)}")
     if isinstance(value, str):
@@ -136,6 +137,7 @@ def _parse_integer(value: Any) -> int:
 
 
 def parse_name(value: Any) -> str:
+    """A file's value as a tidy name. Raises `Invalid` if it is empty, too long or unprintable."""
     if isinstance(value, list | dict) or value is None:
         raise Invalid(f"expected a name, got {_described(value)}")
     name = unicodedata.normalize("NFC", str(value).translate(LOOKALIKES)).strip()

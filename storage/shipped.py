@@ -17,6 +17,7 @@ ROOT = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parent.parent / "co
 
 
 def shipped(kind: str) -> dict[str, Path]:
+    """The shipped files of this kind, such as "config" or "creature", by name."""
     folder, suffix = _PLACES[kind]
     return dict(sorted((path.stem, path) for path in (ROOT / folder).glob(f"*{suffix}")))
 
@@ -24,7 +25,9 @@ def shipped(kind: str) -> dict[str, Path]:
 def locate(
     given: str | os.PathLike[str], kind: str, beside: Path | None = None, or_else: str | None = None
 ) -> Path:
-    """A file, else a shipped name, else a folder, else a shipped name of the kind `or_else`.
+    """Find the path that `given` stands for, or raise `InputError`.
+
+    It is a file, else a shipped name, else a folder, else a shipped name of the kind `or_else`.
 
     `beside` is the file that mentions `given`. A relative path starts from its folder, may use
     backslashes, and a shipped file never picks up a user's file of the same name.

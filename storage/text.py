@@ -48,7 +48,7 @@ def _decode(raw: bytes) -> str | None:
 
 
 def unfenced(text: str) -> str:
-    """Without the ``` lines of a block that was copied from Markdown. Lines keep their numbers."""
+    """The text without the ``` lines of a block copied from Markdown. Lines keep their numbers."""
     if opening := re.match(r"(\s*)```\w*", text):
         return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
     return text

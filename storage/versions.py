@@ -16,9 +16,10 @@ CURRENT = {
 
 
 def check_version(document: Document, kind: str) -> None:
-    """Call before validating, so that a newer file is not blamed for keys that it may have.
+    """Raise `InputError` unless this evogait can read the document's `format`.
 
-    A file with no `format` is version 1. Migrations from older versions belong here.
+    Call it before validating, so that a newer file is not blamed for keys that it may have. A file
+    with no `format` is version 1. Migrations from older versions belong here.
     """
     given = document.get("format")
     if given is None:

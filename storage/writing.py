@@ -57,7 +57,10 @@ def named_descriptor(path: Path) -> int | None:
 
 
 def _opened_stream(path: Path) -> IO[bytes]:
-    """A descriptor is shared, not opened again, which would empty a file that `>>` adds to."""
+    """Open a pipe, a device or a named descriptor for writing.
+
+    A descriptor is shared, not opened again, which would empty a file that `>>` adds to.
+    """
     descriptor = named_descriptor(path)
     return path.open("wb") if descriptor is None else os.fdopen(os.dup(descriptor), "wb")
 
@@ -77,7 +80,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextlib.contextmanager
 def partial_beside(path: Path) -> Iterator[Path]:
-    """An unused name in the same folder. Whatever is left under that name is then removed."""
+    """Yield an unused name in the same folder, and then remove whatever is left under it."""
     partial = path.parent / f".{path.name[:50]}.{secrets.token_hex(4)}.partial"
     try:
         yield partial
@@ -109,12 +112,14 @@ def sync_folder(folder: Path) -> None:
 
 
 def write_error(path: Path, error: OSError) -> WriteError:
+    """The `WriteError` that says why the system could not write this file."""
     no_folder = isinstance(error, FileNotFoundError)
     cause = "its folder does not exist" if no_folder else error.strerror or str(error)
     return WriteError(f"cannot be written: {cause}", file=path)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a UTF-8 file, whole or not at all."""
     with atomic_file(path) as file:
         file.write(text.encode())
 

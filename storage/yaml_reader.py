@@ -34,7 +34,7 @@ def fold(key: str) -> str:
 
 
 def parse_yaml(text: str, file: str | Path) -> tuple[Any, dict[KeyPath, int]]:
-    """The data, and the line of each value by its folded path."""
+    """Parse YAML text. Returns the data, and the line of each value by its folded path."""
     text = _expand_tabs(text.translate(LOOKALIKES), file)
     try:
         reader = _Reader(yaml.parse(text, Loader=_LOADER), file)
@@ -59,7 +59,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, file: str | Path) -> InputError:
 
 
 def _expand_tabs(text: str, file: str | Path) -> str:
-    """Tabs are fine anywhere, unless other lines indent with spaces and so make them ambiguous."""
+    """Turn tabs into spaces.
+
+    Tabs are fine anywhere, unless other lines indent with spaces and so make them ambiguous.
+    """
     if "\t" not in text:
         return text
     lines = [line.rstrip() for line in text.split("\n")]
@@ -168,6 +171,7 @@ def _scalar(event: yaml.ScalarEvent) -> str | None:
 
 
 def decimal_comma(text: str) -> str:
+    """The message for a number that was written with a comma."""
     return (
         f"{quoted(text)} has a comma; write decimals with a point, as in 0.5,"
         " and thousands with no separator"
