@@ -2,7 +2,7 @@
 
     python docs/make_images.py [NAME...]
 
-Six of them first need a short search, and the page's needs Chromium and the `dev` extra.
+Several of them first need a search, and the page's needs Chromium and the `dev` extra.
 """
 
 import functools
@@ -78,8 +78,12 @@ def run():
     return feed
 
 
+@functools.cache
 def searched(config):
-    return evogait.evolve(config, out=Path(SCRATCH.name, config), audit=False)
+    """The folder of a run of this config. One that a benchmark has kept saves the search."""
+    if (kept := IMAGES.parent.parent / "build" / "bodies" / f"{config}-1").exists():
+        return kept
+    return evogait.evolve(config, out=Path(SCRATCH.name, config), audit=False).folder
 
 
 def watch_window(path):
@@ -143,28 +147,10 @@ def tutorial_gait(path):
     evogait.replay(found.champion, export=path, duration=4, size=(640, 280))
 
 
-def gallery(path, creatures, size=None, seconds=4):
-    """A grid of creatures: still in a .png, and moving in a .gif.
-
-    `creatures` is a run or its folder, for its zoo, or a dict of champions by their titles.
-    """
-    if isinstance(creatures, dict):
-        tiles = [Tile.of(evogait.load_champion(each), title) for title, each in creatures.items()]
-    else:
-        zoo = creatures.zoo if isinstance(creatures, evogait.Run) else read_zoo(Path(creatures))
-        tiles = list(map(Tile.of_member, zoo))
-    export_tiles(tiles, Path(path), size, seconds)
-
-
-def family_tree(path, run):
-    """Of a run of bodies, or its folder."""
-    evogait.plot(run, out=path, show="lineage")
-
-
 def evolved_creatures(path):
     """The first few of a zoo of runners, of swimmers and of jumpers."""
     counts = {"bodies": 6, "swimmers": 3, "jumpers": 3}
-    members = [each for name, count in counts.items() for each in zoo_of(name)[:count]]
+    members = [each for name, count in counts.items() for each in read_zoo(searched(name))[:count]]
     export_tiles(list(map(Tile.of_member, members)), Path(path), (880, 540), 2.0)
 
 
@@ -190,6 +176,8 @@ PICTURES = {
     "map.png": lambda path: evogait.plot(searched("repertoire"), out=path),
     "front.png": lambda path: evogait.plot(searched("pareto"), out=path),
     "lineage.png": lambda path: evogait.plot(searched("textbook"), out=path, show="lineage"),
+    "creatures.gif": evolved_creatures,
+    "ancestors.png": lambda path: evogait.plot(searched("bodies"), out=path, show="lineage"),
     "editor.png": lambda path: photograph(tutorial(), path),
     "dog.gif": tutorial_gait,
     "walk.png": lambda path: evogait.animate("walk", export=path),

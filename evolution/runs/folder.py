@@ -280,13 +280,13 @@ class RunFolder:
         Rows past the last checkpoint are from before a crash, and are made again.
         """
         size = self._log_sizes[name]
-        text = ("" if size else _row(columns)) + "".join(self._unsaved[name])
+        data = (("" if size else _row(columns)) + "".join(self._unsaved[name])).encode()
         with _writing(self.path / name), (self.path / name).open("ab") as file:
             file.truncate(size)
-            file.write(text.encode())
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        self._log_sizes[name], self._unsaved[name] = size + len(text), []
+        self._log_sizes[name], self._unsaved[name] = size + len(data), []
 
     def write_config(self, config: Config) -> None:
         write_text(self.path / CONFIG, config.yaml())

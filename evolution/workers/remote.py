@@ -23,7 +23,7 @@ from worlds.loop.tables import Trial
 from worlds.simulator import Simulator
 from worlds.trials import TrialSet
 
-_SOURCES = ("worlds", "controllers", "creatures", "numerics", "evolution/bodies")
+_SOURCES = ("worlds", "controllers", "kinematics", "creatures", "numerics", "evolution/bodies")
 _TRIM_THRESHOLD, _KEPT_BYTES = -1, 2**24  # the first is M_TRIM_THRESHOLD
 
 

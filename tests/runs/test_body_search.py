@@ -12,6 +12,7 @@ from evolution.bodies.breeds import breed_of
 from evolution.bodies.lesson import Mark, Outcome
 from evolution.bodies.nursery import Entry, Nursery
 from evolution.bodies.segments import Segment
+from evolution.runs.ancestry import likenesses
 from evolution.runs.folder import read_lineage
 from evolution.runs.zoo import read_zoo
 from tests.runs import support
@@ -117,6 +118,17 @@ def test_a_search_from_a_creature_begins_with_that_creature(tmp_path):
     ]
     assert read_lineage(tmp_path)[0].operator == "start"
     assert lengths[0] == pytest.approx(lengths[1], abs=0.002)
+
+
+def test_names_in_any_script_survive_every_checkpoint(tmp_path, monkeypatch):
+    support.save_at_every_chance(monkeypatch.setattr)
+    links = [{"name": "躯干", "from": [0, 0.1], "to": [0.3, 0.1]}]
+    links += [{"name": "queue arrière", "from": [0, 0.1], "to": [-0.1, 0]}]
+    body = {"links": links, "joints": [{"parent": "躯干", "child": "queue arrière"}], "name": "é"}
+    stage = "search.stages=[{method: reshape, population: 2, rounds: 1, generations: 4}]"
+    evogait.evolve("reshape", creature=body, out=tmp_path, overrides=[*TINY, stage], audit=False)
+    grown = likenesses(tmp_path, read_lineage(tmp_path))
+    assert [each.creature.links[1].name for each in grown.values()] == ["queue arrière"] * 4
 
 
 def test_a_fitness_function_steers_the_bodies():
