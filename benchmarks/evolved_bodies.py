@@ -22,6 +22,11 @@ from storage.shipped import shipped
 SECONDS, SCREENING_SECONDS = 120, 5
 SEEDS, FEW_SEEDS = (1, 2, 3, 4, 5), (1, 2, 3)
 KEPT = ROOT / "build" / "bodies"
+UNRELATED = (  # no body has a parent, and the time for reshaping goes on lessons
+    "[{method: bodies, share: 12, length: 0.4, population: 24, immigrants: 1, coarse: true},"
+    " {method: polish, share: 3, length: 0.5, population: 12, rounds: 8, sigma: 0.05},"
+    " {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}]"
+)
 RIVALS = {"swimmers": ["fish"], "jumpers": ["bounder", "luxo"]}
 
 
@@ -57,7 +62,7 @@ def plans_that_pass(folder):
 
 def runners():
     evolved = [run("bodies", seed, "bodies") for seed in SEEDS]
-    unrelated = "bodies", "--set", "search.stages.bodies.immigrants=1"
+    unrelated = "bodies", "--set", f"search.stages={UNRELATED}"
     random = [run("random", seed, *unrelated) for seed in SEEDS]
     compare("Running, m/s", ("Evolved", evolved), ("Unrelated random bodies", random))
     print("Different plans that pass at half the speed:", *map(plans_that_pass, evolved))

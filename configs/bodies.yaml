@@ -15,6 +15,7 @@ search:
   final_trials: 6
   budget: {links: 11, length: 1.8, torque: 4}  # m and N·m
   stages:
-    - {method: bodies, share: 12, length: 0.4, population: 24, coarse: true}
-    - {method: polish, share: 3, length: 0.5, population: 12, rounds: 8, sigma: 0.05}
-    - {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}
+    - {method: bodies, share: 9, length: 0.4, population: 24, immigrants: 0.35, coarse: true}
+    - {method: polish, share: 2.5, length: 0.5, population: 12, rounds: 8, sigma: 0.05}
+    - {method: reshape, share: 6, length: 0.5, population: 4, rounds: 8, sigma: 0.035, coarse: true}
+    - {method: reshape, share: 2.5, length: 0.6, population: 2, learners: 16, trials: 2, rounds: 6, sigma: 0.018, fine: true}

@@ -14,7 +14,7 @@ search:
   time: 120  # seconds
   final_trials: 6
   stages:  # most learners fall, so a lesson has many
-    - {method: bodies, share: 12, length: 0.4, population: 16, learners: 64, sigma: 0.11, coarse: true}
-    - {method: polish, share: 3, length: 0.4, population: 8, learners: 96, rounds: 10, sigma: 0.06, coarse: true}
-    - {method: polish, share: 4, length: 0.4, population: 2, learners: 128, rounds: 30, sigma: 0.045, coarse: true}
-    - {method: polish, share: 1, length: 0.6, population: 2, learners: 64, rounds: 5, sigma: 0.015, fine: true}
+    - {method: bodies, share: 9, length: 0.4, population: 16, learners: 64, sigma: 0.11, immigrants: 0.35, coarse: true}
+    - {method: polish, share: 2, length: 0.4, population: 8, learners: 96, rounds: 8, sigma: 0.06, coarse: true}
+    - {method: reshape, share: 5, length: 0.6, population: 4, learners: 16, trials: 2, sigma: 0.04}
+    - {method: reshape, share: 4, population: 2, learners: 16, trials: 4, rounds: 5, sigma: 0.022, fine: true}

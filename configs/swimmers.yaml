@@ -15,6 +15,6 @@ search:
   time: 120  # seconds
   final_trials: 4
   stages:
-    - {method: bodies, share: 14, length: 0.4, coarse: true}
+    - {method: bodies, share: 10, length: 0.4, coarse: true}
     - {method: polish, share: 3, length: 0.6, population: 12, rounds: 5}
-    - {method: polish, share: 1, population: 2, rounds: 5, sigma: 0.02, fine: true}
+    - {method: reshape, share: 5, length: 0.6, population: 4, sigma: 0.03}

@@ -40,7 +40,8 @@ _WITH_BODIES = ["task.duration=1", "trials.report=1", "search.time=null", "searc
 QUICK_BODIES = [
     *_WITH_BODIES,
     "search.stages=[{method: bodies, population: 5, rounds: 2, generations: 6},"
-    " {method: polish, population: 12, rounds: 1, generations: 1}]",
+    " {method: polish, population: 12, rounds: 1, generations: 1},"
+    " {method: reshape, population: 2, rounds: 1, generations: 2}]",
 ]
 QUICK_SHAPES = [
     *_WITH_BODIES,

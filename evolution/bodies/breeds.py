@@ -61,6 +61,14 @@ class Breed(ABC):
     @abstractmethod
     def grow(self, body: Body) -> Adult: ...
 
+    @abstractmethod
+    def shape_size(self, body: Body) -> int:
+        """How many numbers `reshaped` takes for this body."""
+
+    @abstractmethod
+    def reshaped(self, body: Body, numbers: Floats) -> Body:
+        """The same plan with other proportions. The numbers are 0 to 1, and 0.5 changes nothing."""
+
     def text(self, body: Body) -> str:
         """The body's genome as JSON."""
         return self.codec.dump_json(body, exclude_defaults=True).decode()
@@ -113,6 +121,12 @@ class Plans(Breed):
         """The body with a part of its mate grafted on. None if no try fits the budget."""
         return variation.grafted(body, mate, self._budget, rng)
 
+    def shape_size(self, body: Segment) -> int:
+        return variation.shape_size(body)
+
+    def reshaped(self, body: Segment, numbers: Floats) -> Segment:
+        return variation.reshaped(body, self._budget, numbers)
+
     def kind(self, body: Segment) -> tuple[int, ...]:
         pairs = sum(limb.paired for limb in body.branches)
         return body.link_count, len(body.branches) + pairs, pairs
@@ -141,14 +155,22 @@ class Shapes(Breed):
 
     def __init__(self, experiment: Experiment, budget: Budget) -> None:
         super().__init__(experiment, budget)
-        self.skeleton = Skeleton(experiment.creature, budget)
+        self._skeleton = Skeleton(experiment.creature, budget)
 
-    def driven_by(self, body: Proportions, genes: Genes, genome: Floats) -> Proportions:
-        """The body, with this genome of its controller."""
+    def as_drawn(self, genes: Genes, genome: Floats) -> Proportions:
+        """The creature's own proportions, with this genome of its controller."""
+        body = self._skeleton.proportions(self._skeleton.as_drawn)
         return proportions.having_learnt(body, genes.names, heredity.tidied(genes.scale(genome)))
 
+    def shape_size(self, body: Proportions) -> int:
+        return len(self._skeleton.as_drawn)
+
+    def reshaped(self, body: Proportions, numbers: Floats) -> Proportions:
+        """The numbers always count from the creature as it is drawn."""
+        return self._skeleton.proportions(numbers)
+
     def kind(self, body: Proportions) -> tuple[int, ...]:
-        return tuple(round(each / _KIND_STEP) for each in self.skeleton.build_of(body))
+        return tuple(round(each / _KIND_STEP) for each in self._skeleton.build_of(body))
 
     def grow(self, body: Proportions) -> Adult:
         def heritage(controller: Controller) -> Heritage:
@@ -161,7 +183,7 @@ class Shapes(Breed):
                 lambda new: proportions.having_learnt(body, genes.names, heredity.tidied(new)),
             )
 
-        return Adult(self.experiment.with_creature(self.skeleton.creature(body)), heritage)
+        return Adult(self.experiment.with_creature(self._skeleton.creature(body)), heritage)
 
 
 def breed_of(experiment: Experiment, search: Search) -> Breed | None:

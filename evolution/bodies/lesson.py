@@ -114,17 +114,17 @@ class Pupil:
         self.simulator = simulator = Simulator(adult.experiment, bench.engine)
         simulator.stop = bench.stop
         self._solver: Solver = LaneSimulator(simulator) if bench.physics == "lanes" else simulator
-        self._genes = simulator.controller.genes
+        self.genes = simulator.controller.genes
         self._heritage: Heritage = adult.heritage(simulator.controller)
-        self._bounds = self._genes.unscale(np.array([self._heritage.low, self._heritage.high]))
+        self.bounds = self.genes.unscale(np.array([self._heritage.low, self._heritage.high]))
         self._is_new = np.isnan(self._heritage.values)
         self.genome = self._within_bounds(self._heritage.values)
         self._costs = np.zeros(3, int)
 
     def _within_bounds(self, values: Floats) -> Floats:
         """The genome of these scaled values, with a first guess for each that is NaN."""
-        genomes = self._genes.unscale(values)
-        return np.where(np.isnan(genomes), self._genes.guess, genomes).clip(*self._bounds)
+        genomes = self.genes.unscale(values)
+        return np.where(np.isnan(genomes), self.genes.guess, genomes).clip(*self.bounds)
 
     @property
     def cost(self) -> Cost:
@@ -134,11 +134,11 @@ class Pupil:
     def genomes_with(self, names: Sequence[str], values: Floats) -> Floats:
         """A genome for each row of these named values, which are in their own units."""
         columns, missing = dict(zip(names, values.T, strict=True)), np.full(len(values), np.nan)
-        return self._within_bounds(np.array([columns.get(n, missing) for n in self._genes.names]).T)
+        return self._within_bounds(np.array([columns.get(n, missing) for n in self.genes.names]).T)
 
     def as_stored(self, genomes: Floats) -> Floats:
         """These genomes as they will be once the body has stored them, and is grown again."""
-        return self._within_bounds(np.array([*map(tidied, self._genes.scale(genomes))]))
+        return self._within_bounds(np.array([*map(tidied, self.genes.scale(genomes))]))
 
     def learners(
         self, centre: Floats, sigma: float, count: int, first: bool, rng: np.random.Generator
@@ -147,8 +147,8 @@ class Pupil:
         noise = sigma * rng.standard_normal((-(-count // 2), len(centre)))
         genomes = centre + np.vstack([noise, -noise])[:count]
         if first and self._is_new.any():
-            genomes = np.where(self._is_new, self._genes.random(rng, count), genomes)
-        return genomes.clip(*self._bounds)
+            genomes = np.where(self._is_new, self.genes.random(rng, count), genomes)
+        return genomes.clip(*self.bounds)
 
     def run(self, genomes: Floats, key: Sequence[int], duration: float, **changes: Any) -> Results:
         """Run trials of these genomes on this thread, with any `trials` settings changed."""
@@ -168,7 +168,7 @@ class Pupil:
 
     def having_learnt(self, genome: Floats) -> Body:
         """The body, with this controller in the place of the one that it inherited."""
-        return self._heritage.having_learnt(self._genes.scale(genome))
+        return self._heritage.having_learnt(self.genes.scale(genome))
 
     def outcome(self, genome: Floats, mark: Mark) -> str:
         """The `Outcome` of a lesson that ended with this genome and mark, as JSON."""

@@ -12,10 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from controllers.genes import Genes
-from evolution.bodies.breeds import Shapes
+from evolution.bodies.breeds import Body, Breed
 from evolution.bodies.lesson import Pupil
-from evolution.bodies.proportions import Proportions
 from evolution.optimisers.base import Cost, best_first
 from evolution.optimisers.body_stages import ReshapeStage
 from evolution.optimisers.cma import MOST_VALUES
@@ -43,8 +41,8 @@ class Gaussian(NamedTuple):
 class _Fitting:
     """An errand that tries several controllers on one shape."""
 
-    breed: Shapes
-    body: Proportions
+    breed: Breed
+    body: Body
     names: Sequence[str]
     values: Floats  # a row for each controller, in the values' own units
     stage: ReshapeStage
@@ -65,22 +63,27 @@ class Reshaping:
     It keeps no state: each generation takes a Gaussian, and returns the next.
     """
 
-    def __init__(self, breed: Shapes, genes: Genes) -> None:
-        self._breed, self._genes = breed, genes
-        self._shape_size = len(breed.skeleton.as_drawn)
-        others = np.setdiff1d(np.arange(genes.size), genes.tunable)
-        moved = np.sort(np.concatenate([genes.tunable, others])[:MOST_VALUES])
-        self._free = np.concatenate([np.arange(self._shape_size), self._shape_size + moved])
+    def __init__(self, breed: Breed, original: Body) -> None:
+        self._breed, self._original = breed, original
+        pupil, size = Pupil(breed, original), breed.shape_size(original)
+        self._genes, self._shape_size = pupil.genes, size
+        self._start = np.concatenate([np.full(size, 0.5), pupil.genome])
+        self._bounds = np.hstack([[[0.0] * size, [1.0] * size], pupil.bounds])
+        may_move = np.flatnonzero(pupil.bounds[0] < pupil.bounds[1])
+        tunable_first = np.argsort(~np.isin(may_move, pupil.genes.tunable), kind="stable")
+        moved = np.sort(may_move[tunable_first][:MOST_VALUES])
+        self._free = np.concatenate([np.arange(size), size + moved])
 
-    def first(self, genome: Floats) -> Gaussian:
-        """The first Gaussian, around the creature as it is drawn and this controller genome."""
-        centre = np.concatenate([self._breed.skeleton.as_drawn, genome])
-        return Gaussian(centre, np.eye(len(self._free)))
+    def first(self) -> Gaussian:
+        """The first Gaussian, around the original body and its controller."""
+        return Gaussian(self._start, np.eye(len(self._free)))
 
-    def body_at(self, point: Floats) -> Proportions:
-        """The proportions and the controller that a point of the Gaussian stands for."""
+    def body_at(self, point: Floats) -> Body:
+        """The body and the controller that a point of the Gaussian stands for."""
         shape, genome = np.split(point, [self._shape_size])
-        return self._breed.driven_by(self._breed.skeleton.proportions(shape), self._genes, genome)
+        pupil = Pupil(self._breed, self._breed.reshaped(self._original, shape))
+        values = self._genes.scale(genome[None])
+        return pupil.having_learnt(pupil.genomes_with(self._genes.names, values)[0])
 
     def generation(
         self,
@@ -98,10 +101,8 @@ class Reshaping:
             fittings = []
             for group in np.split(points, stage.population):
                 shapes, genomes = np.hsplit(group, [self._shape_size])
-                body, values = (
-                    self._breed.skeleton.proportions(shapes[0]),
-                    self._genes.scale(genomes),
-                )
+                body = self._breed.reshaped(self._original, shapes[0])
+                values = self._genes.scale(genomes)
                 fittings.append(_Fitting(self._breed, body, names, values, *shared))
             merits, costs = zip(*map(json.loads, perform(fittings)), strict=True)
             gaussian = self._moved(gaussian, points[best_first(np.ravel(merits))], stage.sigma)
@@ -120,7 +121,7 @@ class Reshaping:
         draws[:, : self._shape_size] = np.repeat(opposed, stage.learners, axis=0)
         points = np.tile(gaussian.centre, (len(draws), 1))
         points[:, self._free] += stage.sigma * draws @ np.linalg.cholesky(gaussian.covariance).T
-        return points.clip(0, 1)
+        return points.clip(*self._bounds)
 
     def _moved(self, gaussian: Gaussian, ranked: Floats, sigma: float) -> Gaussian:
         """CMA-ES's rank-μ update, with a fixed step size."""

@@ -12,7 +12,6 @@ from evolution.optimisers.base import Cost
 from evolution.optimisers.body_stages import (
     BodiesStage,
     BodyStage,
-    PolishStage,
     ReshapeStage,
     breeding_stage,
 )
@@ -20,7 +19,9 @@ from evolution.search.staged import Generation, SearchState, StagedSearch
 from evolution.workers.threads import Workers
 from worlds.trials import Purpose
 
-_GAUSSIAN = [f"shape_{name}" for name in Gaussian._fields]  # its keys in a search's memory
+# What `reshape` keeps in a search's memory: the body that it began from, as JSON; the id of its
+# latest birth; and its Gaussian.
+_RESHAPING = "shape_original", "shape_parent", "shape_centre", "shape_covariance"
 
 
 class BodySearch(StagedSearch):
@@ -40,41 +41,55 @@ class BodySearch(StagedSearch):
         stages = self.state.config.search.stages
         if not isinstance(stage := stages[schedule.stage], BodyStage):
             return super().step()
-        if isinstance(stage, PolishStage) and not nursery.elites:  # there is nothing to polish yet
+        if not nursery.elites:  # so there is nothing to polish or to reshape yet
             stage = breeding_stage(stages) or stage
-        key = [*self.key, schedule.generation]
-        if isinstance(stage, ReshapeStage) and isinstance(breed, Shapes):
-            return self._reshape(breed, stage, key)
+        key, memory = [*self.key, schedule.generation], self.state.memory
         if isinstance(stage, BodiesStage) and isinstance(breed, Plans):
             entries = nursery.brood(breed, stage, np.random.default_rng([*key, Purpose.SEARCH]))
+        elif isinstance(breed, Shapes) and not nursery.elites:
+            genome = memory["pool"][0] if len(memory["pool"]) else self._genes.guess
+            return self._test(
+                Entry(breed.as_drawn(self._genes, genome), operator="start"), stage, key
+            )
+        elif isinstance(stage, ReshapeStage):
+            return self._reshape(stage, key)
         else:
             entries = nursery.leaders(stage.population)
-        return self._close(stage, entries, self._teach(nursery.lessons(entries, stage, key)))
+        outcomes = self._teach(nursery.lessons(entries, stage, key))
+        if isinstance(stage, BodiesStage):  # a later `reshape` begins afresh, from the new best
+            for name in _RESHAPING:
+                memory.pop(name, None)
+        return self._close(stage, entries, outcomes)
 
     def _teach(self, lessons: Sequence[Lesson]) -> list[Outcome]:
         return list(map(Outcome.parse, self._workers.perform(lessons)))
 
-    def _reshape(self, breed: Shapes, stage: ReshapeStage, key: Sequence[int]) -> Generation:
-        """Run a generation of `reshape`. Its one birth is the body at the new centre."""
-        memory, reshaping, born = (
-            self.state.memory,
-            Reshaping(breed, self._genes),
-            self.nursery.born,
+    def _reshape(self, stage: ReshapeStage, key: Sequence[int]) -> Generation:
+        """Run a generation of `reshape`. Its one birth is the body at the Gaussian's new centre."""
+        memory, breed, best = self.state.memory, self.nursery.breed, self.nursery.elites[0]
+        original, parent, *kept = [memory[name] for name in _RESHAPING if name in memory] or (
+            np.frombuffer(best.body.encode(), np.uint8),
+            np.array(best.id),
         )
-        if self.nursery.elites:
-            gaussian = Gaussian(*(memory[name] for name in _GAUSSIAN))
-            gaussian, cost = reshaping.generation(gaussian, stage, key, self._workers.perform)
-            entry = Entry(reshaping.body_at(gaussian.centre), None, (born,), "reshape")
-        else:
-            genome = memory["pool"][0] if len(memory["pool"]) else self._genes.guess
-            gaussian, cost = reshaping.first(genome), Cost()
-            entry = Entry(reshaping.body_at(gaussian.centre), operator="start")
-        (outcome,) = self._teach([Lesson(breed, entry.body, stage, key, 0, learns=False)])
-        memory |= dict(zip(_GAUSSIAN, gaussian, strict=True))
-        generation = self._close(stage, [entry], [outcome], cost)
-        self.forebears = [Elite(born + 1, breed.kind(entry.body), outcome.body, outcome.mark)]
+        reshaping = Reshaping(breed, breed.parse(original.tobytes().decode()))
+        gaussian = Gaussian(*kept) if kept else reshaping.first()
+        gaussian, cost = reshaping.generation(gaussian, stage, key, self._workers.perform)
+        entry = Entry(reshaping.body_at(gaussian.centre), None, (int(parent),), "reshape")
+        generation = self._test(entry, stage, key, cost)
+        kept = [original, np.array(self.nursery.born), *gaussian]
+        memory |= dict(zip(_RESHAPING, kept, strict=True))
         spread = stage.sigma * float(np.sqrt(gaussian.covariance.diagonal()).mean())
         return generation._replace(diversity=spread)
+
+    def _test(self, entry: Entry, stage: BodyStage, key: Sequence[int], *more: Cost) -> Generation:
+        """Close a generation of one body, which gets no lesson and may be the next one's parent."""
+        breed = self.nursery.breed
+        (outcome,) = self._teach([Lesson(breed, entry.body, stage, key, 0, learns=False)])
+        generation = self._close(stage, [entry], [outcome], *more)
+        born = self.nursery.born
+        self.forebears = [Elite(born, breed.kind(entry.body), outcome.body, outcome.mark)]
+        self.state.memory["last_elite"] = np.array(born)
+        return generation
 
     def _close(
         self, stage: BodyStage, entries: Sequence[Entry], outcomes: Sequence[Outcome], *more: Cost

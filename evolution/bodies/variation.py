@@ -8,8 +8,10 @@ from numpy.random import Generator
 
 from evolution.bodies.budget import SHORTEST_TRUNK, Budget
 from evolution.bodies.segments import MOST_REPEATS, Path, Segment, fitted
+from numerics.records import Floats
 
 Mutation = Callable[[Segment, Budget, Generator], Segment]
+_SPANS = 2.0, 100.0, 100.0, 1.2  # in `reshaped`: of a length's logarithm, two angles (°), a place
 _TRIES = 20  # at a change that fits, before only the sizes change
 
 
@@ -124,6 +126,30 @@ def grafted(body: Segment, donor: Segment, budget: Budget, rng: Generator) -> Se
         if result := fitted(child, budget):
             return result
     return None
+
+
+def shape_size(body: Segment) -> int:
+    """How many numbers `reshaped` takes."""
+    return len(_SPANS) * len(list(body.walk()))
+
+
+def reshaped(body: Segment, budget: Budget, numbers: Floats) -> Segment:
+    """The same tree with other lengths, angles and places. A number of 0.5 changes nothing."""
+    changes = iter(((numbers.reshape(-1, len(_SPANS)) - 0.5) * _SPANS).tolist())
+
+    def changed(segment: Segment, depth: int) -> Segment:
+        stretch, turn, curl, slide = next(changes)
+        slides = depth == 1 or segment.place < 1  # a joint at a limb's tip stays there
+        return replace(
+            segment,
+            length=segment.length * math.exp(stretch),
+            angle=segment.angle + turn * bool(depth),
+            curl=segment.curl + curl * bool(depth),
+            place=segment.place + slide * slides,
+            branches=tuple(changed(branch, depth + 1) for branch in segment.branches),
+        )
+
+    return fitted(changed(body, 0), budget) or body
 
 
 def random_body(budget: Budget, rng: Generator) -> Segment:

@@ -49,7 +49,7 @@ class BodiesStage(BodyStage):
 
 
 class ReshapeStage(BodyStage):
-    """Evolves the creature's proportions and its controller together, within `search.budget`."""
+    """Evolves proportions and controller together: the creature's, or the best evolved body's."""
 
     method: Literal["reshape"] = "reshape"
     """Selects this stage."""
@@ -95,8 +95,8 @@ def check_order(stages: Sequence[Stage]) -> None:
         begun, problem = breeding_stage(stages[:index]), None
         if isinstance(stage, PolishStage) and not begun:
             problem = "polish works on evolved bodies, so it must follow bodies or reshape"
-        elif begun and not isinstance(stage, PolishStage | type(begun)):
-            problem = f"only {begun.method} and polish can follow {begun.method}"
+        elif begun and not isinstance(stage, PolishStage | ReshapeStage | type(begun)):
+            problem = f"{stage.method} cannot follow {begun.method}, but reshape and polish can"
         elif isinstance(stage, BodiesStage) and index and not begun:
             problem = "bodies must be the first stage, since each body learns for itself"
         elif first and isinstance(stage, ZooStage):

@@ -64,6 +64,8 @@ def test_any_chain_of_changes_gives_a_valid_body_within_the_budget(budget, rng, 
         mate = family[rng.integers(len(family))]
         child = crosses and variation.grafted(family[-1], mate, budget, rng)
         family.append(child or variation.mutant(family[-1], budget, rng)[0])
+    numbers = rng.random(variation.shape_size(family[-1]))
+    family += [variation.reshaped(family[-1], budget, numbers)] * (len(crossings) % 2)
     creature = complete(grow(family[-1], budget, wet).creature)
     lengths = [link.length for link in creature.links]
     assert 2 <= len(lengths) <= budget.links

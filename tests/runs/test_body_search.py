@@ -186,7 +186,7 @@ def test_the_checkpoint_does_not_grow_with_the_bodies_that_were_tried(tmp_path):
         (["bodies", "--set", "controller=mlp"], "fit one body alone"),
         (["bodies", "--start", "bounder"], "--creature"),
         (["bodies", "--set", "search.stages=[{method: polish}]"], "must follow bodies or reshape"),
-        (["bodies", "--set", "search.stages=[{method: bodies}, {method: cma}]"], "only bodies and"),
+        (["bodies", "--set", "search.stages=[{method: bodies}, {method: cma}]"], "cannot follow"),
     ],
 )
 def test_an_impossible_search_is_refused_before_anything_is_written(cli, tmp_path, words, cause):
