@@ -150,7 +150,10 @@ def tutorial_gait(path):
 def evolved_creatures(path):
     """The first few of a zoo of runners, of swimmers and of jumpers."""
     counts = {"bodies": 6, "swimmers": 3, "jumpers": 3}
-    members = [each for name, count in counts.items() for each in read_zoo(searched(name))[:count]]
+    members = []
+    for name, count in counts.items():
+        zoo = read_zoo(searched(name))
+        members += [each for each in zoo if each.figures.get("passed_audit", True)][:count]
     export_tiles(list(map(Tile.of_member, members)), Path(path), (880, 540), 2.0)
 
 
