@@ -1,4 +1,5 @@
 import logging
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -20,6 +21,12 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 engines._self_check = self_checks.once_for_each_experiment
+
+
+@pytest.fixture(scope="session", autouse=True)
+def heeding_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would every process that a test starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -21,13 +21,11 @@ def new(
     """Copy a shipped config and its body out for editing."""
     from evolution.runs.files import FOR_ANY_BODY
     from storage.documents import read_document
-    from storage.outputs import check_output
     from storage.schema import Invalid, parse_name
     from storage.shipped import shipped
-    from storage.writing import WriteError, write_error, write_text
 
     configs, bodies = shipped("config"), shipped("creature")
-    if source.casefold() not in (known := configs | bodies):
+    if (chosen := source.casefold()) not in (known := configs | bodies):
         problem = f"there is no shipped config or creature {quoted(source)}"
         raise InputError(f"{problem}; {suggest(source, known)}")
     try:
@@ -36,27 +34,42 @@ def new(
         raise InputError(str(error)) from None
     folder = Path(name).parent
     config_path, body_path = folder / f"{stem}.yaml", folder / f"{stem}-body.yaml"
-    for path in (config_path, body_path):
+    config = configs.get(chosen, configs[FOR_ANY_BODY])
+    body = read_document(config).get("creature") if chosen in configs else chosen
+    if isinstance(body, str):
+        texts = {
+            config_path: _with_value(config, "creature", body_path.name),
+            body_path: _with_value(bodies[body], "name", stem),
+        }
+    else:  # the config holds its body
+        texts = {config_path: config.read_text("utf-8")}
+    _write_all(texts)
+    them = "them" if body_path in texts else "it"
+    say(f"Wrote {' and '.join(map(str, texts))}. Edit {them}, then run:")
+    say(f"  {command('evolve', config_path)}")
+
+
+def _write_all(texts: dict[Path, str]) -> None:
+    """Write each text as a new file. If one cannot be written, none is left."""
+    from storage.outputs import check_output
+    from storage.writing import WriteError, write_error, write_text
+
+    for path in texts:
         if os.path.lexists(path):
             raise InputError("this file exists already; choose another name", file=path)
-    if config := configs.get(source.casefold()):
-        body = bodies[read_document(config).get("creature")]
-    else:
-        config, body = configs[FOR_ANY_BODY], bodies[source.casefold()]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise write_error(folder, error) from None
-    for path in (config_path, body_path):
+    for path in texts:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_error(path.parent, error) from None
         check_output(path)
-    write_text(body_path, _with_value(body, "name", stem))
     try:
-        write_text(config_path, _with_value(config, "creature", body_path.name))
+        for path, text in texts.items():
+            write_text(path, text)
     except WriteError:
-        body_path.unlink()  # or it would stand in the way of a second try
+        for path in texts:
+            path.unlink(missing_ok=True)  # or it would stand in the way of a second try
         raise
-    say(f"Wrote {config_path} and {body_path}. Edit them, then run:")
-    say(f"  {command('evolve', config_path)}")
 
 
 def _with_value(path: Path, key: str, value: str) -> str:

@@ -162,7 +162,7 @@ def test_every_shipped_config_runs(name):
     ]
     for index, stage in enumerate(stages):
         if isinstance(stage, BodyStage):
-            shrunk += [f"search.stages.{index}.{key}=2" for key in ("population", "rounds")]
+            shrunk += [f"search.stages.{index}.{each}" for each in ("population=4", "rounds=2")]
     settings = QUICK if any(stage.learns for stage in stages) else [*SHORT, *shrunk]
     config = evogait.load_config(name, overrides=settings)
     methods = [stage.method for stage in config.search.stages]

@@ -75,7 +75,7 @@ trials:
   keep: 0.25
   report: 1
 search:
-  seed: 1
+  seed: 4
   physics: auto
   stages:
     - {method: bodies, share: 1, generations: 6, population: 2, length: 1, coarse: false, fine: false, manners: 1, vary_screen: false, rounds: 2, learners: 32, sigma: 0.07, retests: 0.2, immigrants: 0, crossover: 0.15}
