@@ -20,14 +20,17 @@ from evolution.runs.zoo import read_zoo
 from storage.shipped import shipped
 
 SECONDS, SCREENING_SECONDS = 120, 5
-SEEDS, FEW_SEEDS = (1, 2, 3, 4, 5), (1, 2, 3)
+SEEDS, RIVAL_SEEDS = (1, 2, 3, 4, 5), (1, 2)  # a drawn body ends much the same on every seed
 KEPT = ROOT / "build" / "bodies"
 UNRELATED = (  # no body has a parent, and the time for reshaping goes on lessons
     "[{method: bodies, share: 12, length: 0.4, population: 24, immigrants: 1, coarse: true},"
     " {method: polish, share: 3, length: 0.5, population: 12, rounds: 8, sigma: 0.05},"
     " {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}]"
 )
-RIVALS = {"swimmers": ["fish"], "jumpers": ["bounder", "luxo"]}
+RIVALS = {  # shipped bodies, each with the controller that suits it best
+    "swimmers": {"fish": "san"},
+    "jumpers": {"bounder": "leap", "luxo": "san"},
+}
 
 
 def run(name, seed, *words, seconds=SECONDS):
@@ -68,7 +71,7 @@ def runners():
     print("Different plans that pass at half the speed:", *map(plans_that_pass, evolved))
 
 
-def at_task(config, creature, controller="san"):
+def at_task(config, creature, controller):
     """The words that evolve a shipped body's controller for the task of a config of bodies."""
     like = evogait.load_config(config)
     settings = {
@@ -81,11 +84,10 @@ def at_task(config, creature, controller="san"):
 
 
 def against_rivals(config, heading):
-    evolved = [run(config, seed, config) for seed in FEW_SEEDS]
-    drawn = [
-        (f"The {name}", [run(f"{config}-{name}", n, *at_task(config, name)) for n in FEW_SEEDS])
-        for name in RIVALS[config]
-    ]
+    evolved, drawn = [run(config, seed, config) for seed in SEEDS], []
+    for name, controller in RIVALS[config].items():
+        words = at_task(config, name, controller)
+        drawn.append((f"The {name}", [run(f"{config}-{name}", n, *words) for n in RIVAL_SEEDS]))
     compare(heading, ("Evolved", evolved), *drawn)
 
 
@@ -98,9 +100,9 @@ def jumpers():
 
 
 def reshape():
-    reshaped = [run("reshape", seed, "reshape") for seed in FEW_SEEDS]
+    reshaped = [run("reshape", seed, "reshape") for seed in SEEDS]
     alike = "bounder", "--set", "controller=rhythm", "--set", "trials.tilt=1.5"
-    drawn = [run("bounder-rhythm", seed, *alike) for seed in FEW_SEEDS]
+    drawn = [run("bounder-rhythm", seed, *alike) for seed in SEEDS]
     compare("The bounder, m/s", ("Reshaped", reshaped), ("As drawn", drawn))
 
 
@@ -110,8 +112,12 @@ def rivals():
         lengths = [link.length for link in evogait.load_creature(name).links]
         if len(lengths) <= budget.links and sum(lengths) <= budget.length:
             for config in RIVALS:
-                words, label = at_task(config, name), f"screen-{config}-{name}"
-                row(f"{config}: {name}", [run(label, 101, *words, seconds=SCREENING_SECONDS)])
+                for controller in ("san", evogait.load_config(config).controller.type):
+                    words, label = (
+                        at_task(config, name, controller),
+                        f"{config}-{name}-{controller}",
+                    )
+                    row(label, [run(f"screen-{label}", 101, *words, seconds=SCREENING_SECONDS)])
 
 
 def memory():

@@ -2,6 +2,7 @@
 
 from controllers.base import ControllerSettings
 from controllers.keyframes import KeyframesSettings
+from controllers.leap import LeapSettings
 from controllers.mlp import MlpSettings
 from controllers.rhythm import RhythmSettings
 from controllers.san import SanSettings
@@ -12,5 +13,5 @@ CONTROLLERS: Registry[ControllerSettings] = Registry(
     "controller",
     ControllerSettings,
     "type",
-    [KeyframesSettings, RhythmSettings, SanSettings, SineSettings, MlpSettings],
+    [KeyframesSettings, RhythmSettings, SanSettings, SineSettings, MlpSettings, LeapSettings],
 )

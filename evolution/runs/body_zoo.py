@@ -92,7 +92,7 @@ class _Heat:
     round_: Round
 
     def __call__(self, bench: Bench) -> str:
-        """Whether it looks set to pass the audit, and its worth, as JSON."""
+        """Whether it looks set to pass the audit, and its mean fitness, as JSON."""
         pupil, round_ = Pupil(self.breed, self.breed.parse(self.body), bench), self.round_
         settings = {"count": round_.trials, "rates": round_.rates, "iterations": round_.iterations}
         results = pupil.run(pupil.genome[None], self.key, round_.duration, **settings)
@@ -103,7 +103,9 @@ class _Heat:
             tallies["blew_up"].any() or tallies["strain"].max() > _MOST_STRAIN,
             task.goes_one_way and fades,
         )
-        return json.dumps([not any(faults), float(worth_of(results)[0])])
+        # The worst of so many long trials would rank by luck. A fall earns nothing.
+        earned = np.where(tallies["fell"], 0.0, results.trial_fitness[0])
+        return json.dumps([not any(faults), float(earned.mean())])
 
 
 def fill_zoo(

@@ -1,0 +1,151 @@
+"""Four poses for jumping: it crouches, pushes, tucks its legs in, and reaches for the ground.
+
+All joints push at nearly the same moment, and the two limbs of a pair move alike.
+"""
+
+import cmath
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from controllers import observations as kinds
+from controllers.base import Controller, ControllerSettings, Decoded
+from controllers.genes import SketchedGenes, Value
+from controllers.motors import Motor, motors
+from controllers.rhythm import gain_factor
+from controllers.rhythm_ranges import GAINS
+from controllers.tuning import Tuning
+from creatures.creature import Creature
+from creatures.geometry import GRAVITY
+from creatures.limbs import Tree, body_plan, gait_length
+from numerics.branching import in_lane, most, where
+from numerics.compiled import Entry
+from numerics.maths import clamp, floor
+from numerics.records import Floats
+from storage.schema import Number
+
+# Times are in √(hip height / g), and angles in radians from the drawn pose.
+_TIMING = {"push": (0.3, 3.0), "settle": (0.1, 3.0)}
+_POSES = {"crouch": (-1.2, 1.2), "push": (-2.0, 2.0), "tuck": (-1.2, 1.2), "reach": (-1.2, 1.2)}
+_LEAN = {"air lean": (-2.0, 2.0), "ground lean": (-2.0, 2.0)}
+_SPIN = {"air spin": (-1.0, 1.0), "ground spin": (-1.0, 1.0)}
+_MOTOR = {"delay": (0.0, 1.0)} | _POSES | _LEAN | _SPIN | GAINS
+_TRUNK = (("lean", kinds.ANGLE), ("spin", kinds.SPIN), ("rise", kinds.VY))
+_HEAD = 3 + len(_TIMING)  # parameters before the motors'
+_OWN = 1 + len(_MOTOR) - len(GAINS)  # each motor's: the command for its drawn pose, then its gene
+_FIRST_PUSH = 0.2  # of a period
+_FIRST_TIMING = {"push": 1.2, "settle": 1.0}
+_FIRST_GAINS = {"damping": -0.7}  # a third of the drawn damping, which would slow the push
+_FIRST_POSES = {"crouch": -0.5, "push": 1.2, "tuck": 0.0, "reach": 0.3}  # of the way to straight
+
+
+class LeapSettings(ControllerSettings):
+    """For the task `jump`: it crouches, pushes with all its joints, and balances as it lands."""
+
+    reads_anatomy = True
+
+    type: Literal["leap"] = "leap"
+    """Selects this kind."""
+    period: Annotated[Number, Field(ge=0.1, le=100)] = 2.0
+    """From one push to the next, s. The task counts the best leap in each 2 s."""
+    spread: Annotated[Number, Field(ge=0, le=1)] = 0.08
+    """How far the first generation scatters about the first guess, as a share of each range."""
+
+    def build(self, creature: Creature) -> "Leap":
+        return Leap(self, creature)
+
+
+def act(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Command each motor's pose for this moment, and add its reflexes.
+
+    `memory` is 1 from the push until a foot lands, and then fades to 0 as the body crouches.
+    """
+    feet = int(in_lane(parameters[0], 0))
+    period, landing_speed, push, settle = parameters[1], parameters[2], parameters[3], parameters[4]
+    seen, down = inputs[len(inputs) - feet - len(_TRUNK) :], 0.0 * time
+    for foot in range(feet):
+        down = most(down, seen[len(_TRUNK) + foot])
+    lean, spin, falling = seen[0], seen[1], clamp(-seen[2] / landing_speed, 0.0, 1.0)
+    turns = time / period + (1 - _FIRST_PUSH)
+    since = (turns - floor(turns)) * period  # the push began, s
+    aloft = where(since < push, 1.0, most(memory[0] - down * dt / settle, 0.0))
+    falling = where((down > 0) | (aloft < 1), 1.0, falling)
+    for motor in range(len(commands)):
+        own = parameters[_HEAD + _OWN * motor :]
+        in_air = own[4] + falling * (own[5] - own[4]) + own[6] * lean + own[8] * spin
+        reflex = own[7] * lean + own[9] * spin
+        pushing = where(since < own[1], own[2], own[3]) + reflex
+        landing = own[2] + reflex + aloft * (in_air - own[2] - reflex)
+        commands[motor] = clamp(own[0] + where(since < push, pushing, landing), -1.0, 1.0)
+    memory[0] = aloft
+    return True
+
+
+class Leap(Controller):
+    """The `leap` controller on one body.
+
+    A gene is the timing, or all that drives one joint of a limb or a pair.
+    """
+
+    act = Entry(act, "the leap controller")
+    drive = "position"
+    memory_size = 1
+
+    def __init__(self, settings: LeapSettings, creature: Creature) -> None:
+        plan, self._tuning = body_plan(creature), Tuning(creature, self.drive)
+        self._motors, trunk = motors(creature, plan), creature.link_index(plan.trunk)
+        self._time = math.sqrt(gait_length(creature) / GRAVITY)  # s
+        self._constants = len(plan.feet), settings.period, GRAVITY * self._time
+        self.observations = [
+            *(kinds.Observation(f"trunk {name}", kind, trunk) for name, kind in _TRUNK),
+            *(
+                kinds.Observation(f"{foot} touch", kinds.TOUCH, creature.link_index(foot))
+                for foot in plan.feet
+            ),
+        ]
+        values = [Value("timing", name, *ends) for name, ends in _TIMING.items()]
+        guesses, places = list(_FIRST_TIMING.values()), dict[str, int]()
+        tree = Tree(creature, plan.trunk)
+        for motor in self._motors:
+            if places.setdefault(motor.role, len(values)) == len(values):
+                turn = _straightening(motor, tree)
+                values += [Value(f"actuator {motor.role}", n, *ends) for n, ends in _MOTOR.items()]
+                first = {name: turn * share for name, share in _FIRST_POSES.items()} | _FIRST_GAINS
+                guesses += [first.get(name, 0.0) for name in _MOTOR]
+        self._places = np.add.outer([places[m.role] for m in self._motors], range(len(_MOTOR)))
+        low, high = np.array([(value.low, value.high) for value in values]).T
+        sketch = np.clip((guesses - low) / (high - low), 0, 1)
+        self.genes = SketchedGenes(values, sketch, settings.spread)
+
+    def decode(self, genomes: Floats) -> Decoded:
+        count, scaled = len(genomes), self.genes.scale(genomes)
+        own, gains = np.split(scaled[:, self._places], [-len(GAINS)], axis=2)
+        drawn, per_radian, evened = np.array([m[-3:] for m in self._motors]).T[..., None]
+        delay, poses, lean, spin = np.split(own, np.cumsum([1, len(_POSES), len(_LEAN)]), axis=2)
+        angles = np.concatenate([poses + evened, lean, self._time * spin], axis=2)
+        rows = np.broadcast_to(drawn, delay.shape), self._time * delay, per_radian * angles
+        head = np.tile(self._constants, (count, 1)), self._time * scaled[:, : len(_TIMING)]
+        parameters = np.hstack([*head, np.concatenate(rows, axis=2).reshape(count, -1)])
+        servos, factors = self._tuning.servos(count), gain_factor(gains)
+        servos["ks"] *= factors[..., 0]
+        servos["kd"] *= factors[..., 0] * factors[..., 1]
+        return Decoded(parameters, servos, self._tuning.bands(count))
+
+    def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        is_stiffness = [value.name == "stiffness" for value in self.genes.values]
+        return self.genes.low, np.where(is_stiffness, 0.0, self.genes.high)
+
+
+def _straightening(motor: Motor, tree: Tree) -> float:
+    """How far a leg's joint turns in order that the whole leg points straight down, rad."""
+    if (leg := motor.limb) is None or not leg.feet:
+        return 0.0
+
+    def to_vertical(link: str) -> float:
+        return cmath.phase(-1j * tree.bone(link).conjugate()) if link in leg.links else 0.0
+
+    return math.remainder(to_vertical(motor.link) - to_vertical(tree.inner[motor.link]), math.tau)
