@@ -124,7 +124,8 @@ class Leap(Controller):
     def decode(self, genomes: Floats) -> Decoded:
         count, scaled = len(genomes), self.genes.scale(genomes)
         own, gains = np.split(scaled[:, self._places], [-len(GAINS)], axis=2)
-        drawn, per_radian, evened = np.array([m[-3:] for m in self._motors]).T[..., None]
+        columns = [(motor.drawn, motor.per_radian, motor.evened) for motor in self._motors]
+        drawn, per_radian, evened = np.array(columns).T[..., None]
         delay, poses, lean, spin = np.split(own, np.cumsum([1, len(_POSES), len(_LEAN)]), axis=2)
         angles = np.concatenate([poses + evened, lean, self._time * spin], axis=2)
         rows = np.broadcast_to(drawn, delay.shape), self._time * delay, per_radian * angles

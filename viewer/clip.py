@@ -27,6 +27,7 @@ _CONTROLLERS = {
     "san": "sensor-actuator network",
     "sine": "torque waves",
     "rhythm": "a clock with reflexes",
+    "leap": "four poses with reflexes",
 }
 
 

@@ -17,6 +17,7 @@ _CHANGES = {
     "repeat": "links recut",
     "remove": "a part removed",
     "crossover": "crossed",
+    "reshape": "reshaped",
 }
 
 

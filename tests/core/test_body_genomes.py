@@ -89,7 +89,7 @@ def test_each_mutation_changes_what_it_says(mutation, links):
     assert RUNNER not in children and {child.link_count for child in children} == links
 
 
-@pytest.mark.parametrize("controller", ["rhythm", "sine", "san"])
+@pytest.mark.parametrize("controller", ["rhythm", "sine", "san", "leap"])
 @settings(max_examples=8)
 @given(seeds)
 def test_a_stored_body_remembers_its_lesson_and_a_resized_child_inherits_it(controller, rng):
@@ -102,7 +102,7 @@ def test_a_stored_body_remembers_its_lesson_and_a_resized_child_inherits_it(cont
     assert [after[name] for name in motors] == pytest.approx([before[name] for name in motors])
 
 
-@pytest.mark.parametrize("controller", ["rhythm", "sine", "san"])
+@pytest.mark.parametrize("controller", ["rhythm", "sine", "san", "leap"])
 def test_a_limb_takes_its_way_of_moving_with_it(controller):
     kind = breed("bodies", f"controller={controller}")
     body = taught(kind, RUNNER, np.random.default_rng(1))[0]
