@@ -14,9 +14,9 @@ from storage.schema import AnyCase
 Layout = Annotated[Literal["compact", "unity"], AnyCase]
 
 ZERO, COS, SIN, ANGLE, HEIGHT, VX, VY, SPIN, AX, AY, TOUCH = range(11)  # of a link, in the world
-LOCAL_X, LOCAL_Y, HALF_SIN, HALF_COS = range(11, 15)  # of a link, in the body's frame
-TARGET_COS, TARGET_SIN = range(15, 17)  # of the target's bearing from a link
-BEND, BEND_SPEED = range(17, 19)  # of a joint
+IN_BODY_FRAME = LOCAL_X, LOCAL_Y, HALF_SIN, HALF_COS = 11, 12, 13, 14  # of a link
+OF_THE_TARGET = TARGET_COS, TARGET_SIN = 15, 16  # its bearing from the body
+OF_A_JOINT = BEND, BEND_SPEED = 17, 18
 
 
 class Observation(NamedTuple):

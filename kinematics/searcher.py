@@ -12,7 +12,7 @@ import numpy as np
 from kinematics.chain import Chain
 from kinematics.solvers.hgsa import PARTS, new_swarm
 from kinematics.solvers.jacobian import new_descent
-from kinematics.solvers.problem import Goal, Problem, State
+from kinematics.solvers.problem import Goal, Problem, SolverState
 from kinematics.solvers.search import METHODS, Search, solve_rows
 from numerics.records import Floats
 from storage.errors import InputError
@@ -41,7 +41,7 @@ class Searcher:
     def __init__(self, chain: Chain, widths: Sequence[int], settings: Settings) -> None:
         self.chain, self.settings, count = chain, settings, len(chain.names)
         self.variables: Any = chain.variables.copy()
-        goals, state = Goal.zeros(len(widths)), State.zeros(1)
+        goals, state = Goal.zeros(len(widths)), SolverState.zeros(1)
         goals["node"] = chain.tip_nodes
         goals["length"] = np.clip(chain.lengths, 1e-9, 1e12)
         goals["position"], goals["orientation"] = np.isin(widths, (3, 7)), np.isin(widths, (4, 7))

@@ -13,7 +13,7 @@ from worlds.settings import TrialSettings
 from worlds.simulator import Simulator
 from worlds.standards import KEPT
 from worlds.tasks.base import Task
-from worlds.tasks.run import Run
+from worlds.tasks.run import RunTask
 from worlds.trials import TrialPlan
 
 _STUCK = 0.1  # of its mean score
@@ -56,7 +56,7 @@ class Case:
     size: float  # the body length, m
     baseline: float  # the score to retain, counted the way that it was bred to go
     measured_afresh: bool = False  # the baseline is not the score that won the selection
-    task: Task = field(default_factory=Run)
+    task: Task = field(default_factory=RunTask)
     duration: float = standards.DURATION  # of the audit's trials, s
     bred_for_score: bool = True  # and not for other terms or a function
     fitness_retention: float | None = None  # takes the place of the score's

@@ -21,7 +21,7 @@ from worlds.provenance import PluginNote, PluginNotes, notes_on, plugins_in
 from worlds.settings import TrialSettings, World
 from worlds.tasks import TASKS
 from worlds.tasks.base import Task
-from worlds.tasks.run import Run
+from worlds.tasks.run import RunTask
 
 _USUAL_RATES = (240, 360, 480)  # Hz
 
@@ -38,7 +38,7 @@ class Experiment(Section):
     """What drives the body."""
     world: World = World()
     """Where it moves."""
-    task: AnyTask = Run()
+    task: AnyTask = RunTask()
     """What it is asked to do."""
     trials: TrialSettings = TrialSettings()
     """How a genome is tested."""

@@ -16,7 +16,7 @@ from numerics.packs import Pack, Shared, lane_fields, lane_values, shared_fields
 from numerics.records import Floats
 from worlds.lane_batch import NO_JOB, Queue, Seats, work_in_lanes
 from worlds.loop.starts import draw_bends
-from worlds.loop.tables import Brain, Model, Run, Tally
+from worlds.loop.tables import Brain, Model, Tally, TrialState
 from worlds.model import new_state
 from worlds.results import Results
 from worlds.simulator import Simulator
@@ -62,7 +62,7 @@ class LaneSimulator:
         decoded = controller.decode(np.full((1, controller.genes.size), 0.5))
         body, brain = _without_profile(model), Brain._make(table[0] for table in decoded)
         pack = Pack((body, state, brain, *more), self.width)
-        idle = pack.lines(state.run)[lane_fields(Run).index("idle")]
+        idle = pack.lines(state.run)[lane_fields(TrialState).index("idle")]
         return pack, Seats(
             values=pack.values,
             spare=np.zeros_like(pack.values),

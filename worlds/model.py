@@ -88,7 +88,7 @@ def new_state(model: Model, controller: Controller, solver: Any) -> State:
     """A blank state, with room for one trial at a time. `solver` is the solver's own tables."""
     links, actuators = len(model.links), len(model.actuators)
     return State(
-        run=tables.Run.zeros(1),
+        run=tables.TrialState.zeros(1),
         trial=tables.Trial.zeros(1),
         bends=np.zeros(len(model.joints)),
         tally=tables.Tally.zeros(1),

@@ -13,7 +13,7 @@ from evolution.optimisers import base
 from numerics.records import Floats
 from storage.errors import InputError
 
-State = Mapping[str, Any]
+PluginState = Mapping[str, Any]
 """Arrays of numbers, by name."""
 
 
@@ -24,21 +24,21 @@ class Optimiser(base.Stage):
     """
 
     @abstractmethod
-    def start(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> State:
+    def start(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> PluginState:
         """The first state, from a scored generation: the best of earlier stages, or random."""
 
     @abstractmethod
-    def ask(self, state: State, rng: np.random.Generator) -> ArrayLike:
+    def ask(self, state: PluginState, rng: np.random.Generator) -> ArrayLike:
         """The next generation, a row for each genome. Values outside 0 to 1 are clipped."""
 
     @abstractmethod
     def tell(
-        self, state: State, genomes: Floats, fitness: Floats, rng: np.random.Generator
-    ) -> State:
+        self, state: PluginState, genomes: Floats, fitness: Floats, rng: np.random.Generator
+    ) -> PluginState:
         """The next state. The genomes are in the order in which they were asked for."""
 
     @abstractmethod
-    def leaders(self, state: State) -> ArrayLike:
+    def leaders(self, state: PluginState) -> ArrayLike:
         """The genomes that it hands on to the next stage and the finals, best first."""
 
     def build(self, genes: Genes, pool: Floats) -> base.Optimiser:
@@ -68,7 +68,7 @@ class _Running(base.Optimiser):
     def leaders(self) -> Floats:
         return base.distinct(self._genomes(self._plugin.leaders(self._frozen()), "leaders"))
 
-    def _frozen(self) -> State:
+    def _frozen(self) -> PluginState:
         """A read-only view of the state.
 
         A generation may be given up, so asking for it must change nothing.
@@ -86,7 +86,7 @@ class _Running(base.Optimiser):
             raise self._fault(method, "numbers, not NaN")
         return np.ascontiguousarray(np.clip(rows, 0, 1))
 
-    def _storable(self, given: State, method: str) -> base.State:
+    def _storable(self, given: PluginState, method: str) -> base.NamedArrays:
         if not isinstance(given, Mapping) or not given:
             raise self._fault(method, "its state, as a dict of arrays")
         state = {str(name): np.array(values, order="C") for name, values in given.items()}

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from evolution.bodies.breeds import Body, Breed, Plans
 from evolution.bodies.lesson import Lesson, Mark, Outcome
-from evolution.optimisers.base import State
+from evolution.optimisers.base import NamedArrays
 from evolution.optimisers.body_stages import BodiesStage, BodyStage
 from evolution.search.lineage import Individual
 
@@ -51,7 +51,7 @@ class Nursery:
     `elites` has them best first. All that it knows is kept in a search's memory.
     """
 
-    def __init__(self, breed: Breed, memory: State) -> None:
+    def __init__(self, breed: Breed, memory: NamedArrays) -> None:
         self.breed, self._memory = breed, memory
         rows = json.loads(memory["elites"].tobytes()) if "elites" in memory else []
         self.elites = [Elite(n, tuple(k), body, Mark(*m), *more) for n, k, body, m, *more in rows]

@@ -22,7 +22,8 @@ from worlds.simulator import Simulator
 Population = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
 Generations = Annotated[Integer, Field(ge=0, le=10**9)]
 Step = Annotated[Number, Field(gt=0, le=1)]
-State = dict[str, NDArray[Any]]
+NamedArrays = dict[str, NDArray[Any]]
+"""What an optimiser or a search remembers, in the form that a checkpoint stores."""
 
 
 class Cost(NamedTuple):
@@ -62,7 +63,7 @@ class Optimiser(ABC):
     def __init__(self, genes: Genes, pool: Floats) -> None:
         """`pool` holds the earlier stages' genomes, best first. It may be empty."""
         self.genes, self.pool = genes, pool
-        self.state: State = {}
+        self.state: NamedArrays = {}
 
     @abstractmethod
     def ask(self, rng: np.random.Generator) -> Proposal:

@@ -6,7 +6,7 @@ best does so nearly every time, which lets a poor cell catch up with a new way o
 
 import numpy as np
 
-from evolution.optimisers.base import State, best_first
+from evolution.optimisers.base import NamedArrays, best_first
 from evolution.optimisers.stock import Rows
 from evolution.optimisers.zoo_stage import ZooAxis
 from numerics.lanes import WIDTH
@@ -25,7 +25,9 @@ class Climbers:
     `state` is a map's stock, with `turn` and a row of `centres` for each cell, NaN at first.
     """
 
-    def __init__(self, state: State, axes: tuple[ZooAxis, ...], cells: Rows, broods: int) -> None:
+    def __init__(
+        self, state: NamedArrays, axes: tuple[ZooAxis, ...], cells: Rows, broods: int
+    ) -> None:
         """`cells` has each member's cell, and `broods` is how many cells get a turn now."""
         self._state, self._axes, self._cells = state, axes, cells
         self._shape = [len(axis.edges) - 1 for axis in axes]
@@ -61,7 +63,7 @@ class Climbers:
         moves[:, 0] = 0
         return np.clip(self._centres[self._targets, None] + moves, 0, 1).reshape(-1, size)
 
-    def after(self, genomes: Floats, fitness: Floats, values: Floats) -> State:
+    def after(self, genomes: Floats, fitness: Floats, values: Floats) -> NamedArrays:
         """The `centres` and `turn` of the next state, given a generation that ends in the broods.
 
         Each centre moves to a weighted mean of its brood's best, or back to its cell's elite if the

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from deap import cma
 
-from evolution.optimisers.base import State, best_first
+from evolution.optimisers.base import NamedArrays, best_first
 from numerics.records import Floats
 
 
@@ -23,10 +23,10 @@ class FullGaussian:
         self._strategy = cma.Strategy(centre, sigma, lambda_=population)
 
     @property
-    def state(self) -> State:
+    def state(self) -> NamedArrays:
         return {name: np.array(getattr(self._strategy, name), order="C") for name in self._LEARNT}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: NamedArrays) -> None:
         for name in self._LEARNT:
             value = state[name]
             setattr(self._strategy, name, value.copy() if value.ndim else value.item())
@@ -70,7 +70,7 @@ class DiagonalGaussian:
         rank_mu = faster * 2 * (mass - 2 + 1 / mass) / ((size + 2) ** 2 + mass)
         self._rank_mu = min(rank_mu, 1 - self._rank_one)
         self._usual_length = math.sqrt(size) * (1 - 1 / (4 * size) + 1 / (21 * size**2))
-        self.state: State = {
+        self.state: NamedArrays = {
             "centroid": centre.copy(),
             "sigma": np.array(sigma),
             "variances": np.ones(size),
@@ -78,7 +78,7 @@ class DiagonalGaussian:
             "variance_path": np.zeros(size),
         }
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: NamedArrays) -> None:
         self.state = {name: state[name] for name in self.state}
 
     def spreads(self) -> Floats:

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from controllers.genes import Genes
 from evolution.analysis.measures import MEASURES
-from evolution.optimisers.base import Optimiser, State, best_first
+from evolution.optimisers.base import NamedArrays, Optimiser, best_first
 from evolution.optimisers.climbers import BROOD, Climbers
 from evolution.optimisers.stock import (
     Rows,
@@ -136,7 +136,7 @@ class MapElites(StockOptimiser):
         if climbers and seen:
             self.state |= climbers.after(genomes, fitness, seen.columns(self.settings.traits))
 
-    def survivors(self, stock: State) -> State:
+    def survivors(self, stock: NamedArrays) -> NamedArrays:
         """The best few members of each cell, with the elites first.
 
         A newcomer must lead by more than luck could give it, or else wait for further tests.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, State, best_first
+from evolution.optimisers.base import NamedArrays, Optimiser, best_first
 from evolution.optimisers.stock import (
     Rows,
     StockOptimiser,
@@ -120,7 +120,7 @@ class Nsga2(StockOptimiser):
         super().__init__(settings, genes, pool)
         self.settings = settings
 
-    def survivors(self, stock: State) -> State:
+    def survivors(self, stock: NamedArrays) -> NamedArrays:
         stock, room = rows_of(stock, best_first(stock["fitness"])), 2 * self.settings.front
         sound, unsound = np.flatnonzero(is_sound(stock)), np.flatnonzero(~is_sound(stock))
         stock["shielded"] = np.zeros(len(stock["fitness"]), bool)

@@ -4,74 +4,32 @@ A generation is a few updates of one policy, which the search then tests like an
 """
 
 from importlib.util import find_spec
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar
 
 import numpy as np
-from pydantic import Field, model_validator
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, Population, Proposal, Stage, State, best_first
+from evolution.optimisers.base import (
+    NamedArrays,
+    Optimiser,
+    Proposal,
+    best_first,
+)
+from evolution.optimisers.ppo_settings import PpoSettings
 from numerics.records import Floats
-from storage import limits
 from storage.errors import missing_extra
-from storage.schema import Integer, Invalid, Number
+from storage.schema import Invalid
 from worlds.experiment import Experiment
-from worlds.settings import Share
 from worlds.simulator import Simulator
 
-Count = Annotated[Integer, Field(ge=1, le=limits.POPULATION)]
-Several = Annotated[Integer, Field(ge=2, le=limits.POPULATION)]
-_MOST_STEPS = 2_000_000  # in one update, which holds them all in memory
 _LEADERS = 16
 
 
-class PpoStage(Stage):
+class PpoStage(PpoSettings):
     """Stable-Baselines3's PPO. It needs an `mlp` controller, and the `train` extra."""
 
     libraries: ClassVar[tuple[str, ...]] = ("stable-baselines3", "torch")
     learns: ClassVar[bool] = True
-
-    method: Literal["ppo"] = "ppo"
-    """Selects this optimiser."""
-    population: Population = 64
-    """Copies of the creature that learn side by side."""
-    horizon: Several = 128
-    """Steps that each copy takes between updates."""
-    updates: Count = 5
-    """In a generation. All copies start afresh in each generation."""
-    epochs: Count = 4
-    """Passes over the steps in an update."""
-    batch: Several = 1024
-    """Steps behind each gradient. It must divide population × horizon."""
-    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 1e-3
-    """Adam's, at the start."""
-    halving: Annotated[Number, Field(gt=0, le=1e9)] = 40.0
-    """Generations after which the learning rate is a half; after twice as many it is a third."""
-    discount: Annotated[Number, Field(ge=0, lt=1)] = 0.995
-    """γ, for each step."""
-    gae_lambda: Share = 0.95
-    """λ of the advantage estimate."""
-    clip: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    """How far an update may change an action's probability, as a share of it."""
-    entropy: Share = 0.0
-    """The weight of the bonus for exploring."""
-    noise: Annotated[Number, Field(ge=1e-3, le=10)] = 0.8
-    """The standard deviation of the actions, at the start."""
-    fall_cost: Annotated[Number, Field(ge=0, le=1e6)] = 1.0
-    """Taken from the reward at a fall. The environments take 1."""
-    critic: Annotated[
-        tuple[Annotated[Integer, Field(ge=1, le=limits.HIDDEN_NODES)], ...], Field(max_length=8)
-    ] = (64, 64)
-    """Nodes in each hidden layer of the value network."""
-
-    @model_validator(mode="after")
-    def _batches_fit(self) -> Self:
-        steps = self.population * self.horizon
-        if steps > _MOST_STEPS:
-            raise Invalid(f"population × horizon must be at most {_MOST_STEPS:,}, got {steps:,}")
-        if steps > self.batch and steps % self.batch:
-            raise Invalid(f"must divide population × horizon, which is {steps:,}", "batch")
-        return self
 
     def check(self, experiment: Experiment) -> None:
         if experiment.controller.type != "mlp":
@@ -104,7 +62,7 @@ class Ppo(Optimiser):
     def __init__(self, settings: PpoStage, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
         self.settings = settings
-        self._learnt: State = {}  # behind the genome that was last asked for
+        self._learnt: NamedArrays = {}  # behind the genome that was last asked for
 
     def ask(self, rng: np.random.Generator) -> Proposal:
         learner = _learner(self.workers.simulator, self.settings, rng)

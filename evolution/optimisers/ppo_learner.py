@@ -15,9 +15,9 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import VecEnv
 
 from controllers.mlp import CLIP, Perceptron
-from evolution.optimisers.base import Cost, State
+from evolution.optimisers.base import Cost, NamedArrays
 from evolution.optimisers.global_rng import seeded_globals
-from evolution.optimisers.ppo import PpoStage
+from evolution.optimisers.ppo_settings import PpoSettings
 from numerics.records import Floats
 from storage.errors import InputError
 from worlds.episodes import FALL_COST, Episodes
@@ -32,7 +32,7 @@ class _Copies(VecEnv):
     rng: np.random.Generator
     check: Callable[[], None]
 
-    def __init__(self, simulator: Simulator, mlp: Perceptron, settings: PpoStage) -> None:
+    def __init__(self, simulator: Simulator, mlp: Perceptron, settings: PpoSettings) -> None:
         self._episodes, self._mlp = Episodes(simulator, settings.population), mlp
         self._reward_scale = math.sqrt(1 - settings.discount)  # keeps returns near 1
         self._extra_fall_cost = settings.fall_cost - FALL_COST
@@ -119,7 +119,9 @@ class Learner:
     A generation depends only on the state before it, and on its generator.
     """
 
-    def __init__(self, simulator: Simulator, settings: PpoStage, rng: np.random.Generator) -> None:
+    def __init__(
+        self, simulator: Simulator, settings: PpoSettings, rng: np.random.Generator
+    ) -> None:
         assert isinstance(simulator.controller, Perceptron)
         self._mlp, self._settings = simulator.controller, settings
         self._copies = _Copies(simulator, self._mlp, settings)
@@ -187,7 +189,7 @@ class Learner:
         if not all(each.isfinite().all() for each in self.model.policy.parameters()):
             raise InputError(_DIVERGED)
 
-    def state(self) -> State:
+    def state(self) -> NamedArrays:
         """Both networks and Adam's moments, as plain arrays."""
         policy = self.model.policy
         tensors = {f"policy/{name}": value for name, value in policy.state_dict().items()}
@@ -195,7 +197,7 @@ class Learner:
             tensors |= {f"adam/{index}/{name}": value for name, value in moments.items()}
         return {name: value.numpy().copy() for name, value in tensors.items()}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: NamedArrays) -> None:
         policy = self.model.policy
         weights: dict[str, torch.Tensor] = {}
         adam: dict[str, Any] = policy.optimizer.state_dict() | {"state": {}}

@@ -15,7 +15,14 @@ from pydantic import Field
 
 from controllers.genes import Genes
 from evolution.analysis.assessment import Assessment
-from evolution.optimisers.base import Optimiser, Population, Proposal, State, Step, first_of_each
+from evolution.optimisers.base import (
+    NamedArrays,
+    Optimiser,
+    Population,
+    Proposal,
+    Step,
+    first_of_each,
+)
 from evolution.optimisers.zoo_stage import ZooStage
 from numerics.records import Floats
 from storage.errors import quoted
@@ -75,7 +82,7 @@ class StockOptimiser(Optimiser):
         self._assessment: Assessment | None = None
 
     @abstractmethod
-    def survivors(self, stock: State) -> State:
+    def survivors(self, stock: NamedArrays) -> NamedArrays:
         """The members worth keeping, the leaders first."""
 
     @abstractmethod
@@ -125,7 +132,7 @@ class StockOptimiser(Optimiser):
         tested = self._tested(genomes, fitness, self._settings.traits)
         self.state = self.survivors(_merged(self.state, tested) if self.state else tested)
 
-    def _tested(self, genomes: Floats, fitness: Floats, traits: Sequence[str]) -> State:
+    def _tested(self, genomes: Floats, fitness: Floats, traits: Sequence[str]) -> NamedArrays:
         """A generation as members with one test each. With no assessment, all traits are 0."""
         seen, self._assessment, count = self._assessment, None, len(genomes)
         tested = {
@@ -142,7 +149,7 @@ class StockOptimiser(Optimiser):
         return self.state["genomes"]
 
 
-def is_sound(stock: State) -> NDArray[np.bool_]:
+def is_sound(stock: NamedArrays) -> NDArray[np.bool_]:
     """For each member, whether it falls or risks the audit in few enough of its tests."""
     return stock["faults"] <= _MOST_FAULTS
 
@@ -154,11 +161,11 @@ def depths_in(cells: Rows) -> Rows:
     return depths
 
 
-def rows_of(stock: State, rows: Rows) -> State:
+def rows_of(stock: NamedArrays, rows: Rows) -> NamedArrays:
     return {name: values[rows] for name, values in stock.items()}
 
 
-def _merged(stock: State, tested: State) -> State:
+def _merged(stock: NamedArrays, tested: NamedArrays) -> NamedArrays:
     """The stock, with members' new tests taken into their means, and the other genomes added."""
     known = {genome.tobytes(): row for row, genome in enumerate(stock["genomes"])}
     rows = np.array([known.get(genome.tobytes(), -1) for genome in tested["genomes"]])

@@ -31,6 +31,7 @@ from evolution.search.lineage import MOST_INDIVIDUALS
 from evolution.search.provisional import best_so_far
 from evolution.search.settings import Genome
 from evolution.search.staged import Generation, StagedSearch
+from evolution.workers.journal import Journal
 from evolution.workers.threads import Stopped, Workers, function_name
 from numerics.records import Floats
 from storage.errors import InputError
@@ -135,7 +136,7 @@ class Runner:
         self._falls: dict[Genome, int] = {}  # in the reported trials
         start.custom_fitness = workers.fitness and function_name(workers.fitness)
         if folder:
-            workers.notes, workers.after_piece = start.notes, self._save_if_due
+            workers.keep_journal(Journal(start.notes, self._save_if_due))
 
     def run(
         self, audit: bool = True, generations: int | None = None, seconds: float | None = None
@@ -290,18 +291,17 @@ class Runner:
         The first generation always finishes.
         """
         schedule, workers = self._state.schedule, self._workers
+        left = math.inf  # s
         if schedule.generation:
-            workers.deadline = (
-                self._clock + schedule.search_time(self._finals_seconds()) - schedule.elapsed
-            )
+            left = schedule.search_time(self._finals_seconds()) - schedule.elapsed
         try:
-            generation = self._search.step()
+            with workers.until(self._clock + left):
+                generation = self._search.step()
         except Stopped:
             if workers.stop_requested:
                 raise
             return False
         finally:
-            workers.deadline = math.inf
             self._tick()
         if self._folder:
             births = self._search.births

@@ -9,7 +9,7 @@ import numpy as np
 from creatures.creature import Creature
 from creatures.geometry import body_length
 from creatures.parts import Link
-from evolution.optimisers.base import State, best_first
+from evolution.optimisers.base import NamedArrays, best_first
 from numerics.records import Floats
 from worlds.loop.tally import SUPPORT_BITS
 from worlds.results import Results
@@ -107,12 +107,14 @@ def is_another_gait(
     return bool((moves & scores).all()) and Gait.of(tallies).looks_new(kept, creature)
 
 
-def update_archive(archive: State, genomes: Floats, fitness: Floats, tallies: Any) -> State:
+def update_archive(
+    archive: NamedArrays, genomes: Floats, fitness: Floats, tallies: Any
+) -> NamedArrays:
     """Keep the best genome seen in each of the best few niches."""
     sound = np.flatnonzero(~(tallies["fell"] | tallies["blew_up"] | tallies["rested"]).any(axis=1))
     sound = sound[best_first(fitness[sound])[:_NICHES]]
     niches = np.array([gait.niche() for gait in gaits_of(tallies[sound])], np.int64).reshape(-1, 4)
-    fresh: State = {"genomes": genomes[sound], "fitness": fitness[sound], "niches": niches}
+    fresh: NamedArrays = {"genomes": genomes[sound], "fitness": fitness[sound], "niches": niches}
     both = {name: np.concatenate([archive.get(name, new[:0]), new]) for name, new in fresh.items()}
     kept: dict[bytes, int] = {}
     for index in best_first(both["fitness"]):

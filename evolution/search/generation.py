@@ -15,7 +15,7 @@ from worlds.results import Results
 from worlds.trials import Purpose, TrialSet
 
 
-class Scores(NamedTuple):
+class GenerationFitness(NamedTuple):
     """The fitnesses of one generation, and what its trials cost."""
 
     fitness: Floats  # of every genome, as `Results.merit` gives it
@@ -28,7 +28,7 @@ class Scores(NamedTuple):
 
 def score_generation(
     workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, stage: Stage
-) -> Scores:
+) -> GenerationFitness:
     """Score a generation: screen the unproven genomes, and give the best the full trials.
 
     `turn` rotates the physics rates, so that all are used even with fewer trials.
@@ -69,7 +69,7 @@ def score_generation(
             fitness[weeded] - max(fitness[weeded].max() - lowest, 0), lowest
         )
     fitness[tested] = runs[-1].merit
-    return Scores(
+    return GenerationFitness(
         fitness,
         tested,
         runs[-1],

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.optimisers.base import Origin, State, best_first
+from evolution.optimisers.base import NamedArrays, Origin, best_first
 from numerics.records import Floats
 
 MOST_INDIVIDUALS = 1_000_000  # about 45 MB of lineage.csv
@@ -22,7 +22,7 @@ class Individual(NamedTuple):
 
 
 def register_births(
-    memory: State, origins: Sequence[Origin], generation: int, fitness: Floats
+    memory: NamedArrays, origins: Sequence[Origin], generation: int, fitness: Floats
 ) -> list[Individual]:
     """Number a generation's genomes, while the run has room for them all.
 

@@ -9,7 +9,7 @@ import numpy as np
 from evolution.analysis.assessment import assess
 from evolution.analysis.measures import measures_of
 from evolution.config import Config
-from evolution.optimisers.base import Optimiser, State, best_first, distinct
+from evolution.optimisers.base import NamedArrays, Optimiser, best_first, distinct
 from evolution.optimisers.body_stages import BodyStage
 from evolution.optimisers.zoo_stage import ZooStage, zoo_stage
 from evolution.search.finals import Finals, Winner
@@ -48,9 +48,11 @@ class SearchState:
 
     config: Config
     schedule: Schedule
-    memory: State = field(default_factory=dict)  # pool, finalists, population, fitness and more
-    optimiser: State = field(default_factory=dict)
-    archive: State = field(default_factory=dict)
+    memory: NamedArrays = field(
+        default_factory=dict
+    )  # pool, finalists, population, fitness and more
+    optimiser: NamedArrays = field(default_factory=dict)
+    archive: NamedArrays = field(default_factory=dict)
     totals: dict[str, float] = field(
         default_factory=lambda: {"trials": 0, "steps": 0, "blew_up": 0, "seconds": 0.0}
     )

@@ -81,12 +81,12 @@ def report_on(
 def _recorded(workers: Workers, genome: Floats, trials: TrialSet) -> tuple[Any, str]:
     """The tallies and the gait's name. Only a recorded trial counts every step's work.
 
-    Both go into the workers' notes, so that a resumed run need not make them again.
+    Both go into the workers' journal, so that a resumed run need not make them again.
     """
-    simulator, notes = workers.simulator, {} if workers.notes is None else workers.notes
+    simulator = workers.simulator
     asked = genome.tobytes() + trials.table.tobytes() + str(Tally.layout.fields).encode()
-    note = f"zoo-{hashlib.sha256(asked).hexdigest()[:32]}"
-    if note not in notes:
+
+    def record() -> bytes:
         tallies = Tally.zeros(1, trials.size)
         for index, (_, tally) in enumerate(workers.record(genome[None], trials)):
             tallies[0, index] = tally
@@ -94,7 +94,8 @@ def _recorded(workers: Workers, genome: Floats, trials: TrialSet) -> tuple[Any, 
         typical = trials.only(int(np.argsort(scores, kind="stable")[trials.size // 2]))
         ((trace, tally),) = workers.record(genome[None], typical)
         gait = "fall" if tally.blew_up else measure_gait(simulator.experiment, trace).name
-        notes[note] = tallies.tobytes() + gait.encode()
-        workers.after_piece()
+        return tallies.tobytes() + gait.encode()
+
+    note = workers.recall(f"zoo-{hashlib.sha256(asked).hexdigest()[:32]}", record)
     size = trials.size * Tally.layout.itemsize
-    return np.frombuffer(notes[note][:size], Tally.layout)[None], notes[note][size:].decode()
+    return np.frombuffer(note[:size], Tally.layout)[None], note[size:].decode()

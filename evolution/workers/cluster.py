@@ -25,7 +25,7 @@ from evolution.workers.threads import (
     Errand,
     FitnessFunction,
     Outcome,
-    Scored,
+    RawResults,
     Workers,
     all_cores,
     function_name,
@@ -120,8 +120,8 @@ class ClusterWorkers(Workers):
 
     def _next_piece(
         self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
-    ) -> Scored:
-        def on_cluster(team: Team) -> Coroutine[Any, Any, Scored]:
+    ) -> RawResults:
+        def on_cluster(team: Team) -> Coroutine[Any, Any, RawResults]:
             piece = self._cluster_paces[physics].piece(genomes, trials, sum(team.values()))
             return self._share_out(piece, trials, fitness is not None, physics, team)
 
@@ -167,7 +167,7 @@ class ClusterWorkers(Workers):
         custom: bool,
         physics: Physics,
         team: Team,
-    ) -> Scored:
+    ) -> RawResults:
         work = len(genomes) * self._cluster_paces[physics].seconds(trials)
         places = _places(
             len(genomes),
@@ -179,9 +179,9 @@ class ClusterWorkers(Workers):
             self._batch(genomes[rows], trials, columns, custom, physics) for rows, columns in places
         ]
         replies = await self._scheduled("score", batches, team)
-        scored = Scored.zeros(len(genomes), trials.size)
+        scored = RawResults.zeros(len(genomes), trials.size)
         for (rows, columns), (packed, _) in zip(places, replies, strict=True):
-            scored.put((rows, columns), Scored.unpack(packed, len(trials.table[columns])))
+            scored.put((rows, columns), RawResults.unpack(packed, len(trials.table[columns])))
         self._cluster_paces[physics].note(sum(seconds for _, seconds in replies), scored)
         return scored
 
@@ -295,11 +295,13 @@ class ClusterWorkers(Workers):
         return f"it does not reproduce a test trial bit for bit. The likely reason: {likely}"
 
 
-def _matches(packed: bytes, expected: Scored) -> bool:
+def _matches(packed: bytes, expected: RawResults) -> bool:
     """Whether the tallies are the same. A fitness function is free to be random."""
     if len(packed) != len(expected.pack()):
         return False
-    return same_tallies(Scored.unpack(packed, expected.tallies.shape[1]).tallies, expected.tallies)
+    return same_tallies(
+        RawResults.unpack(packed, expected.tallies.shape[1]).tallies, expected.tallies
+    )
 
 
 def _places(

@@ -35,7 +35,7 @@ class SentExperiment(NamedTuple):
 
 
 def score(batch: bytes) -> tuple[bytes, float]:
-    """Run a batch of trials, and return a packed `Scored` and the seconds that it took.
+    """Run a batch of trials, and return a packed `RawResults` and the seconds that it took.
 
     The batch comes from the client, whose code a Dask worker runs in any case.
     """

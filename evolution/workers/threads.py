@@ -1,5 +1,6 @@
 """Running trials on all cores. No result depends on how many there are."""
 
+import contextlib
 import functools
 import hashlib
 import math
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, Self, TypeVar, get_args
 
 import numpy as np
 
+from evolution.workers.journal import Journal
 from numerics.lanes import WIDTH
 from numerics.records import Floats
 from storage import limits
@@ -43,7 +45,7 @@ class Stopped(Exception):
     """The work was given up, on request or at the deadline."""
 
 
-class Scored(NamedTuple):
+class RawResults(NamedTuple):
     """The tallies of some trials, and any values that a fitness function gave them.
 
     A row for each genome, and a column for each trial.
@@ -53,14 +55,14 @@ class Scored(NamedTuple):
     custom: Floats  # what the fitness function gave, if there is one
 
     @classmethod
-    def zeros(cls, genomes: int, trials: int) -> "Scored":
+    def zeros(cls, genomes: int, trials: int) -> "RawResults":
         return cls(Tally.zeros(genomes, trials), np.zeros((genomes, trials)))
 
     @classmethod
-    def of(cls, tallies: Any) -> "Scored":
+    def of(cls, tallies: Any) -> "RawResults":
         return cls(tallies, np.zeros(tallies.shape))
 
-    def put(self, place: Any, part: "Scored") -> None:
+    def put(self, place: Any, part: "RawResults") -> None:
         """Copy a part of the results into these rows and columns."""
         self.tallies[place], self.custom[place] = part
 
@@ -68,7 +70,7 @@ class Scored(NamedTuple):
         return self.tallies.tobytes() + self.custom.tobytes()
 
     @classmethod
-    def unpack(cls, packed: bytes, trials: int) -> "Scored":
+    def unpack(cls, packed: bytes, trials: int) -> "RawResults":
         count = len(packed) // (Tally.layout.itemsize + 8)
         tallies = np.frombuffer(packed, Tally.layout, count)
         custom = np.frombuffer(packed, float, offset=tallies.nbytes)
@@ -96,7 +98,7 @@ class Pace:
         guess = len(simulator.model.links) * _GUESSED_STEP[simulator.engine, physics]
         self._seconds = self._steps * guess
 
-    def note(self, core_seconds: float, scored: Scored) -> None:
+    def note(self, core_seconds: float, scored: RawResults) -> None:
         """Take in a timing: these trials took one core this many seconds."""
         self._seconds = 0.9 * self._seconds + core_seconds
         self._steps = 0.9 * self._steps + max(int(scored.tallies["steps"].sum()), 1)
@@ -143,14 +145,12 @@ class Workers:
         if count is not None and not 1 <= count <= limits.WORKERS:
             raise InputError(f"workers must be from 1 to {limits.WORKERS:,}, got {count}")
         self.simulator, self.fitness, self.count = simulator, fitness, count or all_cores()
-        self.deadline = math.inf  # on time.monotonic()
+        self._deadline = math.inf  # on time.monotonic()
         self.stop_requested = False
         self.lanes = open_lanes(simulator, physics)
         self.physics: Physics = "lanes" if self.lanes else "pymunk"
         self.paces = new_paces(simulator)
-        # If not None, results are noted here piece by piece, and are never worked out twice.
-        self.notes: dict[str, bytes] | None = None
-        self.after_piece: Callable[[], None] = lambda: None
+        self._journal: Journal | None = None
         self._threads = ThreadPoolExecutor(self.count, "evogait")
 
     def __enter__(self) -> Self:
@@ -161,6 +161,23 @@ class Workers:
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+
+    def keep_journal(self, journal: Journal) -> None:
+        """From now on, note results in this journal piece by piece, and work none out twice."""
+        self._journal = journal
+
+    def recall(self, name: str, work: Callable[[], bytes]) -> bytes:
+        """What `work` gives, or else what the journal already has under this name."""
+        return self._journal.recall(name, work) if self._journal else work()
+
+    @contextlib.contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """Within this block, work raises `Stopped` once `time.monotonic()` passes the deadline."""
+        self._deadline = deadline
+        try:
+            yield
+        finally:
+            self._deadline = math.inf
 
     def run(self, genomes: Floats, trials: TrialSet, physics: Physics | None = None) -> Results:
         """Run every genome on every trial, by default with the search's physics."""
@@ -174,26 +191,27 @@ class Workers:
 
     def _score(
         self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
-    ) -> Scored:
-        scored = Scored.zeros(len(genomes), trials.size)
-        key = "" if self.notes is None else _fingerprint(genomes, trials, bool(fitness), physics)
+    ) -> RawResults:
+        scored = RawResults.zeros(len(genomes), trials.size)
+        key = self._journal and _fingerprint(genomes, trials, bool(fitness), physics)
         done = 0
+
+        def next_piece() -> RawResults:
+            return self._next_piece(genomes[done:], trials, fitness, physics)
+
         while done < len(genomes):
-            name = f"{key}-{done}"
-            if self.notes and name in self.notes:
-                piece = Scored.unpack(self.notes[name], trials.size)
+            if self._journal:
+                packed = self._journal.recall(f"{key}-{done}", lambda: next_piece().pack())
+                piece = RawResults.unpack(packed, trials.size)
             else:
-                piece = self._next_piece(genomes[done:], trials, fitness, physics)
-                if self.notes is not None:
-                    self.notes[name] = piece.pack()
-                self.after_piece()
+                piece = next_piece()
             scored.put(slice(done, done + len(piece.tallies)), piece)
             done += len(piece.tallies)
         return scored
 
     def _next_piece(
         self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
-    ) -> Scored:
+    ) -> RawResults:
         """The results of the first few genomes: one at least."""
         pace = self.paces[physics]
         genomes, began = pace.piece(genomes, trials, self.count), time.perf_counter()
@@ -203,11 +221,11 @@ class Workers:
         elif physics == "lanes" and self.lanes:
             packed = self.lanes.new_batch(genomes, trials, self.count)
             self._do(packed.jobs)
-            scored, threads = Scored.of(packed.tallies()), min(self.count, len(packed.jobs))
+            scored, threads = RawResults.of(packed.tallies()), min(self.count, len(packed.jobs))
         else:
             batch = self.simulator.new_batch(genomes, trials)
             self._do([functools.partial(self.simulator.work, batch)] * threads)
-            scored = Scored.of(batch.tallies)
+            scored = RawResults.of(batch.tallies)
         pace.note(threads * (time.perf_counter() - began), scored)
         return scored
 
@@ -259,7 +277,7 @@ class Workers:
 
     def check(self) -> None:
         """Raise `Stopped` if a stop has been requested, or the deadline has passed."""
-        if self.stop_requested or time.monotonic() > self.deadline:
+        if self.stop_requested or time.monotonic() > self._deadline:
             raise Stopped
 
     def _finish(self, wanted: list[Future[Any]], running: list[Future[Any]]) -> None:
@@ -297,10 +315,10 @@ class _Borrowed(Workers):
 
 def score_here(
     solver: Solver, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None
-) -> Scored:
+) -> RawResults:
     """Score every genome on every trial, on this thread. A fitness function needs pymunk."""
     if fitness is None:
-        return Scored.of(solver.run(genomes, trials).tallies)
+        return RawResults.of(solver.run(genomes, trials).tallies)
     assert isinstance(solver, Simulator)
     records = (solver.record(g, trials.only(i)) for g in genomes for i in range(trials.size))
     return _judged(records, len(genomes), trials.size, fitness)
@@ -313,8 +331,8 @@ def function_name(function: FitnessFunction) -> str:
 
 def _judged(
     records: Iterator[tuple[Trace, Any]], genomes: int, trials: int, fitness: FitnessFunction
-) -> Scored:
-    scored = Scored.zeros(genomes, trials)
+) -> RawResults:
+    scored = RawResults.zeros(genomes, trials)
     for place, (trace, tally) in zip(np.ndindex(genomes, trials), records, strict=True):
         scored.tallies[place] = tally
         scored.custom[place] = 0.0 if tally.blew_up else _checked(fitness, trace)

@@ -80,7 +80,7 @@ class Goal(Record):
     qz: float
 
 
-class State(Record):
+class SolverState(Record):
     method: int
     parts: int  # the parts of HGSA that are on, as bits
     seed: int
@@ -100,7 +100,7 @@ class Problem(NamedTuple):
     frames: Table[Frame]
     variables: Table[Variable]
     goals: Table[Goal]
-    state: Table[State]  # one row
+    state: Table[SolverState]  # one row
     dice: NDArray[np.uint64]  # one number: the random generator
     start: Floats
     best: Floats
@@ -131,13 +131,13 @@ def copy(source: Floats, destination: Floats) -> None:
 
 
 @compiled
-def within(state: State, distance: float, angle: float) -> bool:
+def within(state: SolverState, distance: float, angle: float) -> bool:
     return distance <= state.position_tolerance and angle <= state.angle_tolerance
 
 
 @compiled
 def offer(
-    state: State, best: Floats, values: Floats, cost: float, distance: float, angle: float
+    state: SolverState, best: Floats, values: Floats, cost: float, distance: float, angle: float
 ) -> None:
     """Keep `values` if they are the best answer so far. Any solved answer beats an unsolved one."""
     solved = within(state, distance, angle)

@@ -224,7 +224,7 @@ def test_a_flat_foot_under_a_load_does_not_work_its_way_into_the_ground(terrain)
     sim = Simulator(evogait.load_config("luxo", overrides=overrides))
     standing = np.full((1, sim.controller.genes.size), 0.5)
     tallies = sim.run(standing, sim.trials([0], 1.0, count=12, rates=(960,))).tallies
-    assert 0 < tallies["deepest"].max() < 0.003
+    assert 0 < tallies["tick_sink"].max() < 0.003
 
 
 def test_a_blow_up_gets_the_worst_finite_fitness():

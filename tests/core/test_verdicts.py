@@ -222,4 +222,4 @@ def test_the_search_feels_the_strain_that_fails_a_small_body():
     simulator = Simulator(flea)
     tally = simulator.run(flea.values[None], simulator.trials([0], 3, rates=(960,))).tallies[0, 0]
     allowed = 0.01 * 4 * simulator.size
-    assert tally["strain"] == pytest.approx(tally["deepest"] / allowed) and tally["strain"] > 1
+    assert tally["strain"] == pytest.approx(tally["tick_sink"] / allowed) and tally["strain"] > 1

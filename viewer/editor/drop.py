@@ -10,17 +10,17 @@ from creatures.defaults import complete
 from creatures.parts import Actuator, LinearActuator
 from viewer.figure import own_colour
 from viewer.replay.actor import Actor
-from viewer.replay.programme import Scene
+from viewer.replay.programme import ReplayScene
 from worlds.engines import open_simulator
 from worlds.experiment import Experiment
 from worlds.settings import TrialSettings, World
-from worlds.tasks.run import Run
+from worlds.tasks.run import RunTask
 
 _HEIGHT = 0.3  # body lengths
 _SECONDS, _RATE = 5.0, 480
 
 
-def drop_scene(creature: Creature) -> Scene:
+def drop_scene(creature: Creature) -> ReplayScene:
     body = complete(creature)
     holding = tuple(_holding(body, actuator) for actuator in body.actuators or ())
     world = World(medium="water" if body.habitat == "water" else "air")
@@ -29,7 +29,7 @@ def drop_scene(creature: Creature) -> Scene:
         creature=body.replace(actuators=holding),
         controller=SanSettings(hidden=0),
         world=world,
-        task=Run(duration=_SECONDS),
+        task=RunTask(duration=_SECONDS),
         trials=TrialSettings(varied=False, rates=(_RATE,)),
     )
     simulator = open_simulator(experiment)
@@ -40,7 +40,7 @@ def drop_scene(creature: Creature) -> Scene:
         caption = "motors hold the drawn pose; drag it to push it, and Esc goes back"
     as_designed = np.full(simulator.controller.genes.size, 0.5)
     actor = Actor(body.name, own_colour(body), simulator, as_designed, trial)
-    return Scene([actor], f"Dropping {body.name}", caption, trial.duration)
+    return ReplayScene([actor], f"Dropping {body.name}", caption, trial.duration)
 
 
 def _holding(body: Creature, actuator: Actuator) -> Actuator:

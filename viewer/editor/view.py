@@ -20,7 +20,7 @@ from viewer.editor.inspector import Inspector
 from viewer.editor.structure import Part
 from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView
-from viewer.replay.programme import Programme, Scene
+from viewer.replay.programme import Programme, ReplayScene
 from viewer.replay.watch import WatchView
 from viewer.view import Action, rule
 
@@ -255,7 +255,7 @@ class EditorView(DraftView):
             self.chosen = None
 
     def drop(self) -> None:
-        def show(scene: Scene) -> None:
+        def show(scene: ReplayScene) -> None:
             self.child = ReplayView(Programme.of(scene), details=False)
 
         body = structure.finished(self.draft.body)

@@ -10,7 +10,7 @@ from kinematics.animation import Animation
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.export.pictures import write_animation, write_png
-from viewer.replay.animation_scene import Orbit, Scene
+from viewer.replay.animation_scene import AnimationScene, Orbit
 from viewer.replay.player import SPEEDS
 from viewer.replay.stage import draw_header
 from viewer.view import View, badge, rule
@@ -41,7 +41,7 @@ class AnimationView(View):
 
     def __init__(self, animation: Animation) -> None:
         super().__init__()
-        self.animation, self.scene, self.orbit = animation, Scene(animation), Orbit()
+        self.animation, self.scene, self.orbit = animation, AnimationScene(animation), Orbit()
         self.time, self.speed = 0.0, 1.0
         self.paused, self.orbiting, self.markers = False, True, True
         self.timeline = Box(-9, -9, 1, 1)
@@ -153,7 +153,7 @@ def export_animation(
     animation: Animation, path: Path, size: tuple[int, int] | None, duration: float | None
 ) -> None:
     """A film in which the camera sways and comes back, or for a PNG a strip of poses."""
-    scene, kind = Scene(animation), path.suffix.lower()
+    scene, kind = AnimationScene(animation), path.suffix.lower()
     if kind == ".png":
         write_png(path, _strip(scene, size, duration))
         return
@@ -173,7 +173,9 @@ def export_animation(
     write_animation(path, frame, seconds)
 
 
-def _strip(scene: Scene, size: tuple[int, int] | None, duration: float | None) -> Image.Image:
+def _strip(
+    scene: AnimationScene, size: tuple[int, int] | None, duration: float | None
+) -> Image.Image:
     """At the keys and between them where those are few, else at even times."""
     animation = scene.animation
     times = np.array(animation.key_times)

@@ -54,7 +54,7 @@ class Bone(NamedTuple):
     colour: Colour
 
 
-class Scene:
+class AnimationScene:
     def __init__(self, animation: Animation) -> None:
         self.animation, skeleton = animation, animation.skeleton
         # Columns are the skeleton's axes in a world with y up.

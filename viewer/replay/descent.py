@@ -17,7 +17,7 @@ from storage.errors import InputError
 from storage.run_layout import HISTORY
 from viewer import labels
 from viewer.portrait import Portrait
-from viewer.replay.programme import Programme, Scene
+from viewer.replay.programme import Programme, ReplayScene
 
 log = logging.getLogger("evogait")
 _GLIMPSE = 2.5  # s of each ancestor
@@ -68,7 +68,7 @@ class Descent(Programme):
     def last(self) -> int:
         return len(self.line) - 1
 
-    def scene(self, number: int) -> Scene:
+    def scene(self, number: int) -> ReplayScene:
         if number >= self.last:
             return super().scene(number)
         scene, ancestor = self._ancestor(number).scene(0), self.line[number]
@@ -76,7 +76,7 @@ class Descent(Programme):
         birth = f"generation {ancestor.birth.generation}: {labels.change(ancestor)}"
         return replace(scene, title=title, caption=f"{birth}; {self.shown_score(number)}")
 
-    def measured_scene(self, number: int) -> Scene:
+    def measured_scene(self, number: int) -> ReplayScene:
         figures = self._ancestor(number).figures[0]
         return replace(self.scene(number), caption=f"{labels.change(self.line[number])}, {figures}")
 

@@ -50,7 +50,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Scene:
+class ReplayScene:
     actors: list[Actor]
     title: str
     caption: str
@@ -98,7 +98,7 @@ class Programme:
             for stranger in filter(None, map(_out_of_its_element, actors)):
                 log.warning("%s.", stranger)
                 caption += f"; {stranger}"
-        self._finale = Scene(actors, title, caption, first.trial.duration)
+        self._finale = ReplayScene(actors, title, caption, first.trial.duration)
         self.history: list[Generation] = []
         self._genomes: dict[int, Floats] = {}
         if run and (run / HISTORY).exists() and (run / BEST_GENOMES).exists():
@@ -106,7 +106,7 @@ class Programme:
             self.history = [row for row in read_history(run) if row.generation in self._genomes]
 
     @classmethod
-    def of(cls, scene: Scene) -> "Programme":
+    def of(cls, scene: ReplayScene) -> "Programme":
         """One scene that is no champion's, and so has no figures."""
         programme = cls.__new__(cls)
         programme._finale, programme.figures, programme.history = scene, [], []
@@ -117,7 +117,7 @@ class Programme:
     def last(self) -> int:
         return len(self.history)
 
-    def scene(self, number: int) -> Scene:
+    def scene(self, number: int) -> ReplayScene:
         if number == self.last:
             return self._finale
         if number > self.last:
@@ -128,9 +128,9 @@ class Programme:
         actor = Actor(model.name, model.colour, model.simulator, genome, model.trial, model.figure)
         figures = task.figures(row.best_speed, row.best_fitness, row.best_score)
         title = f"Generation {row.generation} of {self.history[-1].generation}"
-        return Scene([actor], title, f"in training: {figures}", model.trial.duration)
+        return ReplayScene([actor], title, f"in training: {figures}", model.trial.duration)
 
-    def measured_scene(self, number: int) -> Scene:
+    def measured_scene(self, number: int) -> ReplayScene:
         """A generation's scene, with figures that compare with the champion's: from its trials."""
         scene = self.scene(number)
         actor = scene.actors[0]

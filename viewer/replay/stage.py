@@ -8,7 +8,7 @@ from viewer.drawing.camera import LAG, Camera, fitting_scale
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure, draw_ghosts
 from viewer.replay.actor import Actor
-from viewer.replay.programme import Scene
+from viewer.replay.programme import ReplayScene
 
 HEADER = 72  # canvas units at the top that the creatures leave free
 _SPARE_BELOW = 0.36  # of the height that the creature does not need, the ground takes this share
@@ -19,7 +19,7 @@ _SHADOW = np.sqrt(1 - _EVEN**2)[:, None] * (0, 9)  # its depth, in canvas units
 
 
 class Stage:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: ReplayScene) -> None:
         self.scene = scene
         self.chosen: int | None = None  # the actor to follow; by default, the leader
         self.zoom, self.trails, self.target_in_hand = 1.0, True, False

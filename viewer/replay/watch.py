@@ -25,7 +25,7 @@ from viewer.replay.feed import Feed
 from viewer.replay.live_zoo import LiveZoo
 from viewer.replay.player import ReplayView
 from viewer.replay.portrait_panel import capacity, draw_portraits
-from viewer.replay.programme import Programme, Scene
+from viewer.replay.programme import Programme, ReplayScene
 from viewer.replay.stage import Stage, draw_header, readings
 from viewer.view import View, rule
 from worlds.engines import open_simulator
@@ -136,7 +136,9 @@ class WatchView(View):
         ]
         others = f", and the next {len(actors) - 1} as ghosts" if len(actors) > 1 else ""
         caption = f"its best {name}{others}"
-        scene = Scene(actors, f"Generation {generation}", caption, trial.duration, ghosts=True)
+        scene = ReplayScene(
+            actors, f"Generation {generation}", caption, trial.duration, ghosts=True
+        )
         return _Cast(Stage(scene), generation)
 
     def on_key(self, key: str) -> None:

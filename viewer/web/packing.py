@@ -18,7 +18,7 @@ from viewer.clip import Clip
 from viewer.clockwork import Clockwork
 from viewer.drawing.theme import css
 from viewer.figure import Figure, outline_colour
-from viewer.replay.programme import Scene
+from viewer.replay.programme import ReplayScene
 from viewer.wiring import STRONG
 from worlds.trace import Trace
 
@@ -39,7 +39,9 @@ def packed(data: Data) -> str:
     return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
-def scene_data(scene: Scene, champions: Sequence[Champion] = (), seconds: float = np.inf) -> Data:
+def scene_data(
+    scene: ReplayScene, champions: Sequence[Champion] = (), seconds: float = np.inf
+) -> Data:
     """Its first `seconds`. Each clip that has a champion offers that file for download."""
     first, duration = scene.actors[0], min(scene.duration, seconds)
     task = first.experiment.task

@@ -26,7 +26,7 @@ from viewer.curves import fitness_columns, stages
 from viewer.figure import own_colour
 from viewer.replay.actor import Actor
 from viewer.replay.descent import Descent
-from viewer.replay.programme import Programme, Scene
+from viewer.replay.programme import Programme, ReplayScene
 from viewer.web.packing import Data, packed, scene_data
 from worlds.audit import mostly_stands
 from worlds.engines import open_simulator
@@ -144,7 +144,7 @@ def _glimpse(name: str, champion: Champion, note: str | None = None) -> Data:
     actor = Actor(name, own_colour(champion.creature), simulator, champion.values, trial)
     figures = champion.task.figures(champion.speed, champion.fitness, champion.score)
     caption = f"{figures}, {note}" if note else figures
-    return scene_data(Scene([actor], name, caption, trial.duration), [champion])
+    return scene_data(ReplayScene([actor], name, caption, trial.duration), [champion])
 
 
 def _audit_data(stored: object, task: Task) -> Data | None:

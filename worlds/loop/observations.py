@@ -62,13 +62,13 @@ def observe(model: Model, state: State) -> None:
     run, tally, body = state.run[0], state.tally[0], state.links[model.scene[0].root]
     for index in range(len(model.observed)):
         kind, part = model.observed[index].kind, model.observed[index].part
-        if kind >= kinds.BEND:
+        if kind in kinds.OF_A_JOINT:
             value = _of_joint(model, state, kind, part)
-        elif kind >= kinds.TARGET_COS:
+        elif kind in kinds.OF_THE_TARGET:
             bearing = atan2(tally.target_y - body.y, tally.target_x - body.x) - body.angle
             sine, cosine = sin_cos(bearing)
             value = cosine if kind == kinds.TARGET_COS else sine
-        elif kind >= kinds.LOCAL_X:
+        elif kind in kinds.IN_BODY_FRAME:
             value = _from_body(kind, state.links[part], body)
         else:
             value = _of_link(model, state, kind, state.links[part])

@@ -170,8 +170,8 @@ class Tally(Record):
     closeness_sum: Real  # to the target, less that of a creature that stays put
     target_distance_sum: Real
     farthest: Real  # from the start
-    deepest: Real  # m into the ground, at the end of any tick
-    furthest_past: Real  # a joint's limit, likewise
+    tick_sink: Real  # m into the ground, at the end of any tick
+    tick_overshoot: Real  # rad past a joint's limit, at the end of any tick
     strain: Real  # the worse of those two, as a share of what the audit would allow
     tempo: Real  # how fast the actuated joints swing, in units of √(g / body length) Hz
     target_x: Real
@@ -207,7 +207,7 @@ class Tally(Record):
     overshoot: Real
 
 
-class Run(Record):
+class TrialState(Record):
     """The rest of a running trial's state."""
 
     dt: float  # of a physics step
@@ -287,7 +287,7 @@ class Brain(NamedTuple):
 class State(NamedTuple):
     """One running trial, or one in each lane."""
 
-    run: Table[Run]  # one row
+    run: Table[TrialState]  # one row
     trial: Table[Trial]  # one row
     bends: Floats  # how far each joint starts from its rest pose, before its limits
     tally: Table[Tally]  # one row

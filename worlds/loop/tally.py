@@ -9,11 +9,10 @@ from numerics.maths import floor, sqrt
 from numerics.records import Floats
 from worlds import standards
 from worlds.loop.actuation import read_forces
-from worlds.loop.frames import bend, centre_of_mass, norm, past_limit
+from worlds.loop.frames import bend, norm, past_limit
 from worlds.loop.ground import clearance, feel_ground
 from worlds.loop.manners import close_manners, count_manners
 from worlds.loop.tables import Model, State
-from worlds.solvers import interface as solver
 
 PATH_RATE = 20  # points a second in a target's path
 JUMP_WINDOW = 2.0  # s: the best leap in each counts
@@ -73,7 +72,7 @@ def _count_flight(model: Model, state: State, least_gap: float) -> None:
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     window = most(int(JUMP_WINDOW * scene.control_rate), 1)
     best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.window_leap)
-    tally.deepest = most(tally.deepest, -least_gap)
+    tally.tick_sink = most(tally.tick_sink, -least_gap)
     touching = least_gap < scene.touch_gap
     run.landed |= touching
     flying = run.landed & negated(touching)
@@ -87,7 +86,7 @@ def _count_swings(model: Model, state: State) -> None:
     tally = state.tally[0]
     for index in range(len(model.joints)):
         past = past_limit(model.joints[index], state.links)
-        tally.furthest_past = most(tally.furthest_past, past)
+        tally.tick_overshoot = most(tally.tick_overshoot, past)
     for index in range(len(model.actuators)):
         actuator, sums = model.actuators[index], state.actuators[index]
         angle = bend(actuator, state.links)
@@ -129,13 +128,11 @@ def _count_rest(model: Model, state: State, thinking: bool) -> None:
 
 
 @compiled
-def count_tick(model: Model, state: State, paths: Floats, thinking: bool) -> None:
-    """Add the tick that has just ended to the tally."""
+def count_travel(model: Model, state: State, x: float, y: float) -> None:
+    """Tally the tick's time, travel and touches. The centre of mass is now at (x, y)."""
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
-    tick = 1 / scene.control_rate
     tally.ticks += 1
     tally.time = tally.ticks / scene.control_rate
-    x, y = centre_of_mass(model.links, state.links, scene.mass)
     tally.x, tally.y = x - run.start_x, y - run.start_y
     tally.halfway_x = where(2 * tally.ticks <= state.trial[0].ticks, tally.x, tally.halfway_x)
     run.height = tally.y
@@ -144,7 +141,13 @@ def count_tick(model: Model, state: State, paths: Floats, thinking: bool) -> Non
         run.height = clearance(model.ground[0], model.profile, shift, (x, y), 0.0)
         _count_flight(model, state, feel_ground(model, state))
         _count_footfalls(model, state)
-    solver.keep_up(model, state, x, y)
+
+
+@compiled
+def count_conduct(model: Model, state: State, paths: Floats, thinking: bool) -> None:
+    """Tally the rest of the tick: its swings, effort and manners, and its following or resting."""
+    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+    tick = 1 / scene.control_rate
     _count_swings(model, state)
     run.effort = read_forces(model, state)
     if scene.mannered:
@@ -169,8 +172,8 @@ def close_tally(model: Model, state: State) -> None:
     tally.height_sum += where(tally.rested, run.height * left, 0.0)
     tally.effort_sum += where(tally.rested, run.effort * left, 0.0)
     tally.tempo = _tempo(state) / sqrt(GRAVITY / scene.size)
-    sink = tally.deepest / (standards.MOST_SINK * standards.length_scale(scene.size))
-    overshoot = tally.furthest_past * (180 / math.pi / standards.MOST_OVERSHOOT)
+    sink = tally.tick_sink / (standards.MOST_SINK * standards.length_scale(scene.size))
+    overshoot = tally.tick_overshoot * (180 / math.pi / standards.MOST_OVERSHOOT)
     # Both happen within one step, so they shrink with it.
     tally.strain = most(sink, overshoot) / most(run.dt * standards.RATE, 1.0)
     tally.turn = state.links[scene.root].angle

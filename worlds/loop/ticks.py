@@ -17,7 +17,7 @@ from worlds.loop.ground import feel_ground
 from worlds.loop.senses import sense
 from worlds.loop.starts import pose, set_down
 from worlds.loop.tables import Brain, Model, Recording, State
-from worlds.loop.tally import count_tick, move_target
+from worlds.loop.tally import count_conduct, count_travel, move_target
 from worlds.solvers import interface as solver
 
 
@@ -55,7 +55,10 @@ def tick(
     _step_physics(model, state, recording)
     if _is_beyond_saving(tally.blew_up):
         return
-    count_tick(model, state, paths, thinking)
+    x, y = centre_of_mass(model.links, state.links, model.scene[0].mass)
+    count_travel(model, state, x, y)
+    solver.keep_up(model, state, x, y)
+    count_conduct(model, state, paths, thinking)
     sense(model, state, brain.bands)
     if recording is not None:
         _record(model, state, recording)

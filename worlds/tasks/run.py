@@ -31,7 +31,7 @@ class Travel(Task):
         return math.sqrt(self.froude * (world.gravity or GRAVITY) * gait_length(creature))
 
 
-class Run(Travel):
+class RunTask(Travel):
     """The score is speed towards +x, m/s."""
 
     type: Literal["run"] = "run"
