@@ -20,7 +20,8 @@ from evolution.runs.zoo import read_zoo
 from storage.shipped import shipped
 
 SECONDS, SCREENING_SECONDS = 120, 5
-SEEDS, RIVAL_SEEDS = (1, 2, 3, 4, 5), (1, 2)  # a drawn body ends much the same on every seed
+SEEDS, RIVAL_SEEDS = (1, 2, 3, 4, 5), (1, 2)
+RUNNER_SEEDS = 6, 7, 8, 9, 10  # the finals were studied on the first five
 KEPT = ROOT / "build" / "bodies"
 UNRELATED = (  # no body has a parent, and the time for reshaping goes on lessons
     "[{method: bodies, share: 12, length: 0.4, population: 24, immigrants: 1, coarse: true},"
@@ -64,9 +65,9 @@ def plans_that_pass(folder):
 
 
 def runners():
-    evolved = [run("bodies", seed, "bodies") for seed in SEEDS]
+    evolved = [run("bodies", seed, "bodies") for seed in RUNNER_SEEDS]
     unrelated = "bodies", "--set", f"search.stages={UNRELATED}"
-    random = [run("random", seed, *unrelated) for seed in SEEDS]
+    random = [run("random", seed, *unrelated) for seed in RUNNER_SEEDS]
     compare("Running, m/s", ("Evolved", evolved), ("Unrelated random bodies", random))
     print("Different plans that pass at half the speed:", *map(plans_that_pass, evolved))
 

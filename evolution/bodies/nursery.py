@@ -12,7 +12,7 @@ from numpy.random import Generator
 from evolution.bodies.breeds import Body, Breed, Plans
 from evolution.bodies.lesson import Lesson, Mark, Outcome
 from evolution.optimisers.base import NamedArrays
-from evolution.optimisers.body_stages import BodiesStage, BodyStage
+from evolution.optimisers.body_stages import UNDERSTUDIES, BodiesStage, BodyStage
 from evolution.search.lineage import Individual
 
 _FOUNDING = 2  # generations' worth of bodies that have no parents
@@ -48,13 +48,28 @@ class Entry(NamedTuple):
 class Nursery:
     """Keeps the best body of each kind, and breeds each generation from those elites.
 
-    `elites` has them best first. All that it knows is kept in a search's memory.
+    `elites` has them best first. `understudies` has a few bodies that lost their place while the
+    best was reshaped: the one that it began as, and then the best of the others.
+
+    All that it knows is kept in a search's memory.
     """
 
     def __init__(self, breed: Breed, memory: NamedArrays) -> None:
         self.breed, self._memory = breed, memory
-        rows = json.loads(memory["elites"].tobytes()) if "elites" in memory else []
-        self.elites = [Elite(n, tuple(k), body, Mark(*m), *more) for n, k, body, m, *more in rows]
+        self.elites, self.understudies = self._recall("elites"), self._recall("understudies")
+
+    def _recall(self, name: str) -> list[Elite]:
+        rows = json.loads(self._memory[name].tobytes()) if name in self._memory else []
+        return [Elite(n, tuple(kind), body, Mark(*m), *more) for n, kind, body, m, *more in rows]
+
+    def _remember(self, name: str, bodies: Sequence[Elite]) -> None:
+        self._memory[name] = np.frombuffer(json.dumps(bodies).encode(), np.uint8)
+
+    def _add_understudy(self, loser: Elite) -> None:
+        first, *others = *self.understudies, loser
+        others.sort(key=lambda each: each.standing, reverse=True)
+        self.understudies = [first, *others][:UNDERSTUDIES]
+        self._remember("understudies", self.understudies)
 
     @property
     def born(self) -> int:
@@ -122,10 +137,13 @@ class Nursery:
                 continue
             number, kind = born + len(births) + 1, self.breed.kind(body)
             births.append(Individual(number, parents, generation, operator, mark.fitness))
-            if kind not in kept or (league, mark.worth) > kept[kind].standing:
-                kept[kind] = Elite(number, kind, text, mark, league=league)
+            rivals = [kept[kind]] if kind in kept else []
+            rivals.append(Elite(number, kind, text, mark, league=league))
+            kept[kind], *losers = sorted(rivals, key=lambda each: each.standing, reverse=True)
+            if losers and operator == "reshape":
+                self._add_understudy(losers[0])
         self.elites = sorted(kept.values(), key=lambda each: each.standing, reverse=True)
-        self._memory["elites"] = np.frombuffer(json.dumps(self.elites).encode(), np.uint8)
+        self._remember("elites", self.elites)
         self._memory["born"] = np.array(born + len(births))
         if new := sorted(elite for elite in self.elites if elite.id > born):
             self._memory["last_elite"] = np.array(new[-1].id)

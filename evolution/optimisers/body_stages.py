@@ -18,6 +18,8 @@ Bodies = Annotated[Integer, Field(ge=1, le=limits.POPULATION)]
 Learners = Annotated[Integer, Field(ge=4, le=limits.POPULATION)]
 Rounds = Annotated[Integer, Field(ge=1, le=10_000)]
 
+UNDERSTUDIES = 6  # bodies that `reshape` keeps for the finals, in case its best one falls there
+
 
 class BodyStage(Stage):
     """A stage whose generations are of bodies. Each body gets a lesson, and is then tested."""

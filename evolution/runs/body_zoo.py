@@ -10,7 +10,7 @@ import numpy as np
 
 from creatures.geometry import total_mass
 from evolution.bodies.breeds import Breed
-from evolution.bodies.lesson import Mark, Pupil, worth_of
+from evolution.bodies.lesson import Mark, Pupil
 from evolution.bodies.nursery import Elite
 from evolution.bodies.search import BodySearch
 from evolution.config import Config
@@ -103,9 +103,16 @@ class _Heat:
             tallies["blew_up"].any() or tallies["strain"].max() > _MOST_STRAIN,
             task.goes_one_way and fades,
         )
-        # The worst of so many long trials would rank by luck. A fall earns nothing.
-        earned = np.where(tallies["fell"], 0.0, results.trial_fitness[0])
-        return json.dumps([not any(faults), float(earned.mean())])
+        return json.dumps([not any(faults), _mean_fitness(results)])
+
+
+def _mean_fitness(results: Results) -> float:
+    """One body's mean over its trials, in which a fall earns nothing.
+
+    The finals rank by this, since the worst of their long trials would rank by luck.
+    """
+    fitness = results.trial_fitness[0]
+    return float(np.where(results.tallies["fell"][0], np.minimum(fitness, 0), fitness).mean())
 
 
 def fill_zoo(
@@ -113,19 +120,23 @@ def fill_zoo(
 ) -> tuple[ZooMember, ...]:
     """Run the finals of a search of bodies, and return its zoo, with the champion first.
 
-    The zoo has the bodies that hold up in the heat, or else the best one.
+    The zoo has the best body of each kind that holds up in the heat, or else the best of all.
     """
     breed, rounds = search.nursery.breed, Rounds(config, config.search, workers.physics)
-    elites, key = search.nursery.elites[: rounds.bodies], [*search.key, Purpose.FINALS]
+    nursery, key = search.nursery, [*search.key, Purpose.FINALS]
+    elites = [*nursery.elites[: rounds.bodies], *nursery.understudies[: rounds.bodies]]
     heats = workers.perform([_Heat(breed, each.body, key, rounds.body_heat) for each in elites])
     ranked = sorted(zip(map(json.loads, heats), elites, strict=True), reverse=True)
     sound = [elite for (is_sound, _), elite in ranked if is_sound] or [ranked[0][1]]
-    entrants = [Entrant.of(breed, elite.id, elite.body) for elite in sound]
+    best: dict[tuple[int, ...], Elite] = {}
+    for elite in sound:
+        best.setdefault(elite.kind, elite)
+    entrants = [Entrant.of(breed, each.id, each.body) for each in best.values()][: rounds.bodies]
     finals = [
         run_round(workers.for_body(each.experiment), search.key, each.genome[None], rounds.final)
         for each in entrants[:_FINALISTS]
     ]
-    winner = int(np.argmax([worth_of(final)[0] for final in finals]))
+    winner = int(np.argmax([*map(_mean_fitness, finals)]))
     entrants.insert(0, entrants.pop(winner))
     members = []
     for place, (number, experiment, genome) in enumerate(entrants):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evolution.optimisers.base import best_first
-from evolution.optimisers.body_stages import bodies_in_zoo
+from evolution.optimisers.body_stages import UNDERSTUDIES, bodies_in_zoo
 from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.search.gaits import Gait, is_another_gait
 from evolution.search.settings import Search
@@ -148,7 +148,8 @@ class Rounds:
         ]
         recorded = report._replace(trials=report.trials + 1)
         if self.bodies:
-            entrants = [(self.body_heat, self.bodies), (self.final, 2), (recorded, self.bodies)]
+            in_heat = self.bodies + min(self.bodies, UNDERSTUDIES)
+            entrants = [(self.body_heat, in_heat), (self.final, 2), (recorded, self.bodies)]
         if zoo := zoo_stage(search.stages):
             entrants += [(self.zoo_heat, zoo.most_candidates), (recorded, zoo.most_members)]
         return sum(self._steps(round_, genomes) for round_, genomes in entrants if round_)

@@ -193,3 +193,16 @@ def test_an_impossible_search_is_refused_before_anything_is_written(cli, tmp_pat
     outcome = cli("evolve", *words)
     assert outcome.status == 2 and cause in outcome.err and outcome.err.count("Error") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_reshaping_keeps_its_first_body_and_its_runners_up_for_the_finals():
+    config = evogait.load_config("bodies")
+    nursery = Nursery(breed := breed_of(config, config.search), memory := {})
+    body = Segment(0.3, branches=(Segment(0.1),))
+    for turn, worth in enumerate([1.0, 5, 2, 9, 3, 8, 4, 7, 6]):
+        entry = Entry(body, operator="reshape" if turn else "random")
+        outcome = Outcome(breed.text(body), Mark(worth, worth, 0, 0), 0, 0, 0)
+        nursery.admit([entry], [outcome], turn + 1, league=min(turn, 1))
+    resumed = Nursery(breed, memory)
+    assert [each.mark.worth for each in resumed.elites] == [9]
+    assert [each.mark.worth for each in resumed.understudies] == [1, 8, 7, 6, 5, 4]
