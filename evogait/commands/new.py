@@ -38,14 +38,14 @@ def new(
     body = read_document(config).get("creature") if chosen in configs else chosen
     if isinstance(body, str):
         texts = {
-            config_path: _with_value(config, "creature", body_path.name),
             body_path: _with_value(bodies[body], "name", stem),
+            config_path: _with_value(config, "creature", body_path.name),
         }
     else:  # the config holds its body
         texts = {config_path: config.read_text("utf-8")}
     _write_all(texts)
     them = "them" if body_path in texts else "it"
-    say(f"Wrote {' and '.join(map(str, texts))}. Edit {them}, then run:")
+    say(f"Wrote {' and '.join(map(str, reversed(texts)))}. Edit {them}, then run:")
     say(f"  {command('evolve', config_path)}")
 
 

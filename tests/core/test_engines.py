@@ -163,6 +163,8 @@ def test_every_shipped_config_runs(name):
     for index, stage in enumerate(stages):
         if isinstance(stage, BodyStage):
             shrunk += [f"search.stages.{index}.{each}" for each in ("population=4", "rounds=2")]
+    if evogait.load_config(name).controller.type == "leap":
+        shrunk.append("task.duration=6")  # so that the shortest trials still hold a leap
     settings = QUICK if any(stage.learns for stage in stages) else [*SHORT, *shrunk]
     config = evogait.load_config(name, overrides=settings)
     methods = [stage.method for stage in config.search.stages]
