@@ -28,7 +28,7 @@ UNRELATED = (  # no body has a parent, and the time for reshaping goes on lesson
     " {method: polish, share: 3, length: 0.5, population: 12, rounds: 8, sigma: 0.05},"
     " {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}]"
 )
-RIVALS = {  # shipped bodies, each with the controller that suits it best
+RIVALS = {  # shipped bodies, and their controllers
     "swimmers": {"fish": "san"},
     "jumpers": {"bounder": "leap", "luxo": "san"},
 }

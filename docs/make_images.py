@@ -81,8 +81,8 @@ def run():
 @functools.cache
 def searched(config):
     """The folder of a run of this config. One that a benchmark has kept saves the search."""
-    if (kept := IMAGES.parent.parent / "build" / "bodies" / f"{config}-1").exists():
-        return kept
+    if kept := sorted((IMAGES.parent.parent / "build" / "bodies").glob(f"{config}-[0-9]")):
+        return kept[0]
     return evogait.evolve(config, out=Path(SCRATCH.name, config), audit=False).folder
 
 
