@@ -29,7 +29,7 @@ UNRELATED = (  # no body has a parent, and the time for reshaping goes on lesson
     " {method: polish, share: 3, population: 3, rounds: 6, sigma: 0.04, fine: true}]"
 )
 RIVALS = {  # shipped bodies, and their controllers
-    "swimmers": {"fish": "san"},
+    "swimmers": {"fish": "san", "fourlink": "san"},
     "jumpers": {"bounder": "leap", "luxo": "san"},
 }
 
