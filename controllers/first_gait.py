@@ -17,6 +17,7 @@ from creatures.limbs import BodyPlan, Limb, Tree, gait_length
 from creatures.parts import AngularActuator
 
 Values = dict[str, float]
+_ROLL = -0.5  # of a motor's top speed: clockwise, which rolls a wheel towards +x
 _BENT = math.radians(8)  # a joint drawn with more bend folds that way
 
 
@@ -55,6 +56,8 @@ class FirstGait:
     def motor(self, motor: Motor) -> Values:
         """The starting values of one motor's gene: its gains, its wave and its reflexes."""
         values = self._gains(motor)
+        if motor.actuator.type == "speed":
+            return {"rest": _ROLL}
         if not isinstance(motor.actuator, AngularActuator):
             return values
         if not self._plan.legs:
@@ -119,5 +122,5 @@ class FirstGait:
 
 
 def _as_gene(factor: float) -> float:
-    """The inverse of `controllers.rhythm.gain_factor`, short of its ends."""
+    """The gene that scales a gain by this factor in `Tuning.scaled_servos`, short of its ends."""
     return math.copysign(min(math.sqrt(max(factor, 1 / factor)) - 1, 0.7), factor - 1)

@@ -77,4 +77,5 @@ def _actuator_values(body: Creature) -> dict[str, float]:
         if isinstance(a, AngularActuator)
         else round(math.dist(*body.piston_ends(a)), 5)
         for a in body.actuators or ()
+        if a.type != "speed"
     }

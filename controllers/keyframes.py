@@ -38,7 +38,7 @@ class KeyframesSettings(ControllerSettings):
     feet: Annotated[tuple[FootPath, ...], Field(max_length=100)] = ()
     """A sketch to start from, as paths of link ends. IK turns it into `poses`."""
     poses: Annotated[tuple[Pose, ...], Field(max_length=MOST_KEYS)] = ()
-    """A sketch to start from, as ° or m by actuator. One left out stays as drawn. Default: none."""
+    """A sketch to start from, as °, m or °/s by actuator. One that is left out stays as drawn."""
     period: Annotated[Number, Field(gt=0)] | None = None
     """The sketch's loop, s. Default: 0.6, or the nearest that `periods` allows."""
     spread: Annotated[Number, Field(ge=0, le=1)] = 0.15
@@ -122,7 +122,7 @@ class Keyframes(Controller):
 def _as_drawn(creature: Creature, actuator: Actuator) -> float:
     if isinstance(actuator, AngularActuator):
         return creature.joint(actuator.joint).angle
-    return math.dist(*creature.piston_ends(actuator))
+    return 0.0 if actuator.type == "speed" else math.dist(*creature.piston_ends(actuator))
 
 
 def _share(value: float, bounds: tuple[float, float] | None) -> float:

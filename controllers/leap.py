@@ -12,14 +12,12 @@ from pydantic import Field
 
 from controllers import observations as kinds
 from controllers.base import Controller, ControllerSettings, Decoded
-from controllers.genes import SketchedGenes, Value
+from controllers.genes import Genes, SketchedGenes, Value
 from controllers.motors import Motor, motors
-from controllers.rhythm import gain_factor
-from controllers.rhythm_ranges import GAINS
-from controllers.tuning import Tuning
+from controllers.tuning import GAINS, Tuning
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY
-from creatures.limbs import Tree, body_plan, gait_length
+from creatures.limbs import Tree, body_plan, gait_time
 from numerics.branching import in_lane, most, where
 from numerics.compiled import Entry
 from numerics.maths import clamp, floor
@@ -97,16 +95,9 @@ class Leap(Controller):
 
     def __init__(self, settings: LeapSettings, creature: Creature) -> None:
         plan, self._tuning = body_plan(creature), Tuning(creature, self.drive)
-        self._motors, trunk = motors(creature, plan), creature.link_index(plan.trunk)
-        self._time = math.sqrt(gait_length(creature) / GRAVITY)  # s
+        self._motors, self._time = motors(creature, plan), gait_time(creature)
         self._constants = len(plan.feet), settings.period, GRAVITY * self._time
-        self.observations = [
-            *(kinds.Observation(f"trunk {name}", kind, trunk) for name, kind in _TRUNK),
-            *(
-                kinds.Observation(f"{foot} touch", kinds.TOUCH, creature.link_index(foot))
-                for foot in plan.feet
-            ),
-        ]
+        self.observations = kinds.trunk_and_feet(creature, plan, _TRUNK)
         values = [Value("timing", name, *ends) for name, ends in _TIMING.items()]
         guesses, places = list(_FIRST_TIMING.values()), dict[str, int]()
         tree = Tree(creature, plan.trunk)
@@ -117,8 +108,7 @@ class Leap(Controller):
                 first = {name: turn * share for name, share in _FIRST_POSES.items()} | _FIRST_GAINS
                 guesses += [first.get(name, 0.0) for name in _MOTOR]
         self._places = np.add.outer([places[m.role] for m in self._motors], range(len(_MOTOR)))
-        low, high = np.array([(value.low, value.high) for value in values]).T
-        sketch = np.clip((guesses - low) / (high - low), 0, 1)
+        sketch = np.clip(Genes(values).unscale(np.array(guesses)), 0, 1)
         self.genes = SketchedGenes(values, sketch, settings.spread)
 
     def decode(self, genomes: Floats) -> Decoded:
@@ -131,10 +121,7 @@ class Leap(Controller):
         rows = np.broadcast_to(drawn, delay.shape), self._time * delay, per_radian * angles
         head = np.tile(self._constants, (count, 1)), self._time * scaled[:, : len(_TIMING)]
         parameters = np.hstack([*head, np.concatenate(rows, axis=2).reshape(count, -1)])
-        servos, factors = self._tuning.servos(count), gain_factor(gains)
-        servos["ks"] *= factors[..., 0]
-        servos["kd"] *= factors[..., 0] * factors[..., 1]
-        return Decoded(parameters, servos, self._tuning.bands(count))
+        return Decoded(parameters, self._tuning.scaled_servos(gains), self._tuning.bands(count))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
         is_stiffness = [value.name == "stiffness" for value in self.genes.values]

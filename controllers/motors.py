@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from creatures.creature import Creature
 from creatures.limbs import BodyPlan, Limb, Tree
-from creatures.parts import Actuator, AngularActuator
+from creatures.parts import Actuator, LinearActuator, SpeedActuator
 
 _STROKE = 0.3  # of a piston's drawn length: what counts as much as a radian of a joint
 
@@ -42,7 +42,7 @@ def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
     for actuator in creature.actuators or ():
         assert actuator.range is not None
         middle, half = sum(actuator.range) / 2, (actuator.range[1] - actuator.range[0]) / 2
-        if isinstance(actuator, AngularActuator):
+        if not isinstance(actuator, LinearActuator):
             joint = creature.joint(actuator.joint)
             inner, outer = sorted((joint.parent, joint.child), key=tree.order.index)
             drawn, unit = joint.angle, math.degrees(1 if outer == joint.child else -1)
@@ -56,5 +56,7 @@ def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
         role, limb = roles.setdefault(place, actuator.label), limb_of.get(outer)
         scale = 1 / half if half else 0.0
         commands = (drawn - middle) * scale, unit * scale
+        if isinstance(actuator, SpeedActuator):  # it has no pose, and a radian is half its range
+            commands, evened = (0.0, math.copysign(1, unit)), 0.0
         found.append(Motor(actuator, outer, limb, limb in near_limbs, role, *commands, evened))
     return found

@@ -4,11 +4,12 @@ Values are in metres, seconds and radians. The body is the root link, and a limb
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from creatures import geometry
 from creatures.creature import Creature
+from creatures.limbs import BodyPlan
 from storage.schema import AnyCase
 
 Layout = Annotated[Literal["compact", "unity"], AnyCase]
@@ -17,6 +18,7 @@ ZERO, COS, SIN, ANGLE, HEIGHT, VX, VY, SPIN, AX, AY, TOUCH = range(11)  # of a l
 IN_BODY_FRAME = LOCAL_X, LOCAL_Y, HALF_SIN, HALF_COS = 11, 12, 13, 14  # of a link
 OF_THE_TARGET = TARGET_COS, TARGET_SIN = 15, 16  # its bearing from the body
 OF_A_JOINT = BEND, BEND_SPEED = 17, 18
+RELIEF = 19  # what a ground sensor reads
 
 
 class Observation(NamedTuple):
@@ -24,7 +26,7 @@ class Observation(NamedTuple):
 
     name: str
     kind: int
-    part: int  # a link's place in the file, or a joint's place counted from the root
+    part: int  # a link's or a sensor's place in the file, or a joint's counted from the root
     mean: float = 0.0  # a typical value, judged from the body
     spread: float = 1.0  # a typical distance from that
 
@@ -42,7 +44,26 @@ def observations(creature: Creature, layout: str) -> list[Observation]:
     sizes = _Sizes(length, speed, 3 * speed / length)
     root = creature.link_index(creature.root.name)
     posture = _unity if layout == "unity" else _compact
-    return [*posture(creature, root, sizes), *_feet(creature)]
+    return [*posture(creature, root, sizes), *_feet(creature), *relief(creature)]
+
+
+def trunk_and_feet(
+    creature: Creature, plan: BodyPlan, of_trunk: Sequence[tuple[str, int]]
+) -> list[Observation]:
+    """What reflexes read: these named kinds of observation of the trunk, then each foot's touch."""
+    trunk = creature.link_index(plan.trunk)
+    feet = (Observation(f"{foot} touch", TOUCH, creature.link_index(foot)) for foot in plan.feet)
+    return [*(Observation(f"trunk {name}", kind, trunk) for name, kind in of_trunk), *feet]
+
+
+def relief(creature: Creature) -> list[Observation]:
+    """An observation for each ground sensor: the rise that it sees, m. A drop is below 0."""
+    spread = geometry.body_length(creature) / 8
+    return [
+        Observation(sensor.label, RELIEF, index, 0.0, spread)
+        for index, sensor in enumerate(creature.sensors or ())
+        if sensor.type == "ground"
+    ]
 
 
 def _compact(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation]:
@@ -53,7 +74,7 @@ def _compact(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observati
     yield Observation("body vx", VX, root, 0.0, sizes.speed)
     yield Observation("body vy", VY, root, 0.0, sizes.speed / 2)
     yield Observation("body spin", SPIN, root, 0.0, sizes.spin / 2)
-    from_root = creature.joints_from_root()
+    from_root = creature.joints_in_order()
     for joint in creature.joints:
         if not joint.rigid:
             index = from_root.index(joint)

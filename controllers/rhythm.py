@@ -16,7 +16,8 @@ from controllers.genes import SketchedGenes, Value
 from controllers.motors import motors
 from controllers.rhythm_ranges import (
     CLOCK,
-    GAINS,
+    CLOCK_VIEW,
+    MOTOR_VIEW,
     STANCE,
     SWING,
     TOUCH,
@@ -24,24 +25,27 @@ from controllers.rhythm_ranges import (
     Ranges,
     clock_ranges,
     motor_ranges,
+    of_views,
     timing_ranges,
 )
-from controllers.tuning import Tuning
+from controllers.tuning import GAINS, Tuning
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY
-from creatures.limbs import body_plan, gait_length
-from numerics.branching import in_lane, least
-from numerics.compiled import Entry
+from creatures.limbs import body_plan, gait_length, gait_time
+from numerics.branching import in_lane, least, most
+from numerics.compiled import Entry, compiled
 from numerics.maths import clamp, floor, sin_cos
 from numerics.records import Floats
 from storage.schema import AnyCase, Number
 
-_HEAD = 1 + len(CLOCK)  # parameters before the motors': the number of feet, then the clock's
-_COLUMNS = ("drawn", "phase", *WAVE, *SWING, *STANCE, *TOUCH)  # then a weight for each foot
-_OWN = len(_COLUMNS)
+_HEAD = 2 + len(CLOCK)  # the first parameters: the number of feet, the clock's, and 1 / a full rise
+_COLUMNS = ("drawn", "phase", *WAVE, *SWING, *STANCE, *TOUCH)  # of each motor
+_OWN, _PER_CLOCK, _PER_MOTOR = len(_COLUMNS), len(CLOCK_VIEW), len(MOTOR_VIEW)
 _TRUNK = (("lean", kinds.ANGLE), ("spin", kinds.SPIN), ("speed", kinds.VX))
 _FADE_IN = 0.2  # of a stride, in which the targets leave the drawn pose
 _TOUCH_LAG = 0.04  # of a stride: a bouncing foot must not rattle the reflexes
+_VIEW_LAG = 0.1  # of a stride: a step that comes into view must not jerk the legs
+_FULL_RISE = 0.3  # hip heights, at which a ground sensor has its full effect
 
 
 class RhythmSettings(ControllerSettings):
@@ -67,18 +71,29 @@ def act(
 ) -> bool:
     """Command each motor from its wave and its reflexes, and advance the clock.
 
-    `memory` holds the clock's phase, and then how firmly each foot is down.
+    `memory` holds the clock's phase, how firmly each foot is down, and each ground sensor's view.
+    After the head of `parameters` come the clock's weights for the views, and then for each motor
+    its columns, its weights for the feet, and its weights for the views.
     """
     feet = int(in_lane(parameters[0], 0))
     rate, wanted, run_up, opening = parameters[1], parameters[2], parameters[3], parameters[4]
-    seen, down = inputs[len(inputs) - feet - len(_TRUNK) :], memory[1:]
+    down, views = memory[1:], memory[1 + feet :]
+    seen = inputs[len(inputs) - len(views) - feet - len(_TRUNK) :]
     for foot in range(feet):
         down[foot] += (seen[len(_TRUNK) + foot] - down[foot]) * least(dt * rate / _TOUCH_LAG, 1.0)
     grown, faded_in = least(time * rate / run_up, 1.0), least(time * rate / _FADE_IN, 1.0)
     lean, spin, haste = seen[0], seen[1], seen[2] - grown * wanted
     size, clock, hurry = opening + (1 - opening) * grown, memory[0] + parameters[5], 1.0
+    if len(views):
+        sine, cosine = sin_cos(2 * math.pi * clock)
+        for view in range(len(views)):
+            rise = clamp(seen[len(_TRUNK) + feet + view] * parameters[6], -1.0, 1.0)
+            views[view] += (rise - views[view]) * least(dt * rate / _VIEW_LAG, 1.0)
+            own = parameters[_HEAD + _PER_CLOCK * view :]
+            hurry += views[view] * (own[0] + own[1] * cosine + own[2] * sine)
+            size += views[view] * own[3]
     for motor in range(len(commands)):
-        own = parameters[_HEAD + (_OWN + feet) * motor :]
+        own = parameters[_first_column(motor, feet, len(views)) :]
         stance = 0.0
         for foot in range(feet):
             stance += own[_OWN + foot] * down[foot]
@@ -89,6 +104,11 @@ def act(
         in_swing = own[7] * lean + own[8] * spin + own[9] * haste
         in_stance = own[10] * lean + own[11] * spin + own[12] * haste + own[13]
         reflex = in_swing + stance * (in_stance - in_swing)
+        for view in range(
+            len(views)
+        ):  # `lift` acts in the half of the stride in which a leg swings
+            at = _OWN + feet + _PER_MOTOR * view
+            reflex += views[view] * (own[at] + own[at + 1] * most(-sine, 0.0))
         commands[motor] = clamp(own[0] + faded_in * (own[2] + size * wave + reflex), -1.0, 1.0)
         hurry += stance * (own[14] * cosine + own[15] * sine)
     phase = memory[0] + hurry * rate * dt
@@ -96,10 +116,10 @@ def act(
     return True
 
 
-def gain_factor(gene: Floats) -> Floats:
-    """The factor that a gene puts on a servo's gain: a quarter at −1, 1 at 0, and 4 at 1."""
-    square = (1 + np.abs(gene)) * (1 + np.abs(gene))
-    return np.where(gene < 0, 1 / square, square)
+@compiled
+def _first_column(motor: int, feet: int, views: int) -> int:
+    """Where a motor's own parameters begin."""
+    return _HEAD + _PER_CLOCK * views + (_OWN + feet + _PER_MOTOR * views) * motor
 
 
 class Rhythm(Controller):
@@ -114,16 +134,10 @@ class Rhythm(Controller):
     def __init__(self, settings: RhythmSettings, creature: Creature) -> None:
         self._settings, self._tuning = settings, Tuning(creature, self.drive)
         self.plan = plan = body_plan(creature)
-        self.motors, self.memory_size = motors(creature, plan), 1 + len(plan.feet)
-        self._time = math.sqrt(gait_length(creature) / GRAVITY)  # s
-        trunk = creature.link_index(plan.trunk)
-        self.observations = [
-            *(kinds.Observation(f"trunk {name}", kind, trunk) for name, kind in _TRUNK),
-            *(
-                kinds.Observation(f"{foot} touch", kinds.TOUCH, creature.link_index(foot))
-                for foot in plan.feet
-            ),
-        ]
+        self.motors, self._time = motors(creature, plan), gait_time(creature)
+        self._full_rise, relief = _FULL_RISE * gait_length(creature), kinds.relief(creature)
+        self._views, self.memory_size = len(relief), 1 + len(plan.feet) + len(relief)
+        self.observations = [*kinds.trunk_and_feet(creature, plan, _TRUNK), *relief]
         self._lead = {limb: far for far, near in plan.pairs for limb in (far, near)}
         self._values: dict[tuple[str, str], Value] = {}
         self._fixed: dict[tuple[str, str], float] = {}
@@ -150,11 +164,14 @@ class Rhythm(Controller):
     def _lay_out_genes(self, first: FirstGait) -> None:
         gait, alternate = self._settings.gait, self._settings.alternate
         self._add("clock", clock_ranges(self.plan, gait), first.clock())
+        self._add("clock", of_views(CLOCK_VIEW, self._views), {})
         for limb in self.plan.limbs:
             lead = self._lead.get(limb, limb)
             self._add(f"limb {lead.name}", timing_ranges(self.plan, lead, gait, alternate), {})
         for motor in self.motors:
             ranges = motor_ranges(self.plan, motor, gait)
+            if SWING.keys() <= ranges.keys():
+                ranges |= of_views(MOTOR_VIEW, self._views)
             self._add(f"actuator {motor.role}", ranges, first.motor(motor))
 
     def _lay_out_parameters(self) -> None:
@@ -167,6 +184,8 @@ class Rhythm(Controller):
         rows: list[tuple[float, float, int]] = [(len(feet), 0.0, absent)]
         units = {"rate": 1 / time, "speed": speed}
         rows += [(0.0, units.get(name, 1.0), self._places["clock", name]) for name in CLOCK]
+        rows.append((1 / self._full_rise, 0.0, absent))
+        rows += [(0.0, 1.0, self._places["clock", n]) for n in of_views(CLOCK_VIEW, self._views)]
         offsets, gains = [], []
         for motor in self.motors:
             limb, gene = motor.limb, f"actuator {motor.role}"
@@ -179,10 +198,14 @@ class Rhythm(Controller):
                 unit = {"spin": time, "speed": 1 / speed}.get(name.split()[-1], 1.0)
                 unit *= 1.0 if name in TOUCH else motor.per_radian
                 rows.append((unit * motor.evened * (name == "rest"), unit, self._find(gene, name)))
-            rows += [(float(limb is not None and foot in limb.feet), 0.0, absent) for foot in feet]
+            stands_on = limb.feet if limb and motor.actuator.type != "speed" else ()
+            rows += [(float(foot in stands_on), 0.0, absent) for foot in feet]
+            for name in of_views(MOTOR_VIEW, self._views):
+                rows.append((0.0, motor.per_radian, self._find(gene, name)))
             gains.append([self._places[gene, name] for name in GAINS])
         self._constants, self._factors, self._sources = map(np.array, zip(*rows, strict=True))
         self._offsets, self._gains = np.array(offsets), np.array(gains)
+        self._phases = [_first_column(m, len(feet), self._views) + 1 for m in range(len(gains))]
 
     def _find(self, gene: str, name: str) -> int:
         """A value's place in a genome, or else that of a column of zeros after it."""
@@ -192,14 +215,13 @@ class Rhythm(Controller):
         count = len(genomes)
         scaled = np.hstack([self.genes.scale(genomes), np.zeros((count, 1))])
         parameters = self._constants + self._factors * scaled[:, self._sources]
-        parameters[:, _HEAD + 1 :: _OWN + len(self.plan.feet)] += scaled[:, self._offsets]
-        servos, factors = self._tuning.servos(count), gain_factor(scaled[:, self._gains])
-        servos["ks"] *= factors[..., 0]
-        servos["kd"] *= factors[..., 0] * factors[..., 1]
+        parameters[:, self._phases] += scaled[:, self._offsets]
+        servos = self._tuning.scaled_servos(scaled[:, self._gains])
         return Decoded(parameters, servos, self._tuning.bands(count))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
-        hurries = [value.name in TOUCH for value in self.genes.values]  # which would beat the limit
+        # These would beat the limit on the clock.
+        hurries = [each.name in TOUCH or "hurry" in each.name for each in self.genes.values]
         low, high = np.where(hurries, 0.0, [self.genes.low, self.genes.high])
         high[self._gains[:, 0]] = 0.0
         rate = self._places["clock", "rate"]

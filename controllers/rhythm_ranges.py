@@ -5,6 +5,7 @@ They have no units but radians and strides: times are in √(hip height / g) and
 """
 
 from controllers.motors import Motor
+from controllers.tuning import GAINS
 from creatures.limbs import BodyPlan, Limb
 
 Ranges = dict[str, tuple[float, float]]
@@ -26,7 +27,9 @@ WAVE = _each_way(**_WAVE_SIZES)
 SWING = _each_way(swing_lean=3.0, swing_spin=1.0, swing_speed=1.5)
 STANCE = _each_way(stance_lean=4.0, stance_spin=1.0, stance_speed=1.5, stance_rest=0.7)
 TOUCH = _each_way(touch_cos=0.6, touch_sin=0.6)  # how a foot on the ground hurries the clock
-GAINS = _each_way(stiffness=1.0, damping=1.0)
+# For each ground sensor: what a rise does to the clock, and to each motor that has reflexes.
+CLOCK_VIEW = _each_way(hurry=0.6, hurry_cos=0.6, hurry_sin=0.6, size=0.6)
+MOTOR_VIEW = _each_way(rest=0.7, lift=1.0)
 _CARRIED = _each_way(0.2, **_WAVE_SIZES)  # the neck, tail and spine of a body with legs
 
 # In side view an arm does little, and a search would leave it anywhere. These keep it swinging.
@@ -73,12 +76,19 @@ def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ran
     return {"phase": (middle - reach, middle + reach), "offset": offset}
 
 
+def of_views(ranges: Ranges, views: int) -> Ranges:
+    """These ranges once for each of so many ground sensors."""
+    return {f"ground {view} {n}": ends for view in range(views) for n, ends in ranges.items()}
+
+
 def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
     """The values in one motor's gene, each with its range.
 
     Legs have waves and reflexes, and what they carry has only small waves.
     """
     limb = motor.limb
+    if motor.actuator.type == "speed":
+        return WAVE | SWING | GAINS
     if limb and limb.feet:
         return WAVE | SWING | STANCE | (TOUCH if motor.link == limb.name else {}) | GAINS
     if not plan.legs:

@@ -7,20 +7,26 @@ import numpy as np
 
 from controllers.genes import Value
 from creatures.creature import Creature
+from creatures.geometry import body_length
 from creatures.parts import (
     Actuator,
     AngleSensor,
     AngularActuator,
     EyeSensor,
+    GroundSensor,
     LengthSensor,
     LinearActuator,
     Sensor,
+    SpeedActuator,
     TouchSensor,
 )
 from numerics.records import Floats, Real, Record
 
 ANGLE_SHIFT = 30.0  # °: the most that tuning moves an angle
 LENGTH_SHIFT = 0.2  # × a piston's drawn length: the most that tuning moves a length
+GAINS = {"stiffness": (-1.0, 1.0), "damping": (-1.0, 1.0)}  # the ranges of a servo's two genes
+_SPEED_SHIFT = 0.5  # × a motor's range of speeds
+_RELIEF_SHIFT = 0.02  # body lengths
 _AS_DESIGNED = 0.5
 _DEGREE = math.pi / 180
 
@@ -55,7 +61,7 @@ class Tuning:
         self._sensors = creature.sensors or ()
         self._units = np.array([_unit(actuator) for actuator in self._actuators])
         self._ranges = np.array([actuator.range for actuator in self._actuators]).reshape(-1, 2)
-        self._gains = np.array([(a.ks, _damping(a, drive)) for a in self._actuators]).reshape(-1, 2)
+        self._gains = np.array([_gains(a, drive) for a in self._actuators]).reshape(-1, 2)
         self._reach = np.array([self._reachable(a) for a in self._actuators]).reshape(-1, 2)
         banded = [(i, s) for i, s in enumerate(self._sensors) if not isinstance(s, TouchSensor)]
         self._banded = np.array([index for index, _ in banded], int)
@@ -96,6 +102,18 @@ class Tuning:
         table["ks"], table["kd"] = gains[..., 0] / self._units, gains[..., 1] / self._units
         return table
 
+    def scaled_servos(self, gains: Floats) -> Any:
+        """A row of servos for each genome, from its `GAINS` for each actuator.
+
+        A gene of −1 leaves a quarter of the gain, and 1 makes it four times as much. The damping
+        goes along with the stiffness.
+        """
+        square = (1 + np.abs(gains)) * (1 + np.abs(gains))
+        servos, factors = self.servos(len(gains)), np.where(gains < 0, 1 / square, square)
+        servos["ks"] *= factors[..., 0]
+        servos["kd"] *= factors[..., 0] * factors[..., 1]
+        return servos
+
     def narrow(self, servos: Any, share: float) -> None:
         """Pull the ends of each joint's range in, to this share of the way from its drawn angle."""
         for index, actuator in enumerate(self._actuators):
@@ -119,6 +137,10 @@ class Tuning:
             part = next(a for a in self._actuators if a.label == part.actuator)
         if isinstance(part, LinearActuator):
             return LENGTH_SHIFT * math.dist(*self._creature.piston_ends(part))
+        if isinstance(part, GroundSensor):
+            return _RELIEF_SHIFT * body_length(self._creature)
+        if isinstance(part, SpeedActuator) and part.range:
+            return _SPEED_SHIFT * (part.range[1] - part.range[0])
         return ANGLE_SHIFT
 
     def _reachable(self, actuator: Actuator) -> tuple[float, float]:
@@ -127,17 +149,22 @@ class Tuning:
         Tuning never takes a target further past a limit than the file already has it.
         """
         assert actuator.range is not None
+        if isinstance(actuator, SpeedActuator):
+            return actuator.range
         if not isinstance(actuator, AngularActuator):
             return actuator.range[0] / 2, math.inf
         low, high = self._creature.joint(actuator.joint).limits or (-math.inf, math.inf)
         return min(low, actuator.range[0]), max(high, actuator.range[1])
 
 
-def _damping(actuator: Actuator, drive: str) -> float | None:
+def _gains(actuator: Actuator, drive: str) -> tuple[float | None, float | None]:
+    if isinstance(actuator, SpeedActuator):
+        return 0.0, 0.0
     if drive == "torque" and isinstance(actuator, AngularActuator):
-        return actuator.kd if actuator.torque_kd is None else actuator.torque_kd
-    return actuator.kd
+        return actuator.ks, actuator.kd if actuator.torque_kd is None else actuator.torque_kd
+    return actuator.ks, actuator.kd
 
 
 def _unit(part: Actuator | Sensor) -> float:
-    return _DEGREE if isinstance(part, AngularActuator | AngleSensor | EyeSensor) else 1.0
+    in_degrees = AngularActuator | SpeedActuator | AngleSensor | EyeSensor
+    return _DEGREE if isinstance(part, in_degrees) else 1.0

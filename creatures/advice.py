@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from creatures import geometry
+from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.parts import AngularActuator
+from creatures.parts import AngularActuator, SpeedActuator
 from storage.errors import quoted
 
 _LONGEST_LIKELY_LINK = 5.0  # m
@@ -21,7 +21,7 @@ _FARTHEST_HINGE = 0.5  # mean link lengths from its parent
 def advice(creature: Creature, rate: int = 240) -> list[str]:
     """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
     body = complete(creature)
-    drawing = [*_scale(body), *_radians(body), *_loose_hinges(body)]
+    drawing = [*_scale(body), *_radians(body), *_loose_hinges(body), *_jams(body)]
     motors = [*filter(None, [why_immobile(body)]), *_stiffness(body, rate), *_limpness(body, rate)]
     return [*drawing, *motors, *_masses(body), *_stance(body)]
 
@@ -30,9 +30,12 @@ def why_immobile(body: Creature) -> str | None:
     """What to change in a body, with its defaults filled in, that has no actuator."""
     if body.actuators:
         return None
-    turning = [joint for joint in body.joints if not joint.rigid]
+    locked = loops.locked_joints(body)
+    turning = [joint for joint in body.joints if not joint.rigid and joint.label not in locked]
     if not body.joints:
         mend = "Add a second link under 'links', and a joint between the two under 'joints'"
+    elif locked and not turning:
+        mend = "Its loops are rigid, as a triangle is: add a link to one, or hinge a limb to it"
     elif not turning:
         mend = f"Its joints are all rigid: set the limits of {quoted(body.joints[0].label)} apart"
     else:
@@ -71,6 +74,18 @@ def _loose_hinges(body: Creature) -> Iterator[str]:
             )
 
 
+def _jams(body: Creature) -> Iterator[str]:
+    looped = loops.looped_joints(body)
+    for motor in body.actuators or ():
+        if isinstance(motor, SpeedActuator) and motor.joint in looped:
+            angle = loops.jam_angle(body, body.joint(motor.joint))
+            if angle is not None:
+                yield (
+                    f"the crank {quoted(motor.joint)} cannot go round: its loop jams after"
+                    f" {angle:.0f}°. Shorten the crank, or widen the limits of the loop's joints"
+                )
+
+
 def _stiffness(body: Creature, rate: int) -> Iterator[str]:
     springs = [(f"the spring of {quoted(j.label)}", j, j.spring) for j in body.joints if j.spring]
     gains = [
@@ -79,6 +94,8 @@ def _stiffness(body: Creature, rate: int) -> Iterator[str]:
     ]
     gains = [(what, ks, kd, math.degrees(mobility)) for what, ks, kd, mobility in gains]
     for actuator in body.actuators or ():
+        if isinstance(actuator, SpeedActuator):
+            continue
         if isinstance(actuator, AngularActuator):
             joint = body.joint(actuator.joint)
             mobility = math.degrees(geometry.turning_mobility(body, joint.parent, joint.child))

@@ -11,18 +11,21 @@ from creatures.parts import (
     Actuator,
     Anatomy,
     AngleSensor,
-    AngularActuator,
     Colour,
+    GroundSensor,
     Joint,
     LengthSensor,
     LinearActuator,
     Link,
     Sensor,
+    SpeedActuator,
 )
 from storage import limits
 from storage.errors import quoted, suggest
 from storage.schema import AnyCase, Integer, Invalid, Name, Section
 from storage.versions import CURRENT
+
+_FARTHEST_VIEW = 100  # m
 
 
 class Creature(Section):
@@ -40,12 +43,12 @@ class Creature(Section):
     """`land`, or `water`: weightless, with drag and no ground."""
     links: Annotated[tuple[Link, ...], Field(min_length=1, max_length=limits.LINKS)]
     """Its rigid parts."""
-    joints: Annotated[tuple[Joint, ...], Field(max_length=limits.LINKS)] = ()
-    """They must join all links into one tree."""
+    joints: Annotated[tuple[Joint, ...], Field(max_length=2 * limits.LINKS)] = ()
+    """They must join all links into one piece, and may close loops."""
     actuators: Annotated[tuple[Actuator, ...], Field(max_length=2 * limits.LINKS)] | None = None
-    """Default: one for each joint that is neither rigid nor sprung."""
+    """Default: one for each joint that is neither rigid nor sprung, nor moved by another's loop."""
     sensors: Annotated[tuple[Sensor, ...], Field(max_length=limits.SENSORS)] | None = None
-    """Default: touch at free ends (in water, two eyes), and two angle bands for each joint."""
+    """Default: touch at free ends (in water, two eyes), angle bands, and a course's ground."""
     anatomy: Anatomy | None = None
     """Its trunk, limbs, feet and pairs. Default: found from the drawing."""
 
@@ -78,24 +81,50 @@ class Creature(Section):
         )
 
     @property
+    def tree_joints(self) -> list[Joint]:
+        """The joints that hang each link from one parent: all but those that close loops."""
+        parents: dict[str, str] = {}
+        tree = []
+        for joint in self.joints:
+            top = joint.parent
+            while top in parents:
+                top = parents[top]
+            if joint.child not in parents and joint.child != top:
+                parents[joint.child] = joint.parent
+                tree.append(joint)
+        return tree
+
+    @property
+    def closing_joints(self) -> list[Joint]:
+        """The joints that close loops, in the file's order."""
+        in_tree = set(map(id, self.tree_joints))
+        return [joint for joint in self.joints if id(joint) not in in_tree]
+
+    @property
     def root(self) -> Link:
-        """The link that is no joint's child."""
-        children = {joint.child for joint in self.joints}
+        """The link from which the tree of joints hangs."""
+        children = {joint.child for joint in self.tree_joints}
         return next(link for link in self.links if link.name not in children)
 
     def joints_from_root(self) -> list[Joint]:
-        """The joints, each after the one that carries its parent."""
-        ordered = [joint for joint in self.joints if joint.parent == self.root.name]
+        """The tree's joints, each after the one that carries its parent."""
+        tree, root = self.tree_joints, self.root.name
+        ordered = [joint for joint in tree if joint.parent == root]
         for placed in ordered:
-            ordered += [joint for joint in self.joints if joint.parent == placed.child]
+            ordered += [joint for joint in tree if joint.parent == placed.child]
         return ordered
+
+    def joints_in_order(self) -> list[Joint]:
+        """All joints as the step loop numbers them: from the root, then those that close loops."""
+        return self.joints_from_root() + self.closing_joints
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         _require_unique([link.name for link in self.links], "links", "name")
-        self._check_tree()
+        self._check_joints()
+        locked = self._close_loops() if len(self.joints) >= len(self.links) else set()
         _require_unique([joint.label for joint in self.joints], "joints", "name")
-        self._check_actuators()
+        self._check_actuators(locked)
         self._check_sensors()
         if self.anatomy:
             from creatures.limbs import check_anatomy  # it measures the finished body
@@ -109,37 +138,66 @@ class Creature(Section):
     def _require_joint(self, name: str, *key: str | int) -> None:
         require_known(name, [joint.label for joint in self.joints], "joint", *key)
 
-    def _check_tree(self) -> None:
-        piece = {link.name: link.name for link in self.links}
-        children = set()
+    def _check_joints(self) -> None:
+        pairs = set()
         for index, joint in enumerate(self.joints):
             self._require_link(joint.parent, "joints", index, "parent")
             self._require_link(joint.child, "joints", index, "child")
-            kept, merged = piece[joint.parent], piece[joint.child]
-            if kept == merged:
+            if joint.parent == joint.child:
+                raise Invalid("must be another link than the parent", "joints", index, "child")
+            if (pair := frozenset((joint.parent, joint.child))) in pairs:
                 problem = (
-                    f"closes a loop of joints between {quoted(joint.parent)} and"
-                    f" {quoted(joint.child)}; a body must be a tree, so remove one"
+                    f"{quoted(joint.parent)} and {quoted(joint.child)} have a joint already, and a"
+                    " loop takes three links; remove one"
                 )
                 raise Invalid(problem, "joints", index)
-            if joint.child in children:
+            pairs.add(pair)
+        piece = {link.name: link.name for link in self.links}
+        for joint in self.tree_joints:
+            kept, merged = piece[joint.parent], piece[joint.child]
+            piece = {name: kept if was == merged else was for name, was in piece.items()}
+        for index, joint in enumerate(self.joints):
+            if piece[joint.parent] != piece[joint.child]:
                 problem = f"{quoted(joint.child)} already has a parent; swap parent and child"
                 raise Invalid(problem, "joints", index, "child")
-            children.add(joint.child)
-            piece = {name: kept if was == merged else was for name, was in piece.items()}
         first = self.links[0].name
         for index, link in enumerate(self.links):
             if piece[link.name] != piece[first]:
                 problem = f"{quoted(link.name)} is not joined to {quoted(first)}; add a joint"
                 raise Invalid(problem, "links", index)
 
-    def _check_actuators(self) -> None:
+    def _close_loops(self) -> set[str]:
+        """Give each closing joint its name and place. Returns the joints that the loops lock."""
+        from creatures import loops  # it measures the finished body
+
+        joints, closing = list(self.joints), set(map(id, self.closing_joints))
+        for index, joint in enumerate(self.joints):
+            if id(joint) in closing:
+                try:
+                    at = loops.closing_point(self, joint)
+                except Invalid as error:
+                    raise Invalid(str(error), "joints", index, *error.key) from None
+                name = joint.name or f"{joint.parent}-{joint.child}"[: limits.NAME_LENGTH]
+                joints[index] = joint.replace(name=name, at=at)
+        vars(self)["joints"] = tuple(joints)  # frozen to its users; this is its construction
+        return loops.locked_joints(self)
+
+    def _check_actuators(self, locked: set[str]) -> None:
         for index, actuator in enumerate(self.actuators or ()):
             key = ("actuators", index)
-            if isinstance(actuator, AngularActuator):
+            if not isinstance(actuator, LinearActuator):
                 self._require_joint(actuator.joint, *key, "joint")
                 if self.joint(actuator.joint).rigid:
                     raise Invalid("this joint is rigid: its limits are equal", *key, "joint")
+                if actuator.joint in locked:
+                    problem = (
+                        "this joint cannot move: its loop is rigid, as a triangle is. Add a link to"
+                        " the loop, or remove the actuator"
+                    )
+                    raise Invalid(problem, *key, "joint")
+                if isinstance(actuator, SpeedActuator) and self.joint(actuator.joint).limits:
+                    problem = "a motor that holds a speed goes round; remove the joint's limits"
+                    raise Invalid(problem, *key, "joint")
                 continue
             self._require_link(actuator.parent, *key, "parent")
             self._require_link(actuator.child, *key, "child")
@@ -161,6 +219,8 @@ class Creature(Section):
                 require_known(sensor.actuator, pistons, "linear actuator", *key, "actuator")
             else:
                 self._require_link(sensor.link, *key, "link")
+            if isinstance(sensor, GroundSensor) and max(map(abs, sensor.ahead)) > _FARTHEST_VIEW:
+                raise Invalid(f"must be within {_FARTHEST_VIEW} m of the link", *key, "ahead")
 
 
 def _middle(link: Link) -> tuple[float, float]:

@@ -1,20 +1,25 @@
 """Filling in what a creature file leaves out, with values sized from the body."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
-from creatures import geometry
+from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY, tidy
+from creatures.limbs import body_plan
 from creatures.parts import (
     Actuator,
     AngleSensor,
     AngularActuator,
     End,
     EyeSensor,
+    GroundSensor,
     Joint,
     LinearActuator,
     Sensor,
+    SpeedActuator,
     TouchSensor,
 )
 
@@ -27,31 +32,67 @@ _FREE_SWING = 60.0  # ° each way, for a joint with no limits
 # A spring is stable while ks·dt²·mobility < 4. Stay at 0.5 at 240 Hz: tuning may double ks,
 # and a link feels the springs of all its joints.
 _SAFE_STIFFNESS = 0.5 * 240**2
+_WHEEL_TORQUE = 0.3  # × weight × the wheel's radius: much more would tip a car over backwards
+_CRANK_RATE = 0.4  # turns in √(body length / g)
+_WING_SPAN = 3.0  # chords
+# Ground sensors, in body lengths.
+_VIEW = tuple(0.25 * step - 0.375 for step in range(6))  # where their stretches begin and end
+_NOTICED = 0.03, 10.0  # the least and the greatest rise that turns one on
 _ENDS: tuple[End, End] = ("from", "to")
 
 
 def complete(creature: Creature) -> Creature:
     """The same creature with every default written out, so that it never depends on them."""
     links = tuple(
-        link.replace(mass=geometry.link_mass(link), radius=geometry.link_radius(creature, link))
+        link.replace(
+            mass=geometry.link_mass(link),
+            radius=geometry.link_radius(creature, link),
+            width=link.width or (min(tidy(_WING_SPAN * link.length), 1e4) if link.wing else None),
+        )
         for link in creature.links
     )
     joints = tuple(joint.replace(name=joint.label) for joint in creature.joints)
     body = creature.replace(links=links, joints=joints)
     body = body.replace(actuators=tuple(_sized(body, part) for part in _actuators(body)))
-    return body if body.sensors is not None else body.replace(sensors=default_sensors(body))
+    sensors = default_sensors(body) if body.sensors is None else body.sensors
+    return body.replace(sensors=tuple(_ranged(body, sensor) for sensor in sensors))
 
 
 def _actuators(creature: Creature) -> tuple[Actuator, ...]:
     if creature.actuators is not None:
         return creature.actuators
     active = [joint for joint in creature.joints if not joint.rigid and not joint.spring]
-    return tuple(AngularActuator(joint=joint.label) for joint in active)
+    driven = loops.independent_joints(creature, active)
+    return tuple(AngularActuator(joint=joint.label) for joint in driven)
+
+
+def _ranged(creature: Creature, sensor: Sensor) -> Sensor:
+    if not isinstance(sensor, GroundSensor) or sensor.range:
+        return sensor
+    return sensor.replace(range=_in_metres(creature, _NOTICED))
+
+
+def _in_metres(creature: Creature, lengths: Sequence[float]) -> tuple[float, ...]:
+    size = geometry.body_length(creature)
+    return tuple(min(max(tidy(size * length), -100), 100) for length in lengths)
+
+
+def ground_sensors(creature: Creature, drops: bool) -> tuple[Sensor, ...]:
+    """Sensors on the trunk that watch the ground from under the body to beyond its front.
+
+    They are on for a rise, or with `drops` for a drop.
+    """
+    trunk, marks = body_plan(creature).trunk, _in_metres(creature, _VIEW)
+    low, high = _in_metres(creature, _NOTICED)
+    band = (-high, -low) if drops else (low, high)
+    return tuple(GroundSensor(link=trunk, ahead=ends, range=band) for ends in pairwise(marks))
 
 
 def _sized(creature: Creature, actuator: Actuator) -> Actuator:
     weight = geometry.total_mass(creature) * GRAVITY
     values: dict[str, Any]
+    if isinstance(actuator, SpeedActuator):
+        return _sized_for_speed(creature, actuator, weight)
     if isinstance(actuator, LinearActuator):
         ends = creature.piston_ends(actuator)
         length = math.dist(*ends)
@@ -76,6 +117,21 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
     return actuator.replace(**{k: v for k, v in values.items() if getattr(actuator, k) is None})
 
 
+def _sized_for_speed(creature: Creature, motor: SpeedActuator, weight: float) -> SpeedActuator:
+    """A wheel's motor rolls the body at up to √(g × its length). A crank's is a servo's match."""
+    joint, size = creature.joint(motor.joint), geometry.body_length(creature)
+    if wheel := geometry.wheel_of(creature, joint):
+        radius = geometry.link_radius(creature, wheel)
+        top, torque = math.degrees(math.sqrt(GRAVITY * size) / radius), _WHEEL_TORQUE * radius
+    else:
+        top = 360 * _CRANK_RATE * math.sqrt(GRAVITY / size)
+        torque = _PEAK_TORQUE * geometry.mean_link_length(creature)
+    top = min(tidy(top), 1e5)
+    return motor.replace(
+        range=motor.range or (-top, top), max_torque=motor.max_torque or _bounded(torque * weight)
+    )
+
+
 def _bounded(value: float) -> float:
     return min(tidy(value), 1e9)
 
@@ -88,7 +144,7 @@ def default_sensors(creature: Creature) -> tuple[Sensor, ...]:
     """The sensors of a body whose file lists none.
 
     They are touch at its free ends, or two eyes in water, and two angle bands for each joint that
-    can turn.
+    can turn. In a loop, only a joint with a motor gets them.
     """
     sensors: list[Sensor] = []
     if creature.habitat == "water":
@@ -96,8 +152,9 @@ def default_sensors(creature: Creature) -> tuple[Sensor, ...]:
         sensors += [EyeSensor(link=head, end=end, range=band) for band in ((0, 180), (-180, 0))]
     else:
         sensors += [TouchSensor(link=link, end=end) for link, end in _free_ends(creature)]
+    followers = loops.looped_joints(creature) - {each.label for each in _actuators(creature)}
     for joint in creature.joints:
-        if not joint.rigid:
+        if not joint.rigid and joint.label not in followers:
             low, high = _swing(joint)
             third = (high - low) / 3
             below = (max(min(-180, low - 60), -1e5), round(low + third, 1))

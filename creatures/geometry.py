@@ -6,10 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from creatures.creature import Creature
-from creatures.parts import Link
+from creatures.parts import Joint, Link
 
 GRAVITY = 9.81  # m/s²
 _RADIUS_SHARE = 0.07  # of the mean link length
+_HUB = 0.2  # of a wheel's radius
 _MASS_PER_METRE = 2.0  # kg
 
 Vector = tuple[float, float]
@@ -57,6 +58,15 @@ def capsules(creature: Creature, link: Link) -> list[Capsule]:
     radius = link_radius(creature, link)
     further = [Capsule(shape.from_, shape.to, shape.radius or radius) for shape in link.shapes]
     return [Capsule(link.from_, link.to, radius), *further]
+
+
+def wheel_of(creature: Creature, joint: Joint) -> Link | None:
+    """The disc that a joint holds by its middle, if either of its links is one."""
+    for link in map(creature.link, (joint.child, joint.parent)):
+        off_centre = max(math.dist(creature.anchor(joint), end) for end in (link.from_, link.to))
+        if off_centre < _HUB * link_radius(creature, link):
+            return link
+    return None
 
 
 def bottom(creature: Creature, link: Link) -> float:

@@ -79,7 +79,7 @@ class Tree:
         self.joint: dict[str, Joint] = {}  # the joint between those two
         self.outer: dict[str, list[str]] = {link.name: [] for link in creature.links}
         joints: dict[str, list[tuple[str, Joint]]] = {name: [] for name in self.outer}
-        for joint in creature.joints:
+        for joint in creature.tree_joints:
             joints[joint.parent].append((joint.child, joint))
             joints[joint.child].append((joint.parent, joint))
         self.order = [trunk]  # each link after its inner one
@@ -155,7 +155,7 @@ def body_plan(creature: Creature) -> BodyPlan:
 
 def plan_of(body: Creature) -> BodyPlan | None:
     """The body's plan. None unless the body is one piece, which its `anatomy` fits."""
-    if len(body.joints) != len(body.links) - 1:
+    if len(body.tree_joints) != len(body.links) - 1:
         return None
     try:
         if body.anatomy:
@@ -168,6 +168,11 @@ def plan_of(body: Creature) -> BodyPlan | None:
 def gait_length(creature: Creature) -> float:
     """The length that a gait scales with, m: the hip height, or half a legless body's length."""
     return body_plan(creature).hip_height or geometry.body_length(creature) / 2
+
+
+def gait_time(creature: Creature) -> float:
+    """The time that a gait scales with, s: √(its `gait_length` / g)."""
+    return math.sqrt(gait_length(creature) / geometry.GRAVITY)
 
 
 def with_anatomy(creature: Creature) -> Creature:
@@ -189,6 +194,13 @@ def on_its_feet(creature: Creature) -> Creature:
     return creature.replace(
         links=tuple(k.replace(fragile=k.fragile or k.name in clear) for k in creature.links)
     )
+
+
+def with_tough_legs(creature: Creature) -> Creature:
+    """The same creature, with no link of a leg fragile."""
+    in_legs = {name for leg in body_plan(creature).legs for name in leg.links}
+    links = (k.replace(fragile=k.fragile and k.name not in in_legs) for k in creature.links)
+    return creature.replace(links=tuple(links))
 
 
 def check_anatomy(creature: Creature, given: Anatomy) -> None:

@@ -3,7 +3,7 @@
 from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.limbs import body_plan
-from creatures.parts import AngularActuator
+from creatures.parts import LinearActuator
 
 
 def misfit(creature: Creature) -> str | None:
@@ -20,9 +20,11 @@ def misfit(creature: Creature) -> str | None:
         )
     in_legs = {name for leg in plan.legs for name in leg.links}
     driven = [
-        body.joint(each.joint) if isinstance(each, AngularActuator) else each
+        each if isinstance(each, LinearActuator) else body.joint(each.joint)
         for each in body.actuators or ()
     ]
+    if body.closing_joints:  # a linkage may drive its legs from anywhere
+        return None
     if in_legs and driven and not any(in_legs & {each.parent, each.child} for each in driven):
         return "sprint and stroll drive a body by its legs, and none of this one's has a motor"
     return None

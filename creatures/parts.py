@@ -78,7 +78,9 @@ class Link(Section):
     inertia: Annotated[Number, Field(ge=1e-15, le=1e12)] | None = None
     """Moment of inertia about its centre of mass, kg·m². Default: from its shapes."""
     width: Radius | None = None
-    """Its size into the screen, for drag in water or wind, m. Default: its diameter."""
+    """Its size into the screen, for drag, m. Default: its diameter, or 3 lengths for a wing."""
+    wing: bool = False
+    """Makes it a flat plate that gives lift. Its length is the chord, and `width` the span."""
     layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None
     """For drawing only: below 0 is a far limb, above 0 a near one. Default: guessed."""
     colour: Colour | None = None
@@ -90,6 +92,8 @@ class Link(Section):
     def _has_substance(self) -> Self:
         if self.length < SMALLEST and self.radius is None:
             raise Invalid("is the same point as 'from'; move it, or give a radius for a disc", "to")
+        if self.wing and self.length < SMALLEST:
+            raise Invalid("a disc cannot be a wing; set 'from' and 'to' apart", "wing")
         if self.mass is not None and self.mass < 1e-6:
             raise Invalid(f"must be at least 1e-06 kg, got {self.mass:g}", "mass")
         return self
@@ -118,13 +122,13 @@ class Joint(Section):
     """A hinge. Its angle grows as the child turns counter-clockwise on the parent."""
 
     name: Name | None = None
-    """Default: the child's name."""
+    """Default: the child's name, or PARENT-CHILD if it closes a loop."""
     parent: Name
     """A link."""
     child: Name
-    """A link. Each link is the child of one joint at most."""
+    """A link. If other joints already connect it to the parent, this one closes a loop."""
     at: Point | None = None
-    """Where the hinge is, as drawn, m. Default: the child's `from`."""
+    """Where it is, as drawn, m. Default: the child's `from`, or where a loop's links meet."""
     angle: Degrees = 0.0
     """What it reads as drawn, °."""
     limits: Range | None = None
@@ -176,8 +180,25 @@ class AngularActuator(Section):
         return self.joint
 
 
+class SpeedActuator(Section):
+    """A motor that holds a speed, for a wheel or a crank. Any controller sets that speed."""
+
+    type: Literal["speed"] = "speed"
+    """Selects this kind."""
+    joint: Name
+    """The joint that it turns, which must have no limits."""
+    range: Range | None = None
+    """The speeds that a controller may ask for, °/s. Below 0 rolls towards +x. Default: sized."""
+    max_torque: Strength | None = None
+    """Peak torque, N·m. Default: sized from the body."""
+
+    @property
+    def label(self) -> str:
+        return self.joint
+
+
 class LinearActuator(Section):
-    """A piston between points on two links."""
+    """A piston, or muscle, between points on two links."""
 
     type: Literal["linear"] = "linear"
     """Selects this kind."""
@@ -267,6 +288,23 @@ class EyeSensor(Section):
         return f"eye {self.link} {self.range[0]:g}..{self.range[1]:g}"
 
 
+class GroundSensor(Section):
+    """On while the ground's greatest rise or drop in a stretch ahead is within a range."""
+
+    type: Literal["ground"] = "ground"
+    """Selects this kind."""
+    link: Name
+    """The link that carries it."""
+    ahead: Range
+    """The stretch that it watches, m along x from the link's centre of mass. Below 0 is behind."""
+    range: Range | None = None
+    """m over the ground around the link. Default: any rise of over 3% of the body's length."""
+
+    @property
+    def label(self) -> str:
+        return f"ground {self.link} {self.ahead[0]:g}..{self.ahead[1]:g}"
+
+
 class Anatomy(Section):
     """Which links are the trunk, limbs and feet. What is left out is found from the drawing."""
 
@@ -280,12 +318,21 @@ class Anatomy(Section):
     """Limbs that mirror each other, each named by any of its links, the far side first."""
 
 
-ACTUATORS: dict[str, type[Section]] = {"angular": AngularActuator, "linear": LinearActuator}
+ACTUATORS: dict[str, type[Section]] = {
+    "angular": AngularActuator,
+    "speed": SpeedActuator,
+    "linear": LinearActuator,
+}
 SENSORS: dict[str, type[Section]] = {
     "touch": TouchSensor,
     "angle": AngleSensor,
     "length": LengthSensor,
     "eye": EyeSensor,
+    "ground": GroundSensor,
 }
-Actuator = Annotated[AngularActuator | LinearActuator, one_of(ACTUATORS, default="angular")]
-Sensor = Annotated[TouchSensor | AngleSensor | LengthSensor | EyeSensor, one_of(SENSORS)]
+Actuator = Annotated[
+    AngularActuator | SpeedActuator | LinearActuator, one_of(ACTUATORS, default="angular")
+]
+Sensor = Annotated[
+    TouchSensor | AngleSensor | LengthSensor | EyeSensor | GroundSensor, one_of(SENSORS)
+]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from creatures import geometry
+from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.parts import AngularActuator
 
@@ -48,7 +48,8 @@ def can_stand(creature: Creature) -> bool:
 def _poses(creature: Creature) -> tuple[Points, Points]:
     """The drawn pose and seeded random ones. A link's point p goes to turn × p + shift."""
     servos = [each for each in creature.actuators or () if isinstance(each, AngularActuator)]
-    ranges = {servo.joint: servo.range for servo in servos}
+    looped = loops.looped_joints(creature)
+    ranges = {servo.joint: servo.range for servo in servos if servo.joint not in looped}
     turns = np.ones((_POSES, len(creature.links)), complex)
     shifts, rng = np.zeros_like(turns), np.random.default_rng(0)
     for joint in creature.joints_from_root():

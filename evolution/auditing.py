@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from creatures.parts import AngularActuator
+from creatures.parts import LinearActuator
 from evolution.runs.champion import Champion
 from evolution.workers.threads import Workers, function_name, score_here
 from numerics.records import Floats
@@ -34,7 +34,8 @@ class Auditor:
         self._trials, self._report = trials, report
         self._way = champion.task.direction or 1
         self._window = min(champion.selection.duration, trials.duration)
-        self._uneven = len(self._simulator.model.profile) > 0
+        model = self._simulator.model
+        self._rough, self._on_course = len(model.profile) > 0, len(model.course) > 0
 
     def inspector(self) -> Inspector:
         """A new inspector, to read one of the audit's trials."""
@@ -43,10 +44,10 @@ class Auditor:
     def inspection(self, inspector: Inspector, trial: TrialSet, tally: Any) -> Inspection:
         """What the audit keeps of a trial that `inspector` has read.
 
-        On uneven ground, the late stretch is set against a fresh start from the same place.
+        On hills or bumps, the late stretch is set against a fresh start from the same place.
         """
         found = inspector.inspection(bool(tally.blew_up))
-        if not self._uneven or found.fell or found.blew_up:
+        if not self._rough or found.fell or found.blew_up:
             return found
         fresh = self._simulator.started_at(trial, inspector.late_x, inspector.stretch)
         score = self._simulator.run(self._genome[None], fresh).score[0, 0]
@@ -64,7 +65,8 @@ class Auditor:
             bred_for_score=bool(champion.task.direction) and not by_function,
             fell_on=fell_on,
             fragile=[link.name for link in champion.creature.links if link.fragile],
-            uneven_ground=self._uneven,
+            uneven_ground=self._rough,
+            on_course=self._on_course,
         )
         if case.bred_for_score:
             case = dataclasses.replace(self._like_with_like(case), limp_travel=self._limp_travel())
@@ -95,7 +97,8 @@ class Auditor:
         file does not say whether it was changed, so its stored figures are tried again.
         """
         champion, simulator = self._champion, self._simulator
-        own_courses = champion.trials.varied and (self._uneven or self._trials.only(0).paths.size)
+        differ = self._rough or self._on_course or self._trials.only(0).paths.size
+        own_courses = champion.trials.varied and differ
         afresh = (
             "Retention is against its score on these starts, in the physics that it was bred in"
         )
@@ -113,13 +116,14 @@ class Auditor:
     def _limp_travel(self) -> float | None:
         """How far a wind or a downhill slope takes the body when its actuators are off."""
         champion, world = self._champion, self._champion.world
-        downhill = world.medium != "water" and self._way * world.terrain.slope < 0
+        incline = self._simulator.model.ground[0].incline
+        downhill = world.medium != "water" and self._way * incline < 0
         if not champion.task.goes_one_way or not (downhill or self._way * world.wind > 0):
             return None
         actuators = tuple(
-            each.replace(max_torque=_LIMP_STRENGTH)
-            if isinstance(each, AngularActuator)
-            else each.replace(max_force=_LIMP_STRENGTH)
+            each.replace(max_force=_LIMP_STRENGTH)
+            if isinstance(each, LinearActuator)
+            else each.replace(max_torque=_LIMP_STRENGTH)
             for each in champion.creature.actuators or ()
         )
         body = champion.creature.replace(actuators=actuators)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from creatures.creature import Creature
 from creatures.geometry import link_radius
+from creatures.loops import looped_joints
 from creatures.parts import LinearActuator, Link, Shape
 from kinematics.chain import Chain
 from kinematics.rotations import Z
@@ -20,18 +21,20 @@ def creature_skeleton(creature: Creature, file: Path | None = None) -> Skeleton:
     """Joints read as the creature's do, in radians. Link ends are the tips LINK.from and LINK.to.
 
     The root's frame is the drawing's. Any other link's sits at its hinge, unturned as drawn.
+    A skeleton is a tree, so the joints of a closed loop are held as drawn.
     """
     origins = _origins(creature)
 
     def offset(point: Point, link: str) -> tuple[float, float, float]:
         return point[0] - origins[link][0], point[1] - origins[link][1], 0.0
 
-    joints = []
-    for joint in creature.joints:
+    joints, looped = [], looped_joints(creature)
+    for joint in creature.tree_joints:
+        held = joint.rigid or joint.label in looped
         lower, upper = map(math.radians, joint.limits or (-math.inf, math.inf))
         drawn, at = math.radians(joint.angle), offset(origins[joint.child], joint.parent)
-        kind = "fixed" if joint.rigid else "revolute" if joint.limits else "continuous"
-        origin = (at, UNTURNED if joint.rigid else about(Z, -drawn))
+        kind = "fixed" if held else "revolute" if joint.limits else "continuous"
+        origin = (at, UNTURNED if held else about(Z, -drawn))
         joints.append(
             Joint(
                 joint.label, kind, joint.parent, joint.child, origin, Z, lower, upper, guess=drawn
@@ -47,7 +50,7 @@ def creature_skeleton(creature: Creature, file: Path | None = None) -> Skeleton:
 
 
 def _origins(creature: Creature) -> dict[str, Point]:
-    hinges = {joint.child: creature.anchor(joint) for joint in creature.joints}
+    hinges = {joint.child: creature.anchor(joint) for joint in creature.tree_joints}
     return {creature.root.name: (0.0, 0.0)} | hinges
 
 
@@ -76,14 +79,18 @@ def limb_angles(creature: Creature, link: str, end: str, point: Point) -> dict[s
     """The same for one limb: the joints back to the root, or to where the body first branches."""
     skeleton = creature_skeleton(creature)
     skeleton.require_link(link)
-    parents = [joint.parent for joint in creature.joints]
+    parents = [joint.parent for joint in creature.tree_joints]
     forks = [joint.parent for joint in skeleton.lineage(link) if parents.count(joint.parent) > 1]
     return angles_reaching(creature, {(link, end): point}, forks[-1] if forks else None)
 
 
 def posed(creature: Creature, angles: Mapping[str, float]) -> Creature:
-    """The same body drawn anew, with these joints at these angles (°). The root stays put."""
-    joints = {}
+    """The same body drawn anew, with these joints at these angles (°).
+
+    The root stays put, and closed loops keep their shape.
+    """
+    joints, looped = {}, looped_joints(creature)
+    angles = {name: angle for name, angle in angles.items() if name not in looped}
     for joint in creature.joints:
         lower, upper = joint.limits or (-math.inf, math.inf)
         joints[joint.label] = min(max(round(angles.get(joint.label, joint.angle), 6), lower), upper)

@@ -242,7 +242,7 @@ def _outwards(link: Link, end: str) -> complex:
 
 def _depths(creature: Creature) -> list[int]:
     """How many joints lie between each link and its root."""
-    parents = {joint.child: joint.parent for joint in creature.joints}
+    parents = {joint.child: joint.parent for joint in creature.tree_joints}
 
     def depth(name: str) -> int:
         return 1 + depth(parents[name]) if name in parents else 0
@@ -280,7 +280,7 @@ def _sides_by_place(creature: Creature) -> dict[str, int]:
 def layers(creature: Creature) -> list[int]:
     """As the file says, or else guessed: below 0 on the far side, and above 0 on the near one."""
     guessed = _sides_of_pairs(creature) or _sides_by_place(creature)
-    parents = {joint.child: joint.parent for joint in creature.joints}
+    parents = {joint.child: joint.parent for joint in creature.tree_joints}
 
     def layer(name: str) -> int:
         if (given := creature.link(name).layer) is not None:

@@ -59,6 +59,9 @@ def wiring(creature: Creature, controller: Controller, genome: Floats) -> Wiring
 def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
     if isinstance(sensor, TouchSensor):
         return sensor.link, "tip" if sensor.end == "to" else "base"
+    if sensor.type == "ground":
+        stretch = f"{sensor.ahead[0]:.2g} to {sensor.ahead[1]:.2g} m"
+        return "ground", stretch.replace("-", "−")
     if not isinstance(sensor, AngleSensor | EyeSensor):
         band = _NEVER if low > high else f"{low:.2g}…{high:.2g}"
         return sensor.actuator, band.replace("-", "−")

@@ -63,6 +63,7 @@ class Case:
     fell_on: Mapping[str, int] = field(default_factory=dict)  # trials for each link, most first
     fragile: Sequence[str] = ()
     uneven_ground: bool = False
+    on_course: bool = False
     limp_travel: float | None = None  # m, where a wind or a slope moves a limp body
     notes: tuple[str, ...] = ()
 
@@ -193,6 +194,12 @@ def _headway(typical: Inspection, steadiness: float, case: Case) -> Iterator[_Fa
             f"it gets stuck after {travel:.2f} m, where a fresh start gets no further either",
             "Raise task.duration, so that the search meets the worst ground; or ease the terrain.",
         )
+    elif case.on_course and typical.late_score < _STUCK * typical.window_score:
+        yield _Fault(
+            "terrain",
+            f"it gets stuck on the course after {travel:.2f} m",
+            "Search for longer, or ease the course.",
+        )
     elif steadiness < KEPT:
         weight = " or task.fitness.fade" if case.task.goes_one_way else ""
         yield _Fault(
@@ -215,7 +222,7 @@ def _headway(typical: Inspection, steadiness: float, case: Case) -> Iterator[_Fa
 
 
 def _shortfall(travel: float, least: float, task: Task) -> str:
-    if travel < -least:
+    if travel < -least and task.goes_one_way:
         return (
             f"it goes the wrong way: {-travel:.2f} m towards {'-' if task.direction > 0 else '+'}x"
         )

@@ -64,10 +64,21 @@ def _copy(states: Any, i: int) -> State:
         states.ends[i],
         states.legs[i],
         states.actuators[i],
+        states.columns[i],
+        states.relief[i],
         states.inputs[i],
         states.memory[i],
         states.commands[i],
-        Handles(own.space[i], own.bodies[i], own.shapes[i], own.segments[i], own.constraints[i]),
+        Handles(
+            own.space[i],
+            own.bodies[i],
+            own.shapes[i],
+            own.segments[i],
+            own.solids[i],
+            own.numbers[i],
+            own.corners[i],
+            own.constraints[i],
+        ),
     )
 
 

@@ -12,11 +12,12 @@ from controllers.base import ControllerSettings
 from controllers.san import SanSettings
 from creatures.advice import why_immobile
 from creatures.creature import Creature
-from creatures.defaults import complete
-from creatures.limbs import on_its_feet, with_anatomy
+from creatures.defaults import complete, ground_sensors
+from creatures.limbs import with_anatomy
 from storage.registry import PluginCode, code_of, load_code
 from storage.schema import Invalid, Section, one_of
 from worlds import standards
+from worlds.courses import check_course
 from worlds.provenance import PluginNote, PluginNotes, notes_on, plugins_in
 from worlds.settings import TrialSettings, World
 from worlds.tasks import TASKS
@@ -55,8 +56,14 @@ class Experiment(Section):
         world = self.world.replace(medium=self.world.medium or usual_medium)
         if self._reads_anatomy():
             creature = with_anatomy(creature)
-        if self.task.feet_only and world.medium != "water":
-            creature = on_its_feet(creature)
+        with _blaming("task"):
+            creature = self.task.fitted(creature, world)
+        if world.terrain.course and world.medium != "water":
+            with _blaming("world", "terrain"):
+                check_course(world.terrain, creature)
+            if self.creature.sensors is None:
+                watching = ground_sensors(creature, world.terrain.drops)
+                creature = creature.replace(sensors=(*(creature.sensors or ()), *watching))
         with _blaming("controller"):
             controller = self.controller.complete(creature)
         with _blaming("task"):
@@ -83,7 +90,7 @@ class Experiment(Section):
 
     def _reads_anatomy(self) -> bool:
         task = self.task
-        by_task = task.feet_only or task.counts_manners
+        by_task = task.feet_only or task.legs_may_touch or task.counts_manners
         return self.controller.reads_anatomy or by_task or bool(getattr(task, "froude", None))
 
     def bare(self) -> "Experiment":

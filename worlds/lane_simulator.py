@@ -15,6 +15,7 @@ from numerics.lanes import WIDTH
 from numerics.packs import Pack, Shared, lane_fields, lane_values, shared_fields, tables_in
 from numerics.records import Floats
 from worlds.lane_batch import NO_JOB, Queue, Seats, work_in_lanes
+from worlds.loop.course import LAYOUTS
 from worlds.loop.starts import draw_bends
 from worlds.loop.tables import Brain, Model, Tally, TrialState
 from worlds.model import new_state
@@ -51,7 +52,7 @@ class LaneSimulator:
 
     def __init__(self, simulator: Simulator, width: int = WIDTH) -> None:
         self.simulator, self.width = simulator, width
-        self._body = lane_values(_without_profile(simulator.model))
+        self._body = lane_values(_for_a_pack(simulator.model))
         self._own = threading.local()  # a pack for each thread
         self._entry: tuple[Any, Any] | None = None
 
@@ -60,7 +61,7 @@ class LaneSimulator:
         model, controller = self.simulator.model, self.simulator.controller
         state = new_state(model, controller, new_constraints(model))
         decoded = controller.decode(np.full((1, controller.genes.size), 0.5))
-        body, brain = _without_profile(model), Brain._make(table[0] for table in decoded)
+        body, brain = _for_a_pack(model), Brain._make(table[0] for table in decoded)
         pack = Pack((body, state, brain, *more), self.width)
         idle = pack.lines(state.run)[lane_fields(TrialState).index("idle")]
         return pack, Seats(
@@ -147,7 +148,7 @@ class LaneSimulator:
     def _start_values(self, trials: TrialSet) -> Any:
         model, table = self.simulator.model, trials.table.copy()
         table["path"] = np.arange(trials.size)
-        table["ground_shift"] %= max(len(model.profile), 1)  # so that float32 holds it exactly
+        table["ground_shift"] %= len(model.profile) or LAYOUTS  # so that float32 holds it exactly
         bends = np.zeros((trials.size, len(model.joints)))
         for index in np.flatnonzero(table["bend"]):
             draw_bends(table[index], bends[index])
@@ -156,15 +157,16 @@ class LaneSimulator:
     def _body_values(self, body: Model) -> Any:
         if _plan(body) != _plan(self.simulator.model):
             raise ValueError("bodies that share a pack must have the same parts and world")
-        return lane_values(_without_profile(body))
+        return lane_values(_for_a_pack(body))
 
 
-def _without_profile(model: Model) -> Model:
-    """The model as a pack takes it: all lanes read one profile of the ground."""
-    return model._replace(profile=Shared(model.profile.astype(np.float32)))  # type: ignore[arg-type]
+def _for_a_pack(model: Model) -> Model:
+    """The model as a pack takes it: all lanes read one profile of the ground, and one course."""
+    profile, course = (Shared(each.astype(np.float32)) for each in (model.profile, model.course))
+    return model._replace(profile=profile, course=course)  # type: ignore[arg-type]
 
 
 def _plan(model: Model) -> list[Any]:
     """All of a model that the lanes of a pack share."""
-    tables = tables_in(_without_profile(model))
+    tables = tables_in(_for_a_pack(model))
     return [table[name].tolist() for table in tables for name in shared_fields(table.dtype.type)]

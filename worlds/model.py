@@ -8,7 +8,7 @@ import numpy as np
 
 from controllers.base import Controller
 from controllers.observations import Observation
-from creatures import geometry, parts
+from creatures import geometry, loops, parts
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.limbs import BodyPlan, body_plan, gait_length
@@ -16,7 +16,7 @@ from worlds.loop import tables
 from worlds.loop.tables import Model, Recording, State
 from worlds.settings import World
 from worlds.solvers.colliders import colliders
-from worlds.terrain import make_ground
+from worlds.terrain import columns_in_view, make_ground
 
 Row = dict[str, float]
 _TOUCH_GAP = 0.001  # m, for a body of 0.25 to 1 m
@@ -39,7 +39,8 @@ def build_model(
     frames = _Frames(creature)
     size = geometry.body_length(creature)
     in_water = world.medium == "water"
-    density, viscosity = _WATER if in_water else (_AIR_DENSITY if world.wind else 0.0, 0.0)
+    feels_air = world.wind or any(link.wing for link in creature.links)
+    density, viscosity = _WATER if in_water else (_AIR_DENSITY if feels_air else 0.0, 0.0)
     scene = {
         "control_rate": control_rate,
         "torque_drive": torque_drive,
@@ -59,12 +60,14 @@ def build_model(
         scene |= {"mannered": True, "trunk": trunk, "gait_length": gait_length(creature)}
         legs, leg_of = _legs(plan) if not in_water else (legs, leg_of)
     links = [frames.link(k) | {"leg": leg_of.get(k.name, tables.NO_LEG)} for k in creature.links]
-    ground, profile = make_ground(world, size)
-    solids = [] if in_water else colliders(creature, len(profile) > 0, scene["touch_gap"] / 4)
+    ground, profile, course = make_ground(world, creature)
+    uneven = len(profile) + len(course) > 0
+    solids = [] if in_water else colliders(creature, uneven, scene["touch_gap"] / 4)
     return Model(
         tables.Scene.table([scene]),
         ground,
         profile,
+        course,
         tables.Link.table(links),
         tables.Shape.table([row for link in creature.links for row in frames.shapes(link)]),
         tables.Shape.table([frames.shape(*solid) for solid in solids]),
@@ -87,6 +90,7 @@ def _legs(plan: BodyPlan) -> tuple[list[Row], dict[str, int]]:
 def new_state(model: Model, controller: Controller, solver: Any) -> State:
     """A blank state, with room for one trial at a time. `solver` is the solver's own tables."""
     links, actuators = len(model.links), len(model.actuators)
+    sees_ground = any(sensor.kind == tables.GROUND for sensor in model.sensors)
     return State(
         run=tables.TrialState.zeros(1),
         trial=tables.Trial.zeros(1),
@@ -96,6 +100,8 @@ def new_state(model: Model, controller: Controller, solver: Any) -> State:
         ends=tables.EndState.zeros(2 * links),
         legs=tables.LegState.zeros(len(model.legs)),
         actuators=tables.ActuatorState.zeros(actuators),
+        columns=tables.Column.zeros(columns_in_view(model)),
+        relief=np.zeros(len(model.sensors) * sees_ground),
         inputs=np.zeros(len(model.sensors) + len(model.observed)),
         memory=np.zeros(controller.memory_size),
         commands=np.zeros(actuators),
@@ -115,7 +121,9 @@ class _Frames:
 
     def __init__(self, creature: Creature) -> None:
         self.creature = creature
-        self.joints = creature.joints_from_root()
+        self.joints = creature.joints_in_order()
+        self.closing = {joint.label for joint in creature.closing_joints}
+        self.looped = loops.looped_joints(creature)
         self.bodies = {
             link.name: geometry.mass_properties(creature, link) for link in creature.links
         }
@@ -132,20 +140,25 @@ class _Frames:
     def link(self, link: parts.Link) -> Row:
         mass, (x, y), inertia = self.bodies[link.name]
         place = {"x": x - self.centre[0], "y": y - self.centre[1]}
-        return {"mass": mass, "inertia": inertia, "fragile": link.fragile} | place
+        shapes = geometry.capsules(self.creature, link)
+        reach = max(math.dist(end, (x, y)) + each.radius for each in shapes for end in each[:2])
+        return {"mass": mass, "inertia": inertia, "fragile": link.fragile, "reach": reach} | place
 
     def shapes(self, link: parts.Link) -> list[Row]:
-        capsules = enumerate(geometry.capsules(self.creature, link))
-        return [self.shape(link, capsule) | {"main": index == 0} for index, capsule in capsules]
+        own, *further = (self.shape(link, each) for each in geometry.capsules(self.creature, link))
+        return [own | {"main": True, "wing": link.wing}, *further]
 
     def shape(self, link: parts.Link, capsule: geometry.Capsule) -> Row:
         ends = self.local(link.name, capsule.a), self.local(link.name, capsule.b)
+        is_main = capsule[:2] == (link.from_, link.to)  # a wing's span is its plate's alone
         return {
             "link": self.creature.link_index(link.name),
             "disc": ends[0] == ends[1],
             "friction": link.friction,
             "radius": capsule.radius,
-            "width": link.width or 2 * capsule.radius,
+            "width": link.width
+            if link.width and (is_main or not link.wing)
+            else 2 * capsule.radius,
             **self.local(link.name, capsule.a, "ax", "ay"),
             **self.local(link.name, capsule.b, "bx", "by"),
         }
@@ -169,6 +182,8 @@ class _Frames:
             "limited": high < math.inf,
             "rigid": low == high,
             "sprung": spring.ks > 0 or spring.kd > 0,
+            "looped": joint.label in self.looped,
+            "closing": joint.label in self.closing,
             "low": math.radians(low - joint.angle),
             "high": math.radians(high - joint.angle),
             "ks": math.degrees(spring.ks),
@@ -183,6 +198,7 @@ class _Frames:
             return row | {"linear": True, "strength": actuator.max_force or 0}
         joint = self.creature.joint(actuator.joint)
         return self.hinge(joint) | {
+            "holds_speed": isinstance(actuator, parts.SpeedActuator),
             "drawn": math.radians(joint.angle),
             "strength": actuator.max_torque or 0,
         }
@@ -198,6 +214,13 @@ class _Frames:
         link, index = self.creature.link(sensor.link), self.creature.link_index(sensor.link)
         if isinstance(sensor, parts.TouchSensor):
             return {"kind": tables.TOUCH, "index": index, "at_to": sensor.end == "to"}
+        if isinstance(sensor, parts.GroundSensor):
+            return {
+                "kind": tables.GROUND,
+                "index": index,
+                "x": sensor.ahead[0],
+                "y": sensor.ahead[1],
+            }
         eye, behind = (link.to, link.from_) if sensor.end == "to" else (link.from_, link.to)
         looks = math.atan2(eye[1] - behind[1], eye[0] - behind[0])
         return {"kind": tables.EYE, "index": index, "drawn": looks} | self.local(link.name, eye)

@@ -138,7 +138,8 @@ class Results:
         """
         task, tallies = self.experiment.task, self.tallies
         each = self._trial_fitness(self.strictness)
-        if self.custom_fitness is not None or not task.direction or task.fitness.upright <= 0:
+        may_idle = task.can_stand_still and task.direction and task.fitness.upright > 0
+        if self.custom_fitness is not None or not may_idle:
             return self._blend(each)
         enough = _FROUDE_OF_MOVING * math.sqrt(GRAVITY * body_length(self.experiment.creature))
         pace = self._per_second(task.direction * task.travel(tallies))

@@ -1,11 +1,12 @@
 """The config's `world`, `task.fitness` and `trials` sections."""
 
+import itertools
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from storage import limits
-from storage.schema import AnyCase, Integer, Invalid, Number, Section, Seed
+from storage.schema import AnyCase, Integer, Invalid, Number, Point, Section, Seed
 from worlds.terms import TERMS
 
 Rate = Annotated[Integer, Field(ge=1, le=limits.RATE)]
@@ -15,11 +16,51 @@ TrialCount = Annotated[Integer, Field(ge=1, le=limits.TRIALS)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
 Manner = Annotated[Number, Field(ge=0, le=1e3)]
+Stretch = Annotated[Number, Field(ge=0.001, le=1000)]
+_COURSES = "stairs", "hurdles", "gaps", "points"
 MANNERS = tuple(name for name, term in TERMS.items() if term.role == "manner")
 
 
+class Course(Section):
+    """What stairs, hurdles and gaps share. The ground is level up to the first of them."""
+
+    start: Annotated[Number, Field(ge=0, le=1e4)] | None = None
+    """From the creature's centre to the first, m. Default: half a body length beyond its front."""
+    vary: Annotated[Number, Field(ge=0, le=0.9)] = 0.3
+    """The most that a trial moves each towards +x, as a share of the level ground between two."""
+
+
+class Stairs(Course):
+    """A flight of steps that has no end."""
+
+    rise: Annotated[Number, Field(ge=-10, le=10)]
+    """The height of a step, m. Below 0 they lead down."""
+    run: Stretch
+    """The mean depth of a step, m."""
+
+
+class Hurdles(Course):
+    """Fixed walls across the way."""
+
+    height: Annotated[Number, Field(gt=0, le=10)]
+    """m."""
+    spacing: Stretch
+    """The mean distance from one to the next, m."""
+    width: Stretch | None = None
+    """Along x, m. Default: a third of its height."""
+
+
+class Gaps(Course):
+    """Pits across the way. A creature has fallen once its centre of mass is below their rim."""
+
+    width: Stretch
+    """m."""
+    spacing: Stretch
+    """The mean distance from one to the next, m."""
+
+
 class Terrain(Section):
-    """The ground's shape: a slope, hills and bumps, added together. It has no end."""
+    """The ground's shape, which has no end: a slope, with hills and bumps or else one course."""
 
     slope: Annotated[Number, Field(ge=-60, le=60)] = 0.0
     """°. Above 0 is uphill towards +x. The creature starts on it."""
@@ -33,6 +74,43 @@ class Terrain(Section):
     """The distance between the bumps' random heights, m."""
     seed: Seed = 0
     """Chooses the bumps. Each trial starts at another place on them."""
+    stairs: Stairs | None = None
+    """A course of steps."""
+    hurdles: Hurdles | None = None
+    """A course of walls."""
+    gaps: Gaps | None = None
+    """A course of pits."""
+    points: Annotated[tuple[Point, ...], Field(min_length=2, max_length=10_000)] | None = None
+    """A course drawn as [x, y] from left to right, m, and level beyond. The start is at x = 0."""
+
+    @property
+    def course(self) -> str | None:
+        """The key of its course, if it has one."""
+        return next((key for key in _COURSES if getattr(self, key)), None)
+
+    @property
+    def drops(self) -> bool:
+        """Whether its course is one of drops, and not of rises."""
+        return bool(self.gaps or (self.stairs and self.stairs.rise < 0))
+
+    @property
+    def ascends(self) -> bool:
+        """Whether the ground leads upwards, towards +x."""
+        if self.points:
+            return self.slope > 0 or self.points[-1][1] > self.points[0][1]
+        return self.slope > 0 or bool(self.stairs and self.stairs.rise > 0)
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        others = (*_COURSES, "hill_height", "roughness")
+        given = [key for key in others if getattr(self, key)]
+        if self.course and len(given) > 1:
+            raise Invalid(f"cannot be added to '{self.course}'; keep one of the two", given[1])
+        for index, (before, after) in enumerate(itertools.pairwise(self.points or ()), 1):
+            if after[0] < before[0]:
+                problem = f"runs backwards, from x = {before[0]:g} to {after[0]:g}"
+                raise Invalid(f"{problem}; list the points from left to right", "points", index)
+        return self
 
 
 class World(Section):
@@ -47,7 +125,7 @@ class World(Section):
     wind: Annotated[Number, Field(ge=-100, le=100)] = 0.0
     """m/s towards +x. In water it is a current."""
     density: Annotated[Number, Field(ge=0, le=1e5)] | None = None
-    """kg/m³, for drag. Default: 1,000 in water, 1.2 in wind, and no drag in still air."""
+    """kg/m³, for drag. Default: 1,000 in water, 1.2 in wind or with wings, and else no drag."""
     viscosity: Annotated[Number, Field(ge=0, le=1e4)] | None = None
     """Pa·s, for drag in proportion to speed. Default: 0.001 in water, 0 in air."""
     terrain: Terrain = Terrain()

@@ -143,7 +143,11 @@ class Simulator:
     def surface(self, trial: TrialSet) -> Surface | None:
         """The ground of a set's first trial. Water has none."""
         ground, shift = self.model.ground[0], int(trial.table["ground_shift"][0])
-        return Surface(ground, self.model.profile, shift) if ground.present else None
+        return (
+            Surface(ground, self.model.profile, shift, self.model.course)
+            if ground.present
+            else None
+        )
 
     def trace(self, recording: Recording, rows: Any, trial: TrialSet) -> Trace:
         """Make a trace of these rows of a recording. `rows` may be a slice or a list."""

@@ -118,6 +118,8 @@ class TrialPlan:
             trial.drop = rng.uniform(0, settings.drop)
             trial.ground_shift = int(rng.integers(2**30))
         task = experiment.task
+        height, trial.launch = task.release(self.body_length)
+        trial.drop, trial.aloft = trial.drop + height, height > 0
         path = np.asarray(task.path(rng, self.duration, self.body_length, experiment.world), float)
         if path.shape[1:] != (2,) or len(path) == 1 or not np.isfinite(path).all():
             raise InputError(  # the compiled loop would read past its end

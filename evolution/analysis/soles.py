@@ -22,7 +22,7 @@ class Sole:
     """
 
     def __init__(self, creature: Creature, links: Sequence[str], trace: Trace, rows: slice):
-        uneven = trace._surface is not None and len(trace._surface.profile) > 0
+        uneven = trace._surface is not None and trace._surface.uneven
         discs = [
             (creature.link_index(link.name), place, radius, complex(*centre))
             for link in map(creature.link, links)

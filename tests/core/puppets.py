@@ -67,7 +67,7 @@ def motion(experiment, time, poses, down):
         turns.append(np.degrees(turn + tilt))
     positions = np.stack([np.real(places).T, np.imag(places).T], axis=-1)
     names = tuple(part.name for part in creature.links)
-    ground, profile = make_ground(experiment.world, geometry.body_length(creature))
+    ground, profile, course = make_ground(experiment.world, creature)
     unread = "velocities end_contacts sensors nodes commands torques target energy work _memory"
     turned = dict(zip(names, turns, strict=True))
     bends = [turned[joint.child] - turned[joint.parent] + joint.angle for joint in creature.joints]
@@ -84,7 +84,7 @@ def motion(experiment, time, poses, down):
         joints=tuple(joint.label for joint in creature.joints),
         joint_angles=np.transpose(bends),
         _tallies=None,
-        _surface=Surface(ground[0], profile, 0) if ground[0].present else None,
+        _surface=Surface(ground[0], profile, 0, course) if ground[0].present else None,
         **dict.fromkeys(unread.split()),
     )
     return Motion(experiment, trace)

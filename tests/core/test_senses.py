@@ -11,7 +11,7 @@ import evogait
 from creatures.geometry import mass_properties
 from tests.core.rigs import WEIGHTLESS, link, record, simulator, sled, steady
 from worlds.live import LiveTrial
-from worlds.loop.ground import clearance
+from worlds.loop.ground import polyline_clearance
 from worlds.simulator import Simulator
 
 TERRAINS = [
@@ -54,13 +54,13 @@ def test_touch_sensors_agree_with_the_drawn_surface_and_the_ground_holds(terrain
 
 
 @given(st.sampled_from(TERRAINS), st.floats(-3000, 3000), st.integers(0, 2**20))
-def test_the_surface_is_where_the_clearance_is_zero(terrain, x, seed):
+def test_the_surface_is_where_the_polyline_clearance_is_zero(terrain, x, seed):
     sim = sled(world={"terrain": terrain})
     surface = sim.surface(sim.trials([seed], count=1))
     point = x, float(surface.height(np.array([x]))[0])
-    assert clearance(surface.ground, surface.profile, surface.shift, point, 0.0) == pytest.approx(
-        0, abs=1e-9
-    )
+    assert polyline_clearance(
+        surface.ground, surface.profile, surface.shift, point, 0.0
+    ) == pytest.approx(0, abs=1e-9)
 
 
 def test_rough_ground_follows_its_seed_and_has_the_height_asked_for():

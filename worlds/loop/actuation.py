@@ -1,4 +1,4 @@
-"""Actuators. Each is a spring of the solver, so it pushes equally on both links."""
+"""Actuators. Each is a spring or a motor of the solver, so it pushes equally on both links."""
 
 from controllers.tuning import Servo
 from numerics.compiled import compiled
@@ -29,7 +29,9 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
     for index in range(len(model.actuators)):
         actuator, servo, now = model.actuators[index], servos[index], state.actuators[index]
         command = clamp(state.commands[index], -1.0, 1.0)
-        if model.scene[0].torque_drive:
+        if actuator.holds_speed:
+            rest = now.target = servo.low + (command + 1) / 2 * (servo.high - servo.low)
+        elif model.scene[0].torque_drive:
             rest = command * actuator.strength / SLACK
         else:
             target = servo.low + (command + 1) / 2 * (servo.high - servo.low) - actuator.drawn
@@ -66,7 +68,7 @@ def read_forces(model: Model, state: State) -> float:
     effort = 0.0
     for index in range(len(model.actuators)):
         actuator = state.actuators[index]
-        actuator.force = solver.impulse(state, index) / state.run[0].dt
+        actuator.force = solver.impulse(model, state, index) / state.run[0].dt
         share = actuator.force / model.actuators[index].strength
         effort += share * share / len(model.actuators)
     return effort

@@ -1,8 +1,8 @@
-"""Drag in water and in wind: mainly along each link's normal, by area and normal speed."""
+"""Drag in water and in air, and a wing's lift. Both act mainly along each link's normal."""
 
 import math
 
-from numerics.branching import most, where
+from numerics.branching import least, most, where
 from numerics.compiled import compiled
 from worlds.loop.frames import norm, turned
 from worlds.loop.tables import Link, LinkState, Model, Scene, Shape, State
@@ -10,6 +10,8 @@ from worlds.solvers import interface as solver
 
 NORMAL_DRAG = 1.2  # the coefficient of a cylinder across a flow
 AXIAL_DRAG = 0.03  # skin friction along it, on the same area
+WING_NORMAL = 2.0  # a flat plate's normal force coefficient, over the sine of its angle of attack
+WING_FRICTION = 0.02  # its tangential one, over the cosine
 _SAMPLES = (0.5 - 0.5 / math.sqrt(3), 0.5 + 0.5 / math.sqrt(3))  # Gauss points along a capsule
 
 
@@ -32,12 +34,18 @@ def _add_drag(scene: Scene, spec: Link, shape: Shape, link: LinkState, dt: float
         rx, ry = start_x + share * axis_x, start_y + share * axis_y
         vx, vy = link.vx - link.spin * ry - scene.wind, link.vy + link.spin * rx
         along, across = vx * ux + vy * uy, vy * ux - vx * uy
-        axial = _resistance(scene, shape, piece, axial_drag, along)
-        normal = _resistance(scene, shape, piece, NORMAL_DRAG, across)
-        # Implicit in the speed, so that drag on a light link can stop it and never reverse it.
         give = dt * (1 / spec.mass + (rx * rx + ry * ry) / spec.inertia)
-        along *= axial / (1 + axial * give)
-        across *= normal / (1 + normal * give)
+        if shape.wing:
+            # Capped where it would reverse the wing. Below that, lift does not depend on the step.
+            flow = 0.5 * scene.density * length / len(_SAMPLES) * shape.width * norm(along, across)
+            along *= least(WING_FRICTION * flow, 1 / (len(_SAMPLES) * give))
+            across *= least(WING_NORMAL * flow, 1 / (len(_SAMPLES) * give))
+        else:
+            axial = _resistance(scene, shape, piece, axial_drag, along)
+            normal = _resistance(scene, shape, piece, NORMAL_DRAG, across)
+            # Implicit in the speed, so that drag on a light link can stop it and never reverse it.
+            along *= axial / (1 + axial * give)
+            across *= normal / (1 + normal * give)
         fx, fy = across * uy - along * ux, -across * ux - along * uy
         link.force_x += fx
         link.force_y += fy

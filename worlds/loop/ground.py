@@ -6,6 +6,7 @@ from numerics.branching import gather, least, most, some, where
 from numerics.compiled import compiled, compiled_apart
 from numerics.maths import floor
 from numerics.records import Floats
+from worlds.loop.course import distance_to_course, feel_course
 from worlds.loop.frames import Vector, from_segment, norm, placed
 from worlds.loop.tables import Ground, Model, State
 
@@ -36,8 +37,21 @@ def vertex(ground: Ground, profile: Floats, shift: int, index: int) -> Vector:
 
 
 @compiled
-def clearance(ground: Ground, profile: Floats, shift: int, point: Vector, radius: float) -> float:
+def clearance(model: Model, state: State, point: Vector, radius: float) -> float:
     """The gap under a disc. It is below 0 in the ground, and exact near it."""
+    if len(model.course):
+        everywhere = 1e6 * model.scene[0].size
+        return distance_to_course(state.columns, state.run[0].surveyed, point, everywhere) - radius
+    return polyline_clearance(
+        model.ground[0], model.profile, state.trial[0].ground_shift, point, radius
+    )
+
+
+@compiled
+def polyline_clearance(
+    ground: Ground, profile: Floats, shift: int, point: Vector, radius: float
+) -> float:
+    """The gap under a disc, on ground that has no course."""
     x, y = point
     if not len(profile):
         return y * ground.cos - x * ground.sin - radius
@@ -81,6 +95,8 @@ def _crest_clearance(
 @compiled_apart
 def feel_ground(model: Model, state: State) -> float:
     """Mark the links and ends that touch the ground. Returns the least gap of any link."""
+    if len(model.course):
+        return feel_course(model, state)
     ground, profile, shift = model.ground[0], model.profile, state.trial[0].ground_shift
     touch_gap = model.scene[0].touch_gap
     least_gap = math.inf
@@ -88,8 +104,8 @@ def feel_ground(model: Model, state: State) -> float:
         shape = model.shapes[index]
         link = state.links[shape.link]
         a, b = placed(link, shape.ax, shape.ay), placed(link, shape.bx, shape.by)
-        gap_a = clearance(ground, profile, shift, a, shape.radius)
-        gap_b = clearance(ground, profile, shift, b, shape.radius)
+        gap_a = polyline_clearance(ground, profile, shift, a, shape.radius)
+        gap_b = polyline_clearance(ground, profile, shift, b, shape.radius)
         gap = least(gap_a, gap_b)
         if len(profile):
             gap = least(gap, _crest_clearance(ground, profile, shift, a, b, shape.radius))

@@ -21,7 +21,7 @@ def _try_as_lowest(model: Model, state: State, shape: Shape, x: float, y: float)
     leg = state.legs[model.links[shape.link].leg]
     dx, dy = turned(link, x, y)
     centre = link.x + dx, link.y + dy
-    gap = clearance(ground, model.profile, state.trial[0].ground_shift, centre, shape.radius)
+    gap = clearance(model, state, centre, shape.radius)
     along = (link.vx - link.spin * dy) * ground.cos + (link.vy + link.spin * dx) * ground.sin
     leg.speed = where(gap < leg.gap, abs(along + link.spin * shape.radius), leg.speed)
     leg.gap, leg.x = least(gap, leg.gap), link.x
@@ -56,7 +56,7 @@ def count_manners(model: Model, state: State) -> None:
     for index in range(len(model.actuators)):
         speed = actuator_speed(model.actuators[index], state.links)
         tally.work_sum += most(state.actuators[index].force * speed, 0.0) * tick
-    lean = wrapped(state.links[scene.trunk].angle - math.atan2(ground.sin, ground.cos))
+    lean = wrapped(state.links[scene.trunk].angle - ground.incline)
     tally.lean_sum += abs(lean) * tick
     _count_steps(model, state)
     count_timing(model, state)

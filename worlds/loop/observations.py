@@ -51,8 +51,7 @@ def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
     if kind == kinds.AY:
         return (link.vy - run.body_vy) * scene.control_rate
     if kind == kinds.HEIGHT and model.ground[0].present:
-        shift = state.trial[0].ground_shift
-        return clearance(model.ground[0], model.profile, shift, (link.x, link.y), 0.0)
+        return clearance(model, state, (link.x, link.y), 0.0)
     return 0.0
 
 
@@ -68,6 +67,8 @@ def observe(model: Model, state: State) -> None:
             bearing = atan2(tally.target_y - body.y, tally.target_x - body.x) - body.angle
             sine, cosine = sin_cos(bearing)
             value = cosine if kind == kinds.TARGET_COS else sine
+        elif kind == kinds.RELIEF:
+            value = state.relief[part]
         elif kind in kinds.IN_BODY_FRAME:
             value = _from_body(kind, state.links[part], body)
         else:

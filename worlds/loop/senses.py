@@ -7,7 +7,8 @@ from numerics.maths import atan2
 from numerics.records import Table
 from worlds.loop.frames import bend, norm, placed, span, wrapped
 from worlds.loop.observations import observe
-from worlds.loop.tables import ANGLE, LENGTH, TOUCH, Model, Sensor, State
+from worlds.loop.relief import read_relief
+from worlds.loop.tables import ANGLE, GROUND, LENGTH, TOUCH, Model, Sensor, State
 
 
 @compiled
@@ -28,13 +29,15 @@ def _measure(model: Model, state: State, sensor: Sensor) -> float:
 @compiled_apart
 def sense(model: Model, state: State, bands: Table[Band]) -> None:
     """Fill `state.inputs` with what the binary sensors read, and then any observations."""
+    if len(state.relief) and model.ground[0].present:
+        read_relief(model, state)
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]
         if sensor.kind == TOUCH:
             link = state.links[sensor.index]
             on = link.to_down if sensor.at_to else link.from_down
         else:
-            value = _measure(model, state, sensor)
+            value = state.relief[index] if sensor.kind == GROUND else _measure(model, state, sensor)
             on = (bands[index].low <= value) & (value <= bands[index].high)
         state.inputs[index] = where(on, 1.0, 0.0)
     if len(model.observed):

@@ -6,6 +6,7 @@ from numerics.branching import by_number, some, where
 from numerics.compiled import compiled
 from numerics.maths import clamp, sin_cos
 from numerics.records import Floats
+from worlds.loop.course import highest_ground, survey
 from worlds.loop.frames import placed, turned
 from worlds.loop.ground import clearance, feel_ground
 from worlds.loop.tables import LinkState, Model, State, Trial
@@ -37,8 +38,11 @@ def pose(model: Model, state: State) -> None:
     root.x, root.y = turned(root, model.links[root_index].x, model.links[root_index].y)
     for index in range(len(model.joints)):
         joint = model.joints[index]
+        if joint.closing:
+            continue
         parent, child = state.links[joint.parent], state.links[joint.child]
-        _turn(child, parent.angle + clamp(state.bends[index], joint.low, joint.high))
+        bend = where(joint.looped, 0.0, state.bends[index])  # a bend would tear its loop open
+        _turn(child, parent.angle + clamp(bend, joint.low, joint.high))
         hinge_x, hinge_y = placed(parent, joint.parent_x, joint.parent_y)
         arm_x, arm_y = turned(child, joint.child_x, joint.child_y)
         child.x, child.y = hinge_x - arm_x, hinge_y - arm_y
@@ -59,10 +63,14 @@ _tolerance = by_number(_double_tolerance, _single_tolerance)
 
 @compiled
 def set_down(model: Model, state: State) -> None:
-    """Lower the creature from above until its least gap is the trial's drop."""
+    """Lower the creature from above until its least gap is the trial's drop, and launch it."""
     trial, size = state.trial[0], model.scene[0].size
     origin = 0 * size, 0 * size
-    lift = 4 * size - clearance(model.ground[0], model.profile, trial.ground_shift, origin, 0.0)
+    if len(model.course):
+        survey(model, state)
+        lift = 4 * size + highest_ground(state)
+    else:
+        lift = 4 * size - clearance(model, state, origin, 0.0)
     for _ in range(_SET_DOWN_TRIES):
         for index in range(len(state.links)):
             state.links[index].y += lift
@@ -71,3 +79,5 @@ def set_down(model: Model, state: State) -> None:
         if not some(unsettled):
             break
         lift = where(unsettled, lift, 0.0)
+    for index in range(len(state.links)):
+        state.links[index].vx = trial.launch

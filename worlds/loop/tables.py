@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from controllers.tuning import Band, Servo
 from numerics.records import Count, Flag, Floats, Real, Record, Table
 
-TOUCH, ANGLE, LENGTH, EYE = range(4)
+TOUCH, ANGLE, LENGTH, EYE, GROUND = range(5)
 NO_LEG = -1
 
 # For a torque, a spring is all but off, and its rest value is so far away that it pulls evenly.
@@ -37,7 +37,7 @@ class Scene(Record):
 
 
 class Ground(Record):
-    """The ground: all within `radius` of a polyline that has a vertex every `spacing` metres."""
+    """The ground: a course, or all within `radius` of a polyline with evenly spaced vertices."""
 
     present: bool
     friction: float
@@ -46,6 +46,13 @@ class Ground(Record):
     spacing: float
     radius: Real
     top: float  # the greatest height in the profile
+    incline: float  # the mean angle of the way ahead, with any stairs
+    # A course.
+    period: float  # along x, after which it repeats; 0 if it does not
+    rise: float  # from one repeat to the next
+    start: Real  # the x of its first repeat
+    play: Real  # the most by which a trial moves a repeat along x
+    pitted: bool  # a creature that sinks below its level has fallen
 
 
 class Link(Record):
@@ -53,6 +60,7 @@ class Link(Record):
     inertia: Real
     x: Real  # of its centre of mass in the rest pose, from the creature's
     y: Real
+    reach: Real  # of its shapes, from its centre of mass
     fragile: bool
     leg: int  # of which it is a foot, or NO_LEG
 
@@ -67,6 +75,7 @@ class Shape(Record):
     link: int
     main: bool  # the link's own capsule, from `from` to `to`
     disc: bool  # its two ends are one point
+    wing: bool  # a flat plate to the fluid
     ax: Real
     ay: Real
     bx: Real
@@ -93,6 +102,8 @@ class Joint(Attachment):
     limited: bool
     rigid: bool
     sprung: bool
+    looped: bool  # part of a closed loop
+    closing: bool  # the joint that closes one: its child hangs from another
     low: Real  # infinite for a free joint
     high: Real
     ks: Real  # of its passive spring
@@ -102,6 +113,7 @@ class Joint(Attachment):
 
 class Actuator(Attachment):
     linear: bool
+    holds_speed: bool  # its commands are speeds of its joint, whatever the controller's drive
     drawn: Real  # what its joint reads in the rest pose
     strength: Real  # N·m or N
 
@@ -110,7 +122,7 @@ class Sensor(Record):
     kind: int
     index: int  # of its link, joint or actuator
     at_to: bool  # touch: which end
-    x: Real  # eye: where it sits on its link
+    x: Real  # eye: where it sits on its link; ground: the two ends of its stretch
     y: Real
     drawn: Real  # angle: what the joint reads in the rest pose; eye: where it looks
 
@@ -119,7 +131,7 @@ class Observed(Record):
     """One real-valued observation to measure: of what kind, and of which part."""
 
     kind: int  # as `controllers.observations` numbers them
-    part: int  # a link or a joint
+    part: int  # a link, a joint or a sensor
 
 
 class Model(NamedTuple):
@@ -128,10 +140,11 @@ class Model(NamedTuple):
     scene: Table[Scene]  # one row
     ground: Table[Ground]  # one row
     profile: Floats  # heights of the ground's vertices, repeating; empty for even ground
+    course: Floats  # rows of x, and of the heights before and after it; empty if there is none
     links: Table[Link]
     shapes: Table[Shape]
     colliders: Table[Shape]  # what the space holds in their place
-    joints: Table[Joint]  # each after the joint that carries its parent
+    joints: Table[Joint]  # each after the one that carries its parent; then those that close loops
     actuators: Table[Actuator]
     sensors: Table[Sensor]
     observed: Table[Observed]
@@ -148,7 +161,9 @@ class Trial(Record):
     drop: Real
     bend: Real  # the most that a joint starts away from its rest pose
     bend_seed: Real
-    ground_shift: Count  # vertices
+    launch: Real  # the speed along x at the start
+    aloft: Flag  # it starts in flight, so that any touch of the ground is a fall
+    ground_shift: Count  # vertices; or on a course, the number of its layout
     path: Count  # which of the target's paths is this trial's
 
 
@@ -223,6 +238,21 @@ class TrialState(Record):
     target_held: bool  # moved from outside, not along the path
     endless: bool  # go on after a fall, limp, and after coming to rest
     idle: Flag  # a lane with no trial in it
+    # On a course.
+    origin_x: Real  # how far the lanes have moved their origin
+    origin_y: Real
+    first_column: Count  # the number of the first that was surveyed
+    surveyed: int  # how many were, in the lane that needed most
+
+
+class Column(Record):
+    """A solid piece of a course, between two upright walls and under a straight top."""
+
+    left: Real
+    right: Real
+    left_y: Real
+    right_y: Real
+    gradient: Real
 
 
 class LinkState(Record):
@@ -268,7 +298,7 @@ class LegState(Record):
 
 
 class ActuatorState(Record):
-    target: Real  # rad or m: a servo's rest value
+    target: Real  # rad or m: a servo's rest value; or a speed to hold
     force: Real  # N·m or N, in the last step
     speed: Real  # rad/s or m/s; kept only while recording
     angle_sum: Real  # over ticks, of the angle between its links
@@ -295,6 +325,8 @@ class State(NamedTuple):
     ends: Table[EndState]  # two for each link
     legs: Table[LegState]
     actuators: Table[ActuatorState]
+    columns: Table[Column]  # of a course, around the creature
+    relief: Floats  # what each sensor of the ground reads; empty if there is none
     inputs: Floats
     memory: Floats
     commands: Floats

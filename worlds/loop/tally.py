@@ -74,7 +74,8 @@ def _count_flight(model: Model, state: State, least_gap: float) -> None:
     best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.window_leap)
     tally.tick_sink = most(tally.tick_sink, -least_gap)
     touching = least_gap < scene.touch_gap
-    run.landed |= touching
+    tally.fell |= touching & state.trial[0].aloft
+    run.landed |= touching | state.trial[0].aloft
     flying = run.landed & negated(touching)
     tally.air_time += where(flying, 1 / scene.control_rate, 0.0)
     tally.jump_sum += where(flying, most(least_gap - best_leap, 0.0), 0.0)
@@ -89,6 +90,8 @@ def _count_swings(model: Model, state: State) -> None:
         tally.tick_overshoot = most(tally.tick_overshoot, past)
     for index in range(len(model.actuators)):
         actuator, sums = model.actuators[index], state.actuators[index]
+        if actuator.holds_speed:  # a wheel goes round, and does not swing
+            continue
         angle = bend(actuator, state.links)
         spin = state.links[actuator.child].spin - state.links[actuator.parent].spin
         sums.angle_sum += angle
@@ -136,9 +139,11 @@ def count_travel(model: Model, state: State, x: float, y: float) -> None:
     tally.x, tally.y = x - run.start_x, y - run.start_y
     tally.halfway_x = where(2 * tally.ticks <= state.trial[0].ticks, tally.x, tally.halfway_x)
     run.height = tally.y
-    if model.ground[0].present:
-        shift = state.trial[0].ground_shift
-        run.height = clearance(model.ground[0], model.profile, shift, (x, y), 0.0)
+    ground = model.ground[0]
+    if ground.pitted:
+        tally.fell |= (y + run.origin_y) * ground.cos < (x + run.origin_x) * ground.sin
+    if ground.present:
+        run.height = clearance(model, state, (x, y), 0.0)
         _count_flight(model, state, feel_ground(model, state))
         _count_footfalls(model, state)
 

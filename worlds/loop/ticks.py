@@ -10,6 +10,7 @@ from numerics.compiled import compiled, compiled_apart
 from numerics.primitives import zero
 from numerics.records import Floats
 from worlds.loop.actuation import drive, end_lead, hold_pose
+from worlds.loop.course import survey
 from worlds.loop.fluid import apply_drag
 from worlds.loop.frames import centre_of_mass, is_sound
 from worlds.loop.gauges import mechanical_energy, read_gauges
@@ -51,6 +52,8 @@ def tick(
     thinking = act(
         brain.parameters, state.memory, state.inputs, state.commands, tally.time, duration
     )
+    if len(model.course):
+        survey(model, state)
     drive(model, state, brain.servos)
     _step_physics(model, state, recording)
     if _is_beyond_saving(tally.blew_up):

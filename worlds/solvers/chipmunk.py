@@ -132,6 +132,7 @@ body_rotation = _bind("cpBodyGetRotation")
 body_angle = _bind("cpBodyGetAngle")
 body_spin = _bind("cpBodyGetAngularVelocity")
 body_set_position = _bind("cpBodySetPosition")
+body_set_velocity = _bind("cpBodySetVelocity")
 body_set_angle = _bind("cpBodySetAngle")
 body_set_force = _bind("cpBodySetForce")
 body_set_torque = _bind("cpBodySetTorque")
@@ -139,6 +140,7 @@ body_apply_impulse = _bind("cpBodyApplyImpulseAtWorldPoint")
 
 disc_new = _bind("cpCircleShapeNew")
 capsule_new = _bind("cpSegmentShapeNew")
+polygon_new = _bind("cpPolyShapeNewRaw")
 capsule_set_ends = _bind("cpSegmentShapeSetEndpoints")
 shape_free = _bind("cpShapeFree")
 shape_set_friction = _bind("cpShapeSetFriction")
@@ -152,7 +154,43 @@ rotary_spring_set_rest = _bind("cpDampedRotarySpringSetRestAngle")
 spring_new = _bind("cpDampedSpringNew")
 spring_set_rest = _bind("cpDampedSpringSetRestLength")
 spring_set_damping = _bind("cpDampedSpringSetDamping")
+motor_new = _bind("cpSimpleMotorNew")
+motor_set_rate = _bind("cpSimpleMotorSetRate")
 constraint_free = _bind("cpConstraintFree")
 constraint_impulse = _bind("cpConstraintGetImpulse")
 constraint_set_error_bias = _bind("cpConstraintSetErrorBias")
 constraint_set_max_force = _bind("cpConstraintSetMaxForce")
+
+
+def double_at(address: int) -> float:
+    """The float64 at this address."""
+    return float(ffi.cast("double *", int(address))[0])
+
+
+@lower_builtin(double_at, types.int64)
+def _emit_double_at(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+    return builder.load(builder.inttoptr(arguments[0], ir.DoubleType().as_pointer()))
+
+
+class _DoubleAt(ConcreteTemplate):
+    key, cases = double_at, (types.float64(types.int64),)
+
+
+infer_global(double_at, types.Function(_DoubleAt))
+
+
+def _motor_impulse_offset() -> int:
+    """Where a motor keeps its last impulse, whose sign `constraint_impulse` drops, in bytes.
+
+    The struct ends with the rate, an inertia and that impulse, so a known rate shows the place.
+    """
+    bodies, rate = [body_new(1.0, 1.0) for _ in range(2)], 1234.5678
+    motor = motor_new(*bodies, rate)
+    offset = next(at for at in range(0, 256, 8) if double_at(motor + at) == rate) + 16
+    constraint_free(motor)
+    for body in bodies:
+        body_free(body)
+    return offset
+
+
+MOTOR_IMPULSE = _motor_impulse_offset()

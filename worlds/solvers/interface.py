@@ -9,7 +9,7 @@ build = by_number(space.build, lanes.build)
 begin_tick = by_number(space.begin_tick, lanes.begin_tick)
 """`(model, state, servos)`: ready the actuators for a tick. They go limp after a fall."""
 set_rest = by_number(space.set_rest, lanes.set_rest)
-"""`(model, state, index, rest)`: set the angle or length to which an actuator pulls."""
+"""`(model, state, index, rest)`: set the angle, length or speed that an actuator aims at."""
 apply_forces = by_number(space.apply_forces, lanes.apply_forces)
 """`(state)`: let each link's `force_x`, `force_y` and `torque` act during the next step."""
 step = by_number(space.step, lanes.step)
@@ -17,6 +17,6 @@ step = by_number(space.step, lanes.step)
 read_links = by_number(space.read_links, lanes.read_links)
 """`(state)`: bring the links' poses and velocities in `state.links` up to date."""
 impulse = by_number(space.impulse, lanes.impulse)
-"""`(state, index)`: what an actuator gave in the last step, N·m·s or N·s."""
+"""`(model, state, index)`: what an actuator gave in the last step, N·m·s or N·s."""
 keep_up = by_number(space.keep_up, lanes.keep_up)
 """`(model, state, x, y)`: follow the creature, whose centre of mass has come to this place."""

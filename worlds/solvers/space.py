@@ -8,13 +8,17 @@ from numpy.typing import NDArray
 
 from controllers.tuning import Servo
 from numerics.compiled import compiled, compiled_apart
-from numerics.records import Record, Table
+from numerics.records import Floats, Record, Table
+from worlds.loop.course import edge, top_between
 from worlds.loop.frames import piston_frame, sliding_mobility, turning_mobility
 from worlds.loop.ground import segment_under, vertex
 from worlds.loop.tables import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND, Joint, Model, State
 from worlds.solvers import chipmunk
+from worlds.terrain import columns_in_view, greatest_reach
 
 _CREATURE = (1, chipmunk.ALL_CATEGORIES)  # shapes of one group do not collide
+_COURSE_END = 1e6  # m each way, where the columns that have no end are cut off
+_DEPTH = 2.0  # body lengths for which a column goes on below its neighbours' tops
 Addresses = NDArray[np.int64]
 
 
@@ -31,18 +35,21 @@ class Handles(NamedTuple):
     bodies: Addresses
     shapes: Addresses
     segments: Addresses  # the stretch of ground around the creature
+    solids: Addresses  # or on a course, the columns around it
+    numbers: Addresses  # of those columns
+    corners: Floats  # room for one column's
     constraints: Addresses  # the actuators' springs come first
 
 
 def new_handles(model: Model) -> Handles:
     """Blank handles, with room for all that one trial of this model makes in pymunk."""
     ground = model.ground[0]
-    stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
-    reach = max(stretched, 2 * model.scene[0].size) + ground.radius
-    segments = 2 * math.ceil(reach / ground.spacing) + 1 if ground.present else 0
-    constraints = 3 * len(model.joints) + len(model.actuators)
-    counts = len(model.links), len(model.colliders), segments, constraints
-    return Handles(Space.zeros(1), *(np.zeros(count, np.int64) for count in counts))
+    reach, columns = greatest_reach(model) + ground.radius, columns_in_view(model)
+    segments = 2 * math.ceil(reach / ground.spacing) + 1 if ground.present and not columns else 0
+    counts = len(model.links), len(model.colliders), segments, columns, columns
+    constraints = np.zeros(3 * len(model.joints) + len(model.actuators), np.int64)
+    shapes = (np.zeros(count, np.int64) for count in counts)
+    return Handles._make([Space.zeros(1), *shapes, np.zeros((4, 2)), constraints])
 
 
 @compiled
@@ -73,6 +80,8 @@ def _add_actuator(model: Model, state: State, index: int, servo: Servo) -> None:
         on_parent = actuator.parent_x, actuator.parent_y
         on_child = actuator.child_x, actuator.child_y
         spring = chipmunk.spring_new(parent, child, on_parent, on_child, 0.0, ks, 0.0)
+    elif actuator.holds_speed:
+        spring = chipmunk.motor_new(parent, child, 0.0)
     else:
         kd = true_damping(servo.kd, state.run[0].dt, turning_mobility(actuator, model.links))
         spring = chipmunk.rotary_spring_new(parent, child, 0.0, ks, kd)
@@ -103,6 +112,7 @@ def _add_links(model: Model, state: State) -> None:
         body = chipmunk.body_new(model.links[index].mass, model.links[index].inertia)
         chipmunk.body_set_angle(body, link.angle)
         chipmunk.body_set_position(body, (link.x, link.y))
+        chipmunk.body_set_velocity(body, (link.vx, link.vy))
         handles.bodies[index] = chipmunk.space_add_body(space, body)
     for index in range(len(handles.shapes)):
         spec = model.colliders[index]
@@ -153,13 +163,43 @@ def free_space(handles: Handles) -> None:
     for index in range(len(handles.segments)):
         chipmunk.shape_free(handles.segments[index])
         handles.segments[index] = 0
+    for index in range(len(handles.solids)):
+        chipmunk.shape_free(handles.solids[index])
+        handles.solids[index] = 0
     for index in range(len(handles.bodies)):
         chipmunk.body_free(handles.bodies[index])
     space.address = space.constraints = 0
 
 
+@compiled_apart
+def _lay_course(model: Model, state: State) -> None:
+    """Give the space each surveyed column that it lacks, in the place of one left behind."""
+    ground, run, handles = model.ground[0], state.run[0], state.solver
+    layout, space, size = state.trial[0].ground_shift, handles.space[0].address, model.scene[0].size
+    for number in range(run.first_column, run.first_column + run.surveyed):
+        slot = number % len(handles.solids)
+        if handles.solids[slot]:
+            if handles.numbers[slot] == number:
+                continue
+            chipmunk.space_remove_shape(space, handles.solids[slot])
+            chipmunk.shape_free(handles.solids[slot])
+        x, behind, y = edge(ground, model.course, layout, number)
+        end, end_y, beyond = edge(ground, model.course, layout, number + 1)
+        left, right = top_between(ground, (x, y), (end, end_y), -_COURSE_END, _COURSE_END)
+        depth = max(y - behind, end_y - beyond, 0.0) + _DEPTH * size
+        corners = (left[0], left[1] - depth), (right[0], right[1] - depth), right, left
+        for index in range(4):
+            handles.corners[index, 0], handles.corners[index, 1] = corners[index]
+        earth, address = chipmunk.space_static_body(space), np.int64(handles.corners.ctypes.data)
+        solid = chipmunk.polygon_new(earth, 4, address, 0.0)
+        chipmunk.shape_set_friction(solid, ground.friction)
+        handles.solids[slot], handles.numbers[slot] = chipmunk.space_add_shape(space, solid), number
+
+
 @compiled
 def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
+    if len(model.course):
+        _lay_course(model, state)
     for index in range(len(model.actuators)):
         actuator, spring = model.actuators[index], state.solver.constraints[index]
         if actuator.linear:
@@ -176,6 +216,8 @@ def set_rest(model: Model, state: State, index: int, rest: float) -> None:
     spring = state.solver.constraints[index]
     if model.actuators[index].linear:
         chipmunk.spring_set_rest(spring, rest)
+    elif model.actuators[index].holds_speed:
+        chipmunk.motor_set_rate(spring, -rest)
     else:
         chipmunk.rotary_spring_set_rest(spring, -rest)  # pymunk counts parent − child
 
@@ -205,7 +247,9 @@ def read_links(state: State) -> None:
 
 
 @compiled
-def impulse(state: State, index: int) -> float:
+def impulse(model: Model, state: State, index: int) -> float:
+    if model.actuators[index].holds_speed:
+        return chipmunk.double_at(state.solver.constraints[index] + chipmunk.MOTOR_IMPULSE)
     return chipmunk.constraint_impulse(state.solver.constraints[index])
 
 

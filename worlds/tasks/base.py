@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from creatures.creature import Creature
+from creatures.limbs import on_its_feet, with_tough_legs
 from numerics.records import Floats
 from storage.schema import Number, Section
 from worlds.loop.tally import PATH_RATE
@@ -20,6 +21,7 @@ class Task(Section):
     measure: ClassVar[str] = "speed"
     unit: ClassVar[str] = "m/s"
     goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
+    can_stand_still: ClassVar[bool] = True  # without falling, so `upright` must be earned by moving
     reads_manners: ClassVar[bool] = False  # `progress` needs the tallies behind the manners
     path_rate: ClassVar[int] = PATH_RATE  # rows of a `path` in each second
 
@@ -31,6 +33,8 @@ class Task(Section):
     """What a trial is worth."""
     feet_only: bool = False
     """Makes fragile every link of a body with legs that has no foot and is drawn off the ground."""
+    legs_may_touch: bool = False
+    """Takes `fragile` off every link of a leg, so that a shin may knock a step or a hurdle."""
     duty: Annotated[Number, Field(gt=0, le=1)] = 0.2
     """The share of the time on the ground that `fitness.duty` asks of each foot."""
 
@@ -72,6 +76,16 @@ class Task(Section):
     def path(self, rng: np.random.Generator, duration: float, size: float, world: World) -> Floats:
         """Where the target is, as rows of x and y from the start, m. Most tasks have none."""
         return np.zeros((0, 2))
+
+    def release(self, size: float) -> tuple[float, float]:
+        """How high a body of this length starts over the ground, m, and how fast along x, m/s."""
+        return 0.0, 0.0
+
+    def fitted(self, creature: Creature, world: World) -> Creature:
+        """The creature, fragile where this task wants it. Raises `Invalid` if it is unfit."""
+        if self.feet_only and world.medium != "water":
+            creature = on_its_feet(creature)
+        return with_tough_legs(creature) if self.legs_may_touch else creature
 
     def complete(self, world: World) -> "Task":
         """This task in that world. Raises `Invalid` if it cannot be done there."""

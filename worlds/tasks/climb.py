@@ -1,4 +1,4 @@
-"""Climbing a slope."""
+"""Climbing a slope or stairs."""
 
 from typing import Any, ClassVar, Literal
 
@@ -14,12 +14,13 @@ class Climb(Task):
     measure: ClassVar[str] = "rate of climb"
 
     type: Literal["climb"] = "climb"
-    """Selects this kind. It needs a `world.terrain.slope` above 0."""
+    """Selects this kind. It needs a slope, stairs or points that lead up."""
 
     def progress(self, tallies: Any) -> Floats:
         return tallies["y"]
 
     def complete(self, world: World) -> Task:
-        if world.medium == "water" or world.terrain.slope <= 0:
-            raise Invalid("climbing needs land, and a world.terrain.slope above 0", "type")
+        if world.medium == "water" or not world.terrain.ascends:
+            problem = "climbing needs land, and a world.terrain.slope above 0 or stairs that rise"
+            raise Invalid(problem, "type")
         return self

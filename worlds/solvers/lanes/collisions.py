@@ -3,6 +3,7 @@
 pymunk makes a contact with each segment of the ground that a shape overlaps. Here a shape on
 uneven ground has two: with the nearest of the even-numbered segments, and of the odd. That holds
 a disc in a valley and a link across two crests, and a contact keeps its place from step to step.
+On a course it is the same with columns for a disc, and with their corners for a link's side.
 """
 
 import math
@@ -10,7 +11,8 @@ import math
 from numerics.branching import least, most, negated, some, where
 from numerics.compiled import compiled
 from numerics.maths import sqrt, tiny
-from worlds.loop.frames import Vector, from_segment, turned
+from worlds.loop.course import corner, from_column, from_corner, is_beside, is_near
+from worlds.loop.frames import Vector, from_segment, placed, turned
 from worlds.loop.ground import segments_under, vertex
 from worlds.loop.tables import Model, Shape, State
 from worlds.solvers.lanes.contacts import prepare_contact
@@ -25,7 +27,9 @@ def find_contacts(model: Model, state: State) -> None:
     ground = model.ground[0]
     for index in range(len(model.colliders)):
         shape = model.colliders[index]
-        if len(model.profile):
+        if len(model.course):
+            _meet_course(model, state, shape, 2 * index)
+        elif len(model.profile):
             _meet_uneven_ground(model, state, shape, 2 * index)
         else:
             link = state.links[shape.link]
@@ -91,3 +95,49 @@ def _meet_uneven_ground(model: Model, state: State, shape: Shape, index: int) ->
         gap = where(near, distance - ground.radius - shape.radius, math.inf)
         normal, arm = (dx / distance, dy / distance), (x - link.x, y - link.y)
         prepare_contact(model, state, index + slot, shape, gap, normal, arm)
+
+
+@compiled
+def _touches_of_course(state: State, shape: Shape, a: Vector, b: Vector) -> tuple[Nearest, Nearest]:
+    """The nearest of the columns that may touch a shape: at even places in the survey, and at odd.
+
+    Here a `Nearest` holds a distance, the normal, and the point on the shape's axis.
+    """
+    even: Nearest = (a[0] * 0 + math.inf, a[0] * 0, a[0] * 0, a[0], a[1])
+    odd = even
+    for index in range(0 if shape.disc else 1, state.run[0].surveyed):
+        column, before = state.columns[index], state.columns[most(index - 1, 0)]
+        x, y = a if shape.disc else corner(before, column)
+        near = (
+            is_near(column, a, shape.radius)
+            if shape.disc
+            else is_beside((x, y), a, b, shape.radius)
+        )
+        if not some(near & negated(state.run[0].idle)):
+            continue
+        if shape.disc:
+            distance, dx, dy = from_column(column, a)
+        else:
+            distance, dx, dy = from_corner(before, column, a, b)
+            x, y = x + distance * dx, y + distance * dy
+        if index % 2:
+            odd = _either(near & (distance < odd[0]), (distance, dx, dy, x, y), odd)
+        else:
+            even = _either(near & (distance < even[0]), (distance, dx, dy, x, y), even)
+    return even, odd
+
+
+@compiled
+def _meet_course(model: Model, state: State, shape: Shape, index: int) -> None:
+    link, contacts = state.links[shape.link], state.solver.contacts
+    a = placed(link, shape.ax, shape.ay)
+    even, odd = _touches_of_course(state, shape, a, placed(link, shape.bx, shape.by))
+    was_touching = contacts[index].active or contacts[index + 1].active
+    if not (was_touching or some(least(even[0], odd[0]) < shape.radius)):
+        return
+    swapped = state.run[0].first_column % 2 == 1  # so that a contact keeps its column
+    pair = _either(swapped, odd, even), _either(swapped, even, odd)
+    for slot in range(2):
+        distance, dx, dy, x, y = pair[slot]
+        arm = x - link.x, y - link.y
+        prepare_contact(model, state, index + slot, shape, distance - shape.radius, (dx, dy), arm)

@@ -1,4 +1,4 @@
-"""Hinges, limits, springs and pistons in the lanes. Each pushes its two links equally."""
+"""Hinges, limits, springs, motors and pistons in the lanes. Each pushes its two links equally."""
 
 import math
 
@@ -140,6 +140,21 @@ def prepare_rotary(spring: Spring, pair: Pair, dt: float) -> None:
 def solve_rotary(spring: Spring, pair: Pair) -> None:
     """Apply a rotary spring's damping to its two links."""
     _twist(pair, _damp(spring, pair[1].spin - pair[0].spin))
+
+
+@compiled
+def prepare_motor(motor: Spring, pair: Pair) -> None:
+    """Begin a step by giving again the impulse that held a motor's speed in the last one."""
+    _twist(pair, motor.impulse)
+
+
+@compiled
+def solve_motor(motor: Spring, pair: Pair) -> None:
+    """Bring a joint to its motor's speed, as far as the motor's strength allows."""
+    old = motor.impulse
+    wanted = old + (motor.rest - (pair[1].spin - pair[0].spin)) * motor.mass
+    motor.impulse = new = clamp(wanted, -motor.most_impulse, motor.most_impulse)
+    _twist(pair, new - old)
 
 
 @compiled

@@ -22,6 +22,7 @@ def build(model: Model, state: State, servos: Table[Servo]) -> None:
     zero(own.bodies)
     zero(own.contacts)
     zero(own.hinges)
+    zero(own.actuators)
     own.stiffness[0].joints = (1 - JOINT_ERROR_LEFT**dt) / dt
     own.stiffness[0].ground = (1 - _OVERLAP_LEFT**dt) / dt
     for index in range(len(own.contacts)):
@@ -64,7 +65,7 @@ def read_links(state: State) -> None:
 
 
 @compiled
-def impulse(state: State, index: int) -> float:
+def impulse(model: Model, state: State, index: int) -> float:
     return state.solver.actuators[index].impulse
 
 
@@ -111,6 +112,8 @@ def _prepare(model: Model, state: State) -> None:
         actuator, spring = model.actuators[index], own.actuators[index]
         if actuator.linear:
             joints.prepare_piston(spring, actuator, model.links, state)
+        elif actuator.holds_speed:
+            joints.prepare_motor(spring, joints.pair_of(actuator, state))
         else:
             joints.prepare_rotary(spring, joints.pair_of(actuator, state), run.dt)
     for index in range(len(model.joints)):
@@ -135,6 +138,8 @@ def _solve(model: Model, state: State) -> None:
         pair = joints.pair_of(model.actuators[index], state)
         if model.actuators[index].linear:
             joints.solve_piston(own.actuators[index], pair)
+        elif model.actuators[index].holds_speed:
+            joints.solve_motor(own.actuators[index], pair)
         else:
             joints.solve_rotary(own.actuators[index], pair)
     for index in range(len(model.joints)):
@@ -150,14 +155,15 @@ def _solve(model: Model, state: State) -> None:
 def keep_up(model: Model, state: State, x: float, y: float) -> None:
     """Move each lane's origin to near its creature, since float32 is coarse far from 0.
 
-    The origin moves along the ground, and by whole pairs of segments where that is uneven.
+    Off a course, it moves along the slope, and by whole pairs of segments where that is uneven.
     """
     ground, run, trial = model.ground[0], state.run[0], state.trial[0]
     uneven, size = len(model.profile) > 0, model.scene[0].size
     stride = where(uneven, 2 * ground.spacing, size)
     strides = floor(x / stride + 0.5)
     dx = strides * stride
-    dy = dx * (ground.sin / ground.cos) if ground.present else floor(y / size + 0.5) * size
+    along_slope = ground.present and not len(model.course)
+    dy = dx * (ground.sin / ground.cos) if along_slope else floor(y / size + 0.5) * size
     if not some((dx != 0) | (dy != 0)):
         return
     for index in range(len(state.links)):
@@ -165,5 +171,11 @@ def keep_up(model: Model, state: State, x: float, y: float) -> None:
         state.links[index].y -= dy
     run.start_x -= dx
     run.start_y -= dy
+    run.origin_x += dx
+    run.origin_y += dy
+    for index in range(run.surveyed):
+        column = state.columns[index]
+        column.left, column.right = column.left - dx, column.right - dx
+        column.left_y, column.right_y = column.left_y - dy, column.right_y - dy
     if uneven:
         trial.ground_shift = (trial.ground_shift + 2 * strides) % len(model.profile)

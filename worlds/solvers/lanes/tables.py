@@ -67,7 +67,7 @@ class Hinge(Record):
 class Spring(Record):
     """An actuator, or a joint's passive spring. Units are angular, or linear for a piston."""
 
-    rest: Real
+    rest: Real  # or the speed that it holds
     ks: Real
     kd: Real
     most_impulse: Real  # in a step
@@ -93,7 +93,7 @@ class Constraints(NamedTuple):
 
 
 def new_constraints(model: Model) -> Constraints:
-    contacts = len(model.colliders) * (2 if len(model.profile) else 1)
+    contacts = len(model.colliders) * (2 if len(model.profile) or len(model.course) else 1)
     return Constraints(
         Stiffness.zeros(1),
         Body.zeros(len(model.links)),

@@ -1,0 +1,21 @@
+format: 1
+description: The dog, up stairs whose rise is a fifth of its hip height
+creature: dog
+controller: {type: rhythm, gait: run}
+world:
+  terrain:
+    stairs: {rise: 0.096, run: 0.3}  # m
+task:
+  type: run
+  feet_only: true
+  legs_may_touch: true
+  fitness: {distance: 1, upright: 1, jitter: 1.5, fade: 1, transport: 0.2, slip: 2, lift: 0.5, lean: 2, crouch: 3, symmetry: 1, duty: 2}
+trials: {keep: 1, tilt: 2}
+search:
+  time: 120  # seconds
+  gaits: 1
+  stages:
+    - {method: ga, share: 1, length: 0.4, population: 128, trials: 1, coarse: true, manners: 0.2}
+    - {method: cma, share: 8, length: 0.5, population: 96, sigma: 0.06, trials: 1, coarse: true, manners: 0.4, covariance: full}
+    - {method: cma, share: 8, length: 0.8, population: 48, sigma: 0.03, trials: 2, covariance: full}
+    - {method: cma, share: 5, length: 1.5, population: 32, sigma: 0.012, trials: 3, fine: true}

@@ -1,0 +1,105 @@
+"""From a course's settings to the table of its edges, and what a body cannot be asked to face."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from creatures import geometry
+from creatures.creature import Creature
+from numerics.records import Floats
+from storage.schema import Invalid
+from worlds.settings import Course, Terrain
+
+HIGHEST_STEP = 2.0  # body lengths
+_HURDLE_WIDTH = 1 / 3  # of its height
+_PIT_DEPTH, _LEAST_PIT_DEPTH = 4.0, 1.0  # widths, and m
+_POINTS_PLAY = 0.5  # body lengths: the most by which a trial moves drawn ground
+_RUN_UP = 0.5  # body lengths of level ground in front of the creature
+
+
+class Layout(NamedTuple):
+    """A course, as `worlds.loop.course` reads it. All but `edges` are fields of `Ground`."""
+
+    edges: Floats  # rows of x, and of the ground's heights before and after it, m
+    period: float = 0.0
+    rise: float = 0.0
+    start: float = 0.0
+    play: float = 0.0
+    pitted: bool = False
+
+
+def lay_out(terrain: Terrain, creature: Creature) -> Layout:
+    """The terrain's course under this creature. It has no edges if there is no course."""
+    if terrain.points:
+        play = _POINTS_PLAY * geometry.body_length(creature)
+        return Layout(_drawn_edges(terrain.points), play=play)
+    if stairs := terrain.stairs:
+        layout = _repeated(stairs, creature, [(0, 0, stairs.rise)], stairs.run)
+        return layout._replace(rise=stairs.rise)
+    if hurdles := terrain.hurdles:
+        width = hurdles.width or _HURDLE_WIDTH * hurdles.height
+        edges = [(0, 0, hurdles.height), (width, hurdles.height, 0)]
+        return _repeated(hurdles, creature, edges, hurdles.spacing)
+    if gaps := terrain.gaps:
+        floor = -max(_PIT_DEPTH * gaps.width, _LEAST_PIT_DEPTH)
+        layout = _repeated(gaps, creature, [(0, 0, floor), (gaps.width, floor, 0)], gaps.spacing)
+        return layout._replace(pitted=True)
+    return Layout(np.zeros((0, 3)))
+
+
+def check_course(terrain: Terrain, creature: Creature) -> None:
+    """Raise `Invalid`, with a key of the terrain, if its course does not suit this creature."""
+    key, layout = terrain.course, lay_out(terrain, creature)
+    if key is None:
+        return
+    size, front = geometry.body_length(creature), _front(creature)
+    width, step = layout.edges[-1, 0], float(np.diff(layout.edges[:, 1:]).max())
+    if layout.period and width >= layout.period:
+        problem = f"must be more than their width, {width:.3g} m, or no ground is left between them"
+        raise Invalid(problem + ", even under the start" * layout.pitted, key, "spacing")
+    if layout.period and layout.start < front:
+        what = "a gap" if layout.pitted else f"the first of the {key}"
+        problem = f"puts {what} under the start: the body reaches {front:.3g} m ahead; raise it"
+        raise Invalid(problem, key, "start")
+    if not layout.pitted and step > HIGHEST_STEP * size:
+        problem = (
+            f"a step of {step:g} m is too high: the limit is {HIGHEST_STEP:g} body lengths, or"
+            f" {HIGHEST_STEP * size:.3g} m. Heights are in metres"
+        )
+        raise Invalid(problem, key, *{"stairs": ["rise"], "hurdles": ["height"]}.get(key, []))
+
+
+def most_columns(edges: Floats, period: float, span: float) -> int:
+    """The most columns that a stretch of this length can lie over, m."""
+    if not len(edges):
+        return 0
+    if period:
+        return len(edges) * (math.ceil(span / period) + 2) + 1
+    x = edges[:, 0]
+    return int((np.searchsorted(x, x + span, "right") - np.arange(len(x))).max()) + 1
+
+
+def _repeated(
+    course: Course, creature: Creature, edges: Sequence[tuple[float, ...]], period: float
+) -> Layout:
+    usual_start = _front(creature) + _RUN_UP * geometry.body_length(creature)
+    start = usual_start if course.start is None else course.start
+    play = course.vary * (period - edges[-1][0])
+    return Layout(np.array(edges, float), period, start=start, play=play)
+
+
+def _drawn_edges(points: tuple[tuple[float, float], ...]) -> Floats:
+    """An edge for each x among the points. Where several share one, it is a wall."""
+    walls = (list(wall) for _, wall in itertools.groupby(points, key=lambda point: point[0]))
+    return np.array([(*wall[0], wall[-1][1]) for wall in walls])
+
+
+def _front(creature: Creature) -> float:
+    """How far the body reaches ahead of its centre of mass, as drawn, m."""
+    parts = [geometry.mass_properties(creature, link) for link in creature.links]
+    centre = sum(part.mass * part.centre[0] for part in parts) / geometry.total_mass(creature)
+    shapes = (shape for link in creature.links for shape in geometry.capsules(creature, link))
+    return max(max(a[0], b[0]) + radius for a, b, radius in shapes) - centre
