@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kinematics.ik import InverseKinematics
+from kinematics.inverse_kinematics import InverseKinematics
 from kinematics.skeleton_file import skeleton_from
 from storage.documents import Document
 

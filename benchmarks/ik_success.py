@@ -3,7 +3,7 @@
 import numpy as np
 from ik_robots import arguments, random_poses, row, score, solver_for
 
-from kinematics.ik import InverseKinematics
+from kinematics.inverse_kinematics import InverseKinematics
 
 LIMBS = ["left_hand", "right_hand", "left_foot", "right_foot"]
 

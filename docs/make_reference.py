@@ -12,7 +12,7 @@ from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
 from evolution.runs.champion import Champion, Selection
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from storage.registry import plugin_of
 from storage.schema import Section
 from worlds.experiment import Experiment

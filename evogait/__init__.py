@@ -10,20 +10,20 @@ from evogait.notebook import register_displays
 from evogait.shadowing import check_package_names
 
 check_package_names()
-importlib.import_module("evogait.environments.registry").register_environments()
+importlib.import_module("evogait.environments.gymnasium_ids").register_environments()
 register_displays()
 
 if TYPE_CHECKING:
     from creatures.creature import Creature
     from evogait.animating import animate
     from evogait.evolving import evolve, history, refine, resume, train
-    from evogait.importing import import_mjcf
     from evogait.loading import load_champion, load_config, load_creature
+    from evogait.mjcf_import import import_mjcf
     from evogait.plotting import plot
     from evogait.plugins.contract import check_plugin
     from evogait.plugins.controller import Controller, Gene
-    from evogait.plugins.loading import load_plugins, loaded_plugins, register
     from evogait.plugins.optimiser import Optimiser
+    from evogait.plugins.registration import load_plugins, loaded_plugins, register
     from evogait.scoring import Scorer, analyse_gait, evaluate, trace
     from evogait.studying import Study, study
     from evogait.viewing import replay
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from evolution.runs.champion import Champion
     from evolution.runs.runner import Interrupted, Progress, Run
     from evolution.runs.zoo import ZooMember
-    from kinematics.ik import InverseKinematics, Solution
+    from kinematics.inverse_kinematics import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
     from worlds.tasks.base import Task
@@ -54,12 +54,12 @@ _HOMES = {
     "Gene": "evogait.plugins.controller",
     "InputError": "storage.errors",
     "Interrupted": "evolution.runs.runner",
-    "InverseKinematics": "kinematics.ik",
+    "InverseKinematics": "kinematics.inverse_kinematics",
     "Optimiser": "evogait.plugins.optimiser",
     "Progress": "evolution.runs.runner",
     "Run": "evolution.runs.runner",
     "Scorer": "evogait.scoring",
-    "Solution": "kinematics.ik",
+    "Solution": "kinematics.inverse_kinematics",
     "Study": "evogait.studying",
     "Task": "worlds.tasks.base",
     "Trace": "worlds.trace",
@@ -70,15 +70,15 @@ _HOMES = {
     "evaluate": "evogait.scoring",
     "evolve": "evogait.evolving",
     "history": "evogait.evolving",
-    "import_mjcf": "evogait.importing",
+    "import_mjcf": "evogait.mjcf_import",
     "load_champion": "evogait.loading",
     "load_config": "evogait.loading",
     "load_creature": "evogait.loading",
-    "load_plugins": "evogait.plugins.loading",
-    "loaded_plugins": "evogait.plugins.loading",
+    "load_plugins": "evogait.plugins.registration",
+    "loaded_plugins": "evogait.plugins.registration",
     "plot": "evogait.plotting",
     "refine": "evogait.evolving",
-    "register": "evogait.plugins.loading",
+    "register": "evogait.plugins.registration",
     "replay": "evogait.viewing",
     "resume": "evogait.evolving",
     "study": "evogait.studying",

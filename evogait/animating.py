@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from evogait.arguments import check_arguments, checks_types
-from evolution.runs.files import Source
+from evolution.runs.input_files import Source
 from kinematics.animation import read_animation
 
 
@@ -20,7 +20,7 @@ def animate(
     `duration` is how many seconds to export, and `size` is in pixels.
     """
     from viewer.export.pictures import check_target, parse_size
-    from viewer.replay.animation import AnimationView, export_animation
+    from viewer.replay.animation_view import AnimationView, export_animation
     from viewer.window import SIZE, Window, require_display
 
     check_arguments(duration=duration)

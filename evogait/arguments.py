@@ -12,7 +12,7 @@ from creatures.creature import Creature
 from evolution.config import Config
 from evolution.runs.champion import Champion
 from evolution.runs.runner import Run
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from storage import limits
 from storage.documents import Document
 from storage.errors import ArgumentError, InputError

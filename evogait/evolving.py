@@ -24,8 +24,8 @@ from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.base import Stage
 from evolution.runs.checkpoint import Checkpoint
-from evolution.runs.files import Source
 from evolution.runs.folder import RunFolder, read_history, require_unused
+from evolution.runs.input_files import Source
 from evolution.runs.runner import Progress, Run, Runner
 from evolution.search.staged import Generation, SearchState
 from evolution.workers.cluster import ClusterWorkers

@@ -13,7 +13,7 @@ from creatures.misfits import misfit
 from evogait.arguments import check_types, checks_types
 from evolution.config import Config
 from evolution.runs.champion import Champion
-from evolution.runs.files import FOR_ANY_BODY, Source, read_champion, read_config
+from evolution.runs.input_files import FOR_ANY_BODY, Source, read_champion, read_config
 from evolution.runs.runner import Run
 from storage.documents import Document
 from storage.errors import InputError, quoted

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from evogait.arguments import checks_types
 from evogait.evolving import history
 from evolution.runs.ancestry import family_lines, has_bodies, is_of_bodies
-from evolution.runs.files import Source, read_champion
 from evolution.runs.folder import read_lineage
+from evolution.runs.input_files import Source, read_champion
 from evolution.runs.runner import Run
 from evolution.runs.zoo import read_zoo
 from evolution.studies.groups import grouped
@@ -32,8 +32,8 @@ def plot(
     or .pdf to write too. A study's folder, or four or more runs of which some differ only in their
     seeds, are drawn as medians with bands.
     """
+    from viewer.export.history_plot import AXES, FORMATS, write_plot
     from viewer.export.pictures import check_target
-    from viewer.export.plot import AXES, FORMATS, write_plot
 
     if not runs:
         raise InputError("give at least one run")
@@ -107,7 +107,7 @@ def _body_tree_figure(name: str, folder: Path) -> "Figure":
 
 
 def _history_figure(runs: dict[str, Source | Run], by: str) -> "Figure":
-    from viewer.export.plot import history_figure
+    from viewer.export.history_plot import history_figure
     from viewer.export.study_plot import groups_figure
 
     if grouping := grouped(runs):

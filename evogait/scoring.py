@@ -19,7 +19,7 @@ from evolution.analysis.measuring import measure_gait
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, report_trials, typical_trial
 from evolution.runs.champion import Champion, Selection
-from evolution.runs.files import Source
+from evolution.runs.input_files import Source
 from evolution.runs.runner import crown
 from evolution.search.finals import Finals
 from evolution.workers.threads import FitnessFunction, Workers, function_name

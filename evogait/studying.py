@@ -25,12 +25,12 @@ from evogait.loading import (
     warnings_about,
 )
 from evolution.config import Config
-from evolution.runs.files import Source
+from evolution.runs.input_files import Source
 from evolution.runs.runner import Interrupted
 from evolution.search.schedule import Schedule
-from evolution.studies import folder as files
-from evolution.studies import tables
-from evolution.studies.cluster import RunsOnCluster
+from evolution.studies import result_tables, study_folder
+from evolution.studies.cluster_runs import RunsOnCluster
+from evolution.studies.dispatch import RunMaker, make_runs, sigterm_as_ctrl_c
 from evolution.studies.groups import study_groups, usual_measure
 from evolution.studies.plan import (
     MOST_CONDITIONS,
@@ -43,9 +43,8 @@ from evolution.studies.plan import (
     make_conditions,
 )
 from evolution.studies.processes import RunsHere, RunsInProcesses
-from evolution.studies.runner import RunMaker, make_runs, sigterm_as_ctrl_c
+from evolution.studies.result_tables import Row
 from evolution.studies.statistics import fewest_seeds
-from evolution.studies.tables import Row
 from evolution.workers.connection import cluster_address
 from evolution.workers.threads import all_cores
 from storage import registry
@@ -193,19 +192,19 @@ def run_study(
         cluster_address(cluster)
     with contextlib.ExitStack() as stack:
         path = out or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="evogait-")))
-        files.require_room(path, plan)
+        study_folder.require_room(path, plan)
         left = [each for each in plan.replicates() if not _is_finished(path, plan, each)]
         _announce(plan, len(left))
         cores = int(workers or all_cores())
         maker = stack.enter_context(_run_maker(plan, cores, cluster, engine)) if left else None
-        stack.enter_context(files.open_study(path, plan))
+        stack.enter_context(study_folder.open_study(path, plan))
         if maker:
             _estimate(plan, left, maker.room)
             try:
                 with sigterm_as_ctrl_c():
                     for replicate in make_runs(path, plan, left, maker):
                         if progress:
-                            progress(tables.result_row(path, plan, replicate))
+                            progress(result_tables.result_row(path, plan, replicate))
             except KeyboardInterrupt:
                 _write_results(path, plan)
                 raise Interrupted(out, None) from None
@@ -265,7 +264,7 @@ def _prepare(config: Config, engine: str) -> str:
 
 
 def _is_finished(path: Path, plan: Plan, replicate: Replicate) -> bool:
-    return files.is_finished(files.run_folder(path, replicate), plan.audit)
+    return study_folder.is_finished(study_folder.run_folder(path, replicate), plan.audit)
 
 
 def _announce(plan: Plan, left: int) -> None:
@@ -304,23 +303,25 @@ def _estimate(plan: Plan, left: Sequence[Replicate], room: int) -> None:
 def _write_results(path: Path, plan: Plan) -> list[Row]:
     """Write the tables that have rows for each finished run, and return the results."""
     finished = sorted(each for each in plan.replicates() if _is_finished(path, plan, each))
-    results = [tables.result_row(path, plan, each) for each in finished]
+    results = [result_tables.result_row(path, plan, each) for each in finished]
     if finished:
-        tables.write_table(path / files.RESULTS, results)
-        tables.write_table(path / files.CURVES, tables.curve_rows(path, plan, finished))
+        result_tables.write_table(path / study_folder.RESULTS, results)
+        curves = result_tables.curve_rows(path, plan, finished)
+        result_tables.write_table(path / study_folder.CURVES, curves)
     return results
 
 
 def _conclude(path: Path, plan: Plan, out: Path | None) -> Study:
-    from viewer.export.plot import write_plot
+    from viewer.export.history_plot import write_plot
     from viewer.export.study_plot import groups_figure
 
     results = _write_results(path, plan)
-    summary, comparisons = tables.summary_rows(plan, results), tables.comparison_rows(plan, results)
-    tables.write_table(path / files.SUMMARY, summary)
+    summary = result_tables.summary_rows(plan, results)
+    comparisons = result_tables.comparison_rows(plan, results)
+    result_tables.write_table(path / study_folder.SUMMARY, summary)
     if comparisons:
-        tables.write_table(path / files.COMPARISONS, comparisons)
+        result_tables.write_table(path / study_folder.COMPARISONS, comparisons)
     figure = groups_figure(study_groups(path))
     if out:
-        write_plot(path / files.FIGURE, figure)
+        write_plot(path / study_folder.FIGURE, figure)
     return Study(out, plan.measure, results, summary, comparisons, figure)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from evolution.bodies.breeds import Plans, breed_of
 from evolution.bodies.budget import Budget
 from evolution.optimisers.body_stages import check_order
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from storage import limits
 from storage.schema import Integer, Invalid, Section
 from storage.versions import CURRENT

@@ -12,9 +12,9 @@ import numpy as np
 from kinematics.animation_file import AnimationFile, KeyEntry, TargetEntry
 from kinematics.chain import Chain
 from kinematics.easing import Span
-from kinematics.loading import load_skeleton
 from kinematics.rotations import euler_from_quaternion, quaternion_from_euler, unit_quaternion
 from kinematics.searcher import Searcher, Settings
+from kinematics.skeleton_loading import load_skeleton
 from kinematics.solvers.spatial import TURN, Quaternion
 from numerics.records import Floats
 from storage.documents import Document, read_document

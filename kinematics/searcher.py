@@ -12,8 +12,8 @@ import numpy as np
 from kinematics.chain import Chain
 from kinematics.solvers.hgsa import PARTS, new_swarm
 from kinematics.solvers.jacobian import new_descent
+from kinematics.solvers.methods import METHODS, Search, solve_rows
 from kinematics.solvers.problem import Goal, Problem, SolverState
-from kinematics.solvers.search import METHODS, Search, solve_rows
 from numerics.records import Floats
 from storage.errors import InputError
 

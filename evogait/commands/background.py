@@ -12,8 +12,8 @@ from evogait.commands.output import command, say
 from evogait.commands.summary import say_result
 from evogait.evolving import evolve
 from evolution.config import Config
-from evolution.runs.files import read_config
 from evolution.runs.folder import claimed_folder
+from evolution.runs.input_files import read_config
 from evolution.runs.runner import Interrupted, Progress
 from evolution.workers.threads import Stopped
 from storage.errors import InputError

@@ -29,8 +29,8 @@ def check(
     from creatures.files import creature_from
     from evogait.loading import warnings_about
     from evolution.runs.champion import Champion
-    from evolution.runs.files import read_champion, read_config
-    from kinematics.loading import XML_SUFFIXES, has_links
+    from evolution.runs.input_files import read_champion, read_config
+    from kinematics.skeleton_loading import XML_SUFFIXES, has_links
     from storage.documents import read_document
 
     if Path(file).suffix.lower() == ".py":
@@ -80,8 +80,8 @@ def _check_plugins(path: Path) -> None:
 
 
 def _check_skeleton(file: str, path: Path) -> None:
-    from kinematics.loading import load_skeleton
     from kinematics.skeleton import MOVING
+    from kinematics.skeleton_loading import load_skeleton
 
     skeleton = load_skeleton(path)
     freedoms = sum(joint.kind in MOVING and not joint.mimic for joint in skeleton.joints)

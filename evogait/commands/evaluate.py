@@ -43,8 +43,8 @@ def evaluate(
 ) -> None:
     """Score champions headless. With no flag, repeat the trials behind their reported figures."""
     from evogait import scoring
-    from evogait.tables import check_table, score_table, trace_table
-    from evolution.runs.files import read_champion
+    from evogait.evaluation_tables import check_table, score_table, trace_table
+    from evolution.runs.input_files import read_champion
 
     if trace and len(champions) > 1:
         raise InputError("--trace takes one champion at a time")

@@ -50,7 +50,7 @@ def evolve(
 ) -> None:
     """Evolve a gait for a creature, or from a config."""
     from evogait import evolving
-    from evolution.runs.files import read_config
+    from evolution.runs.input_files import read_config
 
     loaded = read_config(config, settings or (), creature, start or ())
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
@@ -98,7 +98,7 @@ def refine(
 ) -> None:
     """Fine-tune a champion. The result is never worse."""
     from evogait import evolving
-    from evolution.runs.files import read_champion
+    from evolution.runs.input_files import read_champion
 
     given = read_champion(champion, settings or ())
     flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
@@ -124,7 +124,7 @@ def train(
 ) -> None:
     """Train an mlp controller by reinforcement learning (PPO)."""
     from evogait import evolving
-    from evolution.runs.files import read_config
+    from evolution.runs.input_files import read_config
 
     given = {"creature": creature, "overrides": settings or (), "start": [start] if start else []}
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}

@@ -11,7 +11,7 @@ from evogait.commands.output import say
 from storage.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from kinematics.ik import InverseKinematics, Solution
+    from kinematics.inverse_kinematics import InverseKinematics, Solution
 
 log = logging.getLogger("evogait")
 _RATE = "[JOINT=]VALUE"
@@ -53,7 +53,7 @@ def ik(
     workers: options.Workers = None,
 ) -> None:
     """Find the joint values that put links at their targets. Exit 1 if any is unsolved."""
-    from kinematics.ik import InverseKinematics
+    from kinematics.inverse_kinematics import InverseKinematics
     from kinematics.pose_files import read_targets, write_solutions
     from storage.outputs import check_output
 

@@ -19,7 +19,7 @@ def new(
     ] = "luxo",
 ) -> None:
     """Copy a shipped config and its body out for editing."""
-    from evolution.runs.files import FOR_ANY_BODY
+    from evolution.runs.input_files import FOR_ANY_BODY
     from storage.documents import read_document
     from storage.schema import Invalid, parse_name
     from storage.shipped import shipped

@@ -64,7 +64,7 @@ def resume_study(
     folder: Path, workers: int | None, cluster: str | None, engine: str, audit: bool, **refused: Any
 ) -> None:
     """Finish a study. `refused` holds the flags of `resume` that suit only a single run."""
-    from evolution.studies.folder import read_plan
+    from evolution.studies.study_folder import read_plan
 
     for flag, value in refused.items():
         if value is not None and value is not False:
@@ -77,7 +77,7 @@ def resume_study(
 def _run(plan: "Plan", folder: Path, workers: int | None, cluster: str | None, engine: str) -> None:
     from evogait.studying import run_study
     from evolution.runs.runner import Interrupted
-    from evolution.studies.folder import is_finished, run_folder
+    from evolution.studies.study_folder import is_finished, run_folder
     from storage.run_layout import is_study
     from storage.writing import WriteError
 
@@ -132,8 +132,8 @@ def _say_summary(result: "Study", names: dict[int, str]) -> None:
 
 
 def _say_comparisons(result: "Study", names: dict[int, str]) -> None:
-    from evolution.studies.folder import COMPARISONS
     from evolution.studies.statistics import LEVEL, TEST
+    from evolution.studies.study_folder import COMPARISONS
 
     if not (count := len(result.comparisons)):
         return

@@ -11,7 +11,7 @@ from creatures.creature import Creature
 from creatures.files import read_creature
 from evogait.environments.replayable import open_replayable
 from evogait.loading import Overrides, as_settings
-from evolution.runs.files import Source
+from evolution.runs.input_files import Source
 from storage.documents import Document
 from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.schema import validate

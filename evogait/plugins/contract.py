@@ -13,7 +13,7 @@ from controllers import CONTROLLERS
 from controllers.base import act_signature
 from controllers.genes import Genes, Value
 from evogait.loading import load_config
-from evogait.plugins.loading import register, registry_for
+from evogait.plugins.registration import register, registry_for
 from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.base import Optimiser, Stage

@@ -17,7 +17,7 @@ from evolution.bodies.proportions import Proportions, Skeleton
 from evolution.bodies.segments import Segment
 from evolution.bodies.tracing import segments_of
 from evolution.optimisers.body_stages import ReshapeStage, breeding_stage
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from numerics.records import Floats
 from storage.errors import quoted
 from storage.schema import Invalid

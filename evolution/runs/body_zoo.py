@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from creatures.geometry import total_mass
+from evolution.bodies.body_search import BodySearch
 from evolution.bodies.breeds import Breed
 from evolution.bodies.lesson import Mark, Pupil
 from evolution.bodies.nursery import Elite
-from evolution.bodies.search import BodySearch
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, evaluate, report_trials
 from evolution.runs.champion import Champion, Selection

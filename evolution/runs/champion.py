@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from evolution.config import Config
-from evolution.search.settings import Genome, Search, allowing_absent
+from evolution.search.search_settings import Genome, Search, allowing_absent
 from numerics.records import Floats
 from storage.errors import InputError, quoted
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed

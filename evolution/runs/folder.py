@@ -18,7 +18,7 @@ from evolution.bodies.nursery import Elite
 from evolution.config import Config
 from evolution.runs.champion import Champion, platform_differences
 from evolution.runs.checkpoint import Checkpoint, Damaged, read_checkpoint, write_checkpoint
-from evolution.runs.files import read_champion, read_config
+from evolution.runs.input_files import read_champion, read_config
 from evolution.runs.zoo import ZooMember, read_zoo
 from evolution.search.lineage import Individual
 from evolution.search.staged import Generation, SearchState

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from evolution.bodies.body_search import BodySearch
 from evolution.bodies.breeds import breed_of
-from evolution.bodies.search import BodySearch
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
 from evolution.optimisers.body_stages import bodies_in_zoo
@@ -29,7 +29,7 @@ from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.lineage import MOST_INDIVIDUALS
 from evolution.search.provisional import best_so_far
-from evolution.search.settings import Genome
+from evolution.search.search_settings import Genome
 from evolution.search.staged import Generation, StagedSearch
 from evolution.workers.journal import Journal
 from evolution.workers.threads import Stopped, Workers, function_name

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from evolution.optimisers.zoo_stage import ZooAxis, zoo_stage
 from evolution.runs.champion import Champion
-from evolution.runs.files import read_champion
+from evolution.runs.input_files import read_champion
 from storage import limits
 from storage.errors import InputError, quoted
 from storage.run_layout import ZOO, ZOO_TABLE

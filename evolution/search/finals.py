@@ -14,7 +14,7 @@ from evolution.optimisers.base import best_first
 from evolution.optimisers.body_stages import UNDERSTUDIES, bodies_in_zoo
 from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.search.gaits import Gait, is_another_gait
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from evolution.workers.threads import Workers
 from numerics.lanes import WIDTH
 from numerics.records import Floats

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from evolution.optimisers.base import Stage
-from evolution.search.settings import USUAL_TIME, Search
+from evolution.search.search_settings import USUAL_TIME, Search
 
 
 @dataclass

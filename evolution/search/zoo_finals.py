@@ -13,7 +13,7 @@ from evolution.evaluation import report_trials
 from evolution.optimisers.stock import Rows
 from evolution.optimisers.zoo_stage import COST, ZooStage, column_of
 from evolution.search.finals import Rounds, run_round
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.loop.tables import Tally

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from evolution.config import Config
 from evolution.runs.champion import Champion
-from evolution.runs.files import Source, read_champion
 from evolution.runs.folder import read_history, stored_config
+from evolution.runs.input_files import Source, read_champion
 from evolution.runs.runner import Run
 from evolution.search.staged import Generation
-from evolution.studies.folder import is_finished, read_plan, run_folder
 from evolution.studies.plan import Measure, differences, value_text, with_seed
+from evolution.studies.study_folder import is_finished, read_plan, run_folder
 from storage.errors import InputError
 from storage.run_layout import CHAMPION, is_study
 

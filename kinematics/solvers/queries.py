@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinematics.solvers.jacobian import Descent, measure
+from kinematics.solvers.methods import SOURCES, aim
 from kinematics.solvers.problem import Frame, Node, Problem, copy, place
-from kinematics.solvers.search import SOURCES, aim
 from kinematics.solvers.spatial import pose_of
 from numerics.compiled import Entry
 from numerics.records import Floats, Table

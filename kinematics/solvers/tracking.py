@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from kinematics.solvers.jacobian import ROUGH, STEADY, Descent, Manner, descend
+from kinematics.solvers.methods import SOURCES, aim
 from kinematics.solvers.problem import Problem, clip, copy
-from kinematics.solvers.search import SOURCES, aim
 from numerics.compiled import Entry, compiled
 from numerics.records import Floats, Record, Table
 

@@ -9,7 +9,7 @@ import yaml
 
 import evogait
 from evogait.cli import app
-from evolution.search.settings import Search
+from evolution.search.search_settings import Search
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from kinematics.ik import InverseKinematics
-from kinematics.loading import load_skeleton
+from kinematics.inverse_kinematics import InverseKinematics
+from kinematics.skeleton_loading import load_skeleton
 
 OWN = Path(__file__).parent / "skeletons"
 # The package, the file's name in it, the base and the tip. Makers' files are not ours to ship.

@@ -7,8 +7,8 @@ from PIL import Image
 from kinematics.animation import Animation, read_animation
 from storage.documents import Document
 from viewer.drawing.canvas import Box, Canvas
-from viewer.replay.animation import AnimationView
 from viewer.replay.animation_scene import Lens, Orbit
+from viewer.replay.animation_view import AnimationView
 
 
 def picture(view):

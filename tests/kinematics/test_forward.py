@@ -7,9 +7,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from kinematics.chain import Chain
-from kinematics.ik import InverseKinematics
-from kinematics.loading import load_skeleton
+from kinematics.inverse_kinematics import InverseKinematics
 from kinematics.searcher import Searcher, Settings
+from kinematics.skeleton_loading import load_skeleton
 from kinematics.solvers.jacobian import differentiate, measure
 
 

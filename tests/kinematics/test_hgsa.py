@@ -5,7 +5,7 @@ import pytest
 
 from kinematics.solvers import hgsa
 from kinematics.solvers.hgsa import ELITES, LEADER, PARTS, SIZE
-from kinematics.solvers.search import aim
+from kinematics.solvers.methods import aim
 
 POSE = np.array([0.3, 0.5, 0.1, 1, 0, 0, 0])
 CHILD = SIZE + ELITES  # a row of the next generation

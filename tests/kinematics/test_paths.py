@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kinematics.ik import InverseKinematics
+from kinematics.inverse_kinematics import InverseKinematics
 from kinematics.skeleton_file import skeleton_from
 from storage.documents import Document
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from creatures.creature import Creature
-from kinematics.ik import InverseKinematics
+from kinematics.inverse_kinematics import InverseKinematics
 from kinematics.planar import limb_angles, posed, reach
 
 BODY = Creature.model_validate(

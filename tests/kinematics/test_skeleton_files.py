@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from kinematics.ik import InverseKinematics
-from kinematics.loading import load_skeleton
+from kinematics.inverse_kinematics import InverseKinematics
+from kinematics.skeleton_loading import load_skeleton
 from storage.errors import InputError
 
 URDF = """<robot name="r" xmlns:xacro="http://ros.org/wiki/xacro">

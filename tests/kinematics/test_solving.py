@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from kinematics.ik import InverseKinematics
+from kinematics.inverse_kinematics import InverseKinematics
 from storage.errors import InputError
 
 LIMBS = ["left_hand", "right_hand", "left_foot", "right_foot"]

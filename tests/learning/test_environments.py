@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 
 import evogait
-from evogait.environments.registry import environment_id
+from evogait.environments.gymnasium_ids import environment_id
 from storage.errors import InputError
 from storage.shipped import shipped
 from tests.support import ROOT

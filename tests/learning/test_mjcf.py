@@ -7,7 +7,7 @@ import pytest
 import evogait
 from benchmarks.mjcf_agreement import ASSETS, MODELS, Pair
 from creatures import geometry
-from evogait import importing
+from evogait import mjcf_import
 from worlds.simulator import Simulator
 from worlds.standards import ITERATIONS, MOST_JOINT_GAP, MOST_OVERSHOOT, RATE
 
@@ -327,7 +327,7 @@ def test_an_edited_file_is_replaced_only_by_force(cli, model, tmp_path):
 
 
 def test_without_mujoco_it_says_what_to_install(cli, model, monkeypatch):
-    monkeypatch.setattr(importing, "find_spec", lambda _: None)
+    monkeypatch.setattr(mjcf_import, "find_spec", lambda _: None)
     status, _, err = cli("import", model())
     assert status == 2
     assert 'pip install ".[mujoco]"' in err

@@ -18,15 +18,15 @@ from scipy import stats
 
 import evogait
 from evogait import evolving, studying
-from evolution.studies import cluster, processes
-from evolution.studies.folder import read_plan
+from evolution.studies import cluster_runs, processes
 from evolution.studies.groups import grouped, short_keys
 from evolution.studies.plan import Variation, value_text
-from evolution.studies.tables import write_table
+from evolution.studies.result_tables import write_table
+from evolution.studies.study_folder import read_plan
 from tests.files.support import SAMPLES
 from tests.runs.support import contents, results, wait_until
 from tests.support import PROGRAM
-from viewer.export import plot, study_plot
+from viewer.export import history_plot, study_plot
 
 GA = "search.stages.ga"
 SELECTION = f"{GA}.selection"
@@ -45,7 +45,7 @@ def _no_waiting_for_the_disk(monkeypatch):
 @pytest.fixture
 def undrawn(monkeypatch):
     """Drawing the figure takes longer than a few of these runs."""
-    monkeypatch.setattr(plot, "write_plot", lambda *_: None)
+    monkeypatch.setattr(history_plot, "write_plot", lambda *_: None)
 
 
 @pytest.fixture(scope="module")
@@ -131,10 +131,12 @@ def test_the_same_call_goes_on_after_ctrl_c_and_adds_seeds(whole, cli, tmp_path,
 
 
 def test_on_dask_a_run_comes_home_between_turns(whole, tmp_path, monkeypatch, undrawn):
-    monkeypatch.setattr(cluster, "TURN_SECONDS", 0.0)
+    monkeypatch.setattr(cluster_runs, "TURN_SECONDS", 0.0)
     monkeypatch.setattr(processes.RunsInProcesses, "submit", lambda *_: pytest.fail("made here"))
-    turns, send = [], cluster.RunsOnCluster._send
-    monkeypatch.setattr(cluster.RunsOnCluster, "_send", lambda *a: turns.append(a[1]) or send(*a))
+    turns, send = [], cluster_runs.RunsOnCluster._send
+    monkeypatch.setattr(
+        cluster_runs.RunsOnCluster, "_send", lambda *a: turns.append(a[1]) or send(*a)
+    )
     private = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     flags = {"generations": 2, "seeds": 1, **STUDY}
     with distributed.LocalCluster(

@@ -11,8 +11,8 @@ from PIL import Image
 
 import evogait
 from storage.writing import WriteError
+from viewer.export.history_plot import history_figure
 from viewer.export.pictures import check_length, write_animation
-from viewer.export.plot import history_figure
 
 FEW = ["--set", "trials.report=1"]
 BRIEF = ["--duration", 0.4, "--size", "441x200", *FEW]

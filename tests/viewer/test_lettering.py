@@ -9,7 +9,7 @@ from matplotlib import font_manager
 import evogait
 from viewer.drawing import fonts, lettering
 from viewer.drawing.canvas import Canvas
-from viewer.export.plot import history_figure
+from viewer.export.history_plot import history_figure
 
 
 def solid_font(path, character):

@@ -8,7 +8,7 @@ from typing import Self
 
 from creatures.creature import Creature
 from creatures.files import creature_from, creature_yaml
-from evolution.runs.files import read_config
+from evolution.runs.input_files import read_config
 from storage import limits
 from storage.documents import read_document
 from storage.errors import InputError

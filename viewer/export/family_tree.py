@@ -13,7 +13,7 @@ from evolution.search.lineage import Individual, Pedigree
 from numerics.records import Floats
 from storage.errors import printable
 from viewer.drawing import theme
-from viewer.export.plot import new_figure, styled
+from viewer.export.history_plot import new_figure, styled
 
 _SIZE = 9.0, 6.0  # inches
 _MOST_DOTS = 30_000  # of individuals that are nobody's ancestors

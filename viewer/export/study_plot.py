@@ -17,7 +17,7 @@ from storage.errors import printable
 from viewer.curves import fitness_columns
 from viewer.drawing import theme
 from viewer.drawing.fonts import font_families
-from viewer.export.plot import _STYLE, AXES, HistoryFigure
+from viewer.export.history_plot import _STYLE, AXES, HistoryFigure
 
 _WIDTH, _PANEL, _SMALL_PANEL, _ROW, _MARGIN = 8.0, 3.4, 2.2, 0.3, 0.9  # inches
 _MOST_TOGETHER = 4  # groups in one panel, if their settings allow a split

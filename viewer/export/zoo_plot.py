@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from evolution.runs.zoo import ZooMember
 from storage.errors import printable
 from viewer.drawing import theme
-from viewer.export.plot import new_figure, styled
+from viewer.export.history_plot import new_figure, styled
 from viewer.zoo_chart import ZooChart
 
 _CELL = 0.95, 0.8  # inches

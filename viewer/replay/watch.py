@@ -9,7 +9,7 @@ import numpy as np
 from evolution.runs.ancestry import has_bodies
 from evolution.runs.body_zoo import Elites
 from evolution.runs.champion import Champion
-from evolution.runs.files import read_champion
+from evolution.runs.input_files import read_champion
 from evolution.runs.runner import Progress
 from evolution.runs.zoo import read_zoo
 from evolution.workers.threads import all_cores

@@ -14,8 +14,8 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 from evolution.evaluation import Changes, report_trials
 from evolution.runs.ancestry import has_bodies, is_of_bodies
 from evolution.runs.champion import Champion
-from evolution.runs.files import read_champion
 from evolution.runs.folder import read_history, read_report
+from evolution.runs.input_files import read_champion
 from evolution.runs.runner import Run
 from evolution.runs.zoo import ZooMember, read_zoo
 from evolution.search.staged import Generation

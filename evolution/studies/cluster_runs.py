@@ -22,8 +22,8 @@ from evolution.config import Config
 from evolution.runs.champion import this_platform
 from evolution.runs.folder import RunFolder
 from evolution.runs.runner import Interrupted, Progress
+from evolution.studies.dispatch import RunMaker
 from evolution.studies.processes import Job, warnings_of
-from evolution.studies.runner import RunMaker
 from evolution.workers.cluster import ClusterWorkers
 from evolution.workers.remote import first_line
 from evolution.workers.threads import Stopped

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from evolution.runs.files import read_champion
 from evolution.runs.folder import read_history, read_report
-from evolution.studies.folder import run_folder
+from evolution.runs.input_files import read_champion
 from evolution.studies.plan import Plan, Replicate
 from evolution.studies.statistics import compare
+from evolution.studies.study_folder import run_folder
 from storage.run_layout import CHAMPION
 from storage.writing import atomic_file, csv_text
 

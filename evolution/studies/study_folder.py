@@ -7,8 +7,8 @@ from pathlib import Path
 
 import filelock
 
-from evolution.runs.files import read_champion
 from evolution.runs.folder import _writing, read_report
+from evolution.runs.input_files import read_champion
 from evolution.studies.plan import Plan, Replicate, differences
 from storage.documents import read_document
 from storage.errors import InputError

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Protocol
 
 from evolution.runs.folder import RunFolder
-from evolution.studies.folder import is_finished, run_folder
 from evolution.studies.plan import Plan, Replicate
+from evolution.studies.study_folder import is_finished, run_folder
 from evolution.workers.threads import POLL
 from storage.run_layout import is_run
 

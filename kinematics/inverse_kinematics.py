@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kinematics.chain import Chain
-from kinematics.loading import Source, load_skeleton
 from kinematics.paths import PathSolver
 from kinematics.searcher import Searcher, Settings
+from kinematics.skeleton_loading import Source, load_skeleton
 from kinematics.solvers.hgsa import PARTS
-from kinematics.solvers.search import FARTHEST, METHODS
+from kinematics.solvers.methods import FARTHEST, METHODS
 from numerics.records import Floats
 from storage import limits
 from storage.errors import InputError, quoted, suggest
