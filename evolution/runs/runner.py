@@ -18,14 +18,12 @@ from evolution.bodies.body_search import BodySearch
 from evolution.bodies.breeds import breed_of
 from evolution.config import Config
 from evolution.evaluation import Evaluation, evaluate, report_trials
-from evolution.optimisers.body_stages import bodies_in_zoo
-from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.runs.body_zoo import Elites, audited, fill_zoo
 from evolution.runs.champion import Champion, Selection, platform_of, this_platform
 from evolution.runs.checkpoint import Checkpoint
+from evolution.runs.finals_budget import FinalsBudget, fills_a_zoo
 from evolution.runs.folder import RunFolder, read_history
 from evolution.runs.zoo import ZooMember, numbered, write_zoo, write_zoo_table
-from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait
 from evolution.search.lineage import MOST_INDIVIDUALS
 from evolution.search.provisional import best_so_far
@@ -45,9 +43,6 @@ log = logging.getLogger("evogait")
 CHECKPOINT_SECONDS = 2.0
 _PROVISIONAL_SECONDS = 10.0  # between champions of an unfinished run
 _STOPPING_SECONDS = 2.0  # after which a second signal stops the run at its last checkpoint
-_FINALS_SHARE = 0.2  # of a timed search, at most
-_SHARE_WITH_A_ZOO = 0.3
-_RECKONING_SECONDS = 0.25
 _SAVING_SHARE = 0.1  # of the time, at most: a huge state is saved less often
 
 
@@ -129,10 +124,10 @@ class Runner:
         self._search = self._bodies or StagedSearch(start.state, workers)
         self._progress = progress
         self._history: list[Generation] = []
-        has_zoo = _fills_a_zoo(start.state.counted_config())
+        has_zoo = fills_a_zoo(start.state.counted_config())
         self._champions, self._zoo = folder.finished_results(has_zoo) if folder else ((), ())
-        self._clock = self._save_at = self._crown_at = self._reckon_at = time.monotonic()
-        self._reserve = 0.0  # s
+        self._clock = self._save_at = self._crown_at = time.monotonic()
+        self._budget = FinalsBudget(start.state, workers, lambda: bool(self._elites()))
         self._falls: dict[Genome, int] = {}  # in the reported trials
         start.custom_fitness = workers.fitness and function_name(workers.fitness)
         if folder:
@@ -195,10 +190,11 @@ class Runner:
         schedule = self._state.schedule
         self._checkpoint()
         while not schedule.finished:
-            if schedule.stage_is_over(self._finals_seconds()) or not self._generation():
+            reserve = self._budget.seconds(self._clock)
+            if schedule.stage_is_over(reserve) or not self._generation():
                 self._search.end_stage()
                 if schedule.finished:  # settled before the checkpoint, so that a resume agrees
-                    schedule.finals = self._finals_size()
+                    schedule.finals = self._budget.size()
                 self._save_at = 0.0
             self._now.notes.clear()
             self._save_if_due()
@@ -216,7 +212,7 @@ class Runner:
                 "There was no generation of stage %s: the stages had %.3g of the %g s. The rest"
                 " was kept for the finals, which may not need it all. Give more time%s.",
                 " or ".join(skipped),
-                schedule.search_time(self._finals_seconds()),
+                schedule.search_time(self._budget.seconds(self._clock)),
                 schedule.time,
                 "" if self._bodies else ", or lower trials.report and search.gaits",
             )
@@ -293,7 +289,7 @@ class Runner:
         schedule, workers = self._state.schedule, self._workers
         left = math.inf  # s
         if schedule.generation:
-            left = schedule.search_time(self._finals_seconds()) - schedule.elapsed
+            left = schedule.search_time(self._budget.seconds(self._clock)) - schedule.elapsed
         try:
             with workers.until(self._clock + left):
                 generation = self._search.step()
@@ -318,35 +314,6 @@ class Runner:
         before, self._clock = self._clock, time.monotonic()
         self._state.schedule.elapsed += self._clock - before
         self._state.totals["seconds"] += self._clock - before
-
-    def _step_seconds(self) -> float:
-        """How long a step of the search's physics takes, on all workers together."""
-        totals, workers = self._state.totals, self._workers
-        lately = workers.paces[workers.physics].seconds_for(1) / workers.count
-        # The totals know of a cluster, but also hold breeding, learning and early falls.
-        lately = math.inf if self._elites() else lately  # lessons are not timed one by one
-        return min(lately, totals["seconds"] / max(totals["steps"], 1))
-
-    def _finals_size(self) -> float | None:
-        """The `search.finals` that fits the time. None if there is no need to shrink them."""
-        config, schedule = self._state.config, self._state.schedule
-        if config.search.finals or not schedule.time:
-            return config.search.finals
-        share = _SHARE_WITH_A_ZOO if _fills_a_zoo(config) else _FINALS_SHARE
-        cost = share * schedule.time / max(self._step_seconds(), 1e-12)
-        size = finals_that_fit(config, config.search, self._workers.physics, cost)
-        return size if size < 1 else None
-
-    def _finals_seconds(self) -> float:
-        """The time to keep for the finals. It is worked out afresh only a few times a second."""
-        if self._clock >= self._reckon_at and self._state.totals["steps"]:
-            config = self._state.config
-            search = config.search.replace(finals=self._finals_size())
-            self._reserve = (
-                Rounds(config, search, self._workers.physics).cost() * self._step_seconds()
-            )
-            self._reckon_at = self._clock + _RECKONING_SECONDS
-        return self._reserve
 
     def _tell(self, activity: str, generation: Generation | None = None) -> None:
         """Call the `progress` function, if there is one."""
@@ -414,10 +381,6 @@ class Runner:
         champion = crown(experiment, search.seed, genome, report, selection)
         platform = platform_of(search) | {"physics": self._workers.physics}
         return champion.replace(custom_fitness=self._now.custom_fitness, platform=platform)
-
-
-def _fills_a_zoo(config: Config) -> bool:
-    return bool(zoo_stage(config.search.stages) or bodies_in_zoo(config.search.stages))
 
 
 def crown(
