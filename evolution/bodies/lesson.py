@@ -184,8 +184,21 @@ def _recombined(genomes: Floats, merit: Floats) -> Floats:
 
 
 def worth_of(results: Results) -> Floats:
-    """Each genome's merit, less the share of it that trials with a fall have earned."""
+    """Each genome's merit, less the share of it that trials with a fall have earned.
+
+    Lessons rank by this, so that a fall earns nothing.
+    """
     return results.merit - np.maximum(results.merit, 0) * results.tallies["fell"].mean(axis=1)
+
+
+def mean_fitness(results: Results) -> float:
+    """One body's mean fitness over its trials, in which a fall earns nothing.
+
+    The finals rank by this and not by `worth_of`, since merit counts the worst trial, and the
+    worst of their long trials would rank by luck.
+    """
+    fitness = results.trial_fitness[0]
+    return float(np.where(results.tallies["fell"][0], np.minimum(fitness, 0), fitness).mean())
 
 
 def _mark(results: Results, row: int) -> Mark:

@@ -49,7 +49,9 @@ class Nursery:
     """Keeps the best body of each kind, and breeds each generation from those elites.
 
     `elites` has them best first. `understudies` has a few bodies that lost their place while the
-    best was reshaped: the one that it began as, and then the best of the others.
+    best was reshaped: the first to lose it, and then the best of the others. After a `bodies`
+    stage, that first one is the body that the reshaping began as. With `reshape` alone it need not
+    be, since the original and its new shapes then compete in one league.
 
     All that it knows is kept in a search's memory.
     """

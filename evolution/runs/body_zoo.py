@@ -11,7 +11,7 @@ import numpy as np
 from creatures.geometry import total_mass
 from evolution.bodies.body_search import BodySearch
 from evolution.bodies.breeds import Breed
-from evolution.bodies.lesson import Mark, Pupil
+from evolution.bodies.lesson import Mark, Pupil, mean_fitness
 from evolution.bodies.nursery import Elite
 from evolution.config import Config
 from evolution.evaluation import Changes, Evaluation, evaluate, report_trials
@@ -103,16 +103,7 @@ class _Heat:
             tallies["blew_up"].any() or tallies["strain"].max() > _MOST_STRAIN,
             task.goes_one_way and fades,
         )
-        return json.dumps([not any(faults), _mean_fitness(results)])
-
-
-def _mean_fitness(results: Results) -> float:
-    """One body's mean over its trials, in which a fall earns nothing.
-
-    The finals rank by this, since the worst of their long trials would rank by luck.
-    """
-    fitness = results.trial_fitness[0]
-    return float(np.where(results.tallies["fell"][0], np.minimum(fitness, 0), fitness).mean())
+        return json.dumps([not any(faults), mean_fitness(results)])
 
 
 def fill_zoo(
@@ -136,7 +127,7 @@ def fill_zoo(
         run_round(workers.for_body(each.experiment), search.key, each.genome[None], rounds.final)
         for each in entrants[:_FINALISTS]
     ]
-    winner = int(np.argmax([*map(_mean_fitness, finals)]))
+    winner = int(np.argmax([*map(mean_fitness, finals)]))
     entrants.insert(0, entrants.pop(winner))
     members = []
     for place, (number, experiment, genome) in enumerate(entrants):
