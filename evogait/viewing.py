@@ -145,6 +145,8 @@ def _check_export(
         check_length(path, film_size(path, size, panels), seconds)
     elif size:
         log.warning("--size does nothing for a %s file, which fits any view.", path.suffix)
+    if panels and path.suffix.lower() in (".png", _PAGE, _GLTF):
+        log.warning("--panels does not apply to a %s file, only to a .gif or .mp4.", path.suffix)
 
 
 def _export(

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Iterator, Mapping
 from types import UnionType
-from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +19,15 @@ from pydantic.fields import FieldInfo
 
 from storage import limits
 from storage.documents import Document
-from storage.errors import KeyPath, MissingPluginError, is_control, printable, quoted, suggest
+from storage.errors import (
+    KeyPath,
+    MissingPluginError,
+    format_key,
+    is_control,
+    printable,
+    quoted,
+    suggest,
+)
 from storage.registry import HOW_TO_LOAD, Registry, plugins
 from storage.yaml_reader import LOOKALIKES, decimal_comma, fold
 
@@ -89,19 +97,36 @@ def _unknown_key(given: str, valid: Mapping[str, FieldInfo]) -> str:
     head, colon, _ = given.partition(":")
     if colon and fold(head) in valid:
         return "put a space after the colon"
-    if deeper := [f"'{key}'" for key in _keys_within(valid) if key.endswith(f".{fold(given)}")]:
+    keys = dict(_fields_within(valid))  # several kinds of task or controller may share a key
+    if deeper := [f"'{key}'" for key in keys if key.endswith(f".{fold(given)}")]:
         return f"unknown key; did you mean {' or '.join(deeper)}?"
     return f"unknown key; {suggest(given, valid)}"
 
 
-def _keys_within(fields: Mapping[str, FieldInfo]) -> Iterator[str]:
-    """The dotted keys of the sections that these fields hold. Lists are not looked into."""
+def _fields_within(fields: Mapping[str, FieldInfo]) -> Iterator[tuple[str, FieldInfo]]:
+    """The fields of the sections that these fields hold, by dotted key. Lists are left out."""
     for name, field in fields.items():
-        optional = get_origin(field.annotation) in (Union, UnionType)
-        for kind in get_args(field.annotation) if optional else [field.annotation]:
-            if isinstance(kind, type) and issubclass(kind, Section):
-                inner = _fields_by_key(kind)
-                yield from (f"{name}.{key}" for key in (*inner, *_keys_within(inner)))
+        for section in _sections_of(field):
+            inner = _fields_by_key(section)
+            for key, each in (*inner.items(), *_fields_within(inner)):
+                yield f"{name}.{key}", each
+
+
+def _sections_of(field: FieldInfo) -> list[type[Section]]:
+    """The sections that a field may hold: those of its annotation, and those of its `one_of`."""
+    optional = get_origin(field.annotation) in (Union, UnionType)
+    kinds = list(get_args(field.annotation)) if optional else [field.annotation]
+    for each in field.metadata:
+        if isinstance(each, BeforeValidator):
+            kinds += getattr(each.func, "kinds", {}).values()
+    return [kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section)]
+
+
+def _choices(annotation: Any) -> list[Any]:
+    """The values of each `Literal` in an annotation."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [choice for part in get_args(annotation) for choice in _choices(part)]
 
 
 def _fields_by_key(section: type[Section]) -> dict[str, FieldInfo]:
@@ -209,6 +234,7 @@ def one_of(
         rest = {k: v for k, v in value.items() if fold(str(k)) != key}
         return kinds[name].model_validate(rest)
 
+    vars(choose)["kinds"] = kinds  # so that a message can point to their keys
     return BeforeValidator(choose)
 
 
@@ -224,7 +250,22 @@ def validate(schema: type[S], document: Document) -> S:
         needs = " and ".join(f"the {label} (from {source})" for label, source in missing.items())
         problem = f"needs a plug-in that is not loaded: {needs}. To load one, {HOW_TO_LOAD}"
         raise MissingPluginError(problem, file=document.file)
+    if fault["type"] == "model_type" and isinstance(fault["input"], str):
+        problem += _key_for_word(schema, key, fold(fault["input"]), key in document.overridden)
     raise document.error(key, problem)
+
+
+def _key_for_word(schema: type[Section], key: KeyPath, word: str, by_flag: bool) -> str:
+    """The end of a message that points to the key of a section whose choice this word is.
+
+    So `world=water` leads to `world.medium=water`. It is empty if there is no such key.
+    """
+    for dotted, field in _fields_within(_fields_by_key(schema)):
+        section, _, name = dotted.rpartition(".")
+        if section == format_key(key) and word in _choices(field.annotation):
+            meant = f"{dotted}={word}" if by_flag else f"{key[-1]}: {{{name}: {word}}}"
+            return f"; did you mean '{meant}'?"
+    return ""
 
 
 def _missing_plugins(document: Document) -> dict[str, str]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
+from typer.core import TyperCommand
 
 from evogait.commands import options
 from evogait.commands.output import command, say
 from evogait.commands.summary import say_result
-from storage.errors import InputError, printable
+from storage.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
     from evolution.runs.runner import Progress, Run
@@ -20,6 +21,19 @@ if TYPE_CHECKING:
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
 NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
 Watch = Annotated[bool, Option("--watch", help="Show the search in a window as it goes.")]
+
+
+class TakesOneConfig(TyperCommand):
+    """A command that refuses a second argument by pointing to `--creature`."""
+
+    allow_extra_args = True  # or the parser would refuse it first, with no advice
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            problem = f"{self.name} takes one CONFIG, and {quoted(ctx.args[0])} is a second"
+            advice = "to use a body, give --creature FILE; to change a setting, --set a.b=VALUE"
+            raise InputError(f"{problem}; {advice}")
+        return super().invoke(ctx)
 
 
 def evolve(

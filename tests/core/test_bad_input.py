@@ -58,6 +58,13 @@ def test_a_faulty_body(cli, command, old, new, words):
         ("evolve luxo --engine LANES", "--set search.physics=lanes"),
         ("evolve luxo --set physics=pymunk", "did you mean 'search.physics'?"),
         ("evaluate luxo --set Slope=3", "did you mean 'world.terrain.slope'?"),
+        ("evolve stroll --set speed=1", "did you mean 'task.speed'?"),
+        ("evolve stroll --set hidden=2", "did you mean 'controller.hidden'?"),
+        ("evolve stroll --set world=water", "did you mean 'world.medium=water'?"),
+        ("evaluate luxo --set World=Water", "did you mean 'world.medium=water'?"),
+        ("evolve stroll --set world=moon", "entries, got 'moon'\n"),
+        ("evolve stroll body.yaml", "give --creature FILE"),
+        ("train ppo body.yaml", "give --creature FILE"),
         ("evolve luxo --time nan", "time"),
         ("evolve luxo --generations -1", "generations"),
         ("evolve luxo --workers 0", "workers"),
@@ -73,6 +80,11 @@ def test_a_faulty_body(cli, command, old, new, words):
 )
 def test_a_faulty_command(cli, arguments, words):
     assert words in refused(cli, *arguments.split())
+
+
+def test_a_word_in_the_place_of_a_section_is_mended_as_a_file_would_have_it(cli):
+    Path("swim.yaml").write_text("creature: luxo\nworld: water\n")
+    assert "did you mean 'world: {medium: water}'?" in refused(cli, "evolve", "swim.yaml")
 
 
 def test_set_reaches_into_a_list_that_is_left_at_its_default():

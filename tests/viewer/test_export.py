@@ -25,6 +25,13 @@ def pictures(path):
             yield np.asarray(film.convert("RGB"), float), film.info["duration"]
 
 
+@pytest.mark.parametrize(("name", "warns"), [("a.png", True), ("a.html", True), ("a.gif", False)])
+def test_panels_say_where_they_do_not_apply(cli, name, warns):
+    outcome = cli("replay", "luxo", "--export", name, "--panels", *BRIEF)
+    assert outcome.status == 0 and Path(name).exists()
+    assert ("--panels does not apply" in outcome.err) == warns
+
+
 def test_a_gif_plays_in_real_time_and_moves(cli):
     assert "Wrote a.GIF." in cli("replay", "bounder", "--export", "a.GIF", *BRIEF).out
     frames, delays = zip(*pictures("a.GIF"), strict=True)
