@@ -1,1 +1,1 @@
-"""Poses without forces: inverse kinematics, rotations, keyframes."""
+"""Poses skeletons without forces, by inverse kinematics, rotations and keyframes."""

@@ -1,4 +1,4 @@
-"""Keyframes: a skeleton's pose at any moment, from keys that give joint values or targets."""
+"""Finds a skeleton's pose at any moment, from keys that give joint values or targets."""
 
 import bisect
 import logging
@@ -27,11 +27,15 @@ log = logging.getLogger("evogait")
 
 
 class Target(NamedTuple):
+    """Where a link should be and how it should be turned. Either part may be left free."""
+
     position: Floats | None  # in the world
     rotation: Quaternion | None
 
 
 class Posture(NamedTuple):
+    """A skeleton's whole pose at one moment, with its targets and whether it reaches them."""
+
     position: Floats  # of the root, in the world
     values: Floats  # in the order of the animation's `joints`, rad or m
     targets: dict[str, Target]
@@ -39,6 +43,8 @@ class Posture(NamedTuple):
 
 
 class _Key(NamedTuple):
+    """A key of the file, resolved into a whole pose."""
+
     t: float
     posture: Posture
     held: frozenset[str]  # joints that IK may not move
@@ -46,11 +52,13 @@ class _Key(NamedTuple):
 
 
 def read_animation(given: str | os.PathLike[str]) -> "Animation":
-    """By path or shipped name."""
+    """Read an animation by its path or its shipped name."""
     return Animation(read_document(locate(given, "animation")))
 
 
 class Animation:
+    """Gives a skeleton's pose at any time, by easing between keys and solving for targets."""
+
     def __init__(self, document: Document) -> None:
         check_version(document, "animation")
         self._document, self._file = document, validate(AnimationFile, document)
@@ -76,7 +84,10 @@ class Animation:
         self.key_times = [key.t for key in self._keys]
 
     def at(self, t: float) -> Posture:
-        """The pose at any time. It depends on no earlier call, so frames may come in any order."""
+        """Return the pose at time `t`, s.
+
+        It depends on no earlier call, so frames may come in any order.
+        """
         times, cycle = self.key_times, 0
         if self.loops:
             cycle = math.floor((t - times[0]) / self.duration)
@@ -96,13 +107,16 @@ class Animation:
         return self._meet_targets(self._between(span, postures), a.held & b.held, "jacobian")
 
     def link_poses(self, posture: Posture) -> Floats:
-        """A row of (x, y, z, qw, qx, qy, qz) in the world for each of the skeleton's `links`."""
+        """Return a row of (x, y, z, qw, qx, qy, qz) in the world for each link of the skeleton."""
         poses = self.chain.forward(posture.values)
         poses[:, :3] += posture.position
         return poses
 
     def _key(self, index: int) -> _Key:
-        """Keys go on for ever in a loop. Otherwise the ends repeat."""
+        """Return the key at any index, even one beyond the ends.
+
+        A loop's keys go on for ever, moved on by its travel. Otherwise the end keys repeat.
+        """
         if not self.loops:
             return self._keys[min(max(index, 0), len(self._keys) - 1)]
         cycle, place = divmod(index, len(self._keys))
@@ -115,6 +129,8 @@ class Animation:
         return key._replace(t=key.t + cycle * self.duration, posture=posture)
 
     def _between(self, span: Span, postures: tuple[Posture | None, ...]) -> Posture:
+        """Ease the root, the joints and the targets between the middle two of four postures."""
+
         def four(read: Callable[[Posture], Any]) -> list[Any]:
             return [posture and read(posture) for posture in postures]
 
@@ -138,6 +154,7 @@ class Animation:
         return Posture(span.ease(*four(lambda posture: posture.position)), values, targets)
 
     def _meet_targets(self, posture: Posture, held: frozenset[str], method: str) -> Posture:
+        """Move the joints that are not `held` until the links meet the posture's targets."""
         if not posture.targets:
             return posture
         goals = [
@@ -186,6 +203,7 @@ class Animation:
         return keys
 
     def _hinges(self, name: str, key: KeyPath) -> tuple[str, ...]:
+        """Return the one-axis joints that a name stands for: three for a ball, or else one."""
         if name in self.skeleton.balls or name in self._index:
             return self.skeleton.balls.get(name, (name,))
         if name in self.skeleton.by_name:
@@ -194,6 +212,7 @@ class Animation:
         raise self._document.error(key, f"there is no joint called {quoted(name)}; {hint}")
 
     def _given_values(self, entry: KeyEntry, key: KeyPath) -> Iterable[tuple[str, float]]:
+        """Yield each hinge that a key sets, and its value in rad or m, checked against limits."""
         for name, numbers in entry.joints.items():
             hinges = self._hinges(name, (*key, name))
             if len(numbers) != len(hinges):
@@ -210,6 +229,7 @@ class Animation:
                 yield hinge, min(max(unit * number, joint.lower), joint.upper)
 
     def _targets(self, entry: KeyEntry, key: KeyPath) -> dict[str, Target]:
+        """Return a key's targets by link, having checked that each link exists."""
         for link in entry.targets:
             try:
                 self.skeleton.require_link(link)
@@ -226,7 +246,10 @@ def _target(entry: TargetEntry) -> Target:
 
 
 def _nearest_euler(rotation: Quaternion, near: Floats) -> Floats:
-    """Of all the Euler angles for a rotation, those closest to `near`: they suit the limits."""
+    """Return the Euler angles of a rotation that are closest to `near`.
+
+    A rotation has many sets of angles, and the closest suits the joint's limits.
+    """
     roll, pitch, yaw = euler_from_quaternion(rotation)
     both = np.array([(roll, pitch, yaw), (roll + math.pi, math.pi - pitch, yaw + math.pi)])
     both -= TURN * np.round((both - near) / TURN)

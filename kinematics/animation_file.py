@@ -1,4 +1,4 @@
-"""Keyframe animations written in YAML, in metres, seconds and degrees."""
+"""Defines the YAML file of a keyframe animation, in metres, seconds and degrees."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self

@@ -1,4 +1,4 @@
-"""The joints between a base and some tips, flattened into the tables that the solvers read."""
+"""Flattens the joints between a base and some tips into the tables that the solvers read."""
 
 import logging
 import math
@@ -33,7 +33,10 @@ _LEVER_SHARE = 0.1  # of the chain's length: the distance that counts as much as
 
 
 class Chain:
-    """Fixed joints are folded away. The base may be any link, also on another branch."""
+    """The moving joints between a base link and some tips, as tables for the solvers.
+
+    Fixed joints are folded away. The base may be any link, also one on another branch.
+    """
 
     def __init__(self, skeleton: Skeleton, tips: Sequence[str], base: str | None = None) -> None:
         self.skeleton, self.tips = skeleton, tuple(tips)
@@ -58,12 +61,13 @@ class Chain:
         self.variables: Any = Variable.table([self._variable(i) for i in range(len(self.joints))])
 
     def new_frames(self) -> Any:
+        """Make a table with a frame for each node, for forward kinematics to fill in."""
         frames = Frame.zeros(len(self.nodes))
         frames["qw"] = 1.0
         return frames
 
     def forward(self, values: ArrayLike) -> Floats:
-        """The tips' poses, (..., tips, 7), for joint values (..., joints)."""
+        """Return the tips' poses, (..., tips, 7), for joint values (..., joints)."""
         given = np.array(values, float, order="C")
         if given.shape[-1:] != (len(self.names),):
             raise InputError(f"expected {len(self.names)} joint values: {', '.join(self.names)}")
@@ -73,13 +77,14 @@ class Chain:
         return poses.reshape(*given.shape[:-1], len(self.tips), 7)
 
     def _route(self, tip: str) -> Iterator[tuple[Joint, bool]]:
-        """Each joint from the base to a tip, and whether it is crossed from child to parent."""
+        """Yield each joint from the base to a tip, and whether it is crossed child to parent."""
         up, down = self.skeleton.lineage(self.base), self.skeleton.lineage(tip)
         shared = sum(a is b for a, b in zip(up, down, strict=False))
         yield from ((joint, True) for joint in reversed(up[shared:]))
         yield from ((joint, False) for joint in down[shared:])
 
     def _add_tip(self, tip: str) -> int:
+        """Add the nodes that are still missing on the way to a tip, and return the tip's row."""
         for joint, backwards in self._route(tip):
             near, far = (joint.child, joint.parent) if backwards else (joint.parent, joint.child)
             if far in self._reached:
@@ -93,6 +98,11 @@ class Chain:
         return self._add_node(*self._reached[tip], {"variable": -1})
 
     def _add_motion(self, joint: Joint, parent: int, pose: Pose, sign: float) -> tuple[int, Pose]:
+        """Add a node for a joint, or fold the joint into `pose` if it cannot move.
+
+        Returns the last node, and the pose in that node's frame. `sign` is −1 for a joint that is
+        crossed from child to parent.
+        """
         if joint.kind == "fixed":
             return parent, pose
         if joint.kind not in MOVING:
@@ -116,12 +126,13 @@ class Chain:
         return self._add_node(parent, pose, motion), IDENTITY
 
     def _add_node(self, parent: int, pose: Pose, motion: dict[str, float]) -> int:
+        """Append a node at this pose on its parent, and return its row."""
         placement = dict(zip(_POSE_COLUMNS, (*pose[0], *pose[1]), strict=True))
         self._rows.append({"parent": parent, **placement, **motion})
         return len(self._rows) - 1
 
     def _trace(self, tip: int) -> float:
-        """Mark the nodes that carry a tip. Gives the farthest that it can be from the base."""
+        """Mark the nodes that carry a tip, and return the farthest it can be from the base, m."""
         length, index = 0.0, self.tip_nodes[tip]
         while index:
             node = self.nodes[index]
@@ -134,6 +145,7 @@ class Chain:
         return float(length)
 
     def _variable(self, index: int) -> dict[str, float]:
+        """Return an independent joint's row of the `Variable` table."""
         joint = self.joints[index]
         moved = np.flatnonzero(self.nodes["variable"] == index)
         nodes, slides = self.nodes[moved], joint.kind == "prismatic"
@@ -149,6 +161,7 @@ class Chain:
 
 
 def _guess(joint: Joint) -> float:
+    """Return the value that solving starts from: the joint's own guess, else mid-range, else 0."""
     guess = joint.guess
     if guess is None:
         guess = (joint.lower + joint.upper) / 2 if joint.upper - joint.lower < math.inf else 0.0
@@ -156,7 +169,7 @@ def _guess(joint: Joint) -> float:
 
 
 def _with_followers(skeleton: Skeleton, name: str) -> Joint:
-    """The joint, with its limits narrowed so that those that mimic it keep to theirs."""
+    """Return the joint with its limits narrowed, so that those that mimic it keep to theirs."""
     joint = skeleton.by_name[name]
     for follower in (other for other in skeleton.joints if other.mimic):
         driver, multiplier, offset = skeleton.driver(follower)

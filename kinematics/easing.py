@@ -1,4 +1,4 @@
-"""Curves through keys: cubic Hermite for numbers, and eased slerp for rotations."""
+"""Interpolates between keys, by cubic Hermite for numbers and eased slerp for rotations."""
 
 from typing import Any, NamedTuple
 
@@ -9,9 +9,10 @@ from kinematics.solvers.spatial import Quaternion, turn_between
 
 
 class Span(NamedTuple):
-    """The way from one key to the next. Curves take four values: these two and their neighbours.
+    """A moment between two keys, with the timing of the keys on either side.
 
-    A neighbour is None where there is none, or where the motion stops at the key beside it.
+    Its curves take four values: those of the two keys and of their neighbours. A neighbour is None
+    where there is none, or where the motion stops at the key beside it.
     """
 
     before: float  # s, from the key before to the first
@@ -20,6 +21,7 @@ class Span(NamedTuple):
     share: float  # how much of the length has passed
 
     def ease(self, earlier: Any, a: Any, b: Any, later: Any) -> Any:
+        """Interpolate from `a` to `b`, numbers or arrays, on a cubic that does not overshoot."""
         slope = (b - a) / self.length
         leaving = 0.0 if earlier is None else _through((a - earlier) / self.before, slope)
         arriving = 0.0 if later is None else _through(slope, (later - b) / self.after)
@@ -28,7 +30,10 @@ class Span(NamedTuple):
     def turn(
         self, earlier: Quaternion | None, a: Quaternion, b: Quaternion, later: Quaternion | None
     ) -> Quaternion:
-        """Along the shorter arc. It slows at a key by as much as the turn changes direction."""
+        """Interpolate from the rotation `a` to `b`, along the shorter arc.
+
+        It slows at a key by as much as the turn changes direction there.
+        """
         axis, angle = turn_between(a, b)
 
         def end_slope(start: Quaternion | None, end: Quaternion | None, seconds: float) -> float:
@@ -43,6 +48,9 @@ class Span(NamedTuple):
 
 
 def _through(coming: Any, going: Any) -> Any:
-    """The harmonic mean of two slopes, or 0 at a turning point, so that nothing overshoots."""
+    """Return the slope at a key, from the slopes on either side of it.
+
+    It is their harmonic mean, or 0 at a turning point, so that nothing overshoots.
+    """
     same_way = coming * going > 0
     return 2 * coming * going * same_way / np.where(same_way, coming + going, 1.0)

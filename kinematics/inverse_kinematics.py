@@ -1,4 +1,4 @@
-"""Inverse kinematics behind one door: a pose, a batch or a path, with any of the solvers."""
+"""Solves inverse kinematics for a pose, a batch or a path, with any of the solvers."""
 
 import logging
 import math
@@ -35,7 +35,10 @@ _CHUNK = 256  # targets that a thread takes at a time
 
 
 class Solution(NamedTuple):
-    """For a batch or a path, each field is an array with one entry for each target."""
+    """The joint values that were found, and how near they bring the tips to their targets.
+
+    For a batch or a path, each field is an array with one entry for each target.
+    """
 
     values: Floats
     """Radians or metres, in the order of `joints`. If unsolved, the nearest pose found."""
@@ -116,9 +119,10 @@ class InverseKinematics:
         return np.column_stack([self._chain.lower, self._chain.upper])
 
     def forward(self, values: ArrayLike) -> Floats:
-        """The tip's pose as (x, y, z, qw, qx, qy, qz); a row for each tip, if given as a list.
+        """Return the tip's pose at these joint values, as (x, y, z, qw, qx, qy, qz).
 
-        Many rows of joint values give many poses.
+        If the tips were given as a list, there is a row for each. Many rows of joint values give
+        many poses.
         """
         poses = self._chain.forward(_array(values, "joint values"))
         return poses[..., 0, :] if self._single else poses
@@ -191,13 +195,14 @@ class InverseKinematics:
         return _solution(searcher, path.solve(None if start is None else self._start(start)))
 
     def _searcher(self, widths: tuple[int, ...]) -> Searcher:
+        """Return this thread's searcher for goals of these widths, making it on first use."""
         own: dict[Any, Searcher] = self._threads.__dict__
         if widths not in own:
             own[widths] = Searcher(self._chain, widths, self._settings)
         return own[widths]
 
     def _goals(self, target: Target, batch_axes: int) -> tuple[tuple[int, ...], Floats]:
-        """How many numbers each tip's goal has, and all of them end to end."""
+        """Check a target, and return the width of each tip's goal and all the goals end to end."""
         tips = self._chain.tips
         if isinstance(target, Mapping):
             goals = {
@@ -224,12 +229,14 @@ class InverseKinematics:
         return widths, np.ascontiguousarray(flat)
 
     def _start(self, start: ArrayLike, rows: int | None = None) -> Floats:
+        """Check the joint values to start from: one row of them, or else `rows` rows."""
         values, count = _array(start, "a start"), len(self._chain.names)
         if values.shape not in ((count,), (rows, count)):
             raise InputError(f"a start takes {count} values: {', '.join(self.joints)}")
         return values
 
     def _rates(self, given: Rate, what: str) -> Floats:
+        """Return each joint's velocity or acceleration limit: as given, or else the skeleton's."""
         rates = {joint.name: getattr(joint, what) for joint in self._chain.joints}
         if isinstance(given, Mapping):
             rates |= {_known(name, self.joints, "joint"): rate for name, rate in given.items()}
@@ -242,6 +249,7 @@ class InverseKinematics:
 
 
 def _solution(searcher: Searcher, rows: Floats) -> Solution:
+    """Split rows of joint values, distance and angle into a `Solution`."""
     return Solution(rows[:, :-2], searcher.within_tolerance(rows), rows[:, -2], rows[:, -1])
 
 
@@ -253,6 +261,7 @@ def _array(given: Any, what: str) -> Floats:
 
 
 def _check_numbers(goal: Floats) -> None:
+    """Refuse a goal with a number that is huge or not finite, or with a zero quaternion."""
     faults = {
         "holds a number that is not finite, or too large": ~(abs(goal) < FARTHEST / 2).all(-1)
     }
@@ -272,12 +281,14 @@ def _positive(value: Any, what: str, or_infinite: bool = False) -> float:
 
 
 def _known(name: str, valid: Sequence[str], what: str) -> str:
+    """Return a name if it is among the valid ones, and otherwise refuse it with a suggestion."""
     if name not in valid:
         raise InputError(f"there is no {what} called {quoted(name)}; {suggest(name, valid)}")
     return name
 
 
 def _choice(name: str, valid: Sequence[str], what: str) -> str:
+    """Do as `_known` does, but in any letter case."""
     return _known(str(name).strip().lower(), valid, what)
 
 

@@ -1,4 +1,4 @@
-"""Solving a path in two passes: plan a smooth route, then follow it within the joints' rates."""
+"""Solves a path in two passes: plans a smooth route, then follows it within the joints' rates."""
 
 import math
 from collections.abc import Iterator
@@ -24,7 +24,10 @@ _SMOOTHER = 0.9  # a route must bring the peak joint speed down to this share, t
 
 
 class PathSolver:
-    """It takes over its searcher, whose bounds it changes."""
+    """Finds joint values for a series of timed targets, within velocity and acceleration limits.
+
+    It takes over its searcher, whose bounds it changes.
+    """
 
     def __init__(
         self,
@@ -44,7 +47,7 @@ class PathSolver:
         self.method = searcher.settings.method
 
     def solve(self, start: Floats | None) -> Floats:
-        """A row for each target: joint values, distance and angle."""
+        """Solve the path, and return a row for each target: joint values, distance and angle."""
         plan = np.zeros((len(self.times), len(self.chain.names) + 2))
         self._search(plan, 0, self.chain.guess if start is None else start, brief=False)
         row = self._choose_route(plan, free=start is None) if self.method == "hybrid" else 1
@@ -64,7 +67,7 @@ class PathSolver:
         return rows
 
     def _choose_route(self, plan: Floats, free: bool) -> int:
-        """Put the smoothest of several routes into `plan`. Gives the row where it ends.
+        """Put the smoothest of several routes into `plan`, and return the row where it ends.
 
         A descent sees one target at a time, so it can drift into a limit or a singularity that
         another use of the spare joints, or another first pose, would avoid.
@@ -97,9 +100,10 @@ class PathSolver:
         return reached
 
     def _choose_route_backwards(self, plan: Floats) -> bool:
-        """Few first poses may get through a tight spot, while many last ones lead back through it.
+        """Plan the route from the last target to the first, and tell whether it is whole.
 
-        Gives whether a whole route was found; `plan` changes only then.
+        `plan` changes only if it is. Few first poses may get through a tight spot, while many last
+        ones lead back through it.
         """
         rates = self.limits["velocity"], self.limits["acceleration"]
         back = PathSolver(self.searcher, -self.times[::-1], self.targets[::-1].copy(), *rates)
@@ -111,7 +115,10 @@ class PathSolver:
         return whole
 
     def _relax(self, plan: Floats) -> None:
-        """A scout swerves at random. Follow the route's own running mean, while that is gentler."""
+        """Smooth the plan by following its own running mean, if that is no faster.
+
+        This takes out the random swerves of the scout that found it.
+        """
         for rows in _RELAXING_ROWS:
             if len(plan) > rows:
                 route, peak = plan.copy(), self._speeds(plan).max()
@@ -120,7 +127,10 @@ class PathSolver:
                     plan[:] = route
 
     def _ease_spikes(self, plan: Floats) -> None:
-        """Near a singularity a joint may dart. Spread that out, as far as the tolerance allows."""
+        """Spread out any sudden dart of a joint, as far as the tolerance allows.
+
+        A joint may dart near a singularity.
+        """
         while self._spike(plan[:, :-2]) > _SPIKE:
             limits = self.limits.copy()
             limits["velocity"] = np.minimum(limits["velocity"], 0.75 * self._speeds(plan).max())
@@ -132,17 +142,18 @@ class PathSolver:
             plan[:] = route
 
     def _spike(self, values: Floats) -> float:
-        """The fastest change of any column, over the usual fast one."""
+        """Return the ratio of the top speed of any column to its 90th percentile over the rows."""
         if len(values) <= _EASING_ROWS:
             return 1.0
         speeds = np.sort(np.abs(np.diff(values, axis=0)).max(axis=1) / np.diff(self.times))
         return float(max(speeds[-1], _STILL) / max(speeds[round(0.9 * (len(speeds) - 1))], _STILL))
 
     def _speeds(self, plan: Floats) -> Floats:
-        """The fastest joint's, from each row to the next."""
+        """Return the fastest joint's speed from each row to the next."""
         return np.abs(np.diff(plan[:, :-2], axis=0)).max(axis=1) / np.diff(self.times)
 
     def _first_poses(self, count: int) -> Iterator[Floats]:
+        """Yield other poses that meet the first target, from `count` random starts."""
         chain, trial = self.chain, np.zeros((1, len(self.chain.names) + 2))
         for offset in self.dice.uniform(-0.5, 0.5, (count, len(chain.names))):
             if self._search(trial, 0, chain.guess + offset * chain.variables["span"], brief=True):
@@ -151,16 +162,21 @@ class PathSolver:
     def _track(
         self, plan: Floats, first: int, guide: Floats = _NO_GUIDE, ceiling: float = math.inf
     ) -> tuple[int, float]:
+        """Follow the targets from row `first`. Returns the row that stops it, and the top speed."""
         problem, descent = self.searcher.problem, self.searcher.descent
         return track(problem, descent, self.course, guide, plan, first, ceiling)
 
     def _evolve_nearby(self, plan: Floats, row: int) -> None:
+        """Search for a row's pose among those that the joints can reach from the row before."""
         last = plan[row - 1, :-2]
         room = self.limits["velocity"] * (self.times[row] - self.times[row - 1])
         self._search(plan, row, last, brief=True, room=room)
 
     def _look_elsewhere(self, plan: Floats, row: int) -> None:
-        """No pose within one step will do. Head for one farther off, if there is any."""
+        """Search the joints' whole range for a row's pose, when none within one step will do.
+
+        If there is none at all, the row keeps its nearest miss.
+        """
         nearest = plan[row].copy()
         if not self._search(plan, row, nearest[:-2], brief=True):
             plan[row] = nearest
@@ -168,6 +184,7 @@ class PathSolver:
     def _search(
         self, plan: Floats, row: int, start: Floats, brief: bool, room: Any = math.inf
     ) -> bool:
+        """Solve one row of `plan` within `room` of `start`, and tell whether its target is met."""
         searcher, chain = self.searcher, self.chain
         searcher.bound(np.maximum(chain.lower, start - room), np.minimum(chain.upper, start + room))
         searcher.target[:], searcher.values[:] = self.targets[row], start
@@ -177,7 +194,10 @@ class PathSolver:
 
 
 def _running_mean(values: Floats, rows: int) -> Floats:
-    """Over an odd number of rows. The first and the last stay as they are."""
+    """Average each column over a window of `rows` rows, which must be odd.
+
+    The first and the last row stay as they are.
+    """
     padded = np.pad(values, ((rows // 2,) * 2, (0, 0)), "reflect", reflect_type="odd")
     sums = np.vstack([np.zeros(values.shape[1]), padded.cumsum(axis=0)])
     return np.ascontiguousarray(sums[rows:] - sums[:-rows]) / rows

@@ -1,4 +1,4 @@
-"""Targets from CSV as spreadsheets save it, and solutions back to CSV."""
+"""Reads targets from CSV as spreadsheets save it, and writes solutions back to CSV."""
 
 import csv
 import io
@@ -37,19 +37,26 @@ _FORMS = "x,y,z,qw,qx,qy,qz, or x,y,z, or qw,qx,qy,qz"
 
 
 class Targets(NamedTuple):
+    """The targets that a CSV file holds, in m and s."""
+
     goals: dict[str, Floats]  # for each tip, rows of 3, 4 or 7 numbers
     times: Floats | None  # a path has them
     lines: list[int]  # where each row is in the file
 
 
 class _Column(NamedTuple):
+    """A column's place and title in the header, and the factor that turns it into m or s."""
+
     place: int
     title: str
     scale: float
 
 
 def read_targets(path: Path, tips: Sequence[str]) -> Targets:
-    """With several tips, columns go by TIP.x, TIP.qw and so on."""
+    """Read the targets for these tips from a CSV file.
+
+    With several tips, the columns go by TIP.x, TIP.qw and so on.
+    """
     lines = unfenced(read_text(path, _MOST_BYTES)).split("\n")
     above, delimiter = _find_header(lines, path)
     lines[above] = lines[above].lstrip("# ")  # as numpy.savetxt writes it
@@ -83,6 +90,7 @@ def read_targets(path: Path, tips: Sequence[str]) -> Targets:
 
 
 def _split(lines: Sequence[str], delimiter: str) -> Any:
+    """Return a CSV reader over these lines. If spaces delimit, a run of them counts as one."""
     return csv.reader(
         map(str.strip, lines) if delimiter == " " else lines,
         delimiter=delimiter,
@@ -99,7 +107,10 @@ def _count_numbers(cells: Sequence[str]) -> int:
 
 
 def _is_comment(cells: list[str], places: list[int], width: int) -> bool:
-    """In a column of labels, `#1` is a label if the rest of the row is a target."""
+    """Tell whether a row is a comment, which begins with `#`.
+
+    In a column of labels, `#1` is a label if the rest of the row is a target.
+    """
     if not _COMMENT.match(cells[0]):
         return False
     fits = 0 not in places and places[-1] < len(cells) and not any(cells[width:])
@@ -107,7 +118,7 @@ def _is_comment(cells: list[str], places: list[int], width: int) -> bool:
 
 
 def _warn_of_skipped(rows: list[tuple[int, list[str]]], needed: int, path: Path) -> None:
-    """Titles and notes pass in silence, but no row that has a target's worth of numbers does."""
+    """Warn if a skipped row has enough numbers to be a target. Titles and notes pass in silence."""
     if lines := [line for line, cells in rows if _count_numbers(cells) >= needed]:
         which = f"this row of numbers{f' and {len(lines) - 1:,} more' * (len(lines) > 1)}"
         problem = f"skipping {which}: a target comes below the header, with no # before it"
@@ -115,7 +126,7 @@ def _warn_of_skipped(rows: list[tuple[int, list[str]]], needed: int, path: Path)
 
 
 def _check_ends(rows: list[tuple[int, list[str]]], places: list[int], path: Path) -> None:
-    """A spreadsheet may have units in its first row, and a sum in its last."""
+    """Refuse a first row of units, and warn of a last row of sums, as spreadsheets may have."""
     line, cells = rows[0]
     words = {cells[place].strip("()[]") for place in places if place < len(cells)}
     if words and words <= {*_LENGTHS, *_TIMES, "-", ""} and any(words):
@@ -128,7 +139,7 @@ def _check_ends(rows: list[tuple[int, list[str]]], places: list[int], path: Path
 
 
 def _title(cell: str) -> tuple[str, str, str]:
-    """A column's tip, part and unit: `Left_Hand.X (mm)` is (left_hand, x, mm)."""
+    """Split a title into tip, part and unit: `Left_Hand.X (mm)` is (left_hand, x, mm)."""
     text = (
         unicodedata.normalize("NFKC", cell)
         .replace("\u200b", "")
@@ -142,7 +153,7 @@ def _title(cell: str) -> tuple[str, str, str]:
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    """The first line that names columns, and the delimiter that makes most sense of it."""
+    """Find the first line that names columns, and the delimiter that makes most sense of it."""
     filled = [index for index, line in enumerate(lines) if line.strip(_DELIMITERS)]
     if not filled:
         raise InputError("the file is empty", file=path)
@@ -161,6 +172,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
 def _rows(
     lines: list[str], above: int, delimiter: str, path: Path
 ) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line number and the cells of each row that is not blank, from the header on."""
     reader = _split(lines[above:], delimiter)
     last = above  # the line on which the row before ended
     try:
@@ -179,7 +191,10 @@ def _rows(
 
 
 def _swallows_rows(lines: list[str], delimiter: str) -> bool:
-    """A quoted note may run over several lines, but only one of them holds a target."""
+    """Tell whether a quoted cell that runs over these lines has taken in rows of targets.
+
+    A note may run over several lines, but only one of them holds a target.
+    """
     targets = sum(_count_numbers(line.split(delimiter)) >= len(POSITION) for line in lines)
     return targets > (0 if _COMMENT.match(lines[0].strip()) else 1)
 
@@ -187,6 +202,7 @@ def _swallows_rows(lines: list[str], delimiter: str) -> bool:
 def _columns(
     header: list[str], tips: Sequence[str], path: Path, line: int
 ) -> dict[tuple[str, str], _Column]:
+    """Map each (tip, part) to its column of the header, and warn of columns that are ignored."""
     owners = {tip.casefold(): tip for tip in tips} | ({"": tips[0]} if len(tips) == 1 else {})
     columns, ignored = {}, []
     for place, title in enumerate(header):
@@ -216,6 +232,7 @@ def _columns(
 def _layout(
     columns: dict[tuple[str, str], _Column], tip: str, several: bool, path: Path, line: int
 ) -> list[str]:
+    """Return the parts that make up a tip's goal, and refuse a header that lacks any of them."""
     groups = [g for g in (POSITION, ORIENTATION) if any((tip, part) in columns for part in g)]
     parts = [part for group in groups or [POSITION] for part in group]
     missing = [f"{tip}.{part}" if several else part for part in parts if (tip, part) not in columns]
@@ -226,7 +243,10 @@ def _layout(
 
 
 def _numbers(rows: list[tuple[int, list[str]]], column: _Column, path: Path) -> Floats:
-    """A comma within a cell is a decimal comma: poses are too small for thousands."""
+    """Read one column as numbers, in m or s where it has a unit.
+
+    A comma within a cell is a decimal comma, since poses are too small for thousands.
+    """
     numbers = []
     for line, cells in rows:
         cell = cells[column.place].lstrip("'") if column.place < len(cells) else ""
@@ -243,6 +263,7 @@ def _numbers(rows: list[tuple[int, list[str]]], column: _Column, path: Path) -> 
 
 
 def _check_values(targets: Targets, path: Path) -> None:
+    """Refuse a zero quaternion, or a time that is no later than the one before it."""
     for goal in targets.goals.values():
         zero = np.linalg.norm(goal[:, -4:], axis=1) <= 1e-9
         if goal.shape[1] > 3 and zero.any():
@@ -257,7 +278,10 @@ def _check_values(targets: Targets, path: Path) -> None:
 def write_solutions(
     path: Path, joints: Sequence[str], values: Floats, solved: NDArray[np.bool_]
 ) -> None:
-    """A row for each target, in order. No value is rounded, so none leaves its limits."""
+    """Write a CSV file with a row of joint values for each target, in order.
+
+    No value is rounded, so none leaves its limits.
+    """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*map(csv_text, joints), "solved"])

@@ -1,4 +1,4 @@
-"""Looking ahead along a path: a beam search over poses, at a few of its targets."""
+"""Looks ahead along a path, by a beam search over poses at a few of its targets."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -24,9 +24,10 @@ def scout(
     snags: Sequence[int],
     dice: np.random.Generator,
 ) -> Iterator[Floats]:
-    """Rough routes with a pose for each row, gentlest first. They end where no pose gets on.
+    """Yield rough routes along the path, gentlest first, each with a pose for every row.
 
-    `snags` are rows where an earlier route could not be followed.
+    They end early where no pose can go on. `snags` are rows where an earlier route could not be
+    followed.
     """
     times = course.times
     stations = _stations(len(times) - 1, snags)
@@ -66,7 +67,10 @@ def scout(
 
 
 def _stations(last: int, snags: Sequence[int]) -> list[int]:
-    """Evenly spaced rows, and closer ones before each snag: a long leap may have jumped a gap."""
+    """Choose the rows to scout at: evenly spaced ones, and closer ones before each snag.
+
+    A long leap before a snag may have jumped a gap.
+    """
     count = min(_STATIONS, -(-last // _LEAST_STRIDE))
     before_a_snag = np.linspace(-6, 1, 36) * last / max(count, 1)
     rows = np.concatenate([np.linspace(0, last, count + 1), *(s + before_a_snag for s in snags)])
@@ -74,7 +78,10 @@ def _stations(last: int, snags: Sequence[int]) -> list[int]:
 
 
 def _cheap_and_varied(poses: Floats, costs: Floats) -> NDArray[np.intp]:
-    """Farthest from any cheaper pose first: a dear one may be the only way on, later."""
+    """Order the poses that have a finite cost, the farthest from any cheaper pose first.
+
+    Variety matters, since a dear pose may later be the only way on.
+    """
     order = np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()]
     gaps = np.zeros(len(order))
     isolate(poses[order], gaps)

@@ -1,4 +1,4 @@
-"""One thread's workspace for one kind of goal, and the budget that a search runs on."""
+"""Runs the compiled solvers for one thread, within a budget of steps or of time."""
 
 import math
 import threading
@@ -25,6 +25,8 @@ _BAD_NUMBERS = "a target or a start holds a number that is not finite, or a zero
 
 
 class Settings(NamedTuple):
+    """Which solver a search uses, how near it must come, and how long it may take."""
+
     method: str = "hybrid"
     position_tolerance: float = 1e-3  # m
     angle_tolerance: float = 1e-2  # rad
@@ -34,7 +36,10 @@ class Settings(NamedTuple):
 
 
 class Searcher:
-    """`widths` says what each tip's goal is: 3 a position, 4 an orientation, 7 both, 0 nothing."""
+    """Holds one thread's tables for one kind of goal, and runs searches in them.
+
+    `widths` says what each tip's goal is: 3 a position, 4 an orientation, 7 both, 0 nothing.
+    """
 
     _unchecked: ClassVar[Any] = None  # the machine code of `solve_rows`
 
@@ -67,7 +72,10 @@ class Searcher:
         self._slice = 1 if settings.seconds else min(_SLICE, _BRIEF_STEPS[settings.method])
 
     def solve(self, brief: bool = False) -> bool:
-        """Search for `target` from `values`. `row` takes the answer, its distance and its angle."""
+        """Search for `target` from `values`, and tell whether it is met.
+
+        `row` takes the answer, its distance and its angle. A `brief` search gives up sooner.
+        """
         seconds = self.settings.seconds
         began = time.perf_counter() if seconds else 0.0
         unsolved = self._solve_rows(self._search, self._targets, self._rows, self._slice, False)
@@ -85,7 +93,10 @@ class Searcher:
         return not unsolved
 
     def solve_all(self, targets: Floats, rows: Floats, stop: threading.Event) -> None:
-        """The same for many rows. The easy ones are done in one go, without the GIL."""
+        """Solve many targets in place, each from its own row, until `stop` is set.
+
+        The easy ones are done in one go, without the GIL.
+        """
         starts = rows[:, :-2].copy()
         if solve_rows(self._search, targets, rows, self._slice, False) < 0:
             raise InputError(_BAD_NUMBERS)
@@ -97,6 +108,7 @@ class Searcher:
             rows[index] = self.row
 
     def within_tolerance(self, rows: Floats) -> Any:
+        """Tell for each row whether its distance and its angle are both within tolerance."""
         near = rows[:, -2] <= self.settings.position_tolerance
         return near & (rows[:, -1] <= self.settings.angle_tolerance)
 

@@ -1,4 +1,4 @@
-"""The one skeleton model: a tree of one-axis joints, in metres and radians."""
+"""Models every skeleton as a tree of one-axis joints, in metres and radians."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ _FROZEN = "has no range, so it cannot move; set its lower and upper limits apart
 
 
 class Mimic(NamedTuple):
-    """The joint's value is multiplier × another joint's + offset."""
+    """Ties a joint to another: its value is multiplier × the other joint's + offset."""
 
     joint: str
     multiplier: float = 1.0
@@ -25,6 +25,8 @@ class Mimic(NamedTuple):
 
 @dataclass(frozen=True)
 class Joint:
+    """A joint between two links, with its place, axis and limits."""
+
     name: str
     kind: str  # one of MOVING, or fixed; URDF's floating and planar load, but cannot be solved
     parent: str
@@ -43,11 +45,14 @@ class Joint:
 
     @property
     def frozen(self) -> bool:
+        """Whether it is a joint that should move, but whose limits leave it no range."""
         return self.kind in MOVING and not self.mimic and self.lower == self.upper
 
 
 @dataclass(frozen=True)
 class Skeleton:
+    """A tree of links and joints, which is checked as it is made."""
+
     name: str
     root: str
     joints: tuple[Joint, ...]
@@ -76,6 +81,7 @@ class Skeleton:
         return [self.root, *(joint.child for joint in self.joints if joint.child not in hidden)]
 
     def require_link(self, name: str) -> None:
+        """Raise `InputError`, with a suggestion, unless there is a link of this name."""
         if name != self.root and name not in self.by_child:
             hint = suggest(name, self.links, MOST_JOINTS)
             if hint.endswith("?"):
@@ -83,7 +89,7 @@ class Skeleton:
             raise InputError(f"there is no link called {quoted(name)}; {hint}", file=self.file)
 
     def lineage(self, link: str) -> list[Joint]:
-        """The joints from the root to a link."""
+        """Return the joints from the root to a link."""
         joints = []
         while link != self.root:
             joints.append(self.by_child[link])
@@ -91,7 +97,7 @@ class Skeleton:
         return joints[::-1]
 
     def driver(self, joint: Joint) -> Mimic:
-        """The independent joint behind this one, through any number of mimics."""
+        """Find the independent joint that moves this one, through any number of mimics."""
         multiplier, offset, seen = 1.0, 0.0, {joint.name}
         while joint.mimic:
             followed = joint.mimic.joint
@@ -107,10 +113,11 @@ class Skeleton:
         return Mimic(joint.name, multiplier if joint.kind in MOVING else 0.0, offset)
 
     def error(self, joint: Joint, problem: str) -> InputError:
+        """Make an error about a joint, which points at its line in the file."""
         return InputError(f"joint {quoted(joint.name)} {problem}", file=self.file, line=joint.line)
 
     def warnings(self, joints: Iterable[Joint]) -> list[str]:
-        """What to know before solving with these joints: one line for each kind of caveat."""
+        """Return the warnings for solving with these joints: a line for each kind of caveat."""
         concerned: dict[str, list[Joint]] = {}
         for joint in joints:
             for caveat in (*joint.caveats, *[_FROZEN] * joint.frozen):
@@ -122,6 +129,7 @@ class Skeleton:
         return lines
 
     def _check_tree(self) -> None:
+        """Refuse too many joints, a repeated name, a loop, or a link that is cut off."""
         if len(self.joints) > MOST_JOINTS:
             raise InputError(f"has more joints than the limit of {MOST_JOINTS:,}", file=self.file)
         names: set[str] = set()

@@ -1,4 +1,4 @@
-"""Skeletons written in YAML, in metres and degrees."""
+"""Defines and reads the YAML file of a skeleton, in metres and degrees."""
 
 import math
 from collections.abc import Iterator
@@ -30,6 +30,7 @@ _AXES = {"x": X, "y": Y, "z": Z}
 
 
 def _named_axis(value: Any) -> Any:
+    """Turn an axis's name, such as `-y`, into a direction. What is not text passes through."""
     if not isinstance(value, str):
         return value
     word = value.strip().lower().replace("−", "-")
@@ -112,6 +113,7 @@ class JointEntry(Section):
 
     @property
     def label(self) -> str:
+        """The joint's name, or else its child's."""
         return self.name or self.child
 
     @property
@@ -136,6 +138,7 @@ class SkeletonFile(Section):
 
 
 def skeleton_from(document: Document) -> Skeleton:
+    """Check a skeleton file's document, and build its skeleton in metres and radians."""
     check_version(document, "skeleton")
     file = validate(SkeletonFile, document)
     units = {entry.label: entry.unit for entry in file.joints}
@@ -162,6 +165,7 @@ def skeleton_from(document: Document) -> Skeleton:
 
 
 def _joints(entry: JointEntry, units: dict[str, float], line: int | None) -> Iterator[Joint]:
+    """Yield the one-axis joints of an entry: three hinges for a ball, or else one joint."""
     unit, size = entry.unit, math.hypot(*entry.axis)
     lower, upper = entry.limits or (-math.inf, math.inf)
     hinge = "revolute" if entry.limits else "continuous"

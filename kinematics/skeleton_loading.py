@@ -1,4 +1,4 @@
-"""A skeleton from wherever one can come: URDF, a skeleton file or a creature."""
+"""Loads a skeleton from a URDF file, a skeleton file or a creature."""
 
 import difflib
 import os
@@ -19,7 +19,10 @@ XML_SUFFIXES = (".urdf", ".xacro", ".xml")
 
 
 def load_skeleton(given: Source, beside: Path | None = None) -> Skeleton:
-    """`given` may be a path, or the name of a shipped skeleton or creature."""
+    """Load a skeleton from a path, a creature, or the name of a shipped skeleton or creature.
+
+    `beside` is the file that names it, from whose folder a relative path starts.
+    """
     if isinstance(given, Skeleton):
         return given
     if isinstance(given, Creature):
@@ -35,5 +38,8 @@ def load_skeleton(given: Source, beside: Path | None = None) -> Skeleton:
 
 
 def has_links(document: Document) -> bool:
-    """What tells a creature from a skeleton. A misspelt key counts, so that its error fits."""
+    """Tell whether a document has a `links` key, and so is a creature and not a skeleton.
+
+    A misspelt key counts, so that the error is the one for a creature.
+    """
     return bool(difflib.get_close_matches("links", [str(k).lower() for k in document.data], 1, 0.7))

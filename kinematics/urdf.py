@@ -1,4 +1,4 @@
-"""Reading the kinematics of a URDF file. Meshes, inertias and simulator settings are skipped."""
+"""Reads the kinematics of a URDF file. Meshes, inertias and simulator settings are skipped."""
 
 import logging
 import math
@@ -24,6 +24,8 @@ _XACRO = "this is a xacro template, not URDF; expand it first: xacro FILE > robo
 
 @dataclass
 class _Element:
+    """An XML element that knows its file and line, so that a message can point to it."""
+
     tag: str
     attributes: dict[str, str]
     file: Path
@@ -40,10 +42,11 @@ class _Element:
         return [child for child in self.children if child.tag == tag]
 
     def one(self, tag: str) -> "_Element":
-        """The child of this name, or an empty one, whose attributes take their defaults."""
+        """Return the first child with this tag, or an empty one, which gives the defaults."""
         return next(iter(self.all(tag)), _Element(tag, {}, self.file, self.line))
 
     def text(self, name: str) -> str:
+        """Return a required attribute, and refuse one that is still a xacro expression."""
         text = self.attributes.get(name, "").strip()
         if not text:
             raise self.error(f'is missing, or lacks {name}="…"')
@@ -52,6 +55,7 @@ class _Element:
         return text
 
     def numbers(self, name: str, *default: float, largest: float = _LARGEST) -> tuple[float, ...]:
+        """Read an attribute as many numbers as `default` has, or return those if it is absent."""
         if not self.attributes.get(name, "").strip():
             return default
         words = self.text(name).split()
@@ -73,6 +77,7 @@ def _number(word: str) -> float:
 
 
 def read_urdf(path: Path) -> Skeleton:
+    """Read a URDF file as a skeleton."""
     robot = _parse(path)
     if robot.tag != "robot":
         raise robot.error("is not <robot>, so this is not a URDF file")
@@ -106,6 +111,7 @@ def read_urdf(path: Path) -> Skeleton:
 
 
 def _version(robot: _Element) -> str:
+    """Return the file's URDF version. An unknown one gets a warning, and is read as the first."""
     version = robot.attributes.get("version", _VERSIONS[0]).strip()
     if version not in _VERSIONS:
         robot.warn(f"has the unknown version {quoted(version)}; it is read as {_VERSIONS[0]}")
@@ -114,6 +120,7 @@ def _version(robot: _Element) -> str:
 
 
 def _warn_of_early_quaternions(origins: list[_Element], version: str) -> None:
+    """Warn if an origin has `quat_xyzw` in a version of URDF where ROS would ignore it."""
     early = [origin for origin in origins if "quat_xyzw" in origin.attributes]
     if early and version < "1.1":
         early[0].warn(
@@ -123,7 +130,10 @@ def _warn_of_early_quaternions(origins: list[_Element], version: str) -> None:
 
 
 def _without_stray_mimic(joint: Joint, names: set[str]) -> Joint:
-    """A gripper's mimic of a joint that was renamed must not keep the arm from being solved."""
+    """Turn a mimic of a joint that does not exist into a fault of the mimicking joint alone.
+
+    A gripper's mimic of a joint that was renamed must not keep the arm from being solved.
+    """
     if not joint.mimic or joint.mimic.joint in names:
         return joint
     hint = suggest(joint.mimic.joint, sorted(names - {joint.name}))
@@ -132,7 +142,11 @@ def _without_stray_mimic(joint: Joint, names: set[str]) -> Joint:
 
 
 def _parse(path: Path) -> _Element:
-    """ElementTree keeps no line numbers, and refuses the undeclared prefixes of old robots."""
+    """Parse a file's XML, and return its root element.
+
+    It uses expat, since ElementTree keeps no line numbers and refuses the undeclared prefixes of
+    old robots.
+    """
     whole = read_text(path, MOST_BYTES)
     text = whole.lstrip()
     if not text:
@@ -165,6 +179,7 @@ def _parse(path: Path) -> _Element:
 
 
 def _joint(element: _Element, links: dict[str, _Element], version: str) -> Joint:
+    """Build a joint from its <joint> element."""
     name, kind = element.text("name"), element.text("type").lower()
     if kind not in _KINDS:
         raise element.error(f"has the unknown type {quoted(kind)}; {suggest(kind, _KINDS)}")
@@ -190,6 +205,7 @@ def _joint(element: _Element, links: dict[str, _Element], version: str) -> Joint
 
 
 def _caveats(joint: _Element, lower: float, upper: float) -> Iterator[str]:
+    """Yield a warning for each limit of a joint that the solvers do not keep as it is written."""
     limit, safety = joint.one("limit"), joint.one("safety_controller")
     if _rate(limit, "acceleration") != _rate(limit, "deceleration") < math.inf:
         yield "has a deceleration limit of its own; paths keep to the lower limit both ways"
@@ -202,6 +218,7 @@ def _caveats(joint: _Element, lower: float, upper: float) -> Iterator[str]:
 
 
 def _link(element: _Element, links: dict[str, _Element]) -> str:
+    """Return the link that a <parent> or <child> names, having checked that it exists."""
     name = element.text("link")
     if name not in links:
         raise element.error(f"names {quoted(name)}, which is no link; {suggest(name, links)}")
@@ -209,6 +226,7 @@ def _link(element: _Element, links: dict[str, _Element]) -> str:
 
 
 def _origin(element: _Element, version: str) -> Pose:
+    """Read an <origin> as a pose, from its xyz and its rpy or quat_xyzw."""
     x, y, z = element.numbers("xyz", 0.0, 0.0, 0.0)
     forms = {"rpy", "quat_xyzw"} & element.attributes.keys()
     if len(forms) > 1 and version >= "1.1":
@@ -223,6 +241,7 @@ def _origin(element: _Element, version: str) -> Pose:
 
 
 def _axis(element: _Element) -> Vector:
+    """Read an <axis> as a unit vector, which is x by default."""
     x, y, z = element.numbers("xyz", 1.0, 0.0, 0.0)
     size = math.hypot(x, y, z)
     if size < 1e-9:
@@ -231,6 +250,7 @@ def _axis(element: _Element) -> Vector:
 
 
 def _limits(limit: _Element, name: str, kind: str, version: str) -> tuple[float, float]:
+    """Read a joint's lower and upper limits. A huge one stands for none."""
     if not limit.attributes:
         raise limit.error(f"is missing from {quoted(name)}; a {kind} joint needs lower and upper")
     if version >= "1.2" and not {"lower", "upper"} <= limit.attributes.keys():
@@ -242,7 +262,10 @@ def _limits(limit: _Element, name: str, kind: str, version: str) -> tuple[float,
 
 
 def _rate(limit: _Element, name: str) -> float:
-    """Exporters write 0 or −1 where they know no limit."""
+    """Read a limit on a rate, such as velocity, which is infinite if there is none.
+
+    Exporters write 0 or −1 where they know no limit.
+    """
     (rate,) = limit.numbers(name, 0.0, largest=math.inf)
     return rate if rate > 0 else math.inf
 

@@ -1,1 +1,1 @@
-"""The compiled half of inverse kinematics. It works on tables, and knows no names or files."""
+"""Holds the compiled solvers of inverse kinematics, which know tables but no names or files."""

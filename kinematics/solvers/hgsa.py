@@ -1,4 +1,4 @@
-"""The hybrid genetic swarm algorithm (Starke, 2016). A genome is the joint values."""
+"""Solves by the hybrid genetic swarm algorithm (Starke, 2016). A genome is the joint values."""
 
 import math
 from typing import NamedTuple
@@ -70,12 +70,16 @@ _PATIENCE_GROWTH = 0.02  # for each generation so far
 
 
 class Member(Record):
+    """How one genome stands in the swarm. A higher extinction makes its children mutate more."""
+
     fitness: float  # lower is better
     extinction: float
     in_pool: bool
 
 
 class Tally(Record):
+    """Counts how long the leader has gone without improving, which decides when to wipe."""
+
     barren: int  # generations since the leader last improved at all
     mark: float  # the leader's fitness when it last made progress
     idle: int  # generations since then
@@ -83,6 +87,8 @@ class Tally(Record):
 
 
 class Swarm(NamedTuple):
+    """The genomes of one search, with all that is known of each."""
+
     genes: Floats  # the population by rank, then the next one, then LEADER and a spare
     momentum: Floats  # the change that mutation, adoption or exploitation made to each genome
     members: Table[Member]
@@ -91,13 +97,14 @@ class Swarm(NamedTuple):
 
 
 def new_swarm(variables: int, carries: NDArray[np.bool_]) -> Swarm:
+    """Make an empty swarm for genomes of this many variables."""
     shape = (_PROBE + 1, variables)
     return Swarm(np.zeros(shape), np.zeros(shape), Member.zeros(shape[0]), Tally.zeros(1), carries)
 
 
 @compiled
 def populate(problem: Problem, swarm: Swarm, first: Floats, fresh: bool) -> None:
-    """Start with one given individual and the rest random. A fresh start forgets the leader."""
+    """Fill the swarm with one given genome and the rest random. `fresh` forgets the leader."""
     swarm.tally[0].barren = 0
     if fresh:
         swarm.members[LEADER].fitness = swarm.tally[0].mark = math.inf
@@ -114,7 +121,7 @@ def populate(problem: Problem, swarm: Swarm, first: Floats, fresh: bool) -> None
 
 @compiled
 def evolve(problem: Problem, swarm: Swarm) -> None:
-    """One generation."""
+    """Run one generation: keep the elites, breed the rest, and wipe the swarm if it is stuck."""
     parts, tally = problem.state[0].parts, swarm.tally[0]
     tally.barren += 1
     elites = ELITES if parts & ELITISM else 0
@@ -130,6 +137,7 @@ def evolve(problem: Problem, swarm: Swarm) -> None:
 
 @compiled
 def _survive(problem: Problem, swarm: Swarm, rank: int) -> None:
+    """Carry an elite into the next generation, and improve it by exploitation."""
     row = SIZE + rank
     copy(swarm.genes[rank], swarm.genes[row])
     copy(swarm.momentum[rank], swarm.momentum[row])
@@ -141,7 +149,7 @@ def _survive(problem: Problem, swarm: Swarm, rank: int) -> None:
 
 @compiled
 def _add_child(problem: Problem, swarm: Swarm, row: int, pool: int) -> int:
-    """Fill `row` with offspring. Gives how many parents remain in the pool."""
+    """Fill `row` with offspring, and return how many parents remain in the pool."""
     members = swarm.members
     if pool == 0:
         randomise(problem, swarm.genes[row])
@@ -161,7 +169,7 @@ def _add_child(problem: Problem, swarm: Swarm, row: int, pool: int) -> int:
 
 @compiled
 def _select(problem: Problem, swarm: Swarm, pool: int) -> int:
-    """In a pool of m, the i-th best has m − i tickets."""
+    """Draw a parent from the pool by lottery. In a pool of m, the i-th best has m − i tickets."""
     by_rank = problem.state[0].parts & SELECTION
     ticket = int(uniform(problem.dice) * (pool * (pool + 1) // 2 if by_rank else pool))
     for rank in range(SIZE):
@@ -175,7 +183,10 @@ def _select(problem: Problem, swarm: Swarm, pool: int) -> int:
 
 @compiled
 def _breed(problem: Problem, swarm: Swarm, a: int, b: int, child: int) -> None:
-    """Recombination, mutation and adoption. The prototype is the best individual."""
+    """Make a child of two parents, by recombination, mutation and adoption.
+
+    Adoption pulls it towards its parents and the prototype, which is the best individual.
+    """
     parts, dice, genes, momentum = problem.state[0].parts, problem.dice, swarm.genes, swarm.momentum
     count = len(problem.variables)
     extinction = _FIXED_EXTINCTION
@@ -201,7 +212,7 @@ def _breed(problem: Problem, swarm: Swarm, a: int, b: int, child: int) -> None:
 
 @compiled
 def _rank(swarm: Swarm) -> None:
-    """The next generation becomes the population, best first, and all of it joins the pool."""
+    """Make the next generation the population, best first, and put all of it in the pool."""
     members = swarm.members
     for row in range(SIZE, 2 * SIZE):
         fitness, rank = members[row].fitness, 0
@@ -240,7 +251,7 @@ def _wipe_if_stuck(problem: Problem, swarm: Swarm) -> None:
 
 @compiled
 def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
-    """Try each gene a little up and down. Gives the mean of the fitnesses that were kept.
+    """Try each gene a little up and down, and return the mean of the fitnesses that were kept.
 
     Going from the tips to the base, a joint's frame is still right when its turn comes, so a try
     swings the tips about that frame instead of placing the whole chain again.
@@ -275,7 +286,10 @@ def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
 def _fitness_after(
     problem: Problem, swarm: Swarm, node: int, change: float, w: float, keep: bool
 ) -> float:
-    """The fitness if one node's variable changed. `keep` leaves the tips' frames there."""
+    """Return the fitness that the tips would have if one node's variable changed.
+
+    With `keep`, it moves the tips' frames there instead, and returns 0.
+    """
     total = 0.0
     for index in range(len(problem.goals)):
         goal = problem.goals[index]
@@ -298,7 +312,7 @@ def _fitness_after(
 
 @compiled
 def _misfit(goal: Goal, pose: Pose, w: float) -> tuple[float, float, float]:
-    """One tip's fitness, its distance and its angle from the goal."""
+    """Return one tip's fitness, and its distance and angle from the goal."""
     wanted_position, wanted_rotation = pose_of(goal)
     distance = norm(plus(wanted_position, -1.0, pose[0])) if goal.position else 0.0
     angle = turn_between(pose[1], wanted_rotation)[1] if goal.orientation else 0.0
@@ -311,11 +325,13 @@ def _misfit(goal: Goal, pose: Pose, w: float) -> tuple[float, float, float]:
 
 @compiled
 def _weight(problem: Problem) -> float:
+    """Draw the weight of position against orientation. It is even if weighting is off."""
     return uniform(problem.dice) if problem.state[0].parts & WEIGHTING else 0.5
 
 
 @compiled
 def _evaluate(problem: Problem, swarm: Swarm, row: int) -> float:
+    """Place a genome's tips, judge it, and return its fitness at a newly drawn weight."""
     place(problem.nodes, problem.frames, swarm.genes[row])
     _judge(problem, swarm, row)
     return _fitness_after(problem, swarm, -1, 0.0, _weight(problem), False)

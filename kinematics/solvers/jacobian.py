@@ -1,4 +1,4 @@
-"""Damped least squares within joint limits.
+"""Solves by damped least squares, within the joints' limits.
 
 Each iteration moves the joints by Jᵀ(JJᵀ + λI)⁻¹e. The damping λ shrinks with the error, so it is
 cautious far from the goal and converges like Newton's method near it. A joint that would pass a
@@ -24,6 +24,8 @@ _EXACT = 1e-7  # m and rad: polishing goes on past the tolerance, which costs a 
 
 
 class Manner(NamedTuple):
+    """How patient and how damped a descent is."""
+
     patience: int  # iterations without progress before giving up
     progress: float  # the share of the squared error that may remain, to count as progress
     firmness: float  # further damping, which gives way only while the error nears the tolerance
@@ -38,6 +40,8 @@ ROUGH = STEADY._replace(polish=0)  # looking ahead on a path, for poses that onl
 
 
 class Descent(NamedTuple):
+    """The working arrays of a descent."""
+
     values: Floats  # where the descent is
     columns: Floats  # the Jacobian, transposed: (variables, rows)
     error: Floats  # three rows for each position and for each orientation
@@ -46,6 +50,7 @@ class Descent(NamedTuple):
 
 
 def new_descent(variables: int, goals: int) -> Descent:
+    """Make the working arrays for this many variables and goals."""
     rows = 6 * goals
     shapes = ((variables,), (variables, rows), (rows,), (rows, rows), (rows,))
     return Descent(*(np.zeros(shape) for shape in shapes))
@@ -83,7 +88,10 @@ def descend(problem: Problem, descent: Descent, manner: Manner) -> None:
 
 @compiled
 def measure(problem: Problem, descent: Descent) -> tuple[int, float, float, float]:
-    """Fill in the error. Gives its rows, its square, and the worst distance and angle."""
+    """Fill in the error at `descent.values`.
+
+    Returns its number of rows, its square, and the worst tip's distance and angle.
+    """
     place(problem.nodes, problem.frames, descent.values)
     error, per_metre = descent.error, 1 / problem.state[0].lever
     row, cost, worst_distance, worst_angle = 0, 0.0, 0.0, 0.0
@@ -106,7 +114,7 @@ def measure(problem: Problem, descent: Descent) -> tuple[int, float, float, floa
 
 @compiled
 def differentiate(problem: Problem, columns: Floats) -> None:
-    """The Jacobian at the current frames, in the units of the error and of each variable.
+    """Fill in the Jacobian at the current frames, in the units of the error and the variables.
 
     A hinge with axis v at p moves a tip at s by v × (s − p), if it is among the tip's ancestors.
     """
@@ -132,6 +140,7 @@ def differentiate(problem: Problem, columns: Floats) -> None:
 
 @compiled
 def _step(problem: Problem, descent: Descent, rows: int, damping: float, wraps: bool) -> None:
+    """Move the joints by one damped step, solving again whenever one stops at a limit."""
     values, columns = descent.values, descent.columns
     stopped = True
     while stopped:
@@ -156,6 +165,10 @@ def _step(problem: Problem, descent: Descent, rows: int, damping: float, wraps: 
 def _moved(
     variable: Variable, value: float, column: Floats, pull: Floats, rows: int, wraps: bool
 ) -> float:
+    """Return a variable's value after the step, before it is clipped to its bounds.
+
+    If it `wraps`, a whole turn may bring it back within them.
+    """
     change = 0.0
     for row in range(rows):
         change += column[row] * pull[row]
@@ -172,9 +185,10 @@ def _moved(
 
 @compiled
 def _solve(descent: Descent, rows: int, damping: float) -> None:
-    """pull = (JJᵀ + λI)⁻¹e. At this size a call into LAPACK costs more than the arithmetic.
+    """Solve pull = (JJᵀ + λI)⁻¹e, by an LDLᵀ factorisation.
 
-    L goes below the diagonal of `system`, 1/D on it, and DLᵀ above it.
+    L goes below the diagonal of `system`, 1/D on it, and DLᵀ above it. At this size a call into
+    LAPACK would cost more than the arithmetic.
     """
     columns, system, pull = descent.columns, descent.system, descent.pull
     for i in range(rows):

@@ -1,4 +1,4 @@
-"""The three solvers as searches that can stop after any step, and go on."""
+"""Runs each of the three solvers as a search that can stop after any step, and go on."""
 
 import math
 from typing import NamedTuple
@@ -22,6 +22,8 @@ _GENERATIONS_PER_DESCENT = 4
 
 
 class Search(NamedTuple):
+    """All the working tables of one search, whichever solver it uses."""
+
     problem: Problem
     descent: Descent
     swarm: Swarm
@@ -29,7 +31,10 @@ class Search(NamedTuple):
 
 @compiled
 def aim(problem: Problem, target: Floats) -> bool:
-    """Set the goals from their numbers, end to end, and forget the last answer."""
+    """Set the goals from their numbers, end to end, and forget the last answer.
+
+    Returns False if a number is huge or not finite, or a quaternion is zero.
+    """
     state, column = problem.state[0], 0
     state.steps, state.solved, state.cost, state.beyond_reach = 0, False, math.inf, False
     for goal in problem.goals:
@@ -52,6 +57,7 @@ def aim(problem: Problem, target: Floats) -> bool:
 
 @compiled
 def _hybrid_step(search: Search) -> None:
+    """Take one step of the hybrid: a descent, or a generation that may end in one."""
     problem, descent, swarm = search
     steps = problem.state[0].steps
     generation = steps % (_RESTARTS + _GENERATIONS) - _RESTARTS
@@ -99,6 +105,7 @@ def advance(search: Search, steps: int) -> None:
 
 @compiled
 def _begin(search: Search, target: Floats, start: Floats) -> bool:
+    """Set up a search for this target from this start. Returns False if a number is bad."""
     problem, descent, _ = search
     problem.dice[0] = problem.state[0].seed
     for index in range(len(start)):

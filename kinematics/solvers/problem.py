@@ -1,4 +1,4 @@
-"""What every solver shares: the chain, the goals, forward kinematics and the best answer so far."""
+"""Holds what all solvers share: the chain, the goals, forward kinematics and the best answer."""
 
 import math
 from typing import NamedTuple
@@ -67,6 +67,8 @@ class Variable(Record):
 
 
 class Goal(Record):
+    """The pose that one tip should take, seen from the base."""
+
     node: int
     length: float  # m: the chain from the base, stretched out
     position: bool  # whether that part is asked for
@@ -81,6 +83,8 @@ class Goal(Record):
 
 
 class SolverState(Record):
+    """A search's settings, how far it has come, and how good its best answer is."""
+
     method: int
     parts: int  # the parts of HGSA that are on, as bits
     seed: int
@@ -96,6 +100,8 @@ class SolverState(Record):
 
 
 class Problem(NamedTuple):
+    """The tables that a solver works on, with the joint values of its start and its best answer."""
+
     nodes: Table[Node]
     frames: Table[Frame]
     variables: Table[Variable]
@@ -108,7 +114,7 @@ class Problem(NamedTuple):
 
 @compiled
 def place(nodes: Table[Node], frames: Table[Frame], values: Floats) -> None:
-    """Forward kinematics."""
+    """Work out every node's frame from the joint values, which is forward kinematics."""
     for index in range(1, len(nodes)):
         node, frame = nodes[index], frames[index]
         position, rotation = compose(pose_of(frames[node.parent]), pose_of(node))
@@ -132,6 +138,7 @@ def copy(source: Floats, destination: Floats) -> None:
 
 @compiled
 def within(state: SolverState, distance: float, angle: float) -> bool:
+    """Tell whether a distance and an angle are both within tolerance."""
     return distance <= state.position_tolerance and angle <= state.angle_tolerance
 
 
@@ -153,7 +160,7 @@ def clip(variable: Variable, value: float) -> float:
 
 @compiled
 def nearest_turn(variable: Variable, value: float, near: float) -> float:
-    """The same angle, by as many whole turns closer to `near` as the bounds allow."""
+    """Bring an angle closer to `near` by as many whole turns as the bounds allow."""
     if not variable.periodic or abs(value - near) <= math.pi:
         return value
     turned = value - TURN * np.rint((value - near) / TURN)
@@ -166,7 +173,10 @@ def nearest_turn(variable: Variable, value: float, near: float) -> float:
 
 @compiled
 def uniform(dice: NDArray[np.uint64]) -> float:
-    """A draw from [0, 1), by SplitMix64. numba's own generator is shared, and slow to seed."""
+    """Draw a number from [0, 1), by SplitMix64.
+
+    numba's own generator is shared, and slow to seed.
+    """
     dice[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = (dice[0] ^ (dice[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -175,6 +185,10 @@ def uniform(dice: NDArray[np.uint64]) -> float:
 
 @compiled
 def randomise(problem: Problem, values: Floats) -> None:
+    """Fill `values` with random joint values within the bounds.
+
+    A joint with no lower bound is drawn around its start.
+    """
     for index in range(len(values)):
         variable = problem.variables[index]
         lowest = variable.lower

@@ -1,4 +1,4 @@
-"""Ways into compiled code that ask about a pose, and solve nothing."""
+"""Gives Python the compiled functions that place or measure poses, and solve nothing."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from numerics.records import Floats, Table
 def _place_rows(
     nodes: Table[Node], frames: Table[Frame], tips: NDArray[np.int64], rows: Floats, poses: Floats
 ) -> None:
+    """Fill in the tips' poses for each row of joint values."""
     for row in range(len(rows)):
         place(nodes, frames, rows[row])
         for tip in range(len(tips)):

@@ -1,4 +1,4 @@
-"""Following a path: each answer starts from the last, and keeps to the joints' rates."""
+"""Follows a path, starting each answer from the last and keeping to the joints' rates."""
 
 import math
 from typing import NamedTuple
@@ -13,6 +13,8 @@ _DRIFT = 0.8  # the share of its gap from the guide that a pose keeps at each ro
 
 
 class Limit(Record):
+    """One joint's range, and its greatest velocity and acceleration."""
+
     lower: float
     upper: float
     velocity: float
@@ -20,6 +22,8 @@ class Limit(Record):
 
 
 class Course(NamedTuple):
+    """A path's targets and their times, with the joints' limits."""
+
     limits: Table[Limit]
     times: Floats
     targets: Floats
@@ -35,7 +39,7 @@ def _step_to(
     dt: float,
     manner: Manner,
 ) -> float:
-    """Descend to a target, no farther from `last` than `dt` allows. Gives the top joint speed."""
+    """Descend to a target, no farther from `last` than `dt` allows. Returns the top joint speed."""
     for i in range(len(course.limits)):
         limit, variable = course.limits[i], problem.variables[i]
         variable.lower = max(limit.lower, last[i] - limit.velocity * dt)
@@ -97,7 +101,7 @@ def _leap(
 
 
 def _isolate(poses: Floats, gaps: Floats) -> None:
-    """Each pose's squared distance from the nearest one before it."""
+    """Fill `gaps` with each pose's squared distance from the nearest one before it."""
     for index in range(len(poses)):
         nearest = math.inf
         for other in range(index):
@@ -129,7 +133,7 @@ def _chase(limits: Table[Limit], times: Floats, plan: Floats, rows: Floats) -> N
 
 @compiled
 def _stoppable(room: float, acceleration: float, dt: float) -> float:
-    """The highest speed for the next `dt` that still lets a joint stop within `room`."""
+    """Return the highest speed for the next `dt` that still lets a joint stop within `room`."""
     if room <= 0.5 * acceleration * dt * dt:
         return room / dt
     return math.sqrt(2 * acceleration * room) - 0.5 * acceleration * dt
