@@ -1,4 +1,4 @@
-"""The only place that knows pygame: replay, live view, export, editor."""
+"""Draws replays, live searches, exports and the editor. No other package knows pygame."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""A run's history as curves, for the panels and for `plot`. It needs no pygame."""
+"""Turns a run's history into curves, for the panels and for `plot`. It needs no pygame."""
 
 import itertools
 from collections.abc import Sequence
@@ -11,12 +11,15 @@ from worlds.results import WORST_FITNESS
 
 
 def stages(history: Sequence[Generation]) -> list[tuple[str, int, int]]:
-    """Each stage's method, and its first and last generation."""
+    """Return each stage's method, and its first and last generation."""
     groups = (list(rows) for _, rows in itertools.groupby(history, lambda row: row.stage))
     return [(rows[0].method, rows[0].generation, rows[-1].generation) for rows in groups]
 
 
 def fitness_columns(history: Sequence[Generation]) -> Floats:
-    """Best and median, with NaN where trials blew up: their fitness would flatten the curve."""
+    """Return the best and the median fitness of each generation, as two rows.
+
+    They are NaN where trials blew up, since that fitness would flatten the curve.
+    """
     values = np.array([(row.best_fitness, row.median_fitness) for row in history]).reshape(-1, 2)
     return np.where(np.isfinite(values) & (values > 1e-6 * WORST_FITNESS), values, np.nan).T

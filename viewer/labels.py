@@ -1,4 +1,4 @@
-"""The words that views and figures put beside an evolved creature."""
+"""Words the labels that views and figures put beside an evolved creature."""
 
 from evolution.runs.ancestry import Ancestor
 from evolution.runs.body_zoo import AUDITED
@@ -22,29 +22,32 @@ _CHANGES = {
 
 
 def change(ancestor: Ancestor) -> str:
-    """How it came about, such as "a part added"."""
+    """Say how an ancestor came about, such as "a part added"."""
     return _CHANGES.get(ancestor.birth.operator, ancestor.birth.operator)
 
 
 def links(champion: Champion) -> str:
+    """Say how many links a champion has, such as "5 links"."""
     return f"{len(champion.creature.links)} links"
 
 
 def score(champion: Champion) -> str:
+    """Give a champion's score as text, with its unit."""
     return score_in(champion.task, champion.score)
 
 
 def score_in(task: Task, value: float) -> str:
-    """With fewer digits than a table has."""
+    """Give a score as text in its task's unit, with fewer digits than a table has."""
     return f"{value:.{2 if abs(value) >= 0.1 else 3}f} {task.unit}".rstrip().replace("-", "−")
 
 
 def verdict(member: ZooMember) -> str:
-    """Empty if it has not been audited."""
+    """Say whether a member passed its audit. The text is empty if it has had none."""
     if AUDITED not in member.figures:
         return ""
     return "audit passed" if member.figures[AUDITED] else "audit failed"
 
 
 def member_note(member: ZooMember) -> str:
+    """Say how many links a member has, and how its audit went."""
     return ", ".join(filter(None, (links(member.champion), verdict(member))))

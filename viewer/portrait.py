@@ -1,4 +1,4 @@
-"""A quick look at a creature: one short trial, and the pose that shows its body best.
+"""Makes a creature's portrait: it runs one short trial, and picks the pose that shows it best.
 
 It needs no pygame.
 """
@@ -33,7 +33,10 @@ class Stroke(NamedTuple):
 def glimpse(
     champion: Champion, seconds: float, colour: Colour | None = None, typical: bool = False
 ) -> Clip:
-    """The beginning of its first reported trial, or of its typical one, which takes longer."""
+    """Record the first `seconds` of a champion's first reported trial, or of its typical one.
+
+    The typical one takes longer to find.
+    """
     simulator, creature = Simulator(champion, "compiled"), champion.creature
     if typical:
         trial, _ = typical_trial(simulator, champion, seconds)
@@ -43,7 +46,7 @@ def glimpse(
 
 
 def telling_time(clip: Clip) -> float:
-    """When its links hide each other least, after the run-up and well before any fall."""
+    """Find the time when the links hide each other least, after the run-up and before any fall."""
     end = 0.6 * clip.ends_at if clip.has_fallen(clip.ends_at) else clip.ends_at
 
     def openness(time: float) -> float:
@@ -63,6 +66,7 @@ class Portrait(NamedTuple):
 
     @classmethod
     def of(cls, champion: Champion, colour: Colour | None = None) -> Self:
+        """Run a short trial of a champion, and take the pose that shows its body best."""
         clip = glimpse(champion, _SITTING, colour)
         return cls(clip.figure, clip.pose(telling_time(clip)), clip.colour)
 
@@ -72,7 +76,7 @@ class Portrait(NamedTuple):
         return self.figure.bounds(self.pose)
 
     def strokes(self) -> list[Stroke]:
-        """Its links from the back to the front, and then its eyes."""
+        """Return the strokes to draw: its links from the back to the front, and then its eyes."""
         figure, pose, strokes = self.figure, self.pose, []
         for role, link, capsules, fill, edge in figure.pieces(self.colour):
             for a, b, radius in capsules if role == "link" else ():

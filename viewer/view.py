@@ -1,4 +1,4 @@
-"""What a window shows: something that draws itself, and takes keys and the mouse."""
+"""Defines the base of all that a window shows, and a few widgets that views share."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -10,7 +10,10 @@ Action = Callable[[], object]
 
 
 class View:
-    """Override `paint`, and any of `advance` and the `on_` methods. Points are the canvas's."""
+    """Something that draws itself in a window, and takes keys and the mouse.
+
+    Override `paint`, and any of `advance` and the `on_` methods. Points are the canvas's.
+    """
 
     keys: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Each key and what it does, as `?` lists them."""
@@ -30,33 +33,40 @@ class View:
 
     @property
     def title(self) -> str:
+        """The text for the window's title bar."""
         return "evogait"
 
     def advance(self, seconds: float) -> None:
-        """This much real time has passed."""
+        """Move on by this much real time. It is called before each frame."""
 
     def paint(self, canvas: Canvas) -> None:
+        """Draw the view's own content on a cleared canvas."""
         raise NotImplementedError
 
     def on_key(self, key: str) -> None:
-        """Such as "a", "+", "space", "shift+left" or "ctrl+z"."""
+        """Handle a key, which is named like "a", "+", "space", "shift+left" or "ctrl+z"."""
 
     def on_text(self, text: str) -> None:
-        """Typed text, which follows its key."""
+        """Handle typed text, which comes after its key."""
 
     def on_press(self, point: Point, button: int) -> None:
-        """The left button is 1."""
+        """Handle a press of the mouse that no drawn button took. The left mouse button is 1."""
 
-    def on_move(self, point: Point) -> None: ...
+    def on_move(self, point: Point) -> None:
+        """Handle a move of the mouse, whether or not it is pressed."""
 
-    def on_release(self, point: Point) -> None: ...
+    def on_release(self, point: Point) -> None:
+        """Handle the release of a mouse button."""
 
-    def on_wheel(self, steps: float) -> None: ...
+    def on_wheel(self, steps: float) -> None:
+        """Handle a turn of the mouse's wheel. Steps above 0 are away from the user."""
 
     def on_close(self) -> None:
+        """Handle a request to close, by closing."""
         self.closed = True
 
     def draw(self, canvas: Canvas) -> None:
+        """Draw a whole frame: the view, and over it the list of keys if that is open."""
         canvas.clear()
         self.buttons = {}
         self.paint(canvas)
@@ -64,12 +74,14 @@ class View:
             self._list_keys(canvas)
 
     def key(self, key: str) -> None:
+        """Open or close the list of keys, or else pass the key to `on_key`."""
         if self.helping or key in ("?", "h", "f1"):
             self.toggle_help()
         else:
             self.on_key(key)
 
     def press(self, point: Point, button: int = 1) -> None:
+        """Close the list of keys, work the button under the mouse, or else call `on_press`."""
         self.mouse = point
         hit = [action for box, action in self.buttons.values() if box.holds(point)]
         if self.helping:
@@ -80,6 +92,7 @@ class View:
             self.on_press(point, button)
 
     def move(self, point: Point) -> None:
+        """Note where the mouse is, and call `on_move`."""
         self.mouse = point
         self.on_move(point)
 
@@ -89,6 +102,7 @@ class View:
     def button(
         self, canvas: Canvas, box: Box, label: str, action: Action, on: bool = False, name: str = ""
     ) -> None:
+        """Draw a button, and make it call `action` when clicked. `on` lights it."""
         fill = theme.ACCENT if on else theme.RULE if box.holds(self.mouse) else theme.WELL
         canvas.rect(box, fill, 7)
         if label:
@@ -97,7 +111,10 @@ class View:
         self.buttons[name or label] = box, action
 
     def sheet(self, canvas: Canvas, width: float, height: float) -> Box:
-        """Dim everything, and put a card in the middle. Only its own buttons work."""
+        """Dim everything, put a card in the middle, and return the room on it.
+
+        Only the buttons that are drawn after it work.
+        """
         canvas.rect(canvas.box, theme.fade(theme.INK, 0.35))
         canvas.written.clear()
         self.buttons = {}
@@ -127,13 +144,13 @@ def heading(canvas: Canvas, box: Box, words: str, note: str = "") -> Box:
 
 
 def rule(canvas: Canvas, box: Box, side: str) -> None:
-    """A hairline along the box's "top" or "left"."""
+    """Draw a hairline along the box's "top" or "left"."""
     thin = 1 / canvas.scale
     canvas.fill(box._replace(**{"height" if side == "top" else "width": thin}), theme.RULE)
 
 
 def badge(canvas: Canvas, at: Point, words: str, colour: theme.Colour, most: float = 1e4) -> None:
-    """A short notice in a pill, centred on a point."""
+    """Draw a short notice in a pill, centred on a point."""
     width = min(canvas.measure(words, theme.SMALL + 1) + 26, most)
     canvas.rect(Box(at[0] - width / 2, at[1] - 13, width, 26), colour, 13)
     canvas.text(words, at, theme.SMALL + 1, theme.PAPER, "centre", most=width - 20)

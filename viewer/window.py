@@ -1,4 +1,4 @@
-"""A resizable window that shows a view, and hands it the keys and the mouse."""
+"""Opens a resizable window that shows a view, and hands it the keys and the mouse."""
 
 import os
 import sys
@@ -17,7 +17,7 @@ _EXPORT_INSTEAD = "write a file instead, with --export FILE.gif"
 
 
 def has_display() -> bool:
-    """Whether a window would be seen. SDL falls back on drivers that show nothing."""
+    """Tell whether a window would be seen, since SDL falls back on drivers that show nothing."""
     ways = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     if sys.platform not in ("win32", "darwin") and not any(map(os.environ.get, ways)):
         return False
@@ -33,19 +33,23 @@ def has_display() -> bool:
 
 
 def require_display(what: str, instead: str = _EXPORT_INSTEAD) -> None:
+    """Raise `InputError` if there is no display for `what`, and say what to do `instead`."""
     if not has_display():
         raise InputError(f"{what} needs a window, and there is no display; {instead}")
 
 
 def canvas_for(size: tuple[int, int]) -> Canvas:
-    """Text and panels grow with the picture. Views can count on 900 × 560 units, or more."""
+    """Make a canvas of this size in pixels, whose text and panels grow with the picture.
+
+    Views can count on 900 × 560 units, or more.
+    """
     width, height = size
     roomy, tight = min(width / SIZE[0], height / SIZE[1]), min(width / 900, height / 560)
     return Canvas(size, min(max(roomy, 0.9), tight))
 
 
 class Window:
-    """`with Window() as window: window.run(view)`."""
+    """A window on the desktop that shows views: `with Window() as window: window.run(view)`."""
 
     def __init__(self, size: tuple[int, int] = SIZE) -> None:
         require_display("this")
@@ -72,12 +76,13 @@ class Window:
         pygame.display.quit()
 
     def run(self, view: View) -> None:
-        """Until the view closes."""
+        """Show a view, frame after frame, until it closes."""
         self.asked_to_close = False
         while not view.closed:
             self.frame(view)
 
     def frame(self, view: View) -> None:
+        """Advance and draw the front view once, and then hand it the events that are waiting."""
         seconds = self._clock.tick(view.front.frame_rate) / 1000
         view.front.advance(min(seconds, _LONGEST_FRAME))
         screen = self._window.get_surface()
@@ -94,6 +99,7 @@ class Window:
                 break  # it may change the buttons, which the next event must find drawn
 
     def _hand_over(self, event: pygame.event.Event, view: View) -> None:
+        """Turn one of pygame's events into a call on the view, with its point in canvas units."""
         x, y = getattr(event, "pos", (0, 0))
         # On a dense screen, the mouse counts in points of several pixels each.
         unit = self.canvas.scale * self._window.size[0] / self._window.get_surface().get_width()
@@ -119,13 +125,16 @@ class Window:
 
 
 def show(view: View) -> None:
-    """In a window of its own, until it is closed."""
+    """Show a view in a window of its own, until it is closed."""
     with Window() as window:
         window.run(view)
 
 
 def _key_name(event: pygame.event.Event) -> str:
-    """Signs go by what they type, so that they are found on any keyboard."""
+    """Name a pressed key as `View.on_key` takes it. A modifier alone has an empty name.
+
+    Signs go by what they type, so that they are found on any keyboard.
+    """
     name = pygame.key.name(event.key).replace("enter", "return")
     if name.endswith(("shift", "ctrl", "alt", "meta", "lock", "alt gr")):
         return ""

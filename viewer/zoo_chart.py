@@ -1,4 +1,4 @@
-"""A zoo as a map or a front, for the panel and for `plot`. It needs no pygame."""
+"""Lays out a zoo as a map or a front, for the panel and for `plot`. It needs no pygame."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,10 @@ _PALEST, _DEEPEST = 0.8, 0.3  # the share of white in the cell of the least fit 
 
 
 class ZooChart:
-    """`values` has a row for each member, and a column for each of `axes`."""
+    """Holds the axes, places and colours with which a zoo's members are charted.
+
+    `values` has a row for each member, and a column for each of `axes`.
+    """
 
     def __init__(self, zoo: Sequence[ZooMember]) -> None:
         self.zoo, self.axes = zoo, axes_of(zoo)
@@ -26,7 +29,7 @@ class ZooChart:
         self.colours = {gait: theme.series(order.index(gait)) for gait in gaits}
 
     def cell(self, member: int) -> tuple[float, float, float, float]:
-        """The left, bottom, right and top of a member's cell, on a map."""
+        """Return the left, bottom, right and top of a member's cell, on a map."""
         (left, right), (bottom, top) = (
             axis.edges[int(axis.cells(value)) :][:2]
             for axis, value in zip(self.axes, self.values[member], strict=True)
@@ -34,13 +37,13 @@ class ZooChart:
         return left, bottom, right, top
 
     def tint(self, member: int) -> theme.Colour:
-        """Its gait's colour, paler if it is less fit."""
+        """Return the colour of a member's gait, paler if the member is less fit."""
         fitness = [each.champion.fitness for each in self.zoo]
         share = np.interp(fitness[member], (min(fitness), max(fitness)), (_PALEST, _DEEPEST))
         return theme.mix(self.colours[self.zoo[member].gait], theme.PAPER, float(share))
 
     def limits(self, column: int) -> tuple[float, float]:
-        """What an axis must span."""
+        """Return the lowest and the highest value that an axis must span."""
         if edges := self.axes[column].edges:
             return edges[0], edges[-1]
         low, high = float(self.values[:, column].min()), float(self.values[:, column].max())

@@ -1,1 +1,1 @@
-"""Drawing creatures and their surroundings on a canvas."""
+"""Draws creatures and their surroundings on a canvas."""

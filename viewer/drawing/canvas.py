@@ -1,4 +1,4 @@
-"""A picture to draw on, with or without a window.
+"""Draws shapes and text on a picture, with or without a window.
 
 Shapes go through matplotlib's Agg, which places smooth edges between pixels where pygame's own
 drawing would snap and shimmer. Text and plain fills go through pygame, on the same memory.
@@ -37,7 +37,10 @@ _MOVE, _LINE, _CLOSE = (bytes([code]) for code in (Path.MOVETO, Path.LINETO, Pat
 
 
 class _Path(NamedTuple):
-    """All that Agg reads of a `Path`, whose checks take longer than drawing a small shape."""
+    """Stands in for matplotlib's `Path`, with only what Agg reads of one.
+
+    The checks of a real one take longer than drawing a small shape.
+    """
 
     vertices: Floats
     codes: np.ndarray | None
@@ -46,12 +49,16 @@ class _Path(NamedTuple):
 
 
 class _Stamp(NamedTuple):
+    """A part of the picture that is kept for reuse, with its place and its text."""
+
     picture: pygame.Surface
     corner: tuple[int, int]
     written: "list[tuple[str, Box]]"
 
 
 class Box(NamedTuple):
+    """A rectangle in canvas units, given by its top left corner and its size."""
+
     x: float
     y: float
     width: float
@@ -70,28 +77,34 @@ class Box(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
     def holds(self, point: Point) -> bool:
+        """Tell whether a point is inside the box, or on its edge."""
         return self.x <= point[0] <= self.right and self.y <= point[1] <= self.bottom
 
     def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        """Move each side inwards by its own amount, leaving at least one unit each way."""
         width, height = self.width - left - right, self.height - top - bottom
         return Box(self.x + left, self.y + top, max(width, 1), max(height, 1))
 
     def padded(self, gap: float) -> "Box":
+        """Move all sides inwards by `gap`, or outwards if it is negative."""
         return self.inset(gap, gap, gap, gap)
 
     def split_x(self, width: float) -> tuple["Box", "Box"]:
-        """Left and right. A negative width is that of the right part."""
+        """Split the box into left and right. A negative width is that of the right part."""
         left = width if width >= 0 else self.width + width
         return self._replace(width=left), self._replace(x=self.x + left, width=self.width - left)
 
     def split_y(self, height: float) -> tuple["Box", "Box"]:
-        """Top and bottom. A negative height is that of the bottom part."""
+        """Split the box into top and bottom. A negative height is that of the bottom part."""
         top = height if height >= 0 else self.height + height
         return self._replace(height=top), self._replace(y=self.y + top, height=self.height - top)
 
 
 def capsule_outline(a: ArrayLike, b: ArrayLike, radius: float) -> Floats:
-    """The points that `Canvas.capsules` takes. They may be turned, moved and scaled first."""
+    """Return the outline of a capsule from a to b, as the points that `Canvas.capsules` takes.
+
+    They may be turned, moved and scaled first.
+    """
     a, b = np.asarray(a, float), np.asarray(b, float)
     length = np.hypot(*(b - a))
     x, y = (b - a) / length if length else (1.0, 0.0)
@@ -100,7 +113,10 @@ def capsule_outline(a: ArrayLike, b: ArrayLike, radius: float) -> Floats:
 
 
 class Canvas:
-    """Coordinates have y down, in units of `scale` pixels."""
+    """A picture in memory that shapes and text are drawn on.
+
+    Coordinates have y down, in units of `scale` pixels.
+    """
 
     def __init__(self, size: tuple[int, int], scale: float = 1.0) -> None:
         self.size, self.scale = size, scale
@@ -117,19 +133,23 @@ class Canvas:
         self.clear()
 
     def clear(self, colour: Colour = theme.PAPER) -> None:
+        """Fill the picture with one colour, and forget the text that was on it."""
         self.written.clear()
         self.fill(self.box, colour)
 
     def image(self) -> Image.Image:
+        """Return a copy of the picture, as an RGB image."""
         return Image.frombytes("RGB", self.size, self._agg.buffer_rgba(), "raw", "RGBX")
 
     def copy_to(self, screen: pygame.Surface) -> None:
+        """Copy the picture onto a window's surface."""
         self.surface.set_alpha(None)  # a plain copy is faster than a blend
         screen.blit(self.surface, (0, 0))
         self.surface.set_alpha(255)
 
     @contextlib.contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
+        """Keep all drawing within this block inside a box."""
         before = self.surface.get_clip()
         self._clip(self._pixels(box).clip(before))
         try:
@@ -138,7 +158,10 @@ class Canvas:
             self._clip(before)
 
     def stamp(self, name: str, state: object, box: Box, draw: Callable[["Canvas"], None]) -> None:
-        """Like `draw(self)` within the box, but drawn afresh only if `state` or the box is new."""
+        """Draw as `draw(self)` would within the box, from a copy that is kept under `name`.
+
+        The copy is made afresh only if `state` or the box is new.
+        """
         if name not in self._stamps or self._stamps[name][0] != (state, box):
             self._stamps[name] = (state, box), self._cut_stamp(box, draw)
         stamp = self._stamps[name][1]
@@ -146,6 +169,7 @@ class Canvas:
         self.written += stamp.written
 
     def _cut_stamp(self, box: Box, draw: Callable[["Canvas"], None]) -> _Stamp:
+        """Draw on a transparent sheet, and cut out the part that was drawn on."""
         film, area = self._film, self._pixels(box).clip(self.surface.get_rect())
         film.written = []
         film.surface.fill((0, 0, 0, 0), area)
@@ -156,13 +180,15 @@ class Canvas:
 
     @functools.cached_property
     def _film(self) -> "Canvas":
+        """A spare canvas of the same size, on which stamps are drawn."""
         return Canvas(self.size, self.scale)
 
     def fill(self, box: Box, colour: Colour) -> None:
-        """An opaque rectangle of whole pixels."""
+        """Fill a box with an opaque colour, to whole pixels."""
         self.surface.fill(_bytes(colour), self._pixels(box))
 
     def gradient(self, box: Box, top: Colour, bottom: Colour) -> None:
+        """Fill a box with a colour that changes from its top to its bottom."""
         area = self._pixels(box)
         for first, height, colour in _bands(area.height, top, bottom):
             self.surface.fill(colour, (area.x, area.y + first, area.width, height))
@@ -170,6 +196,7 @@ class Canvas:
     def rect(
         self, box: Box, fill: Colour | None, radius: float = 0, edge: Colour | None = None
     ) -> None:
+        """Draw a rectangle with smooth edges, whose corners are rounded by `radius`."""
         radius = min(radius, box.width / 2, box.height / 2)
         x, y, right, bottom = box.x, box.y, box.right, box.bottom
         centres = [(right - radius, y + radius), (right - radius, bottom - radius)]
@@ -181,12 +208,13 @@ class Canvas:
     def polygon(
         self, points: ArrayLike, fill: Colour | None, edge: Colour | None = None, width: float = 1
     ) -> None:
+        """Draw a closed shape through these points."""
         corners = np.asarray(points, float)
         codes = _MOVE + _LINE * (len(corners) - 1) + _CLOSE
         self._draw(np.concatenate([corners, corners[:1]]), codes, fill, edge, width)
 
     def under(self, edge: Floats, bottom: float, colour: Colour) -> None:
-        """Opaque, from a line that runs left to right down to `bottom`."""
+        """Fill opaquely from a line that runs left to right down to `bottom`."""
         left, right, lowest = edge.item(0, 0), edge.item(-1, 0), float(edge[:, 1].max()) + 1
         self.polygon(np.concatenate([edge, [(right, lowest + 2), (left, lowest + 2)]]), colour)
         if lowest < bottom:  # plain fills are much faster
@@ -195,11 +223,17 @@ class Canvas:
     def capsules(
         self, outlines: Floats, fill: Colour | None, edge: Colour | None = None, width: float = 1
     ) -> None:
-        """Filled as one shape, so that a see-through colour is even where they overlap."""
+        """Draw capsules from their outlines, as `capsule_outline` makes them.
+
+        They are filled as one shape, so that a see-through colour is even where they overlap.
+        """
         self._draw(outlines, _CAPSULE, fill, edge, width)
 
     def shade(self, ends: Floats, radii: Floats, colour: Colour) -> None:
-        """See-through bodies, each with a pair of ends for each radius: (bodies, radii, 2, 2)."""
+        """Draw see-through bodies of capsules, each body in one even tone.
+
+        `ends` has a pair of ends for each radius of each body: (bodies, radii, 2, 2).
+        """
         clip = self.surface.get_clip()
         bodies = np.empty((len(ends), len(radii), 5))
         bodies[..., :4], bodies[..., 4] = ends.reshape(len(ends), -1, 4), radii
@@ -213,13 +247,14 @@ class Canvas:
         edge: Colour | None = None,
         width: float = 1,
     ) -> None:
-        """At one point or several. Two radii make ellipses."""
+        """Draw a disc at one point, or at each of several. Two radii make ellipses."""
         middles = np.asarray(centres, float).reshape(-1, 1, 2)
         self.capsules(middles + _DISC * radius, fill, edge, width)
 
     def line(
         self, points: ArrayLike, colour: Colour, width: float = 1, dashed: bool = False
     ) -> None:
+        """Draw a line through these points."""
         if dashed:
             self._pen.set_dashes(0, [3 * self.scale, (4 + width) * self.scale])
         self._draw(points, None, None, colour, width)
@@ -227,11 +262,11 @@ class Canvas:
             self._pen.set_dashes(0, None)
 
     def segments(self, pairs: ArrayLike, colour: Colour, width: float = 1) -> None:
-        """A separate line between each pair of points."""
+        """Draw a separate line between each pair of points."""
         self._draw(pairs, _MOVE + _LINE, None, colour, width)
 
     def curves(self, fours: ArrayLike, colour: Colour, width: float = 1) -> None:
-        """A cubic curve for each four points."""
+        """Draw a cubic Bézier curve for each four points."""
         self._draw(fours, _MOVE + bytes(_QUARTER), None, colour, width)
 
     def text(
@@ -244,7 +279,10 @@ class Canvas:
         bold: bool = False,
         most: float = 1e4,
     ) -> Box:
-        """`at` is at half the text's height. Text wider than `most` is cut, with an ellipsis."""
+        """Draw one line of text, and return the box that it takes.
+
+        `at` is at half the text's height. Text wider than `most` is cut, with an ellipsis.
+        """
         pixels, room = round(size * self.scale), int(most * self.scale)
         picture = lettering(shortened(words, pixels, bold, room), pixels, bold, _bytes(colour))
         width, height = picture.get_size()
@@ -256,9 +294,11 @@ class Canvas:
         return box
 
     def measure(self, words: str, size: float = theme.BODY, bold: bool = False) -> float:
+        """Return the width that a line of text would take, in canvas units."""
         return text_width(printable(words), round(size * self.scale), bold) / self.scale
 
     def wrap(self, words: str, width: float, size: float = theme.BODY) -> list[str]:
+        """Break text at its spaces into lines that fit a width."""
         lines: list[str] = []
         for word in words.split():
             if lines and self.measure(f"{lines[-1]} {word}", size) <= width:
@@ -275,7 +315,10 @@ class Canvas:
         edge: Colour | None,
         width: float,
     ) -> None:
-        """`codes` are repeated for as many shapes as there are points for. None makes a line."""
+        """Fill and outline a path through Agg.
+
+        `codes` are repeated for as many shapes as there are points for. None makes a line.
+        """
         points = np.asarray(given, float).reshape(-1, 2)
         if not len(points):
             return
@@ -287,12 +330,16 @@ class Canvas:
         self._agg.draw_path(self._pen, path, self._to_pixels, fill)
 
     def _pixels(self, box: Box) -> pygame.Rect:
-        """Those in the picture: pygame would shift a fill that starts outside it."""
+        """Convert a box to pixels, without any part above or to the left of the picture.
+
+        pygame would shift a fill that starts outside it.
+        """
         x, y = max(round(box.x * self.scale), 0), max(round(box.y * self.scale), 0)
         right, bottom = round(box.right * self.scale), round(box.bottom * self.scale)
         return pygame.Rect(x, y, max(right - x, 0), max(bottom - y, 0))
 
     def _clip(self, area: pygame.Rect) -> None:
+        """Keep both pygame's and Agg's drawing within an area."""
         self.surface.set_clip(area)
         self._pen.set_clip_rectangle(
             Bbox.from_bounds(area.x, self.size[1] - area.bottom, area.width, area.height)
@@ -301,11 +348,13 @@ class Canvas:
 
 @functools.lru_cache(256)
 def _bytes(colour: Colour) -> tuple[int, ...]:
+    """Convert a colour to red, green and blue levels from 0 to 255."""
     return round(255 * colour[0]), round(255 * colour[1]), round(255 * colour[2])
 
 
 @functools.lru_cache(16)
 def _bands(height: int, top: Colour, bottom: Colour) -> list[tuple[int, int, tuple[int, ...]]]:
+    """Split a gradient into flat bands, each with its first row, its height and its colour."""
     edges = np.linspace(0, height, 49).round().astype(int).tolist()
     return [
         (edges[band], edges[band + 1] - edges[band], _bytes(theme.mix(top, bottom, band / 47)))

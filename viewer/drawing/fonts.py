@@ -1,4 +1,4 @@
-"""Which font draws each character: matplotlib's DejaVu Sans, or else one of the system's."""
+"""Chooses the font for each character: matplotlib's DejaVu Sans, or else one of the system's."""
 
 import contextlib
 import functools
@@ -19,11 +19,15 @@ _warned: set[str] = set()
 
 
 def usual_font(bold: bool = False) -> str:
+    """Return the path of DejaVu Sans, plain or bold."""
     return _USUAL[bold]
 
 
 def font_runs(words: str, bold: bool = False) -> list[tuple[str, str]]:
-    """The words in pieces, each with the path of its font. What no font has gets one warning."""
+    """Split text into pieces, each with the path of a font that can draw it.
+
+    A character that no font has gets one warning.
+    """
     usual = usual_font(bold)
     if words.isascii():
         return [(words, usual)]
@@ -40,7 +44,7 @@ def font_runs(words: str, bold: bool = False) -> list[tuple[str, str]]:
 
 
 def font_families(words: str) -> list[str]:
-    """The families that matplotlib needs for these words, in the order to try them."""
+    """Return the font families that matplotlib needs for these words, in the order to try them."""
     paths = dict.fromkeys([usual_font(), *(font for _, font in font_runs(words))])
     for path in list(paths)[1:]:
         font_manager.fontManager.addfont(path)
@@ -49,6 +53,7 @@ def font_families(words: str) -> list[str]:
 
 @functools.cache
 def _font_with(character: str, usual: str) -> str | None:
+    """Find a font that has this character, trying the usual one first."""
     invisible = unicodedata.category(character) == "Cf"
     if invisible or ord(character) in _characters(usual):
         return usual
@@ -57,7 +62,10 @@ def _font_with(character: str, usual: str) -> str | None:
 
 @functools.cache
 def _system_fonts() -> list[str]:
-    """Plain sans-serif faces come first. A "last resort" font has a box for everything."""
+    """List the system's fonts, with plain sans-serif faces first.
+
+    A "last resort" font is left out, since it has a box for everything.
+    """
     paths = {path: Path(path).name.lower() for path in font_manager.findSystemFonts()}
     real = (path for path, name in paths.items() if "lastresort" not in name)
     return sorted(real, key=lambda p: ("sans" not in paths[p], "regular" not in paths[p], p))
@@ -65,6 +73,7 @@ def _system_fonts() -> list[str]:
 
 @functools.cache
 def _characters(path: str) -> frozenset[int]:
+    """Return the code points that a font can draw at any size."""
     with contextlib.suppress(OSError, RuntimeError):  # it is damaged, or holds only bitmaps
         font = font_manager.get_font(path)
         if font.scalable:

@@ -1,4 +1,4 @@
-"""Words as pictures. Sizes are in pixels."""
+"""Measures text and renders it as pictures. Sizes are in pixels."""
 
 import functools
 
@@ -18,12 +18,13 @@ def _font(path: str, pixels: int) -> pygame.font.Font:
 
 @functools.lru_cache(2048)
 def text_width(words: str, pixels: int, bold: bool) -> int:
+    """Measure the width of a line of text, in all the fonts that it needs."""
     return sum(_font(path, pixels).size(piece)[0] for piece, path in font_runs(words, bold))
 
 
 @functools.lru_cache(1024)
 def shortened(words: str, pixels: int, bold: bool, room: int) -> str:
-    """The words, cut with an ellipsis if they are wider than `room`."""
+    """Return the words, cut with an ellipsis if they are wider than `room`."""
     words = printable(words)
     if text_width(words, pixels, bold) <= room:
         return words
@@ -35,7 +36,7 @@ def shortened(words: str, pixels: int, bold: bool, room: int) -> str:
 
 @functools.lru_cache(1024)
 def lettering(words: str, pixels: int, bold: bool, colour: tuple[int, ...]) -> pygame.Surface:
-    """One line of text, with all its fonts on one baseline."""
+    """Render one line of text on a transparent surface, with all its fonts on one baseline."""
     usual = _font(usual_font(bold), pixels)
     size = text_width(words, pixels, bold), usual.size(words)[1]
     if pixels < _SMALLEST or not all(size):

@@ -1,4 +1,7 @@
-"""See-through capsules, compiled. Agg's blending is too slow for twenty ghosts in every frame."""
+"""Draws see-through capsules in compiled code.
+
+Agg's blending is too slow for twenty ghosts in every frame.
+"""
 
 import math
 from typing import Any
@@ -16,13 +19,13 @@ _BLOCK = 8  # pixels: a part of one would take the slow, scalar end of a loop
 
 @compiled
 def _between(low: float, high: float, least: int, most: int) -> tuple[int, int]:
-    """The pixels whose centres lie from `low` to `high`, as a range within the bounds."""
+    """Return the range of pixels whose centres lie from `low` to `high`, within the bounds."""
     return int(min(max(low + 0.5, least), most)), int(min(max(high + 0.5, least), most))
 
 
 @compiled
 def _sweep(pixels: Any, cover: Any, capsule: Any, clip: Area, colour: Any, blend: bool) -> None:
-    """Over the pixels near a capsule, in whole blocks: note their cover, or else blend it in."""
+    """Go over the pixels near a capsule, in whole blocks, to note their cover or to blend it in."""
     ax, ay, edge = capsule[0], capsule[1], capsule[4] + 0.5
     dx, dy = capsule[2] - ax, capsule[3] - ay
     if not math.isfinite(dx + dy + edge):
@@ -44,7 +47,7 @@ def _sweep(pixels: Any, cover: Any, capsule: Any, clip: Area, colour: Any, blend
 
 @compiled
 def _cover(shares: Any, first: Any, y: Any, dx: Any, dy: Any, edge: Any) -> None:
-    """Each pixel's share that is inside, from its centre's distance to the capsule's axis.
+    """Note each pixel's share that is inside a capsule, from its centre's distance to the axis.
 
     The loops here and in `_blend` have no branches and count from 0, so that they vectorise.
     """
@@ -58,7 +61,10 @@ def _cover(shares: Any, first: Any, y: Any, dx: Any, dy: Any, edge: Any) -> None
 
 @compiled
 def _blend(line: Any, shares: Any, colour: Any) -> None:
-    """It uses the cover up, so that no pixel is shaded twice."""
+    """Blend the colour into a row of pixels, each by its cover.
+
+    It uses the cover up, so that no pixel is shaded twice.
+    """
     red, green, blue, opacity = _F(colour[0]), _F(colour[1]), _F(colour[2]), _F(colour[3])
     for column in range(len(line)):
         old, share = np.int32(line[column]), shares[column] * opacity
@@ -69,11 +75,13 @@ def _blend(line: Any, shares: Any, colour: Any) -> None:
 
 @compiled
 def _mixed(old: Any, new: Any, share: Any) -> Any:
+    """Move one channel's level by `share` of the way from `old` to `new`."""
     level = _F(np.int32(old))
     return np.int32(level + (new - level) * share + _F(0.5))
 
 
 def _shade(pixels: Any, cover: Any, bodies: Any, clip: Area, colour: Any) -> None:
+    """Shade each body in turn: first note the cover of all its capsules, and then blend it in."""
     for body in range(bodies.shape[0]):
         for blend in (False, True):
             for index in range(bodies.shape[1]):
@@ -84,12 +92,14 @@ _native = Entry(_shade, "the drawing of ghosts")
 
 
 class Shader:
+    """Blends see-through bodies into an opaque picture, in place."""
+
     def __init__(self, rgba: np.ndarray) -> None:
-        """Of an opaque picture: (height, width, 4) bytes."""
+        """Take the picture to draw on, as (height, width, 4) bytes."""
         self._pixels = rgba.view("<u4")[..., 0]
         self._cover = np.zeros(self._pixels.shape, _F)
 
     def shade(self, bodies: Floats, clip: Area, colour: Colour) -> None:
-        """A body is even in tone. Its rows are capsules: ax, ay, bx, by and radius."""
+        """Draw each body in one even tone. Its rows are capsules: ax, ay, bx, by and radius."""
         levels, bodies = np.multiply(colour, (255.0, 255, 255, 1)), np.ascontiguousarray(bodies)
         _native(self._pixels, self._cover, bodies, clip, levels)

@@ -1,1 +1,1 @@
-"""Writing films, pictures and plots to files."""
+"""Writes films, pictures and plots to files."""

@@ -1,4 +1,4 @@
-"""A family tree of bodies, with a silhouette for each."""
+"""Draws a family tree of bodies, with a silhouette for each."""
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +26,8 @@ _BYGONE = theme.mix(theme.STEEL, theme.MUTED, 0.25)
 
 @dataclass(eq=False)
 class _Node:
+    """One body in the tree, with those that descend from it."""
+
     body: Ancestor
     novelty: tuple[bool, float]
     name: str = ""  # if it is one of the heirs
@@ -33,7 +35,7 @@ class _Node:
     births: int = 1  # since the body that is drawn before it
 
     def paths(self) -> Iterator[list["_Node"]]:
-        """From this node to each of the last of its descendants."""
+        """Yield the path from this node to each of its descendants that has no children."""
         waiting = [[self]]
         while waiting:
             path = waiting.pop()
@@ -43,7 +45,10 @@ class _Node:
 
 
 def body_tree_figure(name: str, lines: Mapping[str, Sequence[Ancestor]]) -> Figure:
-    """`lines` lead from a founder to each named heir. The first, the champion's, is on top."""
+    """Draw the tree of these `lines`, each of which leads from a founder to a named heir.
+
+    The first line, the champion's, is on top.
+    """
     paths = [path for root in _thinned(_joined(lines)) for path in root.paths()]
     cells: dict[_Node, tuple[int, int]] = {}
     for row, path in enumerate(paths):
@@ -73,7 +78,7 @@ def body_tree_figure(name: str, lines: Mapping[str, Sequence[Ancestor]]) -> Figu
 
 
 def _joined(lines: Mapping[str, Sequence[Ancestor]]) -> list[_Node]:
-    """The founders, each with its descendants."""
+    """Merge the lines into trees where they share ancestors, and return the founders."""
     nodes: dict[int, _Node] = {}
     roots: list[_Node] = []
     for name, line in lines.items():
@@ -87,7 +92,10 @@ def _joined(lines: Mapping[str, Sequence[Ancestor]]) -> list[_Node]:
 
 
 def _thinned(roots: list[_Node]) -> list[_Node]:
-    """Long lines lose the bodies that changed least. Founders, forks and heirs all stay."""
+    """Shorten long lines by dropping the bodies that changed least.
+
+    Founders, forks and heirs all stay.
+    """
     for path in sorted((path for root in roots for path in root.paths()), key=len, reverse=True):
         path = [node for node in path if node.births]
         plain = [node for node in path[1:] if len(node.children) == 1 and not node.name]
@@ -101,6 +109,7 @@ def _thinned(roots: list[_Node]) -> list[_Node]:
 
 
 def _draw_card(axes: Axes, node: _Node, spot: np.ndarray) -> None:
+    """Write a body's name or change, and its figures. An heir also gets a tinted card."""
     (x, y), body = spot, node.body
     if node.name:
         corner = x - _CARD[0] / 2, y - _CARD[1] / 2
@@ -114,6 +123,7 @@ def _draw_card(axes: Axes, node: _Node, spot: np.ndarray) -> None:
 
 
 def _draw_tie(axes: Axes, parent: np.ndarray, child: np.ndarray, royal: bool) -> None:
+    """Draw the line from a parent to its child, which is dark on the champion's (`royal`) line."""
     begin, end = parent[0] + _CARD[0] / 2, child[0] - _CARD[0] / 2
     x = [begin, (begin + end) / 2, (begin + end) / 2, end]
     y = np.repeat([parent[1], child[1]], 2) + 0.1

@@ -1,4 +1,4 @@
-"""A figure of who descends from whom."""
+"""Draws a figure of who descends from whom."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,10 @@ _USUAL_OPERATORS = ("mutation", "crossover", "crossover+mutation", "copy", "rand
 
 
 def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
-    """Each generation is a column, fittest at the top. Lines join the heirs to their ancestors."""
+    """Draw a run's individuals, with lines that join the heirs to their ancestors.
+
+    Each generation is a column, with the fittest at the top.
+    """
     pedigree = Pedigree(individuals)
     heirs = pedigree.heirs()
     ancestors, lines = pedigree.ancestors(heirs), [pedigree.main_line(heir) for heir in heirs]
@@ -71,7 +74,7 @@ def family_figure(name: str, individuals: Sequence[Individual]) -> Figure:
 
 
 def _spots(individuals: Sequence[Individual]) -> Floats:
-    """Each one's generation, and its rank in that from 1."""
+    """Return each individual's generation, and its rank in that generation from 1."""
     generations, fitness = np.array([(each.generation, each.fitness) for each in individuals]).T
     order, ranks = np.lexsort((-fitness, generations)), np.empty(len(fitness))
     firsts = np.searchsorted(generations[order], generations[order])

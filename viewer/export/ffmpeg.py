@@ -1,4 +1,4 @@
-"""Encoding frames as an H.264 film, by the ffmpeg that imageio-ffmpeg brings.
+"""Encodes frames as an H.264 film, by the ffmpeg that imageio-ffmpeg brings.
 
 That library's own writer ignores ffmpeg's exit status, and so takes half a film for a whole one.
 """

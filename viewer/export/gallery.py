@@ -1,4 +1,4 @@
-"""A figure of a zoo of creatures, with a portrait of each."""
+"""Draws a figure of a zoo of creatures, with a portrait of each."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _FEWEST_COLUMNS, _MOST_SHOWN = 3, 60
 
 
 def gallery_figure(name: str, zoo: Sequence[ZooMember]) -> Figure:
-    """In the zoo's order, and all at one scale."""
+    """Draw a grid of the zoo's creatures, in its order and all at one scale."""
     shown, (wide, tall) = zoo[:_MOST_SHOWN], _PICTURE
     portraits = [Portrait.of(member.champion) for member in shown]
     scale = common_scale(portraits, (wide - 0.2, tall - _GROUND - 0.15))
@@ -44,6 +44,7 @@ def gallery_figure(name: str, zoo: Sequence[ZooMember]) -> Figure:
 
 
 def _draw_backdrop(axes: Axes, left: float, bottom: float, in_water: bool) -> None:
+    """Draw the water, or the sky and the ground, behind one portrait."""
     fill = theme.WATER[0] if in_water else theme.mix(*theme.SKY, 0.45)
     axes.add_patch(Rectangle((left, bottom), *_PICTURE, color=fill, linewidth=0))
     if not in_water:
@@ -53,6 +54,7 @@ def _draw_backdrop(axes: Axes, left: float, bottom: float, in_water: bool) -> No
 
 
 def _draw_caption(axes: Axes, member: ZooMember, left: float, top: float) -> None:
+    """Write a member's name, score, build and audit verdict under its portrait."""
     right, first, second = left + _PICTURE[0], top - 0.2, top - 0.38
     score, passed = printable(labels.score(member.champion)), member.figures.get(AUDITED)
     axes.text(left, first, printable(member.name[:16]))

@@ -1,4 +1,7 @@
-"""Figures of how runs went: fitness and diversity, with their stages marked."""
+"""Plots how runs went: their fitness and diversity, with their stages marked.
+
+The other plots take their style from here.
+"""
 
 import contextlib
 import io
@@ -45,7 +48,7 @@ Runs = Mapping[str, Sequence[Generation]]
 
 
 class HistoryFigure(Figure):
-    """A figure that a notebook shows whether or not pyplot is in use."""
+    """A figure that saves in the plots' style, and that a notebook shows even without pyplot."""
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
@@ -58,30 +61,34 @@ class HistoryFigure(Figure):
 
 
 def write_plot(path: Path, figure: Figure) -> None:
+    """Write a figure to a file, in the format of the name's ending."""
     with atomic_file(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=160)
 
 
 def history_figure(runs: Runs, by: str = "generation") -> Figure:
-    """Its axes are the stages, with a strip for each run, then the fitness and the diversity."""
+    """Plot these runs against generations, trials or steps, as `by` says.
+
+    The figure's axes are the stages, with a strip for each run, then the fitness and the diversity.
+    """
     with styled("".join(map(_short, runs))):
         return _draw(runs, by)
 
 
 def styled(words: str) -> contextlib.AbstractContextManager[None]:
-    """The look of every plot, with fonts that have these words' characters."""
+    """Return a context with the look of every plot, and fonts that have these words' characters."""
     return matplotlib.rc_context(_STYLE | {"font.family": font_families(printable(words))})
 
 
 def new_figure(size: tuple[float, float], name: str) -> Figure:
-    """An empty figure of this size in inches, under a run's name."""
+    """Make an empty figure of this size in inches, under a run's name."""
     figure = HistoryFigure(size, layout="constrained")
     figure.suptitle(_short(name), x=0.01, ha="left", fontweight=_title_weight())
     return figure
 
 
 def _title_weight() -> str:
-    """A system's font may have no bold."""
+    """Choose bold for a title, unless it needs a system's font, which may have no bold."""
     return "bold" if len(matplotlib.rcParams["font.family"]) == 1 else "normal"
 
 
@@ -119,13 +126,14 @@ def _draw(runs: Runs, by: str) -> Figure:
 
 
 def _edges(history: Sequence[Generation], by: str) -> Floats:
-    """Where the first generation begins on the x axis, and where each one ends."""
+    """Return where the first generation begins on the x axis, and where each one ends."""
     if by == "generation":
         return np.array([history[0].generation - 1, *(row.generation for row in history)]) + 0.5
     return np.cumsum([0.0, *(max(getattr(row, by), 1) for row in history)])
 
 
 def _stage_spans(history: Sequence[Generation], edges: Floats) -> list[tuple[str, float, float]]:
+    """Return each stage's method, and where it begins and ends on the x axis."""
     rows = {row.generation: index for index, row in enumerate(history)}
     return [(name, edges[rows[a]], edges[rows[b] + 1]) for name, a, b in stages(history)]
 
@@ -133,6 +141,7 @@ def _stage_spans(history: Sequence[Generation], edges: Floats) -> list[tuple[str
 def _draw_strip(
     axes: Axes, row: int, spans: list[tuple[str, float, float]], colour: theme.Colour, whole: float
 ) -> None:
+    """Draw one run's stages as a row of bars, and name those that are wide enough."""
     for index, (method, begin, end) in enumerate(spans):
         fill = theme.mix(colour, theme.PAPER, 0.55 if index % 2 else 0.75)
         axes.barh(row, end - begin, 0.86, begin, color=fill)
@@ -141,6 +150,7 @@ def _draw_strip(
 
 
 def _label(fitness: Axes, diversity: Axes, by: str, alone: bool) -> None:
+    """Add the legend, the axes' labels and the grid."""
     best, median = (theme.WARM, theme.ACCENT) if alone else (theme.MUTED, theme.MUTED)
     keys = [
         Line2D([], [], color=best, linewidth=1.8, label="best"),
@@ -158,5 +168,5 @@ def _label(fitness: Axes, diversity: Axes, by: str, alone: bool) -> None:
 
 
 def _short(name: str) -> str:
-    """Runs' names tend to differ at their ends."""
+    """Shorten a long name to its end, which is where runs' names tend to differ."""
     return printable(name if len(name) <= 24 else f"…{name[-23:]}")

@@ -1,4 +1,4 @@
-"""A still figure of one stride: its phases side by side, over a footfall diagram."""
+"""Draws a still figure of one stride: its phases side by side, over a footfall diagram."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,10 @@ _BEARS = 0.02  # of the time on the ground, for a link that is no foot to get a 
 
 
 class StrideRow:
-    """One clip's typical stride. If it has none, the poses are spread over the trial."""
+    """Works out the poses, footfall bars and height of one clip's row in the figure.
+
+    The poses are those of its typical stride. If it has none, they are spread over the trial.
+    """
 
     def __init__(self, clip: Clip, title: str) -> None:
         self.clip, self.title = clip, title
@@ -50,7 +53,7 @@ class StrideRow:
 
 
 def draw_strides(canvas: Canvas, rows: Sequence[StrideRow]) -> None:
-    """The rows share the canvas's height in proportion to their own."""
+    """Draw the rows one above another, sharing the canvas's height in proportion to their own."""
     stretch, top = canvas.box.height / sum(row.height for row in rows), 0.0
     for row in rows:
         box = Box(0, top, canvas.box.width, row.height * stretch)
@@ -62,7 +65,10 @@ def draw_strides(canvas: Canvas, rows: Sequence[StrideRow]) -> None:
 
 
 def _bars(clip: Clip, gait: Gait) -> list[tuple[str, Flags, str]]:
-    """A name, the rows on the ground and a few measures: for each foot, then for other links."""
+    """List the diagram's bars: one for each foot, and then for other links that touch the ground.
+
+    A bar has a name, the trace's rows on the ground, and a few measures.
+    """
     creature, contacts, bars = clip.experiment.creature, clip.recorded.contacts, []
     links = {leg.feet[0]: leg.feet for leg in body_plan(creature).legs}
     for name, foot in gait.feet.items():
@@ -80,7 +86,7 @@ def _bars(clip: Clip, gait: Gait) -> list[tuple[str, Flags, str]]:
 
 
 def _draw_footfalls(canvas: Canvas, box: Box, row: StrideRow) -> None:
-    """Time runs across so that each pose's moment lies under the middle of its frame."""
+    """Draw the footfall diagram, with each pose's moment under the middle of its frame."""
     clip, step = row.clip, max(row.times[1] - row.times[0], 1e-9)
     start, span = row.times[0] - step / 2, step * _PHASES
     for index, (name, down, measures) in enumerate(row.bars):

@@ -1,4 +1,4 @@
-"""Writing pictures and animations. None of it needs a display."""
+"""Writes pictures and animations to files. None of it needs a display."""
 
 import math
 import re
@@ -46,6 +46,7 @@ def check_length(path: Path, size: tuple[int, int], duration: float) -> None:
 
 
 def parse_size(given: str | Sequence[int]) -> tuple[int, int]:
+    """Read a size such as "1280x720", or a pair of numbers, as a width and a height in pixels."""
     text = given if isinstance(given, str) else "x".join(map(str, given))
     match = re.fullmatch(r"\s*(\d{1,6})\s*[x×,]\s*(\d{1,6})\s*", text.lower())
     if not match or not all(_SIDES[0] <= int(side) <= _SIDES[1] for side in match.groups()):
@@ -62,7 +63,7 @@ def write_png(path: Path, image: Image.Image) -> None:
 
 
 def write_animation(path: Path, frame: Frame, duration: float) -> None:
-    """A looping GIF or an MP4, by the name's ending. It plays in real time."""
+    """Write a looping GIF or an MP4, by the name's ending. It plays in real time."""
     if path.suffix.lower() == ".mp4":
         _write_mp4(path, frame, duration)
     else:
@@ -74,7 +75,10 @@ def _frames(frame: Frame, duration: float, rate: int) -> Iterator[Image.Image]:
 
 
 def palette_for(image: Image.Image, colours: int) -> Image.Image:
-    """Some colours go by area, so that the sky is smooth, and the rest cover small details."""
+    """Choose a GIF palette of this many colours for an image.
+
+    Some colours go by area, so that the sky is smooth, and the rest cover small details.
+    """
     broad = image.resize((64, image.height), Image.Resampling.NEAREST).quantize(colours // 4)
     fine = image.quantize(colours - colours // 4, Image.Quantize.MAXCOVERAGE, kmeans=1)
     palette = Image.new("P", (1, 1))
@@ -83,7 +87,10 @@ def palette_for(image: Image.Image, colours: int) -> Image.Image:
 
 
 def _write_gif(path: Path, frame: Frame, duration: float) -> None:
-    """One palette for all frames keeps still parts from flickering, and the file small."""
+    """Write a looping GIF with one palette for all its frames.
+
+    That keeps still parts from flickering, and the file small.
+    """
     width, height = frame(0).size
     check_length(path, (width, height), duration)
     shares = [(index + 0.5) / _PALETTE_FRAMES for index in range(_PALETTE_FRAMES)]
@@ -103,6 +110,7 @@ def _write_gif(path: Path, frame: Frame, duration: float) -> None:
 
 
 def _write_mp4(path: Path, frame: Frame, duration: float) -> None:
+    """Encode an MP4 in a temporary folder, and copy it to `path` once it is whole."""
     width, height = (side - side % 2 for side in frame(0).size)  # H.264 needs even sides
     frames = (
         image.crop((0, 0, width, height)).tobytes() for image in _frames(frame, duration, MP4_RATE)
@@ -120,6 +128,7 @@ def _write_mp4(path: Path, frame: Frame, duration: float) -> None:
 
 
 def _scratch_folder(path: Path) -> tempfile.TemporaryDirectory[str]:
+    """Make a temporary folder for ffmpeg, or raise a `WriteError` that names `path`."""
     try:
         return tempfile.TemporaryDirectory()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Portraits of creatures in a matplotlib figure, as shapes that stay sharp at any size."""
+"""Draws portraits of creatures in a matplotlib figure, as shapes that stay sharp at any size."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ _HALF_TURN = np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 11))
 
 
 def new_sheet(size: tuple[float, float], name: str, note: str) -> tuple[Figure, Axes]:
-    """A figure with a heading, over bare axes of this size. Their unit is the inch, and y is up."""
+    """Make a figure with a heading, over bare axes of this size, in inches with y up."""
     width, height = size[0], size[1] + _HEADING
     figure = new_figure((width, height), name)
     figure.set_layout_engine("none")
@@ -29,11 +29,12 @@ def new_sheet(size: tuple[float, float], name: str, note: str) -> tuple[Figure, 
 
 
 def common_scale(portraits: Iterable[Portrait], room: tuple[float, float]) -> float:
-    """The most inches to the metre at which each one fits this width and height."""
+    """Return the most inches to the metre at which every portrait fits this width and height."""
     return float(np.min(room / np.array([np.ptp(each.bounds, axis=0) for each in portraits])))
 
 
 def draw_portrait(axes: Axes, portrait: Portrait, centre: Floats, scale: float) -> None:
+    """Draw a portrait around `centre`, at `scale` inches to the metre."""
     strokes, middle = portrait.strokes(), portrait.bounds.mean(axis=0)
     shapes = PolyCollection(
         [(_outline(stroke) - middle) * scale + centre for stroke in strokes],
@@ -47,6 +48,7 @@ def draw_portrait(axes: Axes, portrait: Portrait, centre: Floats, scale: float) 
 
 
 def _outline(stroke: Stroke) -> Floats:
+    """Return the rim of a stroke as a polygon, m."""
     a, b = complex(*stroke.a), complex(*stroke.b)
     cap = stroke.radius * np.exp(1j * np.angle(b - a)) * _HALF_TURN
     rim = np.concatenate([b + cap, a - cap])

@@ -1,4 +1,4 @@
-"""The figure of groups of runs: each group's median with a band, and then its champions."""
+"""Plots groups of runs: each group's median with a band, and then its champions."""
 
 import math
 import textwrap
@@ -27,7 +27,7 @@ _LETTERS = 44  # of a group's name
 
 
 def groups_figure(grouping: Grouping, by: str = "generation") -> Figure:
-    """Its axes are one or more panels of curves, and then a row of champions for each group."""
+    """Plot one or more panels of the groups' curves, over a row of champions for each group."""
     words = "".join(printable(group_name(group.settings)) for group in grouping.groups)
     with matplotlib.rc_context(_STYLE | {"font.family": font_families(words)}):
         return _draw(grouping, by)
@@ -36,7 +36,7 @@ def groups_figure(grouping: Grouping, by: str = "generation") -> Figure:
 def quartile_curves(
     histories: Sequence[Sequence[Generation]], measure: str, by: str
 ) -> tuple[Floats, Floats]:
-    """Places along x, and the runs' lower quartile, median and upper quartile at each.
+    """Return places along x, and the runs' lower quartile, median and upper quartile at each.
 
     They span only what every run covers, so that no step in a curve comes from a run's ending.
     """
@@ -54,7 +54,10 @@ def quartile_curves(
 
 
 def _panels(groups: Sequence[Group]) -> dict[str, list[Group]]:
-    """By their titles. Many groups are split, so that a panel's differ only in the first key."""
+    """Share the groups among panels, and return those by their titles.
+
+    Many groups are split, so that those in one panel differ only in the first key.
+    """
     panels: dict[str, list[Group]] = {}
     for group in groups:
         others = dict(list(group.settings.items())[1:]) if len(groups) > _MOST_TOGETHER else {}
@@ -93,6 +96,7 @@ def _draw(grouping: Grouping, by: str) -> Figure:
 
 
 def _draw_curve(axes: Axes, group: Group, colour: theme.Colour, measure: str, by: str) -> None:
+    """Draw a group's median curve, in a band that holds the middle half of its runs."""
     x, (low, median, high) = quartile_curves([each.history for each in group.members], measure, by)
     axes.fill_between(x, low, high, color=theme.fade(colour, 0.2), linewidth=0)
     axes.plot(x, median, color=colour, linewidth=1.8, marker="o" * (len(x) < 8), markersize=3)
@@ -129,5 +133,6 @@ def _draw_champions(
 
 
 def _short(name: str) -> str:
+    """Shorten a long name by cutting out its middle."""
     half = _LETTERS // 2
     return printable(name if len(name) <= _LETTERS else f"{name[: half - 1]}…{name[-half:]}")

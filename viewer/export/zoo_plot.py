@@ -1,4 +1,4 @@
-"""Figures of a run's zoo: its map, or its front."""
+"""Plots a run's zoo as its map or its front."""
 
 import itertools
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _MOST_NUMBERED = 40  # points on a front
 
 
 def zoo_figure(name: str, zoo: Sequence[ZooMember]) -> Figure:
-    """A map has one set of axes. A front has one for each pair of its objectives."""
+    """Plot a zoo. A map gets one set of axes, and a front one for each pair of its objectives."""
     chart = ZooChart(zoo)
     with styled(name + "".join(chart.colours)):
         if chart.is_map:
@@ -43,10 +43,12 @@ def zoo_figure(name: str, zoo: Sequence[ZooMember]) -> Figure:
 
 
 def _number(member: ZooMember) -> str:
+    """Return the number that a member's name begins with."""
     return printable(member.name.partition("-")[0])
 
 
 def _label(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
+    """Give the axes the limits and labels of two of the chart's columns, and a grid."""
     axes.set(xlim=chart.limits(across), xlabel=printable(chart.axes[across].label))
     axes.set(ylim=chart.limits(up), ylabel=printable(chart.axes[up].label))
     axes.grid()
@@ -54,6 +56,7 @@ def _label(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
 
 
 def _draw_map(axes: Axes, chart: ZooChart) -> None:
+    """Draw each member's cell in its gait's colour, with its number, gait and score."""
     for row, member in enumerate(chart.zoo):
         left, bottom, right, top = chart.cell(row)
         size = right - left, top - bottom
@@ -70,6 +73,7 @@ def _draw_map(axes: Axes, chart: ZooChart) -> None:
 
 
 def _draw_points(axes: Axes, chart: ZooChart, across: int, up: int) -> None:
+    """Draw the members as points over two of the chart's columns, numbered if they are few."""
     points = chart.values[:, [across, up]]
     if chart.is_front and len(chart.axes) == 2:
         axes.plot(*points[np.argsort(points[:, 0])].T, color=theme.FAINT, linewidth=1.2)

@@ -1,1 +1,1 @@
-"""Moving views: replays, a search as it runs, animations and episodes."""
+"""Shows what moves: replays, a search as it runs, animations and episodes."""

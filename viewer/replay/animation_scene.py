@@ -1,4 +1,4 @@
-"""A skeleton in 3D: an orbiting camera, a floor, bones with shadows, and target markers."""
+"""Draws a skeleton in 3D, with an orbiting camera, a floor, shadows and target markers."""
 
 import math
 from dataclasses import dataclass
@@ -23,13 +23,15 @@ _TRUNK, _LEFT, _RIGHT = theme.series(6), theme.series(1), theme.series(0)
 
 @dataclass
 class Orbit:
+    """Where the camera is on its way round the figure, in rad, and how far it is zoomed in."""
+
     azimuth: float = math.radians(35)  # 0 looks at the right side, with x to the right
     elevation: float = math.radians(14)
     zoom: float = 1.0
 
 
 class Lens:
-    """Perspective from a point on the orbit. Its world has y up."""
+    """Projects points onto the canvas in perspective, from a place on the orbit. Y is up."""
 
     def __init__(self, orbit: Orbit, box: Box, centre: Floats, size: float) -> None:
         across, tilt = orbit.azimuth, orbit.elevation
@@ -41,13 +43,15 @@ class Lens:
         self._middle, self._nearest = np.array(box.centre), 0.05 * size
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
-        """Where points fall on the canvas, and how many units a metre takes there."""
+        """Return where points fall on the canvas, and how many units a metre takes there."""
         seen = (points - self._eye) @ self._axes.T
         scale = self._focus / np.maximum(seen[..., 2], self._nearest)
         return self._middle + seen[..., :2] * scale[..., None], scale
 
 
 class Bone(NamedTuple):
+    """A capsule that is drawn between two links."""
+
     start: int  # rows of the skeleton's links
     end: int
     radius: float
@@ -55,6 +59,8 @@ class Bone(NamedTuple):
 
 
 class AnimationScene:
+    """Draws an animation at any time, framed so that all of its motion stays in view."""
+
     def __init__(self, animation: Animation) -> None:
         self.animation, skeleton = animation, animation.skeleton
         # Columns are the skeleton's axes in a world with y up.
@@ -78,6 +84,7 @@ class AnimationScene:
     def draw(
         self, canvas: Canvas, box: Box, orbit: Orbit, time: float, markers: bool = True
     ) -> Posture:
+        """Draw the scene at this time within the box, and return the posture that it shows."""
         posture, centre = self.animation.at(time), self._centre + self._carried(time)
         lens, places = Lens(orbit, box, centre, self._size), self._places(posture)
         with canvas.clipped(box):
@@ -96,15 +103,16 @@ class AnimationScene:
         return posture
 
     def _places(self, posture: Posture) -> Floats:
+        """Return each link's position in a world with y up, m."""
         return self.animation.link_poses(posture)[:, :3] @ self._upright.T
 
     def _carried(self, time: float) -> Floats:
-        """The camera keeps up with a loop's travel at an even pace."""
+        """Return how far the camera has moved, m. It follows a loop's travel at an even pace."""
         share = time / self.animation.duration if self.animation.loops else 0.0
         return self._upright @ self.animation.travel * share
 
     def _draw_floor(self, canvas: Canvas, lens: Lens, centre: Floats) -> None:
-        """Tiles that fade with distance, so that the floor needs no edge and no horizon."""
+        """Draw tiles that fade with distance, so that the floor needs no edge and no horizon."""
         steps, middle = np.arange(-_FLOOR_TILES, _FLOOR_TILES + 1), centre[::2] / self._tile
         cells = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) + np.floor(middle)
         cells = cells[cells.sum(axis=1) % 2 == 0]
@@ -116,6 +124,7 @@ class AnimationScene:
                 canvas.polygon(tile, theme.fade(theme.GROUND_LINE, 0.26 * strength))
 
     def _draw_shadow(self, canvas: Canvas, lens: Lens, places: Floats) -> None:
+        """Draw the bones' shadows on the floor, straight below them."""
         below = places * (1, 0, 1) + (0, self._floor, 0)
         spots, scales = lens.project(below)
         outlines = [
@@ -125,7 +134,10 @@ class AnimationScene:
         canvas.capsules(np.array(outlines), theme.fade(theme.INK, 0.16))
 
     def _draw_marker(self, canvas: Canvas, lens: Lens, target: Target, link: Floats) -> None:
-        """A ring at a position and three axes for an orientation. A miss is red, with a line."""
+        """Mark a target, with a ring at its position and three axes for its orientation.
+
+        A miss is red, with a line to the link.
+        """
         wanted = link if target.position is None else self._upright @ target.position
         (spot, reached), _ = lens.project(np.array([wanted, link]))
         missed = math.dist(wanted, link) > 2e-3
@@ -142,7 +154,7 @@ class AnimationScene:
 
 
 def _bones(skeleton: Skeleton, places: Floats) -> list[Bone]:
-    """From each link to those that it carries, and a ball where a branch ends."""
+    """Make a bone from each link to those that it carries, and a ball where a branch ends."""
     rows = {link: row for row, link in enumerate(skeleton.links)}
     size = float(np.ptp(places, axis=0).max()) or 1.0
     radii = {link: skeleton.radii.get(link, size / 35) for link in rows}
@@ -164,6 +176,7 @@ def _bones(skeleton: Skeleton, places: Floats) -> list[Bone]:
 
 
 def _colour(link: str) -> Colour:
+    """Choose a link's colour by the side of the body that its name gives."""
     name = link.lower()
     if "left" in name or name.startswith("l_"):
         return _LEFT

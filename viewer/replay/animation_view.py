@@ -1,4 +1,4 @@
-"""Keyframes in a window, or as a file."""
+"""Plays a keyframe animation in a window, or writes it to a file."""
 
 import math
 from pathlib import Path
@@ -26,6 +26,8 @@ _GIF_SIZE, _STRIP_CELL, _STRIP_POSES = (560, 480), (360, 440), 5
 
 
 class AnimationView(View):
+    """Plays an animation under an orbiting camera, with a timeline that can be dragged."""
+
     keys = (
         ("Drag", "Move the camera around"),
         ("O", "Stop or start its orbit"),
@@ -111,13 +113,16 @@ class AnimationView(View):
         self._paint_bar(canvas, bar)
 
     def _clock(self) -> float:
+        """Return the time within the animation, s. It wraps in a loop, or stops at the end."""
         duration = self.animation.duration
         return (self.time + 1e-9) % duration if self.animation.loops else min(self.time, duration)
 
     def _switch(self, name: str) -> None:
+        """Turn the attribute of this name on or off."""
         setattr(self, name, not getattr(self, name))
 
     def _go_to_key(self, way: int) -> None:
+        """Pause at the next key, or at the one before if `way` is −1."""
         times, now = np.array(self.animation.key_times), self._clock()
         if self.animation.loops:
             times = np.concatenate([times + lap * self.animation.duration for lap in (-1, 0, 1)])
@@ -128,6 +133,7 @@ class AnimationView(View):
             self.time = origin + way * float(ahead[ahead > 1e-6].min())
 
     def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
+        """Draw the buttons, and the timeline with a dot for each key."""
         rule(canvas, bar, "top")
         y, left, right = bar.centre[1], bar.x + 12, bar.right - 12
         label = "Play" if self.paused else "Pause"
@@ -152,7 +158,7 @@ class AnimationView(View):
 def export_animation(
     animation: Animation, path: Path, size: tuple[int, int] | None, duration: float | None
 ) -> None:
-    """A film in which the camera sways and comes back, or for a PNG a strip of poses."""
+    """Write a film in which the camera sways and comes back, or for a PNG a strip of poses."""
     scene, kind = AnimationScene(animation), path.suffix.lower()
     if kind == ".png":
         write_png(path, _strip(scene, size, duration))
@@ -176,7 +182,7 @@ def export_animation(
 def _strip(
     scene: AnimationScene, size: tuple[int, int] | None, duration: float | None
 ) -> Image.Image:
-    """At the keys and between them where those are few, else at even times."""
+    """Draw poses side by side: at and between the keys if those are few, or else at even times."""
     animation = scene.animation
     times = np.array(animation.key_times)
     if duration or len(times) > _STRIP_POSES:

@@ -1,4 +1,4 @@
-"""What the replay of a run of bodies shows: the champion's ancestors, one after another."""
+"""Replays a run of bodies as its champion's ancestors, one after another."""
 
 import bisect
 import functools
@@ -31,7 +31,10 @@ def programme_for(
     zoo: Sequence[ZooMember] = (),
     settings: Sequence[str] = (),
 ) -> Programme:
-    """A `Descent` for a run of bodies, whose ancestors get the `settings` that its champion has."""
+    """Make the programme for these champions: a `Descent` for a run of bodies, or a plain one.
+
+    The ancestors get the same `settings` as the champion has.
+    """
     if not (run and has_bodies(run)):
         return Programme(champions, duration, run, zoo)
     ((name, champion),) = champions
@@ -46,7 +49,7 @@ def programme_for(
 
 
 class Descent(Programme):
-    """A scene for each body of the `line`, from a founder down to the champion.
+    """A programme with a scene for each body of the `line`, from a founder to the champion.
 
     All have the champion's colour and its width of view, so that only the shape changes.
     """
@@ -81,11 +84,15 @@ class Descent(Programme):
         return replace(self.scene(number), caption=f"{labels.change(self.line[number])}, {figures}")
 
     def shown_score(self, number: int) -> str:
+        """Give a body's score in its reported trials, as text."""
         figures = (self if number == self.last else self._ancestor(number)).figures[0]
         return labels.score_in(figures.task, figures.score)
 
     def tour(self) -> dict[int, float]:
-        """Of a long line, the founder and the ancestors that brought the greatest changes."""
+        """Choose the scenes that show how the body evolved, and the seconds for each.
+
+        A long line is cut to the founder, the ancestors that changed most, and the champion.
+        """
         line, whole = self.line, self._finale.duration
         later = sorted(range(1, self.last), key=lambda n: novelty(line[n - 1], line[n]))
         toured = sorted([0, *later[::-1][: _MOST_TOURED - 1]])
@@ -95,7 +102,7 @@ class Descent(Programme):
         return self.line[number].birth.generation
 
     def label(self, number: int) -> str:
-        """A word or two, for under its portrait."""
+        """Give a scene a word or two, for under its portrait."""
         return "champion" if number == self.last else f"gen {self.generation_of(number)}"
 
     def row_of(self, number: int) -> int:
@@ -105,12 +112,15 @@ class Descent(Programme):
         return bisect.bisect_left(self.history, generation, key=lambda row: row.generation)
 
     def scene_at(self, row: int) -> int:
-        """The latest of the line that had been born by then."""
+        """Return the scene of the latest body that had been born by this row of the history."""
         generation = self.history[min(max(row, 0), len(self.history) - 1)].generation
         return max(sum(each.birth.generation <= generation for each in self.line) - 1, 0)
 
     def _alone(self, number: int) -> Programme:
-        """An ancestor, with figures that compare with the champion's: from its reported trials."""
+        """Make a programme of one ancestor, in the champion's colour and width of view.
+
+        Its figures come from its reported trials, so that they compare with the champion's.
+        """
         champion = self.line[number].champion
         programme = Programme([(champion.creature.name, champion)], self._duration)
         actor, heir = programme.scene(0).actors[0], self._finale.actors[0]

@@ -1,4 +1,4 @@
-"""The rhythm controller at work: its clock, and what it senses."""
+"""Draws the rhythm controller at work: its clock, and what it senses."""
 
 import functools
 
@@ -15,7 +15,10 @@ _TEXT, _LEAST_LINE = theme.SMALL - 1, 11.5
 
 
 def draw_clock(canvas: Canvas, box: Box, works: Clockwork, nodes: Floats, seen: Floats) -> None:
-    """The dial, and beside it a row for each ring. `nodes` and `seen` are one row of a trace."""
+    """Draw the dial, and beside it a row for each ring.
+
+    `nodes` and `seen` are one row of a trace.
+    """
     face, key = box.split_x(min(box.height, 0.42 * box.width))
     face = face.padded(3)
     state = [ring[:4] for ring in works.rings]
@@ -26,11 +29,13 @@ def draw_clock(canvas: Canvas, box: Box, works: Clockwork, nodes: Floats, seen: 
 
 
 def _on_dial(face: Box, places: ArrayLike, share: float) -> Floats:
+    """Return points on the dial. `places` are turns from the top, at `share` of its radius."""
     turns, radius = 2 * np.pi * np.asarray(places), share * min(face.width, face.height) / 2
     return face.centre + radius * np.stack([np.sin(turns), -np.cos(turns)], axis=-1)
 
 
 def _draw_rings(face: Box, works: Clockwork, canvas: Canvas) -> None:
+    """Draw each ring, with arcs for its stance and a dot at its phase."""
     radius, step = min(face.width, face.height) / 2, min(0.78 / max(len(works.rings), 1), 0.2)
     for index, ring in enumerate(works.rings):
         share, width = 1 - step * (index + 0.5), 0.62 * step * radius
@@ -41,6 +46,7 @@ def _draw_rings(face: Box, works: Clockwork, canvas: Canvas) -> None:
 
 
 def _draw_key(canvas: Canvas, box: Box, works: Clockwork, seen: Floats) -> None:
+    """List each ring's name and phase, with a lamp that is lit while its foot is down."""
     rings = works.rings[: max(int(box.height / _LEAST_LINE) - 1, 0)]
     line = min(box.height / (len(rings) + 1), 21)
     size, y = min(_TEXT, line - 2), box.centre[1] - line * len(rings) / 2
@@ -61,7 +67,7 @@ def _draw_key(canvas: Canvas, box: Box, works: Clockwork, seen: Floats) -> None:
 
 
 def draw_gauges(canvas: Canvas, box: Box, gauges: list[Gauge], seen: Floats) -> None:
-    """Side by side, each with a bar that grows from its middle."""
+    """Draw the gauges side by side, each with a bar that grows from its middle."""
     step = (box.width + 12) / max(len(gauges), 1)
     for index, gauge in enumerate(gauges):
         cell = Box(box.x + index * step, box.y, step - 12, box.height)

@@ -1,4 +1,4 @@
-"""What is known so far of a search that is running on another thread."""
+"""Collects what is known so far of a search that is running elsewhere."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,10 @@ from worlds.experiment import Experiment
 
 
 class Feed:
-    """A `progress` function. Attributes are replaced and never changed, so it needs no lock."""
+    """A `progress` function that keeps a search's history and latest news, for a view to read.
+
+    Attributes are replaced and never changed, so it needs no lock.
+    """
 
     def __init__(
         self, experiment: Experiment, folder: Path, history: Sequence[Generation] = ()
@@ -25,7 +28,10 @@ class Feed:
         self.latest = progress
 
     def add(self, rows: Sequence[Generation]) -> None:
-        """A resumed run may go back a few generations, and make them again."""
+        """Add rows to the history, in the place of any from their first generation on.
+
+        A resumed run may go back a few generations, and make them again.
+        """
         if rows:
             earlier = [row for row in self.history if row.generation < rows[0].generation]
             self.history = [*earlier, *rows]

@@ -1,4 +1,4 @@
-"""The best bodies of a running search, as a grid in which the better ones move to the front."""
+"""Shows the best bodies of a running search, in a grid where the better ones move to the front."""
 
 import math
 from concurrent.futures import Executor, Future
@@ -26,6 +26,8 @@ _MOST_LEADERS = 24
 
 
 class _Arrival(NamedTuple):
+    """An elite whose trial has been run, ready to join the grid."""
+
     elite: Elite
     champion: Champion
     tile: Tile
@@ -33,6 +35,8 @@ class _Arrival(NamedTuple):
 
 @dataclass
 class Resident:
+    """A body that has a place in the grid."""
+
     elite: Elite
     champion: Champion
     tile: Tile
@@ -42,7 +46,10 @@ class Resident:
 
 
 class LiveZoo:
-    """Trials are run `backstage`, and only for a body that is new or has learnt something."""
+    """Keeps a grid of a search's best bodies up to date, and draws it.
+
+    Trials are run `backstage`, and only for a body that is new or has learnt something.
+    """
 
     def __init__(self, backstage: Executor) -> None:
         self.size = SIZES[1]
@@ -56,12 +63,15 @@ class LiveZoo:
         self._wait = self._unslid = 0.0  # s
 
     def refresh(self, size_step: int = 0) -> None:
-        """Look at the search without waiting, with a larger or a smaller grid."""
+        """Look at the search without waiting, and make the grid `size_step` sizes larger."""
         self.size = SIZES[min(max(SIZES.index(self.size) + size_step, 0), len(SIZES) - 1)]
         self._wait, self.residents = 0.0, self.residents[: self.size]
 
     def advance(self, seconds: float, elites: Elites, paused: bool = False) -> None:
-        """A pause stops the creatures, and lets a tile finish its slide."""
+        """Let time pass, and bring in the search's newer elites when they are due.
+
+        A pause stops the creatures, and lets a tile finish its slide.
+        """
         self._unslid, seconds = self._unslid + seconds, 0.0 if paused else seconds
         self._wait -= seconds
         for resident in self.residents:
@@ -73,6 +83,7 @@ class LiveZoo:
             self._wanted, self._coming, self._wait = (), [], max(self._wait, _REST)
 
     def _send_for(self, elites: Elites) -> None:
+        """Start a trial backstage for each of the best elites that is new or has changed."""
         here, self._wanted, self._wait = self._by_id(), elites.kept[: self.size], _TURN
         self._newest = self._newest[1], max(elite.id for elite in elites.kept)
         for place, elite in enumerate(self._wanted):
@@ -84,6 +95,7 @@ class LiveZoo:
         return {resident.elite.id: resident for resident in self.residents}
 
     def _admit(self, arrivals: list[_Arrival]) -> None:
+        """Put the arrivals in the grid, best first, and keep a portrait of any new leader."""
         here = self._by_id()
         for arrival in arrivals:
             old = here.get(arrival.elite.id)
@@ -102,7 +114,7 @@ class LiveZoo:
             self.leaders = [*self.leaders[1 - _MOST_LEADERS :], (portrait, first.tile.score)]
 
     def draw(self, canvas: Canvas, box: Box, mouse: tuple[float, float]) -> list[Box]:
-        """Returns each resident's box."""
+        """Draw the grid, with each tile sliding to its place, and return each resident's box."""
         canvas.fill(box, theme.WELL)
         places, boxes = cells(box, self.size), []
         for vacant in places[len(self.residents) :]:
@@ -125,6 +137,7 @@ class LiveZoo:
 
 
 def _arrival(elites: Elites, place: int) -> _Arrival:
+    """Grow the elite at this place, and run the trial that its tile will play."""
     elite, champion = elites.kept[place], elites[place]
     tile = Tile(glimpse(champion, LOOP), f"No. {elite.id}", "", labels.links(champion))
     _ = tile.clip.framing  # worked out here, and not in the middle of a frame

@@ -1,4 +1,4 @@
-"""The footfall diagram, the leaderboard and the fitness curve."""
+"""Draws three panels: the footfall diagram, the leaderboard and the fitness curve."""
 
 from collections.abc import Sequence
 
@@ -18,11 +18,12 @@ RACER_LINE, PANEL_FRAME = 38, 52  # a row of the leaderboard; a panel's heading 
 
 
 def footfalls_height(actors: Sequence[Actor]) -> float:
+    """Return the height that the footfall panel needs for any of these actors, in canvas units."""
     return PANEL_FRAME + _FOOT_LINE * max(len(actor.feet) for actor in actors)
 
 
 def draw_footfalls(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
-    """A bar while each link is on the ground. The present is at the right."""
+    """Draw a bar while each link is on the ground, with the present at the right."""
     trace, begin = actor.trace, time - _FOOTFALL_WINDOW
     rows = slice(actor.row(begin), actor.row(time) + 1)
     times, contacts = trace.time[rows], trace.contacts[rows]
@@ -46,7 +47,7 @@ def draw_footfalls(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
 def draw_leaderboard(
     canvas: Canvas, box: Box, ranking: Sequence[Actor], star: Actor, time: float
 ) -> list[tuple[Actor, Box]]:
-    """Returns each racer's row."""
+    """Draw the racers in order, each with a bar for its score, and return each one's row."""
     task = star.experiment.task
     by_distance = task.measure == "speed"
     inner = heading(canvas, box, "Leaderboard", "distance" if by_distance else task.measure)
@@ -70,7 +71,7 @@ def draw_leaderboard(
 def draw_fitness(
     canvas: Canvas, box: Box, history: Sequence[Generation], marked: int | None = None
 ) -> Box:
-    """Best and median fitness, with a cursor at the row `marked`. Returns the plot's area."""
+    """Plot the best and median fitness, with a cursor at row `marked`. Returns the plot's area."""
     plot = box.inset(theme.MARGIN + 42, 56, theme.MARGIN + 4, 28)
     state = len(history), history[-1:], marked
     canvas.stamp("fitness", state, box, lambda film: _draw_curves(film, box, plot, history, marked))

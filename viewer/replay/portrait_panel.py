@@ -1,4 +1,4 @@
-"""A panel of small portraits, in the order in which their creatures came."""
+"""Draws a panel of small portraits, in the order in which their creatures came."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ _HEADING = 34
 
 
 def capacity(box: Box) -> int:
-    """How many portraits fit a panel of this size."""
+    """Count how many portraits fit a panel of this size."""
     room = _room(box)
     return max(int(room.width / _SMALLEST[0]) * int(room.height / _SMALLEST[1]), 1)
 
@@ -30,7 +30,10 @@ def draw_portraits(
     sitters: Sequence[tuple[Portrait, str]],
     marked: int | None = None,
 ) -> list[Box]:
-    """Each with its label, and all at one scale. Returns their boxes."""
+    """Draw labelled portraits, all at one scale, and return their boxes.
+
+    The one at the place `marked` is lit.
+    """
     heading(canvas, box, title, note)
     count = max(len(sitters), min(_FEWEST_PLACES, capacity(box)))
     places = cells(_room(box), count, 4, _SMALLEST[0] / _SMALLEST[1])[: len(sitters)]
@@ -56,4 +59,5 @@ def draw_portraits(
 
 
 def _room(box: Box) -> Box:
+    """Return the part of the panel that is left for portraits."""
     return box.inset(theme.MARGIN - 4, _HEADING, theme.MARGIN - 4, 6)

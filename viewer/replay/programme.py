@@ -1,4 +1,4 @@
-"""What a replay shows: a champion, a race, or a run's generations one after another."""
+"""Decides what a replay shows: a champion, a race, or a run's generations one after another."""
 
 import itertools
 import logging
@@ -29,7 +29,7 @@ _MILESTONES = 5
 
 @dataclass(frozen=True)
 class Figures:
-    """Over a champion's reported trials, in the world that is shown."""
+    """A champion's results over its reported trials, in the world that is shown."""
 
     name: str
     task: Task
@@ -41,6 +41,7 @@ class Figures:
 
     @classmethod
     def of(cls, name: str, results: Results) -> "Figures":
+        """Sum up one genome's trials, by their median speed and score."""
         speed, score = float(np.median(results.speed)), float(np.median(results.score))
         fell, task = results.tallies["fell"], results.experiment.task
         return cls(name, task, speed, results.fitness[0], score, int(fell.sum()), fell.size)
@@ -51,6 +52,8 @@ class Figures:
 
 @dataclass(frozen=True)
 class ReplayScene:
+    """The actors that are on the stage together, with their title and caption."""
+
     actors: list[Actor]
     title: str
     caption: str
@@ -64,9 +67,10 @@ class ReplayScene:
 
 
 class Programme:
-    """Scenes by number. The champions are the last; any before it are a run's generations.
+    """Makes the scenes of a replay, by number.
 
-    The members of a run's zoo come after the last, since no tour leads to them.
+    The champions are scene `last`, and any before it are a run's generations. The members of a
+    run's zoo come after the last, since no tour leads to them.
     """
 
     def __init__(
@@ -107,7 +111,7 @@ class Programme:
 
     @classmethod
     def of(cls, scene: ReplayScene) -> "Programme":
-        """One scene that is no champion's, and so has no figures."""
+        """Make a programme of one scene that is no champion's, and so has no figures."""
         programme = cls.__new__(cls)
         programme._finale, programme.figures, programme.history = scene, [], []
         programme.champions, programme.zoo = [], ()
@@ -115,9 +119,11 @@ class Programme:
 
     @property
     def last(self) -> int:
+        """The number of the champions' scene."""
         return len(self.history)
 
     def scene(self, number: int) -> ReplayScene:
+        """Return the scene of this number: a generation's, the champions' or a zoo member's."""
         if number == self.last:
             return self._finale
         if number > self.last:
@@ -131,7 +137,10 @@ class Programme:
         return ReplayScene([actor], title, f"in training: {figures}", model.trial.duration)
 
     def measured_scene(self, number: int) -> ReplayScene:
-        """A generation's scene, with figures that compare with the champion's: from its trials."""
+        """Return a generation's scene, with figures from the champion's reported trials.
+
+        Unlike the figures from training, those compare with the champion's.
+        """
         scene = self.scene(number)
         actor = scene.actors[0]
         trials = report_trials(actor.simulator, self.champions[0].seed)
@@ -139,25 +148,25 @@ class Programme:
         return replace(scene, caption=str(Figures.of(actor.name, results)))
 
     def generation_of(self, number: int) -> int:
-        """Of a scene before the last."""
+        """Return the generation that a scene before the last one shows."""
         return self.history[number].generation
 
     def row_of(self, number: int) -> int:
-        """Where a scene belongs in the history. The later ones are past its end."""
+        """Return a scene's row in the history. The last scene and later ones are past its end."""
         return number
 
     def scene_at(self, row: int) -> int:
-        """The scene for a row of the history."""
+        """Return the number of the scene for a row of the history."""
         return min(row, self.last)
 
     def tour(self) -> dict[int, float]:
-        """The scenes that show how the gait emerged, and the seconds for each."""
+        """Choose the scenes that show how the gait emerged, and the seconds for each."""
         whole = self._finale.duration
         return dict.fromkeys(milestones(self.history), min(_GLIMPSE, whole)) | {self.last: whole}
 
 
 def milestones(history: Sequence[Generation]) -> list[int]:
-    """The first row, and the best of each of a few stretches that together cover the run.
+    """Pick the first row, and the best of each of a few stretches that together cover the run.
 
     Early stretches are shorter, since more changes in them. Fitnesses compare only within a stage,
     so each stretch is judged on its last one.
@@ -174,7 +183,7 @@ def milestones(history: Sequence[Generation]) -> list[int]:
 
 
 def _out_of_its_element(actor: Actor) -> str | None:
-    """Why a racer can do little in this world, if its body is made for another."""
+    """Say why a racer can do little in this world, if its body is made for another."""
     swims = actor.experiment.creature.habitat == "water"
     if swims == (actor.experiment.world.medium == "water"):
         return None
@@ -182,12 +191,16 @@ def _out_of_its_element(actor: Actor) -> str | None:
 
 
 def _same_path(first: Actor, own: Floats) -> Floats:
-    """Controller rates round a trial's length differently, so a path may be a point longer."""
+    """Return the first actor's target path, cut or padded to the length of `own`.
+
+    Controller rates round a trial's length differently, so a path may be a point longer.
+    """
     path = first.trial.paths
     return path[:, np.minimum(np.arange(own.shape[1]), path.shape[1] - 1)] if path.size else own
 
 
 def _in_world_of(host_name: str, host: Champion, name: str, guest: Champion) -> Champion:
+    """Return the guest champion with the host's world and task, so that the two can race."""
     if (guest.world, guest.task) == (host.world, host.task):
         return guest
     log.info("%s takes the world and task of %s, so its figures are new.", name, host_name)

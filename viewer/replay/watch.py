@@ -1,4 +1,4 @@
-"""A search as it runs: its best few as ghosts, or its zoo of bodies, beside its fitness curve."""
+"""Shows a running search: its best few as ghosts, or its bodies, beside its fitness curve."""
 
 import functools
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -45,12 +45,17 @@ _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion
 
 
 class _Cast(NamedTuple):
+    """One generation's best genomes, staged and ready to play."""
+
     stage: Stage
     generation: int
 
 
 class WatchView(View):
-    """It runs trials of its own, and never touches the search. The champion's replay follows it."""
+    """Shows a search as it runs, and then its champion's replay.
+
+    It runs trials of its own, and never touches the search.
+    """
 
     keys = (
         ("Space", "Pause the picture; the search goes on"),
@@ -78,7 +83,7 @@ class WatchView(View):
 
     @property
     def _elites(self) -> Elites | tuple[()]:
-        """Empty unless bodies are evolving."""
+        """The search's best bodies. It is empty unless bodies are evolving."""
         return self.feed.latest.elites if self.feed.latest else ()
 
     @property
@@ -107,6 +112,7 @@ class WatchView(View):
             self._turn = min(self.cast.stage.scene.duration, longest)
 
     def _show_champion(self) -> None:
+        """Open the finished run's replay, and close this view once that has been closed."""
         if self._finale:  # it has been closed
             self.closed = True
             return
@@ -120,10 +126,12 @@ class WatchView(View):
             self.child = self._finale = ReplayView(programme, tour=False)
 
     def _play(self, champion: Champion) -> None:
+        """Open a replay of one body, over this view."""
         self.child = ReplayView(Programme([(champion.creature.name, champion)]))
         self.child.frame_rate = _FRAME_RATE
 
     def _rehearse(self, progress: Progress, generation: int) -> _Cast:
+        """Run one trial of a generation's best genomes, and stage them as a leader and ghosts."""
         experiment = self.feed.experiment
         simulator = self._simulator = self._simulator or open_simulator(experiment)
         duration = min(experiment.task.duration, _TURN)
@@ -208,6 +216,7 @@ class WatchView(View):
         rule(canvas, side, "left")
 
     def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
+        """Draw the progress bar and the status, or else the problem that stopped the search."""
         rule(canvas, bar, "top")
         y, left, latest = bar.centre[1], bar.x + theme.MARGIN + 2, self.feed.latest
         keys = Box(bar.right - 78, y - 14, 66, 28)
@@ -223,6 +232,7 @@ class WatchView(View):
         canvas.text(self._status(), (reach + 18, y), theme.SMALL + 1, most=keys.x - reach - 30)
 
     def _status(self) -> str:
+        """Say in one line what the search is doing, and how fast."""
         latest, history = self.feed.latest, self.feed.history
         if latest is None or not history:
             return "Starting…"

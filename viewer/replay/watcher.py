@@ -1,4 +1,4 @@
-"""`--watch`: a window in a process of its own, so that nothing it does can hold up the search.
+"""Opens the `--watch` window in a process of its own, so that it cannot hold up the search.
 
 The search's process writes news to the window's standard input, and reads nothing back. When that
 pipe closes, for whatever reason, so does the window.
@@ -31,7 +31,10 @@ _NEWS_SECONDS = 0.2  # between messages, at least
 
 
 class Watcher:
-    """A `progress` function. As a context, it opens the window and closes it again."""
+    """A `progress` function that sends a search's news to the window.
+
+    As a context, it opens the window and closes it again.
+    """
 
     def __init__(self, experiment: Experiment, folder: Path) -> None:
         require_display(
@@ -71,7 +74,7 @@ class Watcher:
             self._latest = dataclasses.replace(progress, genomes=progress.genomes[: GHOSTS[-1] + 1])
 
     def show_champion(self) -> None:
-        """Once the run is over: until the window is closed, if it is still open."""
+        """Tell the window that the run is over, and wait until it is closed."""
         self._finished = True
         if self._window.poll() is None:
             log.info("The window now shows the champion. Close it to finish.")
@@ -79,7 +82,10 @@ class Watcher:
             time.sleep(_NEWS_SECONDS)
 
     def _send(self, pipe: IO[bytes]) -> None:
-        """Only this thread ever waits for the window."""
+        """Write the news to the window's pipe a few times a second, until either side closes.
+
+        It runs on a thread of its own, so that the search never waits for the window.
+        """
         with contextlib.suppress(OSError), pipe:
             pickle.dump(self._feed, pipe)
             sent = None
@@ -95,6 +101,7 @@ class Watcher:
 
 
 def _listen(pipe: IO[bytes], view: WatchView) -> None:
+    """Pass the news from the pipe to the view's feed, and close the view when the pipe closes."""
     with contextlib.suppress(EOFError, pickle.UnpicklingError):
         while True:
             rows, latest, view.feed.finished = pickle.load(pipe)
@@ -104,6 +111,7 @@ def _listen(pipe: IO[bytes], view: WatchView) -> None:
 
 
 def _open_window() -> None:
+    """Show the search whose news comes on standard input. The window's process starts here."""
     pipe = os.fdopen(os.dup(0), "rb")  # Python cannot exit while a thread is reading sys.stdin
     with contextlib.suppress(EOFError):
         view = WatchView(pickle.load(pipe))

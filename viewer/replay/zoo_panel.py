@@ -1,4 +1,4 @@
-"""The panel of a zoo's map or front, in which each member can be clicked."""
+"""Draws the panel of a zoo's map or front, in which each member can be clicked."""
 
 import numpy as np
 
@@ -13,18 +13,21 @@ _SMALL = theme.SMALL - 1
 
 
 class ZooPanel:
+    """Draws a zoo's chart, and finds the member that is under the mouse."""
+
     def __init__(self, chart: ZooChart) -> None:
         self._chart = chart
         self.places: list[Box] = []  # of each member, as last drawn
         self._plot = Box(0, 0, 1, 1)
 
     def member_at(self, point: Point) -> int | None:
-        """The nearest, where several are within reach."""
+        """Return the row of the nearest member within reach of a point, if there is one."""
         near = [row for row, place in enumerate(self.places) if place.holds(point)]
         gaps = {row: np.hypot(*np.subtract(self.places[row].centre, point)) for row in near}
         return min(gaps, key=gaps.__getitem__, default=None)
 
     def draw(self, canvas: Canvas, box: Box, chosen: int | None, mouse: Point) -> None:
+        """Draw the chart, and outline the chosen member and the one under the mouse."""
         chart = self._chart
         self._plot = box.inset(theme.MARGIN + 34, 62, theme.MARGIN + 4, 68)
         self.places = list(map(self._place, range(len(chart.zoo))))
@@ -40,6 +43,7 @@ class ZooPanel:
                 canvas.discs(self.places[row].centre, 8, None, colour, 2)
 
     def _spot(self, x: float, y: float) -> Point:
+        """Convert the values of the chart's first two axes to a point on the canvas."""
         plot, chart = self._plot, self._chart
         return (
             float(np.interp(x, chart.limits(0), (plot.x, plot.right))),
@@ -47,6 +51,7 @@ class ZooPanel:
         )
 
     def _place(self, row: int) -> Box:
+        """Return the box in which a member can be clicked: its cell, or a square at its point."""
         if not self._chart.is_map:
             x, y = self._spot(*self._chart.values[row, :2])
             return Box(x - _REACH, y - _REACH, 2 * _REACH, 2 * _REACH)
@@ -55,6 +60,7 @@ class ZooPanel:
         return Box(x, y, far - x, low - y)
 
     def _draw_chart(self, canvas: Canvas, box: Box) -> None:
+        """Draw all that the mouse does not change: the axes, the members and the key of gaits."""
         chart, centres = self._chart, np.array([place.centre for place in self.places])
         self._draw_axes(canvas, box)
         if chart.is_front and len(chart.axes) == 2:
@@ -89,7 +95,7 @@ class ZooPanel:
         canvas.text(up.label, over, _SMALL, theme.MUTED, most=plot.width)
 
     def _levels(self, column: int, room: float) -> Floats:
-        """The values to mark on an axis, no more than there is room for."""
+        """Choose the values to mark on an axis, no more than there is room for."""
         (low, high), room = self._chart.limits(column), max(room, 1)
         if edges := self._chart.axes[column].edges:
             return np.array(edges[:: int(np.ceil((len(edges) - 1) / room))])
@@ -98,4 +104,5 @@ class ZooPanel:
 
 
 def _numeral(value: float) -> str:
+    """Give a number as text, to three digits and with a true minus sign."""
     return f"{round(value, 9) + 0.0:.3g}".replace("-", "−")

@@ -1,4 +1,4 @@
-"""A zoo of creatures as a grid, in which each can be clicked."""
+"""Shows a zoo of creatures as a grid, in which each can be clicked."""
 
 import functools
 from collections.abc import Callable, Sequence
@@ -14,7 +14,10 @@ _BAR = 52
 
 
 class ZooView(View):
-    """It closes as one is picked, and tells `on_pick` that one's place in the zoo."""
+    """Plays a zoo's creatures side by side, a page at a time, for one to be picked.
+
+    It then closes, and tells `on_pick` that one's place in the zoo.
+    """
 
     keys = (
         ("Click a creature", "Play it"),
@@ -36,10 +39,14 @@ class ZooView(View):
 
     @property
     def _shown(self) -> range:
+        """The places in the zoo of the creatures on this page."""
         return range(len(self._zoo))[self._first :][:_PAGE]
 
     def advance(self, seconds: float) -> None:
-        """One trial is run in each frame, so that the window never stalls for them all."""
+        """Run the trial of one creature that has no tile yet, or else let time pass.
+
+        With one trial in each frame, the window never stalls for them all.
+        """
         if absent := [place for place in self._shown if place not in self._tiles]:
             self._tiles[absent[0]] = Tile.of_member(self._zoo[absent[0]])
         elif not (self.paused or self.helping):
