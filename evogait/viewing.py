@@ -10,7 +10,7 @@ from evogait import notebook
 from evogait.arguments import check_arguments, checks_types
 from evogait.loading import AnyChampion, Overrides, as_settings, load_champion
 from evolution.runs.champion import Champion
-from evolution.runs.files import Source
+from evolution.runs.input_files import Source
 from evolution.runs.runner import Run
 from evolution.runs.zoo import ZooMember, read_zoo
 from storage.errors import InputError
@@ -145,6 +145,8 @@ def _check_export(
         check_length(path, film_size(path, size, panels), seconds)
     elif size:
         log.warning("--size does nothing for a %s file, which fits any view.", path.suffix)
+    if panels and path.suffix.lower() in (".png", _PAGE, _GLTF):
+        log.warning("--panels does not apply to a %s file, only to a .gif or .mp4.", path.suffix)
 
 
 def _export(

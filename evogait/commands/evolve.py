@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
+from typer.core import TyperCommand
 
 from evogait.commands import options
 from evogait.commands.output import command, say
 from evogait.commands.summary import say_result
-from storage.errors import InputError, printable
+from storage.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
     from evolution.runs.runner import Progress, Run
@@ -20,6 +21,19 @@ if TYPE_CHECKING:
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
 NoAudit = Annotated[bool, Option("--no-audit", help="Skip the closing audit.")]
 Watch = Annotated[bool, Option("--watch", help="Show the search in a window as it goes.")]
+
+
+class TakesOneConfig(TyperCommand):
+    """A command that refuses a second argument by pointing to `--creature`."""
+
+    allow_extra_args = True  # or the parser would refuse it first, with no advice
+
+    def invoke(self, ctx: Any) -> Any:
+        if ctx.args:
+            problem = f"{self.name} takes one CONFIG, and {quoted(ctx.args[0])} is a second"
+            advice = "to use a body, give --creature FILE; to change a setting, --set a.b=VALUE"
+            raise InputError(f"{problem}; {advice}")
+        return super().invoke(ctx)
 
 
 def evolve(
@@ -50,7 +64,7 @@ def evolve(
 ) -> None:
     """Evolve a gait for a creature, or from a config."""
     from evogait import evolving
-    from evolution.runs.files import read_config
+    from evolution.runs.input_files import read_config
 
     loaded = read_config(config, settings or (), creature, start or ())
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}
@@ -98,7 +112,7 @@ def refine(
 ) -> None:
     """Fine-tune a champion. The result is never worse."""
     from evogait import evolving
-    from evolution.runs.files import read_champion
+    from evolution.runs.input_files import read_champion
 
     given = read_champion(champion, settings or ())
     flags = {"method": method, "steps": steps, "seed": seed, "workers": workers, "engine": engine}
@@ -124,7 +138,7 @@ def train(
 ) -> None:
     """Train an mlp controller by reinforcement learning (PPO)."""
     from evogait import evolving
-    from evolution.runs.files import read_config
+    from evolution.runs.input_files import read_config
 
     given = {"creature": creature, "overrides": settings or (), "start": [start] if start else []}
     flags = {"seed": seed, "generations": generations, "time": time, "workers": workers}

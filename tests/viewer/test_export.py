@@ -11,8 +11,8 @@ from PIL import Image
 
 import evogait
 from storage.writing import WriteError
+from viewer.export.history_plot import history_figure
 from viewer.export.pictures import check_length, write_animation
-from viewer.export.plot import history_figure
 
 FEW = ["--set", "trials.report=1"]
 BRIEF = ["--duration", 0.4, "--size", "441x200", *FEW]
@@ -23,6 +23,13 @@ def pictures(path):
         for index in range(film.n_frames):
             film.seek(index)
             yield np.asarray(film.convert("RGB"), float), film.info["duration"]
+
+
+@pytest.mark.parametrize(("name", "warns"), [("a.png", True), ("a.html", True), ("a.gif", False)])
+def test_panels_say_where_they_do_not_apply(cli, name, warns):
+    outcome = cli("replay", "luxo", "--export", name, "--panels", *BRIEF)
+    assert outcome.status == 0 and Path(name).exists()
+    assert ("--panels does not apply" in outcome.err) == warns
 
 
 def test_a_gif_plays_in_real_time_and_moves(cli):
