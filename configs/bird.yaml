@@ -4,7 +4,7 @@ creature: bird
 controller: {type: rhythm, gait: run, spread: 0.15}
 task:
   type: fly
-  fitness: {distance: 1, upright: 2, jitter: 1.5, lean: 2}
+  fitness: {distance: 1, upright: 1, jitter: 0.5, lean: 4}
 trials: {keep: 1, tilt: 2}
 search:
   time: 60  # seconds

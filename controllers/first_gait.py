@@ -1,4 +1,4 @@
-"""A rhythm's first guess: legs that swing like pendulums and fold to clear the ground.
+"""A rhythm's first guess: legs that swing like pendulums, and wings that beat.
 
 Only a search's first genomes depend on it, and not what a genome means.
 """
@@ -18,6 +18,9 @@ from creatures.parts import AngularActuator
 
 Values = dict[str, float]
 _ROLL = -0.5  # of a motor's top speed: clockwise, which rolls a wheel towards +x
+_WINGBEAT = {"rate": 0.7, "speed": 3.0, "run-up": 1.0, "opening": 0.7, "phase": 0.25}
+_BEAT, _FEATHER = 0.7, 0.35  # rad each way, of a wing's stroke and of its pitch
+_WING_DAMPING = -0.5  # as a gene: the air damps a wing already
 _BENT = math.radians(8)  # a joint drawn with more bend folds that way
 
 
@@ -37,13 +40,16 @@ class FirstGait:
     Values are given by name, in the units of `controllers.rhythm_ranges`.
     """
 
-    def __init__(self, creature: Creature, plan: BodyPlan, gait: str) -> None:
+    def __init__(self, creature: Creature, plan: BodyPlan, motors: list[Motor], gait: str) -> None:
         self._creature, self._plan, self._pace = creature, plan, _PACES[gait]
         self._tree, self._length = Tree(creature, plan.trunk), gait_length(creature)
         self._tucks = {k: v for leg in plan.legs for k, v in self._tuck(leg).items()}
+        self._wing_areas = {motor.link: motor.wing_area for motor in motors if motor.wing_area}
 
     def clock(self) -> Values:
         """The starting values of the clock's gene."""
+        if self._wing_areas:
+            return _WINGBEAT
         pace = self._pace
         return {
             "rate": pace.clock,
@@ -60,7 +66,9 @@ class FirstGait:
             return {"rest": _ROLL}
         if not isinstance(motor.actuator, AngularActuator):
             return values
-        if not self._plan.legs:
+        if motor.wing_area and not (motor.limb and motor.limb.feet):
+            return self._wingbeat(motor.link) | {"damping": _WING_DAMPING}
+        if not self._plan.legs and not self._wing_areas:
             return values | self._undulation(motor)
         limb = motor.limb
         if limb is None or not limb.feet:
@@ -79,6 +87,19 @@ class FirstGait:
         x = self._tree.hinge(motor.link)[0] / geometry.body_length(self._creature)
         bend = math.copysign(0.5, self._tree.bone(motor.link).real)
         return {"cos": bend * math.cos(2 * math.pi * x), "sin": -bend * math.sin(2 * math.pi * x)}
+
+    def _wingbeat(self, link: str) -> Values:
+        """A shoulder beats, and the next joint turns its wing to lead into the stroke.
+
+        A small wing, such as a tail, is held still.
+        """
+        chain = [name for name in self._wing_areas if link in self._tree.beyond(name)]
+        shoulder = min(chain, key=self._tree.order.index)
+        if len(chain) > 2 or 2 * self._wing_areas[shoulder] < max(self._wing_areas.values()):
+            return {}
+        if link == shoulder:
+            return {"cos": _BEAT}
+        return {"cos": -_BEAT, "sin": -math.copysign(_FEATHER, self._tree.bone(shoulder).real)}
 
     def _gains(self, motor: Motor) -> Values:
         """Servo genes that are stiff enough to bear the weight, and damped to suit the size."""

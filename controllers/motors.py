@@ -26,6 +26,7 @@ class Motor(NamedTuple):
     drawn: float  # the command that holds the drawn pose
     per_radian: float  # of command
     evened: float  # the angle that brings it to the mean of its pair's drawn poses
+    wing_area: float  # of the wings that it moves, m²
 
 
 def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
@@ -58,5 +59,6 @@ def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
         commands = (drawn - middle) * scale, unit * scale
         if isinstance(actuator, SpeedActuator):  # it has no pose, and a radian is half its range
             commands, evened = (0.0, math.copysign(1, unit)), 0.0
-        found.append(Motor(actuator, outer, limb, limb in near_limbs, role, *commands, evened))
+        near, area = limb in near_limbs, tree.wing_area(outer)
+        found.append(Motor(actuator, outer, limb, near, role, *commands, evened, area))
     return found

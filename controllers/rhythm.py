@@ -104,9 +104,8 @@ def act(
         in_swing = own[7] * lean + own[8] * spin + own[9] * haste
         in_stance = own[10] * lean + own[11] * spin + own[12] * haste + own[13]
         reflex = in_swing + stance * (in_stance - in_swing)
-        for view in range(
-            len(views)
-        ):  # `lift` acts in the half of the stride in which a leg swings
+        # `lift` acts in the half of the stride in which a leg swings.
+        for view in range(len(views)):
             at = _OWN + feet + _PER_MOTOR * view
             reflex += views[view] * (own[at] + own[at + 1] * most(-sine, 0.0))
         commands[motor] = clamp(own[0] + faded_in * (own[2] + size * wave + reflex), -1.0, 1.0)
@@ -142,7 +141,7 @@ class Rhythm(Controller):
         self._values: dict[tuple[str, str], Value] = {}
         self._fixed: dict[tuple[str, str], float] = {}
         self._sketch: list[float] = []
-        self._lay_out_genes(FirstGait(creature, plan, settings.gait))
+        self._lay_out_genes(FirstGait(creature, plan, self.motors, settings.gait))
         values = list(self._values.values())
         self.genes = SketchedGenes(values, np.array(self._sketch), settings.spread)
         self._places = {key: place for place, key in enumerate(self._values)}
@@ -163,7 +162,8 @@ class Rhythm(Controller):
 
     def _lay_out_genes(self, first: FirstGait) -> None:
         gait, alternate = self._settings.gait, self._settings.alternate
-        self._add("clock", clock_ranges(self.plan, gait), first.clock())
+        winged = any(motor.wing_area for motor in self.motors)
+        self._add("clock", clock_ranges(self.plan, gait, winged), first.clock())
         self._add("clock", of_views(CLOCK_VIEW, self._views), {})
         for limb in self.plan.limbs:
             lead = self._lead.get(limb, limb)

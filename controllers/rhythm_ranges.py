@@ -22,6 +22,7 @@ CLOCK: Ranges = {
     "opening": (0.0, 1.0),  # the share of that size at which the waves begin
     "phase": (0.0, 1.0),  # of the clock at the start
 }
+_WINGBEAT: Ranges = {"rate": (0.15, 1.2), "speed": (0.0, 5.0)}
 _WAVE_SIZES = {"rest": 1.0, "cos": 0.9, "sin": 0.9, "cos_2": 0.5, "sin_2": 0.5}
 WAVE = _each_way(**_WAVE_SIZES)
 SWING = _each_way(swing_lean=3.0, swing_spin=1.0, swing_speed=1.5)
@@ -41,11 +42,13 @@ _ARM_PHASE = {"walk": 0.62, "run": 0.8}  # against the leg on its side, and earl
 _ELBOW_BEND = {"walk": (0.0, 0.3), "run": (0.9, 1.4)}  # × the way to the middle of its range
 
 
-def clock_ranges(plan: BodyPlan, gait: str) -> Ranges:
+def clock_ranges(plan: BodyPlan, gait: str, winged: bool) -> Ranges:
     """The range of each of the clock's values, for this body and gait.
 
     A walk gets going soon, and keeps near a pendulum's pace: mincing would be cheaper.
     """
+    if winged:
+        return CLOCK | _WINGBEAT
     walks = gait == "walk" and plan.legs
     return CLOCK | ({"rate": (0.25, 0.34), "run-up": (0.5, 2.5)} if walks else {})
 
@@ -84,14 +87,14 @@ def of_views(ranges: Ranges, views: int) -> Ranges:
 def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
     """The values in one motor's gene, each with its range.
 
-    Legs have waves and reflexes, and what they carry has only small waves.
+    Legs and wings have waves and reflexes, and what legs carry has only small waves.
     """
     limb = motor.limb
     if motor.actuator.type == "speed":
         return WAVE | SWING | GAINS
     if limb and limb.feet:
         return WAVE | SWING | STANCE | (TOUCH if motor.link == limb.name else {}) | GAINS
-    if not plan.legs:
+    if motor.wing_area or not plan.legs:
         return WAVE | SWING | GAINS
     if limb is None or limb not in plan.paired:
         return _CARRIED | GAINS

@@ -8,7 +8,7 @@ from typing import Any
 from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY, tidy
-from creatures.limbs import body_plan
+from creatures.limbs import Tree, body_plan
 from creatures.parts import (
     Actuator,
     AngleSensor,
@@ -34,7 +34,8 @@ _FREE_SWING = 60.0  # ° each way, for a joint with no limits
 _SAFE_STIFFNESS = 0.5 * 240**2
 _WHEEL_TORQUE = 0.3  # × weight × the wheel's radius: much more would tip a car over backwards
 _CRANK_RATE = 0.4  # turns in √(body length / g)
-_WING_SPAN = 3.0  # chords
+_WING_SPAN = 7.0  # chords
+_WING_STRENGTH = 4.0  # × a leg's servo: a wingbeat takes far more torque than a step
 # Ground sensors, in body lengths.
 _VIEW = tuple(0.25 * step - 0.375 for step in range(6))  # where their stretches begin and end
 _NOTICED = 0.03, 10.0  # the least and the greatest rise that turns one on
@@ -107,6 +108,7 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
     else:
         joint = creature.joint(actuator.joint)
         load = weight * geometry.mean_link_length(creature)
+        load *= _WING_STRENGTH if _moves_a_wing(creature, joint) else 1
         mobility = geometry.turning_mobility(creature, joint.parent, joint.child)
         values = {
             "range": _swing(joint),
@@ -115,6 +117,13 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
         }
     values["kd"] = tidy(_DAMPING_TIME * (actuator.ks or values["ks"]))
     return actuator.replace(**{k: v for k, v in values.items() if getattr(actuator, k) is None})
+
+
+def _moves_a_wing(creature: Creature, joint: Joint) -> bool:
+    if not any(link.wing for link in creature.links):
+        return False
+    tree = Tree(creature, body_plan(creature).trunk)
+    return tree.wing_area(max(joint.parent, joint.child, key=tree.order.index)) > 0
 
 
 def _sized_for_speed(creature: Creature, motor: SpeedActuator, weight: float) -> SpeedActuator:

@@ -11,7 +11,7 @@ from creatures.parts import Joint, Link
 GRAVITY = 9.81  # m/s²
 _RADIUS_SHARE = 0.07  # of the mean link length
 _HUB = 0.2  # of a wheel's radius
-_MASS_PER_METRE = 2.0  # kg
+_MASS_PER_METRE, _WING_MASS_PER_METRE = 2.0, 0.4  # kg
 
 Vector = tuple[float, float]
 
@@ -46,7 +46,8 @@ def link_radius(creature: Creature, link: Link) -> float:
 
 
 def link_mass(link: Link) -> float:
-    return link.mass or tidy(_MASS_PER_METRE * _extent(link))
+    per_metre = _WING_MASS_PER_METRE if link.wing else _MASS_PER_METRE
+    return link.mass or tidy(per_metre * _extent(link))
 
 
 def total_mass(creature: Creature) -> float:

@@ -106,6 +106,11 @@ class Tree:
         """The vector from the link's hinge to its tip, as x + iy."""
         return complex(*self.tip(name)) - complex(*self.hinge(name))
 
+    def wing_area(self, name: str) -> float:
+        """The area of the wings that the link is or carries, m². Their widths must be filled in."""
+        links = map(self.creature.link, self.beyond(name))
+        return sum(link.length * (link.width or 0.0) for link in links if link.wing)
+
     def beyond(self, name: str) -> list[str]:
         """The link and all that it carries. Branches come from the back to the front."""
         found = [name]
@@ -251,7 +256,13 @@ def _given_pairs(pairs: Sequence[Sequence[str]], limbs: list[Limb]) -> list[tupl
 
 
 def _find_trunk(creature: Creature, ground: float) -> str:
-    """The middle link of those where the body branches, or between which it does."""
+    """The middle link of those where the body branches, or between which it does.
+
+    A winged body's trunk is its heaviest link that is no wing.
+    """
+    plain = [link for link in creature.links if not link.wing]
+    if 0 < len(plain) < len(creature.links):
+        return max(plain, key=geometry.link_mass).name
     tree, size = Tree(creature, creature.root.name), geometry.body_length(creature)
     swims, low = creature.habitat == "water", ground + _ON_GROUND * size
     masses = {link.name: geometry.link_mass(link) for link in creature.links}

@@ -64,7 +64,7 @@ class Link(Section):
     to: Point
     """The other end, m."""
     mass: Annotated[Number, Field(gt=0, le=1e6)] | None = None
-    """kg. Default: 2 kg for each metre."""
+    """kg. Default: 2 kg for each metre, or 0.4 for a wing."""
     radius: Radius | None = None
     """m. Default: 7% of the mean link length."""
     friction: Annotated[Number, Field(ge=0, le=10)] = 1.0
@@ -78,7 +78,7 @@ class Link(Section):
     inertia: Annotated[Number, Field(ge=1e-15, le=1e12)] | None = None
     """Moment of inertia about its centre of mass, kg·m². Default: from its shapes."""
     width: Radius | None = None
-    """Its size into the screen, for drag, m. Default: its diameter, or 3 lengths for a wing."""
+    """Its size into the screen, for drag, m. Default: its diameter, or 7 lengths for a wing."""
     wing: bool = False
     """Makes it a flat plate that gives lift. Its length is the chord, and `width` the span."""
     layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None

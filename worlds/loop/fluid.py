@@ -4,14 +4,18 @@ import math
 
 from numerics.branching import least, most, where
 from numerics.compiled import compiled
+from numerics.maths import tiny
 from worlds.loop.frames import norm, turned
 from worlds.loop.tables import Link, LinkState, Model, Scene, Shape, State
 from worlds.solvers import interface as solver
 
 NORMAL_DRAG = 1.2  # the coefficient of a cylinder across a flow
 AXIAL_DRAG = 0.03  # skin friction along it, on the same area
-WING_NORMAL = 2.0  # a flat plate's normal force coefficient, over the sine of its angle of attack
-WING_FRICTION = 0.02  # its tangential one, over the cosine
+# A flat plate's normal force coefficient, over the sine of its angle of attack.
+ATTACHED_SLOPE = 2 * math.pi  # at small angles, from thin-aerofoil theory
+STALLED_SLOPE = 2.0  # at large ones
+STALL = 0.25  # the sine of the angle, 14.5°, at which it is halfway between them
+WING_FRICTION = 0.02  # its tangential coefficient, over the cosine
 _SAMPLES = (0.5 - 0.5 / math.sqrt(3), 0.5 + 0.5 / math.sqrt(3))  # Gauss points along a capsule
 
 
@@ -20,6 +24,13 @@ def _resistance(scene: Scene, shape: Shape, length: float, drag: float, speed: f
     """Force for each unit of speed on a piece of this length, N·s/m."""
     inertial = 0.5 * scene.density * drag * length * shape.width * abs(speed)
     return inertial + 2 * math.pi * scene.viscosity * length
+
+
+@compiled
+def _lift_slope(along: float, across: float) -> float:
+    """A plate's normal force coefficient over the sine of its angle of attack, in this flow."""
+    stalled = across * across / (STALL * STALL * (along * along + across * across) + tiny(along))
+    return STALLED_SLOPE + (ATTACHED_SLOPE - STALLED_SLOPE) / (1 + stalled * stalled)
 
 
 @compiled
@@ -38,8 +49,8 @@ def _add_drag(scene: Scene, spec: Link, shape: Shape, link: LinkState, dt: float
         if shape.wing:
             # Capped where it would reverse the wing. Below that, lift does not depend on the step.
             flow = 0.5 * scene.density * length / len(_SAMPLES) * shape.width * norm(along, across)
+            across *= least(_lift_slope(along, across) * flow, 1 / (len(_SAMPLES) * give))
             along *= least(WING_FRICTION * flow, 1 / (len(_SAMPLES) * give))
-            across *= least(WING_NORMAL * flow, 1 / (len(_SAMPLES) * give))
         else:
             axial = _resistance(scene, shape, piece, axial_drag, along)
             normal = _resistance(scene, shape, piece, NORMAL_DRAG, across)
