@@ -1,10 +1,10 @@
 format: 1
 description: A bird that is let go in the air, and must stay up and gain height
 creature: bird
-controller: {type: rhythm, gait: run, spread: 0.15}
+controller: {type: rhythm}
 task:
   type: fly
-  fitness: {distance: 1, upright: 1, jitter: 0.5, lean: 4}
+  fitness: {distance: 1, jitter: 0.5, lean: 4}
 trials: {keep: 1, tilt: 2}
 search:
   time: 60  # seconds

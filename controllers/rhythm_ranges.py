@@ -22,7 +22,7 @@ CLOCK: Ranges = {
     "opening": (0.0, 1.0),  # the share of that size at which the waves begin
     "phase": (0.0, 1.0),  # of the clock at the start
 }
-_WINGBEAT: Ranges = {"rate": (0.15, 1.2), "speed": (0.0, 5.0)}
+_WINGBEAT: Ranges = {"rate": (0.15, 1.0), "speed": (0.0, 5.0)}
 _WAVE_SIZES = {"rest": 1.0, "cos": 0.9, "sin": 0.9, "cos_2": 0.5, "sin_2": 0.5}
 WAVE = _each_way(**_WAVE_SIZES)
 SWING = _each_way(swing_lean=3.0, swing_spin=1.0, swing_speed=1.5)

@@ -12,8 +12,8 @@ from storage.schema import Invalid, Number
 from worlds.settings import World
 from worlds.tasks.base import Task
 
-_USUAL_HEIGHT = 4.0  # body lengths
-_USUAL_LAUNCH = 2.0  # √(g × body length)
+_USUAL_HEIGHT = 40.0  # body lengths: high enough for a search to tell poor flyers apart
+_USUAL_LAUNCH = 2.5  # √(g × body length)
 
 
 class Fly(Task):
@@ -26,9 +26,9 @@ class Fly(Task):
     type: Literal["fly"] = "fly"
     """Selects this kind. It needs a link with `wing: true`."""
     height: Annotated[Number, Field(ge=0, le=1e4)] | None = None
-    """It is let go this high, m. At 0 it takes off, and may land. Default: 4 body lengths."""
+    """It is let go this high, m. At 0 it takes off, and may land. Default: 40 body lengths."""
     launch: Annotated[Number, Field(ge=0, le=100)] | None = None
-    """Its speed towards +x at the start, m/s. Default: 2 √(g × body length), or 0 on the ground."""
+    """Its speed towards +x at the start, m/s. Default: 2.5 √(g × body length), or 0 at height 0."""
 
     def progress(self, tallies: Any) -> Floats:
         return tallies["y"]
