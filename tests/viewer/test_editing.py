@@ -15,9 +15,21 @@ from storage.documents import Document
 from storage.errors import InputError
 from storage.shipped import shipped
 from storage.yaml_reader import parse_yaml
-from viewer.editor import forms, shaping, structure
+from viewer.editor import (
+    driving,
+    fittings,
+    forms,
+    linkages,
+    posing,
+    shaping,
+    structure,
+    topology,
+    twins,
+)
 from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
+from viewer.editor.remarks import remark
+from viewer.editor.rows import Choice, Field
 from viewer.editor.structure import Part
 
 EVERY_KEY = """\
@@ -159,22 +171,22 @@ def test_stretching_a_link_carries_what_hangs_from_it():
 
 def test_joining_by_a_foot_turns_the_joints_on_the_way_round():
     before = structure.add_link(read_creature("bounder"), (-0.5, 0), (-0.25, 0))
-    body = structure.finished(shaping.join(before, "link1", "hind-shank"))
+    body = structure.finished(linkages.join(before, "link1", "hind-shank"))
     hip = body.joint("hip")
     assert (body.root.name, body.links) == ("link1", before.links)
     assert (hip.parent, hip.limits, body.anchor(hip)) == ("hind-thigh", (-60, 80), (-0.22, 0.3))
     assert (body.actuators[0].range, body.sensors[2].range) == ((-25, 35), (20, 180))
-    with pytest.raises(InputError, match="no loops"):
-        shaping.join(body, "link1", "trunk")
+    with pytest.raises(InputError, match="m apart"):
+        linkages.join(body, "link1", "trunk")
 
 
 def test_crossing_links_are_hinged_where_they_cross():
     body = structure.add_link(structure.add_link(structure.empty(), (0, 0), (1, 1)), (0, 1), (1, 0))
-    assert shaping.join(body, "link1", "link2").joints[0].at == (0.5, 0.5)
+    assert linkages.join(body, "link1", "link2").joints[0].at == (0.5, 0.5)
 
 
 POINTS = st.tuples(*[st.integers(-3, 3).map(lambda tenths: tenths / 10)] * 2)
-STEPS = st.tuples(st.integers(0, 6), st.integers(0, 99), st.integers(0, 99), POINTS, POINTS)
+STEPS = st.tuples(st.integers(0, 13), st.integers(0, 99), st.integers(0, 99), POINTS, POINTS)
 
 
 def edited(body, kind, first, second, p, q):
@@ -182,27 +194,49 @@ def edited(body, kind, first, second, p, q):
         return structure.add_link(body, p, q)
     a, b = (body.links[number % len(body.links)].name for number in (first, second))
     parts = [Part(s, row) for s in ("links", "joints") for row in range(len(getattr(body, s)))]
+    parts += [Part("actuators", row) for row in driving.muscles(body)]
+    on_a, on_b = shaping.foot(body.link(a), p), shaping.foot(body.link(b), q)
 
     def use_the_panel():
         rows = forms.rows_for(body, [None, *parts][first % (len(parts) + 1)])
-        row = (usable := [row for row in rows if hasattr(row, "edit")])[second % len(usable)]
+        row = (usable := [row for row in rows if hasattr(row, "edit") or isinstance(row, Choice)])[
+            second % len(usable)
+        ]
+        if isinstance(row, Choice):
+            return list(row.edits.values())[first % 3]()
         texts = ["", "0.5", "0, 0", f"{p[0]}, {p[1]}", "wheel"]
-        return row.edit(texts[second % 5]) if isinstance(row, forms.Field) else row.edit()
+        return row.edit(texts[second % 5]) if isinstance(row, Field) else row.edit()
 
     return [
         lambda: structure.add_link(body, p, q, a if second % 2 else None),
         lambda: structure.remove(body, parts[first % len(parts)]),
         lambda: shaping.move_end(body, a, shaping.ENDS[second % 2], p),
-        lambda: shaping.join(body, a, b),
-        lambda: shaping.pose_limb(body, a, shaping.ENDS[second % 2], p),
+        lambda: linkages.join(body, a, b),
+        lambda: posing.pose_limb(body, a, shaping.ENDS[second % 2], p),
         use_the_panel,
         use_the_panel,
+        lambda: linkages.add_bridge(body, on_a, on_b, [a], [b]),
+        lambda: linkages.add_bridge(body, body.link(a).to, body.link(b).to, [a], [b]),
+        lambda: fittings.add_muscle(body, a, on_a, b, on_b),
+        lambda: fittings.add_wheel(body, a, on_a, 0.05),
+        lambda: fittings.add_wing(body, on_a, q, a),
+        lambda: twins.twin_limb_of(body, a),
+        lambda: structure.checked(shaping.move_limb(body, a, p, q)),
     ][kind]()
 
 
-@settings(max_examples=60, phases=[Phase.generate])  # shrinking a failure takes minutes
+@settings(
+    max_examples=60, derandomize=True, phases=[Phase.generate]
+)  # shrinking a failure takes minutes
 @given(
-    st.sampled_from([structure.empty(), parsed(EVERY_KEY), with_anatomy(read_creature("walker"))]),
+    st.sampled_from(
+        [
+            structure.empty(),
+            parsed(EVERY_KEY),
+            with_anatomy(read_creature("walker")),
+            *map(read_creature, ("car", "bird", "jansen")),
+        ]
+    ),
     st.lists(STEPS, min_size=4, max_size=14),
 )
 def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
@@ -211,11 +245,12 @@ def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
         with contextlib.suppress(InputError):
             draft.change(edited(draft.body, *step))
         structure.checked(draft.body)
+        remark(bodies[-1], draft.body)
         bodies += [draft.body] * (draft.body != bodies[-1])
         if plan_of(draft.body):
             assert parsed(creature_yaml(draft.body)) == draft.body
         else:
-            assert draft.body.anatomy or len(structure.roots(draft.body)) != 1
+            assert draft.body.anatomy or len(topology.roots(draft.body)) != 1
     for body in bodies[-2::-1]:
         assert draft.undo() and draft.body == body
     assert not draft.undo() and not draft.unsaved
@@ -226,7 +261,7 @@ def test_any_edits_leave_a_sound_body_that_undo_and_redo_retrace(start, steps):
 def test_a_lone_link_falls_as_gravity_says():
     stick = drop_scene(structure.add_link(structure.empty(), (0, 5), (1, 5))).actors[0]
     assert stick.centre(0)[1] - stick.centre(0.2)[1] == pytest.approx(9.81 * 0.2**2 / 2, rel=0.02)
-    assert stick.centre(5)[1] == pytest.approx(0.07, abs=0.002)  # its radius
+    assert stick.centre(5)[1] == pytest.approx(0.05, abs=0.002)  # its radius
 
 
 def test_a_dropped_body_holds_its_drawn_pose():

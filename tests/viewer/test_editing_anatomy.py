@@ -7,11 +7,11 @@ from creatures.limbs import body_plan, with_anatomy
 from storage.errors import InputError
 from tests.viewer.test_editing import EVERY_KEY, parsed, typed
 from tests.viewer.test_layout import check_text
-from viewer.editor import forms, shaping, structure
+from viewer.editor import forms, linkages, structure
 from viewer.editor.draft import Draft
+from viewer.editor.editor_view import EditorView
 from viewer.editor.structure import Part
 from viewer.editor.twins import add_twin
-from viewer.editor.view import EditorView
 from viewer.window import SIZE, canvas_for
 
 
@@ -44,11 +44,11 @@ def test_renaming_links_renames_them_in_the_anatomy(dog, tmp_path):
 def test_a_body_that_is_split_and_joined_again_has_lost_nothing(dog, tmp_path):
     split = structure.checked(structure.remove(dog, Part("joints", dog.joint_index("left-hip"))))
     assert forms.rows_for(split, None) and forms.rows_for(split, link(dog, "left-thigh"))
-    assert saved(shaping.join(split, "trunk", "left-thigh"), tmp_path).anatomy == dog.anatomy
+    assert saved(linkages.join(split, "trunk", "left-thigh"), tmp_path).anatomy == dog.anatomy
 
 
 def test_the_rest_of_a_limb_takes_the_place_of_its_deleted_first_link(dog, tmp_path):
-    body = shaping.join(structure.remove(dog, link(dog, "left-thigh")), "trunk", "left-shank")
+    body = linkages.join(structure.remove(dog, link(dog, "left-thigh")), "trunk", "left-shank")
     given = saved(body, tmp_path).anatomy
     assert given.pairs[0] == ("left-shank", "right-thigh") and given.feet == dog.anatomy.feet
 
@@ -70,7 +70,7 @@ def test_an_anatomy_that_no_longer_fits_is_named_and_can_be_dropped(dog, tmp_pat
     with pytest.raises(InputError, match="anatomy does not fit: 'tail' is the trunk"):
         pressed(dog, link(dog, "tail"), "Make it the trunk")
     split = structure.remove(dog, Part("joints", dog.joint_index("left-hip")))
-    grafted = shaping.join(split, "tail", "left-thigh")
+    grafted = linkages.join(split, "tail", "left-thigh")
     with pytest.raises(InputError, match="anatomy does not fit"):
         saved(grafted, tmp_path)
     assert saved(pressed(grafted, None, "Find it all"), tmp_path).anatomy is None

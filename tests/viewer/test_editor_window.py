@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import evogait
+from creatures import loops
 from tests.support import QUICK_FLAGS
-from viewer.editor import shaping
+from viewer.editor import posing
 from viewer.editor.structure import Part
 from viewer.replay.player import ReplayView
 from viewer.replay.watch import WatchView
@@ -80,6 +81,46 @@ def test_draw_three_links_save_evolve_and_replay(at_window, cli):
     assert evogait.load_champion("runs/bench-2").controller.type == "san"
 
 
+def test_draw_a_triangle_a_muscle_and_a_wheel_and_evolve_on_stairs(at_window):
+    def script(hands):
+        editor = hands.view
+        drag(hands, (-0.2, 0.25), (0.2, 0.25))
+        drag(hands, (0.2, 0.25), (0.15, 0.07))
+        drag(hands, (0.15, 0.07), (0.0, 0.25))
+        assert hands.reads("triangle, which is rigid")
+        drag(hands, (-0.2, 0.25), (-0.25, 0.01))
+        hands.click("Wheel")
+        drag(hands, (0.15, 0.07), (0.22, 0.07))
+        hands.key("u")
+        drag(hands, (-0.08, 0.25), (-0.225, 0.13))
+        hands.fill("force, N", "80")
+        hands.key("ctrl+s")
+
+        hands.click("Goal")
+        hands.click("task fly")
+        assert hands.reads("cannot fly without a wing") and "Evolve" not in editor.buttons
+        hands.click("task run")
+        hands.click("course stairs")
+        assert hands.reads("Steps ")
+        hands.click("Evolve")
+        hands.until(lambda: isinstance(editor.front, ReplayView))
+        hands.key("Escape")
+        hands.until(lambda: editor.front is editor)
+        assert hands.reads("run · stairs · rhythm")
+        hands.key("q")
+
+    at_window(script, "edit", "trike.yaml", *QUICK_FLAGS, "--set", "search.generations=6")
+    body, champion = evogait.load_creature("trike.yaml"), evogait.load_champion("runs/trike")
+    assert loops.locked_joints(body) == {"link2", "link3", "loop1"}
+    assert [(each.type, each.label) for each in body.actuators] == [
+        ("speed", "wheel1"),
+        ("linear", "muscle1"),
+    ]
+    assert (body.link("wheel1").radius, body.actuators[1].max_force) == (0.07, 80)
+    assert champion.world.terrain.stairs and champion.task.legs_may_touch
+    assert any(sensor.type == "ground" for sensor in champion.creature.sensors)
+
+
 def test_move_pose_limit_and_join(at_window):
     def script(hands):
         draft = hands.view.draft
@@ -112,7 +153,7 @@ def test_move_pose_limit_and_join(at_window):
         assert draft.body.anchor(draft.body.joint("link1")) == (0.24, 0.30)
         hands.key("q", "d")
 
-    shaping.prepare_posing()
+    posing.prepare_posing()
     at_window(script, "edit", "bounder")
     assert not list(Path().iterdir())
 

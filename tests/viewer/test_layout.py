@@ -9,8 +9,8 @@ import pytest
 import evogait
 from tests.support import QUICK
 from viewer.editor.draft import Draft
+from viewer.editor.editor_view import EditorView
 from viewer.editor.structure import Part
-from viewer.editor.view import EditorView
 from viewer.export.filming import strobe_figure
 from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView

@@ -1,1 +1,5 @@
-"""The creature editor. `structure`, `shaping` and `draft` hold its logic, and draw nothing."""
+"""The creature editor, which `evogait edit` opens.
+
+An edit is a function from one creature to the next, and draws nothing: see `structure`, `shaping`,
+`posing`, `linkages`, `fittings` and `twins`. `editor_view` is the window that calls them.
+"""

@@ -1,4 +1,4 @@
-"""A body's trunk, limbs, feet and pairs while it is edited.
+"""Keeps a body's trunk, limbs, feet and pairs up to date while it is edited.
 
 What its `anatomy` says is kept through every edit, even while the body lies in loose pieces.
 """
@@ -11,7 +11,7 @@ from creatures.parts import Anatomy
 
 
 def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:
-    """`names` has each link's new name."""
+    """Rename the links in an anatomy. `names` has each link's new name."""
     return given and Anatomy(
         trunk=given.trunk and names[given.trunk],
         limbs=given.limbs and tuple(names[name] for name in given.limbs),
@@ -21,14 +21,14 @@ def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:
 
 
 def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
-    """Its anatomy once only these links are left. A list that this empties is found again."""
+    """Cut a body's anatomy down to these links. A list that this empties is found again."""
     if not (given := body.anatomy) or all(link.name in links for link in body.links):
         return given
     plan = plan_of(body)
     limb_of = {name: limb.links for limb in (plan.limbs if plan else ()) for name in limb.links}
 
     def heirs(name: str) -> list[str]:
-        """The link itself, or else the first that is left of its limb."""
+        """Give the link itself, or else the first that is left of its limb."""
         return [each for each in (name, *limb_of.get(name, ())) if each in links][:1]
 
     twins = ((*heirs(far), *heirs(near)) for far, near in given.pairs or ())
@@ -42,7 +42,7 @@ def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
 
 
 def with_new_limb(body: Creature, first: str) -> Creature:
-    """Where the limbs are listed, one that has just been hinged to the trunk joins the list."""
+    """Add a limb that has just been hinged to the trunk to the limbs, if they are listed."""
     if (given := body.anatomy) is None or given.limbs is None:
         return body
     longer = body.replace(anatomy=given.replace(limbs=(*given.limbs, first)))
@@ -50,7 +50,7 @@ def with_new_limb(body: Creature, first: str) -> Creature:
 
 
 def with_twin(body: Creature, copies: Mapping[str, str]) -> Creature:
-    """Whatever is listed of a limb holds for its copy. `copies` begins with the first link."""
+    """List for a limb's copy whatever is listed of it. `copies` begins with its first link."""
     if not (given := body.anatomy):
         return body
     first = next(iter(copies))
@@ -64,11 +64,12 @@ def with_twin(body: Creature, copies: Mapping[str, str]) -> Creature:
 
 
 def toggle_foot(body: Creature, link: str) -> Creature:
-    """From then on, the feet are listed and no longer found."""
+    """Make a link a foot, or no foot. From then on the feet are listed, and not found."""
     feet = body_plan(body).feet
     feet = tuple(name for name in feet if name != link) if link in feet else (*feet, link)
     return body.replace(anatomy=(body.anatomy or Anatomy()).replace(feet=feet))
 
 
 def with_trunk(body: Creature, link: str) -> Creature:
+    """Name a link as the trunk."""
     return body.replace(anatomy=(body.anatomy or Anatomy()).replace(trunk=link))

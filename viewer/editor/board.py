@@ -1,4 +1,4 @@
-"""The drawing board's picture: the grid, the body with its handles, and what is under a point."""
+"""Draws the body on its grid, and finds what is under a point there."""
 
 import cmath
 import functools
@@ -7,42 +7,49 @@ from typing import NamedTuple
 
 import numpy as np
 
+from creatures import geometry, loops
 from creatures.creature import Creature
-from creatures.geometry import Vector
+from creatures.geometry import Capsule, Vector
 from creatures.limbs import BodyPlan, plan_of
-from creatures.parts import TouchSensor
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.drawing.figure import draw_figure, link_outlines
-from viewer.editor import shaping, structure
+from viewer.editor import driving, part_marks, shaping, structure, topology
 from viewer.editor.plan_marks import draw_stripes, draw_tags
 from viewer.editor.structure import Part
 from viewer.figure import Figure, own_colour
 
-_GRASP, _FAN = 11, 54  # canvas units: around a handle; the radius of a joint's limits
+GRASP, _FAN = 11, 54  # canvas units: around a handle; the radius of a joint's limits
+_GLOW = theme.mix(theme.ACCENT, theme.PAPER, 0.45)
 _SCALES = 1e-2, 1e5  # canvas units in a metre
 
 
 class Hit(NamedTuple):
+    """Says where on a link the mouse is."""
+
     link: str
     end: str | None  # if it is at one
-    point: Vector  # on the link's axis
+    point: Vector  # on the axis of the link or of one of its shapes, or anywhere on a disc
 
 
 def _next_of(parts: list[Part], after: Part | None) -> Part:
+    """Pick the part that follows `after` in a cycle, or else the first."""
     return parts[(parts.index(after) + 1) % len(parts) if after in parts else 0]
 
 
 class Board:
+    """Shows a body through a camera. Points are the canvas's, and vectors are in metres."""
+
     def __init__(self, body: Creature) -> None:
         self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
         self.body, self.fitted = body, False
 
     def show(self, body: Creature) -> None:
+        """Go on with another body."""
         if body is not self.body:
             self.body = body
-            for cached in ("_figure", "_plan"):
+            for cached in ("_figure", "_plan", "_locked"):
                 vars(self).pop(cached, None)
 
     @functools.cached_property
@@ -50,70 +57,121 @@ class Board:
         return plan_of(self.body)
 
     @functools.cached_property
+    def _locked(self) -> set[str]:
+        return loops.locked_joints(self.body)
+
+    @functools.cached_property
     def _figure(self) -> Figure:
         return Figure(self.body.replace(sensors=structure.listed(self.body, "sensors")))
 
     def zoom(self, steps: float, about: Point) -> None:
+        """Zoom by steps of the mouse's wheel, around a point that stays put."""
         scale = min(max(self.camera.scale * 1.12**steps, _SCALES[0]), _SCALES[1])
         self.camera = self.camera.zoomed(scale / self.camera.scale, self.camera.world(about))
 
     def on_grid(self, point: Vector) -> Vector:
+        """Snap a point to a grid that is finer the closer the view is."""
         step = theme.round_step(5 / self.camera.scale)
         x, y = (round(value / step) * step for value in point)
         return shaping.tidy(complex(x, y))
 
     def hit(self, point: Point) -> Hit | None:
-        """Ends come first. Of those at one place, the one nearest to the root."""
+        """Find the link under a point of the canvas.
+
+        Ends come first, and of those at one place the one nearest to the root.
+        """
         if not self.body.links:
             return None
-        at, reach = self.camera.world(point), _GRASP / self.camera.scale
+        at, reach = self.camera.world(point), GRASP / self.camera.scale
         ends = [Hit(k.name, end, k.end(end)) for k in self.body.links for end in shaping.ENDS]
         if near := [end for end in ends if math.dist(end.point, at) < reach]:
-            depths = {end.link: len(structure.lineage(self.body, end.link)) for end in near}
-            return min(near, key=lambda end: (math.dist(end.point, at), depths[end.link]))
+            nearest = min(near, key=lambda end: math.dist(end.point, at)).point
+            there = (end for end in near if shaping.same_place(end.point, nearest))
+            return min(there, key=lambda end: self._rank(end.link))
         row, gap = self._figure.nearest(self._figure.rest, at)
-        link = self.body.links[row]
-        return (
-            Hit(link.name, None, shaping.foot(link, self.on_grid(at))) if gap < reach / 2 else None
-        )
+        if gap >= reach / 2:
+            return None
+        link, place = self.body.links[row], self.on_grid(at)
+        if not link.length:
+            return Hit(link.name, None, place)  # a pin off the hub makes a crank of a disc
+        corners = [end for shape in link.shapes for end in (shape.from_, shape.to)]
+        feet = [end for end in corners if math.dist(end, at) < reach]
+        feet = feet or [shaping.foot(each, place) for each in (link, *link.shapes)]
+        return Hit(link.name, None, min(feet, key=lambda foot: math.dist(foot, at)))
+
+    def _rank(self, link: str) -> tuple[int, int]:
+        """Order links that share a place: from the root outwards, and near before far."""
+        return len(topology.lineage(self.body, link)), -(self.body.link(link).layer or 0)
+
+    def links_at(self, hit: Hit) -> list[str]:
+        """List the links that end or are hinged at a hit, the nearest to the root first."""
+        body = self.body
+        hinges = [j for j in body.joints if shaping.same_place(body.anchor(j), hit.point)]
+        names = {hit.link} | topology.links_of(hinges)
+        return sorted((link.name for link in body.links if link.name in names), key=self._rank)
+
+    def stacked(self, link: str) -> list[str]:
+        """List a link, and then those that are drawn in just the same place, as its twin is."""
+        top = self.body.link(link)
+        same = (k for k in self.body.links if (k.from_, k.to) == (top.from_, top.to) and k != top)
+        return [link, *(each.name for each in same)]
+
+    def muscle_end_at(self, point: Point, chosen: Part | None) -> tuple[int, int] | None:
+        """Find the muscle's end under a point, as the muscle's row and 0 or 1.
+
+        Where it is at a link's end, it can be grasped only while the muscle is selected.
+        """
+        hit, found = self.hit(point), []
+        for row, muscle in driving.muscles(self.body).items():
+            selected = chosen == Part("actuators", row)
+            for side, end in enumerate(self.body.piston_ends(muscle)):
+                free = selected or hit is None or hit.end is None
+                if free and math.dist(self.camera.spot(end), point) < GRASP:
+                    found.append((not selected, row, side))
+        return min(found)[1:] if found else None
 
     def part_at(self, point: Point, after: Part | None = None) -> Part | None:
-        """Where several joints or links share a place, the one after the part given."""
-        gaps = [math.dist(self.camera.spot(self.body.anchor(j)), point) for j in self.body.joints]
-        if joints := [Part("joints", row) for row, gap in enumerate(gaps) if gap < _GRASP]:
-            return _next_of(joints, after)
-        if (hit := self.hit(point)) is None:
-            return None
-        top = self.body.link(hit.link)
-        under = [k for k in self.body.links if (k.from_, k.to) == (top.from_, top.to) and k != top]
-        return _next_of([Part("links", self.body.link_index(k.name)) for k in (top, *under)], after)
+        """Find the joint, link or muscle under a point. Of several, it is the one `after`."""
+        body, at, scale = self.body, self.camera.world(point), self.camera.scale
+        gaps = [math.dist(body.anchor(joint), at) * scale for joint in body.joints]
+        parts = [Part("joints", row) for row, gap in enumerate(gaps) if gap < GRASP]
+        if not parts and (hit := self.hit(point)):
+            parts = [Part("links", body.link_index(name)) for name in self.stacked(hit.link)]
+        for row, muscle in driving.muscles(body).items():
+            a, b = body.piston_ends(muscle)
+            if geometry.gap_to(Capsule(a, b, GRASP / scale), at) < 0:
+                parts.append(Part("actuators", row))
+        return _next_of(parts, after) if parts else None
 
     def limit_handles(self, part: Part | None) -> list[Point]:
+        """Find the handles of a selected joint's limits. Other parts have none."""
         joint = self.body.joints[part.row] if part and part.section == "joints" else None
-        if part is None or joint is None or joint.limits is None:
+        if part is None or joint is None or joint.limits is None or joint.label in self._locked:
             return []
         return [self._on_fan(part.row, limit) for limit in joint.limits]
 
     def reading(self, row: int, point: Point) -> float:
-        """What the joint would read if its child pointed there, within half a turn, °."""
+        """Find what a joint would read if its child pointed there, within half a turn, °."""
         anchor, arm = self._arm(row)
         turn = cmath.phase((complex(*self.camera.world(point)) - anchor) / arm)
         return self.body.joints[row].angle + math.degrees(turn)
 
     def _arm(self, row: int) -> tuple[complex, complex]:
-        """The hinge, and the way from it to its child's far end."""
+        """Find a joint's hinge, and the unit vector from it to its child's far end."""
         joint = self.body.joints[row]
         anchor, child = complex(*self.body.anchor(joint)), self.body.link(joint.child)
         arm = max((complex(*end) - anchor for end in (child.from_, child.to)), key=abs)
         return anchor, arm / abs(arm) if arm else 1
 
     def _on_fan(self, row: int, reading: float) -> Point:
+        """Find the point on the rim of a joint's fan for a reading, °."""
         anchor, arm = self._arm(row)
         turn = math.radians(reading - self.body.joints[row].angle)
         at = anchor + arm * cmath.rect(_FAN / self.camera.scale, turn)
         return self.camera.spot((at.real, at.imag))
 
     def draw(self, canvas: Canvas, box: Box, chosen: Part | None) -> None:
+        """Draw the grid and the body, with the selected part picked out."""
         self.camera = self.camera._replace(box=box) if self.fitted else self._fitting(box)
         self.fitted = True
         self._draw_grid(canvas)
@@ -125,19 +183,31 @@ class Board:
             canvas.line([(box.x, y), (box.right, y)], theme.GROUND_LINE, 1.5, dashed=True)
             if box.y < y < box.bottom - 46:
                 canvas.text("ground", (box.x + 12, y + 12), theme.SMALL, theme.GROUND_LINE)
-        if chosen and chosen.section == "links":
-            outline = camera.place(link_outlines(figure, chosen.row))
-            canvas.capsules(outline, None, theme.mix(theme.ACCENT, theme.PAPER, 0.45), 13)
+        part_marks.draw_behind(canvas, camera, figure, self._locked)
+        section, row = chosen or ("", 0)
+        if section == "links":
+            canvas.capsules(camera.place(link_outlines(figure, row)), None, _GLOW, 13)
+        if section == "actuators":
+            ends = camera.place(self.body.piston_ends(driving.muscles(self.body)[row]))
+            canvas.line(ends, _GLOW, 13 + figure.radii.min() * camera.scale)
         draw_figure(canvas, camera, figure, figure.rest, own_colour(self.body))
         if self._plan:
             draw_stripes(canvas, camera, figure, self._plan)
-        self._draw_marks(canvas, chosen)
+        part_marks.draw_marks(canvas, camera, figure, self._locked)
+        for muscle_row, muscle in driving.muscles(self.body).items():
+            size = 6 if chosen == Part("actuators", muscle_row) else 3.5
+            ends = camera.place(self.body.piston_ends(muscle))
+            canvas.discs(ends, size, theme.PAPER, theme.ACCENT, size / 2.7)
+        if chosen and section == "links":
+            part_marks.draw_end_names(canvas, camera, figure, chosen)
         if self._plan and self._plan.limbs:
             draw_tags(canvas, camera, figure, self._plan)
-        if chosen and chosen.section == "joints":
+        part_marks.draw_wing_tags(canvas, camera, figure)
+        if chosen and section == "joints":
             self._draw_limits(canvas, chosen)
 
     def _fitting(self, box: Box) -> Camera:
+        """Make the camera that shows the whole body, or an empty page."""
         corners = np.array([(-0.4, 0.0), (0.4, 0.5)])
         if self.body.links:
             corners = self._figure.bounds(self._figure.rest)
@@ -156,38 +226,14 @@ class Board:
         places = np.column_stack([xs, np.full(len(xs), box.bottom - 14)])
         scenery.label_marks(canvas, camera, across, places, theme.MUTED)
 
-    def _draw_marks(self, canvas: Canvas, chosen: Part | None) -> None:
-        """Fragile links, touch sensors, and handles at ends and hinges."""
-        body, camera, figure = self.body, self.camera, self._figure
-        for link in body.links:
-            if link.fragile:
-                x, y = camera.spot(np.add(link.from_, link.to) / 2)
-                canvas.discs((x, y), 8, theme.ALERT, theme.PAPER, 1.5)
-                canvas.line([(x, y - 4), (x, y + 0.5)], theme.PAPER, 2)
-                canvas.discs((x, y + 4), 1.2, theme.PAPER)
-        for sensor in figure.creature.sensors or ():
-            if isinstance(sensor, TouchSensor):
-                radius = figure.radii[body.link_index(sensor.link)] * camera.scale + 6
-                at = camera.spot(body.link(sensor.link).end(sensor.end))
-                canvas.discs(at, radius, None, theme.LIT, 2.5)
-        ends = camera.place([link.end(end) for link in body.links for end in shaping.ENDS])
-        canvas.discs(ends, 3, theme.PAPER, theme.INK, 1)
-        hinges = np.array([body.anchor(joint) for joint in body.joints]).reshape(-1, 2)
-        canvas.discs(camera.place(hinges), 6, theme.PAPER, theme.INK, 1.5)
-        canvas.discs(camera.place(hinges), 2, theme.INK)
-        if chosen and chosen.section == "links":
-            a, b = ends[2 * chosen.row : 2 * chosen.row + 2]
-            if (length := np.hypot(*(b - a))) > 30:
-                reach = (b - a) / length * (figure.radii[chosen.row] * camera.scale + 30)
-                for name, (x, y) in zip(shaping.ENDS, (a - reach, b + reach), strict=True):
-                    if camera.box.inset(24, 12, 24, 34).holds((x, y)):
-                        canvas.rect(Box(x - 19, y - 9, 38, 18), theme.fade(theme.PAPER, 0.85), 9)
-                        canvas.text(name, (x, y), theme.SMALL - 1, theme.ACCENT, "centre")
-
     def _draw_limits(self, canvas: Canvas, part: Part) -> None:
+        """Draw a joint's range as a fan with two handles, or as a ring if it turns freely."""
         joint = self.body.joints[part.row]
         low, high = joint.limits or (-180, 180)
         hinge = self.camera.spot(self.body.anchor(joint))
+        if joint.label in self._locked:
+            canvas.discs(hinge, 8, theme.ACCENT, theme.PAPER, 2)
+            return
         rim = [self._on_fan(part.row, each) for each in np.linspace(low, min(high, low + 360), 49)]
         fan = [hinge, *rim] if joint.limits else rim
         canvas.polygon(fan, theme.fade(theme.ACCENT, 0.22), theme.ACCENT, 1.2)

@@ -1,4 +1,4 @@
-"""A line of text being typed, and the questions that the editor asks."""
+"""Takes a line of typed text, and shows the questions that the editor asks."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from viewer.view import Action, View
 
 
 class Typing:
-    """It starts with all its text selected, so that typing replaces it."""
+    """Holds a line of text while it is typed. All is selected at first, so typing replaces it."""
 
     def __init__(self, text: str, accept: Callable[[str], object]) -> None:
         self.text, self.accept, self.caret, self.selected = text, accept, len(text), True
@@ -18,6 +18,7 @@ class Typing:
         self._replace(self.caret, self.caret, typed)
 
     def key(self, key: str) -> None:
+        """Act on a key that erases, selects or moves the caret."""
         places = {"left": self.caret - 1, "right": self.caret + 1, "home": 0, "end": len(self.text)}
         if key == "backspace":
             self._replace(max(self.caret - 1, 0), self.caret, "")
@@ -29,6 +30,7 @@ class Typing:
             self.caret, self.selected = min(max(places[key], 0), len(self.text)), False
 
     def _replace(self, start: int, end: int, typed: str) -> None:
+        """Put text in the place of a stretch, or of everything while that is selected."""
         before, after = ("", "") if self.selected else (self.text[:start], self.text[end:])
         self.text, self.caret, self.selected = before + typed + after, len(before + typed), False
 
@@ -48,7 +50,10 @@ class Typing:
 
 @dataclass
 class Dialog:
-    """Return takes the first choice, Esc cancels, and without `typing` so do first letters."""
+    """Asks a question on a card, with a button for each choice.
+
+    Return takes the first choice, Esc cancels, and without `typing` a first letter chooses.
+    """
 
     title: str
     note: str
@@ -56,6 +61,7 @@ class Dialog:
     typing: Typing | None = None
 
     def choice_for(self, key: str) -> Action | None:
+        """Find the choice that a key stands for, if any."""
         for index, (label, action) in enumerate(self.choices.items()):
             if (key == "return" and not index) or (key == label[0].lower() and not self.typing):
                 return action

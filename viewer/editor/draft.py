@@ -1,4 +1,4 @@
-"""The body being edited, with its file and its history of changes."""
+"""Keeps the body being edited, with its file and its history of changes."""
 
 import contextlib
 import itertools
@@ -23,6 +23,8 @@ _COMMENT = re.compile(rb"(^|\s)#")
 
 
 class Draft:
+    """Holds the body being edited. It undoes and redoes changes, and saves to a file."""
+
     def __init__(self, body: Creature | None = None, path: Path | None = None) -> None:
         self.body, self.path = body or structure.empty(), path
         self._saved, self._on_disk = self.body, _contents(path)
@@ -31,7 +33,7 @@ class Draft:
 
     @classmethod
     def open(cls, given: str) -> Self:
-        """A creature's file, a file to be, or a copy of the body in anything else that has one."""
+        """Open a creature's file, a file to be, or a copy of the body in a config or a run."""
         try:
             path = locate(given, "creature")
         except InputError:
@@ -48,6 +50,7 @@ class Draft:
         return self.body != self._saved
 
     def change(self, body: Creature) -> None:
+        """Go on with another body, as one step that can be undone."""
         if body != self.body:
             self._past.append(self.body)
             self.body, self._future = body, []
@@ -59,6 +62,7 @@ class Draft:
         return self._travel(self._future, self._past)
 
     def _travel(self, source: list[Creature], sink: list[Creature]) -> bool:
+        """Take the latest body from one history, and put this one in the other, if there is any."""
         if not source:
             return False
         sink.append(self.body)
@@ -66,12 +70,15 @@ class Draft:
         return True
 
     def would_overwrite(self, path: Path) -> bool:
-        """Whether the file holds something that this draft has neither read nor written."""
+        """Tell whether the file holds something that this draft has neither read nor written."""
         there = _contents(path)
         return there is not None and (path != self.path or there != self._on_disk)
 
     def save(self, path: Path) -> Path | None:
-        """Comments are not written back, so a file that has some is kept: returns that copy."""
+        """Write the body to a file.
+
+        Comments are not written back, so a file that has some is first copied. Returns that copy.
+        """
         check_target(path, FORMATS if path != self.path else (path.suffix.lower(),))
         structure.finished(self.body)
         there, copy = _contents(path), None
@@ -93,7 +100,7 @@ class Draft:
 
 
 def _named_after(body: Creature, path: Path) -> Creature:
-    """Unless it has a name of its own."""
+    """Name a body after its file, unless it has a name of its own."""
     if body.name == structure.empty().name:
         with contextlib.suppress(Invalid):
             return body.replace(name=parse_name(path.stem[: limits.NAME_LENGTH]))
@@ -101,6 +108,7 @@ def _named_after(body: Creature, path: Path) -> Creature:
 
 
 def _contents(path: Path | None) -> bytes | None:
+    """Read a file's bytes. None if there is no file, and empty if it cannot be read."""
     try:
         return path.read_bytes() if path and path.is_file() else None
     except OSError:

@@ -1,4 +1,4 @@
-"""Trying a body before it has a gait: it falls, with its motors holding the drawn pose."""
+"""Drops a body to try it before it has a gait, with its motors holding the drawn pose."""
 
 import math
 
@@ -7,7 +7,8 @@ import numpy as np
 from controllers.san import SanSettings
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.parts import Actuator, LinearActuator
+from creatures.parts import Actuator, LinearActuator, SpeedActuator
+from viewer.editor.goal import iterations_for
 from viewer.figure import own_colour
 from viewer.replay.actor import Actor
 from viewer.replay.programme import ReplayScene
@@ -21,6 +22,7 @@ _SECONDS, _RATE = 5.0, 480
 
 
 def drop_scene(creature: Creature) -> ReplayScene:
+    """Make the scene of a body that is let go a little above the ground, or in water."""
     body = complete(creature)
     holding = tuple(_holding(body, actuator) for actuator in body.actuators or ())
     world = World(medium="water" if body.habitat == "water" else "air")
@@ -30,7 +32,7 @@ def drop_scene(creature: Creature) -> ReplayScene:
         controller=SanSettings(hidden=0),
         world=world,
         task=RunTask(duration=_SECONDS),
-        trials=TrialSettings(varied=False, rates=(_RATE,)),
+        trials=TrialSettings(varied=False, rates=(_RATE,), iterations=iterations_for(body)),
     )
     simulator = open_simulator(experiment)
     trial = simulator.trials([0])
@@ -44,8 +46,11 @@ def drop_scene(creature: Creature) -> ReplayScene:
 
 
 def _holding(body: Creature, actuator: Actuator) -> Actuator:
+    """Narrow an actuator's range to the drawn pose. A speed motor brakes."""
     if isinstance(actuator, LinearActuator):
         drawn = math.dist(*body.piston_ends(actuator))
+    elif isinstance(actuator, SpeedActuator):
+        drawn = 0.0
     else:
         drawn = body.joint(actuator.joint).angle
     return actuator.replace(range=(drawn, drawn))

@@ -1,4 +1,4 @@
-"""Opening, saving and closing a draft, and asking before any work is lost."""
+"""Opens, saves and closes a draft, and asks before any work is lost."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -13,6 +13,8 @@ from viewer.view import Action, View
 
 
 class DraftView(View):
+    """Gives a view a draft, and the dialogs that open, save and discard it."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft, self.message, self.problem = draft, "", ""
@@ -29,7 +31,7 @@ class DraftView(View):
 
     @contextlib.contextmanager
     def _telling(self) -> Iterator[None]:
-        """Whatever cannot be done is said at the foot of the window, and changes nothing."""
+        """Show an InputError from this block at the foot of the window, and carry on."""
         self.problem = ""
         try:
             yield
@@ -37,12 +39,15 @@ class DraftView(View):
             self.problem = str(error) if error.file else error.problem
 
     def save(self, then: Action = lambda: None) -> None:
+        """Save the draft, asking for a name if it has no file, and `then` go on."""
         if self.draft.path:
             self._save_to(self.draft.path, then)
         else:
             self._ask_where(then)
 
     def _ask_where(self, then: Action = lambda: None) -> None:
+        """Ask for a file's name, and save there."""
+
         def save(text: str) -> None:
             path = _typed_path(text)
             self._save_to(path if path.suffix.lower() in FORMATS else Path(f"{path}.yaml"), then)
@@ -53,6 +58,8 @@ class DraftView(View):
         )
 
     def _save_to(self, path: Path, then: Action) -> None:
+        """Save to a file, after asking if that would overwrite other work."""
+
         def write() -> None:
             copy = self.draft.save(path)
             self.message = f"Saved {path}." + (f" Its comments are kept in {copy}." if copy else "")
@@ -79,6 +86,7 @@ class DraftView(View):
         self._unless_unsaved(super().on_close)
 
     def _unless_unsaved(self, then: Action) -> None:
+        """Do something that drops the draft, after offering to save its changes."""
         if not self.draft.unsaved:
             then()
             return
@@ -88,12 +96,13 @@ class DraftView(View):
     def _prompt(
         self, title: str, note: str, text: str, verb: str, accept: Callable[[str], None]
     ) -> None:
+        """Open a dialog that asks for a line of text."""
         typing = Typing(text, accept)
         choices = {verb: lambda: accept(typing.text), "Cancel": lambda: None}
         self.dialog = Dialog(title, note, choices, typing)
 
     def _choosing(self, action: Action) -> Action:
-        """The dialog closes, unless its choice cannot be carried out."""
+        """Wrap a dialog's choice so that it closes the dialog, unless it cannot be carried out."""
 
         def choose() -> None:
             asked, self.dialog = self.dialog, None
@@ -106,6 +115,7 @@ class DraftView(View):
         return choose
 
     def _answer(self, dialog: Dialog, key: str) -> None:
+        """Pass a key to the open dialog."""
         if key == "escape":
             self.dialog = None
         elif action := dialog.choice_for(key):
@@ -115,6 +125,7 @@ class DraftView(View):
 
 
 def _typed_path(text: str) -> Path:
+    """Turn typed text into a path, or raise an InputError."""
     try:
         if text.strip():
             return Path(text.strip()).expanduser()

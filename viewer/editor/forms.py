@@ -1,9 +1,10 @@
-"""What the side panel offers for a link, a joint or the whole body, as plain rows."""
+"""Lists the side panel's rows for a link, a joint, a muscle or the whole body."""
 
 import functools
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from creatures import geometry
 from creatures.advice import advice
@@ -11,55 +12,39 @@ from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.limbs import BodyPlan, Limb, plan_of
 from creatures.misfits import misfit
-from creatures.parts import AngleSensor, EyeSensor
+from creatures.parts import AngleSensor, EyeSensor, GroundSensor, LengthSensor
 from storage.errors import InputError, quoted
-from viewer.editor import anatomy, shaping, structure, twins
+from viewer.editor import anatomy, driving, fittings, shaping, structure, topology, twins
+from viewer.editor.rows import Choice, Command, Edit, Field, Heading, Note, Row, Switch
 from viewer.editor.structure import Part
 
-Edit = Callable[[], Creature]
-_PAIRS = ("from", "to", "at", "limits", "range", "centre")
-
-
-class Heading(NamedTuple):
-    label: str
-
-
-class Note(NamedTuple):
-    label: str
-    alert: bool = False
-
-
-class Field(NamedTuple):
-    label: str
-    text: str
-    default: str  # shown while the text is empty
-    edit: Callable[[str], Creature]
-    remove: Edit | None = None
-
-
-class Switch(NamedTuple):
-    label: str
-    on: bool
-    edit: Edit
-
-
-class Command(NamedTuple):
-    label: str
-    edit: Edit
-
-
-Row = Heading | Note | Field | Switch | Command
+_PAIRS = ("from", "to", "at", "limits", "range", "centre", "ahead")
+_MOTOR_FIELDS = {
+    "servo": {
+        "range": "range, °",
+        "max_torque": "torque, N·m",
+        "ks": "ks, N·m/°",
+        "kd": "kd, N·m·s/°",
+    },
+    "speed": {"range": "speeds, °/s", "max_torque": "torque, N·m"},
+    "none": {},
+}
+_MUSCLE_FIELDS = {"range": "range, m", "max_force": "force, N", "ks": "ks, N/m", "kd": "kd, N·s/m"}
+_VIEW_AHEAD = 0.5, 1.0  # body lengths that a new ground sensor watches
 
 
 def rows_for(body: Creature, part: Part | None) -> list[Row]:
+    """List the panel's rows for a selected part, or for the whole body if there is none."""
     form = _Form(body)
     if part is None:
         return list(form.whole())
-    return list(form.link(part) if part.section == "links" else form.joint(part))
+    return list(
+        {"links": form.link, "joints": form.joint, "actuators": form.muscle}[part.section](part)
+    )
 
 
 def _written(value: Any) -> str:
-    """With every digit, so that accepting a field as it stands changes nothing."""
+    """Write a value with every digit, so that accepting a field as it stands changes nothing."""
     if isinstance(value, list):
         return ", ".join(map(_written, value))
     if isinstance(value, float):
@@ -68,18 +53,21 @@ def _written(value: Any) -> str:
 
 
 def _read(key: str, text: str) -> Any:
+    """Read typed text as the value of a key in a file. Empty text is None, the default."""
     if key in _PAIRS and text.strip():
         return re.findall(r"[^\s,;°\[\]()]+", text)
     return text.strip() or None
 
 
 def _lookup(data: Any, key: str) -> Any:
+    """Find the value of a dotted key, such as `spring.ks`. None if it is not set."""
     for name in key.split("."):
         data = data and data.get(name)
     return data
 
 
 def _limbs_in_words(plan: BodyPlan) -> str:
+    """Name the trunk and count the limbs, in one sentence."""
     single = [limb for limb in plan.limbs if limb not in plan.paired]
 
     def legs(limbs: Iterable[Limb]) -> int:
@@ -97,6 +85,8 @@ def _limbs_in_words(plan: BodyPlan) -> str:
 
 
 class _Form:
+    """Makes the rows for one body. Each row's edit starts from that body."""
+
     def __init__(self, body: Creature) -> None:
         self._body, self._complete = body, complete(body) if body.links else body
         self._sensors = structure.listed(body, "sensors")
@@ -104,6 +94,7 @@ class _Form:
         self._plan = plan_of(body)
 
     def _field(self, label: str, part: Part | None, key: str, default: str = "") -> Field:
+        """Make the field for one key of a part. It shows the key's default while it is not set."""
         own, filled = (
             structure.listed(body, part.section)[part.row] if part else body
             for body in (self._body, self._complete)
@@ -120,17 +111,19 @@ class _Form:
         return Field(label, text, default or usual, edit)
 
     def _do(self, function: Callable[..., Creature], *arguments: Any) -> Edit:
+        """Make the edit that calls a function on the body."""
         return functools.partial(function, self._body, *arguments)
 
     def _bands(self, label: str, key: str, name: str) -> Iterator[Row]:
-        """The sensors that read a range, of those whose `key` is `name`."""
+        """Yield a field for the range of each eye, angle or length sensor whose `key` is `name`."""
         mine = [row for row, sensor in enumerate(self._sensors) if vars(sensor).get(key) == name]
-        banded = (row for row in mine if self._sensors[row].type != "touch")
+        banded = (row for row in mine if self._sensors[row].type not in ("touch", "ground"))
         for number, part in enumerate((Part("sensors", row) for row in banded), 1):
             field = self._field(label.format(number), part, "range")
             yield field._replace(remove=self._do(structure.remove, part))
 
     def whole(self) -> Iterator[Row]:
+        """Yield the rows for the creature itself, with any warnings about it."""
         body, water = self._body, self._body.habitat == "water"
         yield Heading("Creature")
         yield self._field("name", None, "name")
@@ -141,14 +134,27 @@ class _Form:
         if not body.links:
             yield Note("Drag on the grid to draw a link. Start on another link to hinge it there.")
             return
-        counts = [(body.links, "link"), (self._actuators, "motor"), (self._sensors, "sensor")]
-        parts = ", ".join(f"{len(each)} {word}{'s' * (len(each) != 1)}" for each, word in counts)
+        counts = {
+            "link": len(body.links),
+            "loop": len(body.closing_joints),
+            "motor": len(driving.motors(body)),
+            "muscle": len(driving.muscles(body)),
+            "sensor": len(self._sensors),
+        }
+        parts = ", ".join(f"{n} {word}{'s' * (n > 1)}" for word, n in counts.items() if n)
         size = f"{geometry.total_mass(body):.3g} kg, {geometry.body_length(body):.3g} m across"
         yield Note(f"{parts}. {size}.")
-        yield Note("Click a link or a joint to see its values. Grey ones are defaults.")
-        for section, words in (("actuators", "motors"), ("sensors", "sensors")):
-            if getattr(body, section) is not None:
-                yield Command(f"Reset all {words}", self._do(structure.reset, section))
+        yield Note("Click a link, a joint or a muscle to see its values. Grey ones are defaults.")
+        if body.actuators is not None:
+            yield Command("Reset all motors to servos", self._do(structure.reset, "actuators"))
+        if body.sensors is not None:
+            yield Command("Reset all sensors", self._do(structure.reset, "sensors"))
+        if body.habitat == "land" and not any(each.type == "ground" for each in self._sensors):
+            yield Note(
+                "On stairs, hurdles or gaps it also gets ground sensors."
+                if body.sensors is None
+                else "It has no ground sensor to see steps by. Select a link to add one."
+            )
         yield from self._anatomy()
         try:
             warnings = advice(structure.finished(body))
@@ -160,6 +166,7 @@ class _Form:
             yield Note(f"{warning[0].upper()}{warning[1:]}.", alert=True)
 
     def _anatomy(self) -> Iterator[Row]:
+        """Yield the rows that say which limbs were found, and what of that was set."""
         given = self._body.anatomy
         if self._plan or given:
             yield Heading("Anatomy")
@@ -170,6 +177,8 @@ class _Form:
             yield Command("Find it all from the drawing", self._do(structure.reset, "anatomy"))
 
     def _place_in_plan(self, link: str, plan: BodyPlan) -> Iterator[Row]:
+        """Yield the rows that make a link a foot or the trunk, or give its limb a twin."""
+
         def fitting(change: Callable[[Creature, str], Creature]) -> Edit:
             return lambda: structure.finished(change(self._body, link))
 
@@ -183,15 +192,28 @@ class _Form:
             yield Switch("foot: it walks on it", link in plan.feet, fitting(anatomy.toggle_foot))
         if twin:
             yield Note(f"Its limb is paired with {quoted(twin.name)}.")
-        elif limb and plan.trunk not in structure.limb(self._body, limb.name):
+        elif limb and plan.trunk not in topology.limb(self._body, limb.name):
             yield Command("Give its limb a twin", self._do(twins.add_twin, limb.name))
         yield Command("Make it the trunk", fitting(anatomy.with_trunk))
 
     def link(self, part: Part) -> Iterator[Row]:
+        """Yield the rows for a link and its sensors. A wheel has its motor's too."""
         link = self._body.links[part.row]
-        yield Heading("Link")
-        for label in ("name", "mass, kg", "radius, m", "friction", "from, m", "to, m"):
+        axles = [j for j in self._body.joints if geometry.wheel_of(self._body, j) is link]
+        axles = [joint for joint in axles if joint.limits is None][:1]
+        yield Heading("Wing" if link.wing else "Wheel" if axles else "Link")
+        for label in ("name", "mass, kg", "radius, m", "friction"):
             yield self._field(label, part, label.partition(",")[0])
+        if not link.length:
+            yield self._field("hub, m", part, "from")
+        else:
+            yield from (self._field(f"{end}, m", part, end) for end in shaping.ENDS)
+            wing = self._do(structure.set_value, part, "wing", not link.wing)
+            yield Switch("wing: it gives lift", link.wing, wing)
+        if link.wing:
+            yield self._field("span, m", part, "width")
+        for axle in axles:
+            yield from self._motor(axle.label)
         yield self._field("layer", part, "layer", "guessed")
         fragile = self._do(structure.set_value, part, "fragile", not link.fragile)
         yield Switch("fragile: it must not land", link.fragile, fragile)
@@ -207,32 +229,63 @@ class _Form:
         yield from self._bands("eye {}, °", "link", link.name)
         eye = EyeSensor(link=link.name, range=(0, 180))
         yield Command("Add an eye", self._do(structure.add_part, "sensors", eye))
-        for row, piston in enumerate(self._actuators):
-            if link.name in (vars(piston).get("parent"), vars(piston).get("child")):
-                yield from self._piston(Part("actuators", row), piston.label)
+        yield from self._ground_sensors(link.name)
         yield Command("Delete this link", self._do(structure.remove, part))
 
-    def _piston(self, part: Part, name: str) -> Iterator[Row]:
-        yield Heading(f"Piston {name}")
-        labels = {"range": "range, m", "max_force": "force, N", "ks": "ks, N/m", "kd": "kd, N·s/m"}
-        for key, label in labels.items():
+    def _ground_sensors(self, link: str) -> Iterator[Row]:
+        """Yield the stretch and the range of a link's ground sensors, and a way to add one."""
+        rows = (r for r, s in enumerate(self._sensors) if s.type == "ground" and s.link == link)
+        for number, part in enumerate((Part("sensors", row) for row in rows), 1):
+            field = self._field(f"ground {number}, m", part, "ahead")
+            yield field._replace(remove=self._do(structure.remove, part))
+            yield self._field(f"its rise {number}, m", part, "range")
+        if self._body.habitat == "land":
+            size = geometry.body_length(self._body)
+            near, far = (min(geometry.tidy(share * size), 100) for share in _VIEW_AHEAD)
+            sensor = GroundSensor(link=link, ahead=(near, far))
+            yield Command("Add a ground sensor", self._do(structure.add_part, "sensors", sensor))
+
+    def muscle(self, part: Part) -> Iterator[Row]:
+        """Yield the rows for a muscle and its length sensors."""
+        muscle = driving.muscles(self._body)[part.row]
+        length = geometry.tidy(math.dist(*self._body.piston_ends(muscle)))
+        yield Heading("Muscle")
+        yield Note(f"From {quoted(muscle.parent)} to {quoted(muscle.child)}: {length:g} m.")
+        yield self._field("name", part, "name")
+        for key, label in (_MUSCLE_FIELDS | {"from": "from, m", "to": "to, m"}).items():
             yield self._field(label, part, key)
-        yield from self._bands("length {}, m", "actuator", name)
-        yield Command(f"Delete {name}", self._do(structure.remove, part))
+        yield Heading("Sensors")
+        yield from self._bands("length {}, m", "actuator", muscle.name)
+        band = LengthSensor(actuator=muscle.name, range=(length, min(2 * length, 1e5)))
+        yield Command("Add a length sensor", self._do(structure.add_part, "sensors", band))
+        yield Command("Delete this muscle", self._do(structure.remove, part))
+
+    def _motor(self, joint: str) -> Iterator[Row]:
+        """Yield the choice of a joint's motor and that motor's values, or why it can have none."""
+        if joint not in driving.movable_joints(self._body):
+            cause = "Its limits are equal" if self._body.joint(joint).rigid else "Its loop is rigid"
+            yield Note(f"{cause}, so it cannot turn and takes no motor.")
+            return
+        kind = fittings.motor_kind(self._body, joint)
+        edits = {name: self._do(fittings.set_motor, joint, name) for name in fittings.MOTORS}
+        yield Choice("motor", kind, edits)
+        for row, motor in enumerate(self._actuators):
+            if vars(motor).get("joint") == joint:
+                for key, label in _MOTOR_FIELDS[kind].items():
+                    yield self._field(label, Part("actuators", row), key)
 
     def joint(self, part: Part) -> Iterator[Row]:
+        """Yield the rows for a joint, its motor and its angle sensors."""
         joint = self._body.joints[part.row]
+        closes = " It closes a loop." * (joint.label in topology.closing_names(self._body))
         yield Heading("Joint")
+        yield Note(f"Between {quoted(joint.parent)} and {quoted(joint.child)}.{closes}")
         yield self._field("name", part, "name")
-        yield self._field("limits, °", part, "limits", "turns freely")
+        if fittings.motor_kind(self._body, joint.label) != "speed":  # which must turn freely
+            yield self._field("limits, °", part, "limits", "turns freely")
         yield self._field("as drawn, °", part, "angle")
         yield self._field("spring, N·m/°", part, "spring.ks", "none")
-        motors = [r for r, a in enumerate(self._actuators) if vars(a).get("joint") == joint.label]
-        if not joint.rigid:
-            yield Switch("motor", bool(motors), self._do(structure.toggle_motor, joint.label))
-        labels = {"range": "range, °", "max_torque": "torque, N·m", "ks": "ks, N·m/°"}
-        for key, label in (labels | {"kd": "kd, N·m·s/°"}).items() if motors else ():
-            yield self._field(label, Part("actuators", motors[0]), key)
+        yield from self._motor(joint.label)
         yield Heading("Sensors")
         yield from self._bands("angle {}, °", "joint", joint.label)
         band = AngleSensor(joint=joint.label, range=(joint.angle, max(joint.angle, 180)))

@@ -1,4 +1,4 @@
-"""The side panel: it draws a form's rows, and takes what is typed into them."""
+"""Draws the side panel's rows, and takes what is typed into them."""
 
 import functools
 import re
@@ -10,7 +10,8 @@ from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
 from viewer.editor.dialogs import Typing
 from viewer.editor.draft import Draft
-from viewer.editor.forms import Command, Edit, Field, Heading, Note, Row, Switch, rows_for
+from viewer.editor.forms import rows_for
+from viewer.editor.rows import Choice, Command, Edit, Field, Heading, Note, Row, Switch
 from viewer.editor.structure import Part
 from viewer.view import View, rule
 
@@ -19,6 +20,8 @@ _TEXT = theme.SMALL + 1
 
 
 class Inspector:
+    """Shows the selected part's values in a list that scrolls, and passes edits to `apply`."""
+
     def __init__(self, view: View, apply: Callable[[Edit], object]) -> None:
         self._view, self._apply = view, apply
         self.box, self.scroll = Box(0, 0, 1, 1), 0.0
@@ -29,6 +32,7 @@ class Inspector:
         self._reveal = False
 
     def show(self, body: Creature, part: Part | None) -> None:
+        """Make the rows afresh, if the body or the selection is new."""
         if self._shown is None or self._shown[0] is not body or self._shown[1] != part:
             if self._shown and self._shown[1] != part:
                 self.scroll, self.typing = 0.0, None
@@ -41,7 +45,7 @@ class Inspector:
             self.typing = None
 
     def next_field(self, draft: Draft, way: int) -> None:
-        """After the one last typed in."""
+        """Accept what was typed, and start typing in the next field (1) or the one before (−1)."""
         start = self._focus if self.typing else -1 if way > 0 else len(self._rows)
         self.accept()
         self.show(draft.body, self._shown[1] if self._shown else None)
@@ -49,6 +53,7 @@ class Inspector:
         self._begin(next((index for index in fields if way * index > way * start), fields[0]))
 
     def _begin(self, index: int) -> None:
+        """Start typing in the field at this row."""
         field = self._rows[index]
         assert isinstance(field, Field)
 
@@ -62,6 +67,7 @@ class Inspector:
         self.typing, self._focus, self._reveal = Typing(field.text, accept), index, True
 
     def draw(self, canvas: Canvas, box: Box) -> None:
+        """Draw the rows that are in view, and a scroll bar if some are not."""
         self.box, inner = box, box.inset(theme.MARGIN, 8, theme.MARGIN, 8)
         notes = {
             row: canvas.wrap(row.label, inner.width, _TEXT)
@@ -108,6 +114,13 @@ class Inspector:
             canvas.discs((box.x + (22 if row.on else 8), y), 6, theme.PAPER)
             canvas.text(row.label, (box.x + 40, y), _TEXT, most=box.width - 40)
             view.buttons[row.label] = box, lambda: self._apply(row.edit)
+        elif isinstance(row, Choice):
+            canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, most=_LABELS - 4)
+            step = (box.width - _LABELS + 3) / len(row.edits)
+            for number, (name, edit) in enumerate(row.edits.items()):
+                place = Box(box.x + _LABELS + number * step, box.y + 2, step - 3, box.height - 4)
+                choose = functools.partial(self._apply, edit)
+                view.button(canvas, place, name, choose, name == row.chosen, f"{row.label} {name}")
         elif isinstance(row, Field):
             canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, most=_LABELS - 4)
             well = box.inset(_LABELS, 2, 30 if row.remove else 0, 2)

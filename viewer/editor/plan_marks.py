@@ -1,4 +1,4 @@
-"""Marks on the drawing for what was found in it: the trunk, the pairs and the feet."""
+"""Marks on the drawing what was found in it: the trunk, the pairs and the feet."""
 
 import itertools
 import math
@@ -19,32 +19,36 @@ _TOGETHER = 30  # canvas units between feet that share a mark
 
 
 def draw_stripes(canvas: Canvas, camera: Camera, figure: Figure, plan: BodyPlan) -> None:
-    """Down both limbs of each pair, in the colour of its tag."""
+    """Draw a stripe down both limbs of each pair, in the colour of its tag."""
     for pair, colour in zip(plan.pairs, itertools.cycle(_PAIRS)):
         for limb in pair:
             canvas.segments(camera.place(_bones(figure, limb)), colour, 2.5)
 
 
 def draw_tags(canvas: Canvas, camera: Camera, figure: Figure, plan: BodyPlan) -> None:
-    """Draw them after all other text on the board: a tag goes only where there is room."""
+    """Tag the feet, the trunk and the pairs.
+
+    Call it after all other text on the board, since a tag goes only where there is room.
+    """
     body = figure.creature
     for (x, y), count in _soles(camera, figure, plan):
         canvas.polygon([(x, y + 8), (x + 7, y + 19), (x - 7, y + 19)], _FOOT)
-        _tag(canvas, camera, f"{count} feet" if count > 1 else "foot", _FOOT, [(x, y + 27)])
+        tag(canvas, camera, f"{count} feet" if count > 1 else "foot", _FOOT, [(x, y + 27)])
     x, y = camera.spot(figure.centres[body.link_index(plan.trunk)])
-    _tag(canvas, camera, "trunk", theme.INK, [(x, y - 22), (x, y + 22), (x + 50, y)])
+    tag(canvas, camera, "trunk", theme.INK, [(x, y - 22), (x, y + 22), (x + 50, y)])
     for number, (pair, colour) in enumerate(zip(plan.pairs, itertools.cycle(_PAIRS)), 1):
         x, y = camera.spot(np.mean([_bones(figure, limb)[0] for limb in pair], axis=(0, 1)))
         places = [(x + across, y + down) for down in (0, 22) for across in (-38, 38)]
-        _tag(canvas, camera, f"pair {number}", colour, places)
+        tag(canvas, camera, f"pair {number}", colour, places)
 
 
 def _bones(figure: Figure, limb: Limb) -> np.ndarray:
+    """List both ends of each link of a limb."""
     return np.array([(link.from_, link.to) for link in map(figure.creature.link, limb.links)])
 
 
 def _soles(camera: Camera, figure: Figure, plan: BodyPlan) -> Iterator[tuple[Point, int]]:
-    """The lowest point of each foot, and how many feet are there."""
+    """Find the lowest point of each foot on the canvas, and how many feet are there."""
     points, owners = figure.lowest_points(figure.rest)
     spots = []
     for foot in plan.feet:
@@ -57,10 +61,10 @@ def _soles(camera: Camera, figure: Figure, plan: BodyPlan) -> Iterator[tuple[Poi
         spots = apart
 
 
-def _tag(
+def tag(
     canvas: Canvas, camera: Camera, words: str, colour: theme.Colour, places: list[Point]
 ) -> None:
-    """At the first of these places that is on the board and free of text, if any is."""
+    """Draw a tag at the first of these places that is on the board and free of text, if any is."""
     width = canvas.measure(words, _TEXT) + 14
     for x, y in places:
         box = Box(x - width / 2, y - _TAG_HEIGHT / 2, width, _TAG_HEIGHT)

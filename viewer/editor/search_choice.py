@@ -1,43 +1,126 @@
-"""The choice of the config that the E key evolves with, and its strip under the side panel."""
+"""Lets the user choose what E evolves for: in a strip under the panel, and on a sheet."""
 
 import functools
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from creatures.creature import Creature
+from evolution.config import Config
+from storage.errors import InputError
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
-from viewer.view import View, rule
+from viewer.editor import goal
+from viewer.editor.course_preview import draw_preview
+from viewer.editor.goal import Goal
+from viewer.view import Action, View, rule
 
-HEIGHT = 92
-_OFFERED = {
-    "sprint": "A natural run, as fast as it can",
-    "stroll": "A natural walk, at an easy pace",
-    "san": "Any gait at all, by a sensor network",
-}
-USUAL = next(iter(_OFFERED))
+HEIGHT = 124
+_LABELS, _ROW = 92, 56  # canvas units on the sheet
 
 
 class SearchChoice:
-    def __init__(self, config: str) -> None:
-        """A `config` that is not among those always offered is offered too."""
-        self.config = config
-        self._offered = _OFFERED | {config: _OFFERED.get(config, f"From --config {config}")}
+    """Holds the chosen goal, and draws the controls that change it."""
 
-    def choose(self, config: str) -> None:
-        self.config = config
+    def __init__(self, config: str, settings: Sequence[str] = ()) -> None:
+        """Start with a config's goal. `settings` are from --set, and apply to any goal."""
+        self._offered = goal.CONFIGS | {config: goal.CONFIGS.get(config, f"From --config {config}")}
+        self._goals = {name: Goal.of_config(name) for name in self._offered}
+        self.goal, self._settings, self.sheet_open = self._goals[config], settings, False
+        self._last: tuple[Creature, Goal, Config | str] | None = None
+
+    def config_for(self, body: Creature) -> Config:
+        """Make the config for the chosen goal. Raises an InputError if that cannot work."""
+        return goal.config_for(body, self.goal, self._settings)
+
+    def choose(self, chosen: Goal) -> None:
+        self.goal = chosen
 
     def choose_next(self) -> None:
-        configs = list(self._offered)
-        self.config = configs[(configs.index(self.config) + 1) % len(configs)]
+        """Take the goal of the next config on offer."""
+        goals = list(self._goals.values())
+        after = goals.index(self.goal) + 1 if self.goal in goals else 0
+        self.goal = goals[after % len(goals)]
 
-    def draw(self, view: View, canvas: Canvas, box: Box) -> None:
+    def toggle_sheet(self) -> None:
+        self.sheet_open = not self.sheet_open
+
+    def draw_strip(self, view: View, canvas: Canvas, box: Box, body: Creature) -> None:
+        """Draw a button for each config, and one that names the goal and opens the sheet."""
         rule(canvas, box, "top")
         rule(canvas, box, "left")
         inner = box.inset(theme.MARGIN, 8, theme.MARGIN, 8)
         canvas.text("Evolve with", (inner.x, inner.y + 10), bold=True)
-        step = (inner.width + 4) / len(self._offered)
-        for index, config in enumerate(self._offered):
+        step, note = (inner.width + 4) / len(self._goals), "Your own choice"
+        for index, (config, own) in enumerate(self._goals.items()):
             place = Box(inner.x + index * step, inner.y + 24, step - 4, 28)
-            choose, on = functools.partial(self.choose, config), config == self.config
+            choose, on = functools.partial(self.choose, own), own == self.goal
             view.button(canvas, place, Path(config).stem, choose, on, name=f"with {config}")
-        at = inner.x, inner.y + 67
-        canvas.text(self._offered[self.config], at, theme.SMALL, theme.MUTED, most=inner.width)
+            note = self._offered[config] if on else note
+        canvas.text(note, (inner.x, inner.y + 66), theme.SMALL, theme.MUTED, most=inner.width)
+        label = f"Goal: {self.goal.for_body(body).words(body)}…"
+        place = Box(inner.x, inner.y + 80, inner.width, 28)
+        view.button(canvas, place, label, self.toggle_sheet, name="Goal")
+
+    def draw_sheet(self, view: View, canvas: Canvas, body: Creature, evolve: Action) -> None:
+        """Draw the rows of choices, and under them the body on its course or why it cannot work."""
+        now, outcome = self.goal.for_body(body), self._outcome(body)
+        card = view.sheet(canvas, 760, min(canvas.box.height - 24, 590))
+        canvas.text("What to evolve for", (card.x, card.y + 8), theme.LARGE - 3, bold=True)
+        water, room = body.habitat == "water", card.inset(0, 36, 0, 44)
+        tasks = goal.IN_WATER if water else {name: name for name in goal.TASKS}
+        ground = "" if isinstance(outcome, str) else goal.describe_terrain(outcome.world.terrain)
+        rows: list[tuple[str, Mapping[str, str], str, Callable[[str], Goal]]] = [
+            ("task", tasks, goal.TASKS.get(now.task, ""), now.with_task),
+            ("course", {c: c for c in goal.COURSES}, ground, lambda c: now._replace(course=c)),
+            (
+                "controller",
+                {name: name for name in goal.CONTROLLERS},
+                goal.CONTROLLERS.get(now.controller, ""),
+                lambda name: now._replace(controller=name),
+            ),
+        ]
+        for title, labels, note, changed in (r for r in rows if not (water and r[0] == "course")):
+            row, room = room.split_y(_ROW)
+            canvas.text(title.capitalize(), (row.x, row.y + 14), bold=True)
+            row, chosen = row.inset(_LABELS, 0, 0, 0), getattr(now, title)
+            step = (row.width + 6) / len(goal.TASKS)
+            for index, (name, label) in enumerate(labels.items()):
+                place = Box(row.x + index * step, row.y, step - 6, 28)
+                choose = functools.partial(self.choose, changed(name))
+                view.button(canvas, place, label, choose, name == chosen, f"{title} {label}")
+            canvas.text(note, (row.x + 2, row.y + 40), theme.SMALL, theme.MUTED, most=row.width)
+        self._draw_outcome(canvas, room.inset(0, 4, 0, 0), outcome)
+        place = Box(card.right - 100, card.bottom - 32, 100, 32)
+        view.button(canvas, place, "Close", self.toggle_sheet)
+        if not isinstance(outcome, str):
+            view.button(canvas, place._replace(x=place.x - 108), "Evolve", evolve, on=True)
+            at, most = (card.x, place.centre[1]), card.width - 220
+            canvas.text(self._footnote(outcome), at, theme.SMALL + 1, theme.MUTED, most=most)
+
+    def _draw_outcome(self, canvas: Canvas, box: Box, outcome: Config | str) -> None:
+        """Draw the preview of a config, or the reason why there is none."""
+        if not isinstance(outcome, str):
+            draw_preview(canvas, box, outcome)
+            canvas.rect(box, None, 0, theme.RULE)
+            return
+        canvas.rect(box, theme.WELL, 8)
+        lines = canvas.wrap(f"{outcome[:1].upper()}{outcome[1:]}.", box.width - 80)[:5]
+        for index, line in enumerate(lines):
+            at = box.centre[0], box.centre[1] + 21 * (index - (len(lines) - 1) / 2)
+            canvas.text(line, at, colour=theme.ALERT, align="centre", most=box.width - 20)
+
+    def _footnote(self, config: Config) -> str:
+        """Say how long the search takes, and what else it builds on."""
+        words = [f"It searches for {config.search.time:g} s."] if config.search.time else []
+        if self.goal.config:
+            words.append(f"It builds on {Path(self.goal.config).name}.")
+        return " ".join([*words, *["--set has the last word."] * bool(self._settings)])
+
+    def _outcome(self, body: Creature) -> Config | str:
+        """Make the config, or else say why not. The answer is kept from frame to frame."""
+        if self._last is None or self._last[0] is not body or self._last[1] != self.goal:
+            try:
+                self._last = body, self.goal, self.config_for(body)
+            except InputError as error:
+                self._last = body, self.goal, str(error) if error.file else error.problem
+        return self._last[2]

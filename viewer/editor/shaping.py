@@ -1,40 +1,48 @@
-"""Moving a body's points, so that what was attached stays attached."""
+"""Moves a body's points, so that what was attached stays attached."""
 
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from creatures.creature import Creature
-from creatures.geometry import Vector, link_radius
-from creatures.parts import AngleSensor, AngularActuator, Joint, LinearActuator, Link, Shape
-from kinematics import planar
-from storage.errors import InputError, quoted
-from viewer.editor import structure
+from creatures.geometry import Vector
+from creatures.parts import LinearActuator, Link, Shape
+from viewer.editor import structure, topology
 
 Move = Callable[[Vector], Vector]
+"""Takes a point of a link to its new place."""
+Pins = dict[tuple[str, str], Vector]
+"""The place to which each (link, end) must go."""
+
 ENDS = ("from", "to")
-_SAME = 1e-7  # m
+_SAME = 2e-4  # m: what rounding may leave between two points that were one
+
+
+def same_place(a: Vector, b: Vector) -> bool:
+    """Tell whether two points are one, but for rounding."""
+    return math.dist(a, b) < _SAME
 
 
 def tidy(point: complex) -> Vector:
-    """To 0.1 mm, so that the file stays readable."""
+    """Round a point to 0.1 mm, so that the file stays readable."""
     return round(point.real, 4) + 0.0, round(point.imag, 4) + 0.0
 
 
-def foot(link: Link, point: Vector) -> Vector:
-    """The nearest point on the link's axis."""
+def foot(link: Link | Shape, point: Vector) -> Vector:
+    """Find the nearest point on the axis of a link or a shape."""
     a, b = complex(*link.from_), complex(*link.to)
     share = ((complex(*point) - a) / (b - a)).real if a != b else 0.0
     return link.from_ if share <= 0 else link.to if share >= 1 else tidy(a + share * (b - a))
 
 
 def _shift(start: Vector, end: Vector) -> Move:
+    """Make the move that takes `start` to `end` without turning."""
     by = complex(*end) - complex(*start)
     return lambda point: point if not by else end if point == start else tidy(complex(*point) + by)
 
 
 def _stretch(link: Link, a: Vector, b: Vector) -> Move:
-    """Turns and scales what is on a link, as its ends go to `a` and `b`."""
+    """Make the move that turns and scales what is on a link, as its ends go to `a` and `b`."""
     if link.from_ == link.to:
         return _shift(link.from_, a)
     origin, ends = complex(*link.from_), {link.from_: a, link.to: b}
@@ -42,8 +50,8 @@ def _stretch(link: Link, a: Vector, b: Vector) -> Move:
     return lambda point: ends.get(point) or tidy(complex(*a) + factor * (complex(*point) - origin))
 
 
-def _moved(body: Creature, moves: Mapping[str, Move]) -> Creature:
-    """Each link's move takes its shapes, its centre, its own hinge and its pistons' ends along."""
+def moved(body: Creature, moves: Mapping[str, Move]) -> Creature:
+    """Apply each link's move to it, and to its shapes, centre, own hinge and muscles' ends."""
 
     def at(link: str, point: Vector | None) -> Vector | None:
         return moves[link](point) if point and link in moves else point
@@ -71,124 +79,84 @@ def _moved(body: Creature, moves: Mapping[str, Move]) -> Creature:
 
 
 def move_limb(body: Creature, link: str, start: Vector, end: Vector) -> Creature:
-    """The link and all that hang from it."""
-    return _moved(body, dict.fromkeys(structure.limb(body, link), _shift(start, end)))
+    """Shift a link and all that hang from it, as far as from `start` to `end`.
+
+    If a loop ties it to the rest, the link goes alone, and the links at its ends stretch.
+    """
+    names, shift = topology.limb(body, link), _shift(start, end)
+    if all((j.parent in names) == (j.child in names) for j in body.closing_joints):
+        return moved(body, dict.fromkeys(names, shift))
+    own = body.link(link)
+    return _dragged(body, link, {point: shift(point) for point in (own.from_, own.to)})
 
 
 def move_end(body: Creature, link: str, end: str, point: Vector) -> Creature:
-    """Joined ends at the same place go too. Limbs that hang from a stretched link are carried."""
-    start, moves = body.link(link).end(end), {}
-    if point == start:
-        return body
-    hinges = {joint.child: joint for joint in body.joints}
-    for name in structure.piece(body, link):  # parents come first
-        each = body.link(name)
-        a, b = (point if math.dist(p, start) < _SAME else p for p in (each.from_, each.to))
-        if (a, b) != (each.from_, each.to):
-            moves[name] = _stretch(each, a, b)
-        elif name in hinges and hinges[name].parent in moves:
-            anchor = body.anchor(hinges[name])
-            if math.dist(carried := moves[hinges[name].parent](anchor), anchor) > _SAME:
-                moves[name] = _shift(anchor, carried)
-    return structure.checked(_moved(body, moves))
+    """Move a link's end to a point, with the joined ends that are at the same place."""
+    start = body.link(link).end(end)
+    return body if point == start else _dragged(body, link, {start: point})
 
 
-def pose_limb(body: Creature, link: str, end: str, point: Vector) -> Creature:
-    """Turn the limb's joints, within their limits, to bring the link's end nearest the point."""
-    whole = structure.only(body, structure.piece(body, link))
-    if all(j.rigid for j in whole.joints if j.child in structure.lineage(body, link)):
-        raise InputError(f"no joint carries {quoted(link)}, so it cannot be posed; use Move")
-    angles = planar.limb_angles(whole, link, end, point)
-    turned = {
-        name: _within_limits(whole.joint(name), round(angle, 1))
-        for name, angle in angles.items()
-        if abs(angle - whole.joint(name).angle) >= 0.05
+def _dragged(body: Creature, link: str, places: Mapping[Vector, Vector]) -> Creature:
+    """Move the ends at these places of a link's piece, and keep its loops closed.
+
+    Where a loop would part, the link that ends at its closing joint stretches to follow. Raises
+    an InputError if that does not close it.
+    """
+    names = topology.piece(body, link)
+    held: Pins = {
+        (name, end): new
+        for name in names
+        for end in ENDS
+        for old, new in places.items()
+        if same_place(body.link(name).end(end), old)
     }
-    posed, moves = planar.posed(whole, turned), {}
-    for name in {each for j in turned for each in structure.limb(body, whole.joint(j).child)}:
-        joints = (j for j in whole.joints if j.child in structure.lineage(body, name))
-        turn = sum(turned.get(joint.label, joint.angle) - joint.angle for joint in joints)
-        moves[name] = _turn(body.link(name).from_, posed.link(name).from_, turn)
-    body = _moved(body, moves)
-    joints = (joint.replace(angle=turned.get(joint.label, joint.angle)) for joint in body.joints)
-    return structure.checked(body.replace(joints=tuple(joints)))
+    closing, pins = [j for j in body.closing_joints if j.child in names], dict(held)
+    hinges: dict[str, Vector] = {}
+    for _ in range(len(closing) + 1):  # to close one loop may part the next
+        moves = _spread(body, names, pins)
+        for name in names:
+            if body.link(name).shapes:
+                moves[name] = _with_corners(body.link(name), moves.get(name), places)
+        for joint in closing:
+            at, pair = body.anchor(joint), (joint.parent, joint.child)
+            goes = {name: moves[name](at) if name in moves else at for name in pair}
+            ends = [(n, end) for n in pair for end in ENDS if same_place(body.link(n).end(end), at)]
+            hinges[joint.label] = goes[joint.child]
+            if dragged := [held[each] for each in ends if each in held]:
+                hinges[joint.label] = dragged[0]  # it slides along the other link
+            elif ends and not same_place(*goes.values()):
+                leader = joint.child if ends[0][0] == joint.parent else joint.parent
+                pins[ends[0]] = goes[leader]
+    after = moved(body, moves)
+    joints = tuple(joint.replace(at=hinges.get(joint.label, joint.at)) for joint in after.joints)
+    return structure.checked(structure.keeping_radii(body, after.replace(joints=joints)))
 
 
-def prepare_posing() -> None:
-    """Compile or load the solver now, and not in the middle of a drag."""
-    arm = structure.add_link(structure.empty(), (0, 0), (1, 0))
-    pose_limb(structure.add_link(arm, (1, 0), (2, 0), "link1"), "link2", "to", (1, 1))
+def _with_corners(link: Link, move: Move | None, places: Mapping[Vector, Vector]) -> Move:
+    """Amend a link's move, so that the corners of its shapes that are dragged go along."""
+    corners = [end for shape in link.shapes for end in (shape.from_, shape.to)]
+    dragged = {old: new for old, new in places.items() if any(same_place(old, c) for c in corners)}
+
+    def amended(point: Vector) -> Vector:
+        there = (new for old, new in dragged.items() if same_place(old, point))
+        return next(there, move(point) if move else point)
+
+    return amended
 
 
-def _within_limits(joint: Joint, angle: float) -> float:
-    return min(max(angle, joint.limits[0]), joint.limits[1]) if joint.limits else angle
-
-
-def _turn(start: Vector, end: Vector, degrees: float) -> Move:
-    factor = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
-
-    def move(point: Vector) -> Vector:
-        there = complex(*end) + factor * (complex(*point) - complex(*start))
-        return point if abs(there - complex(*point)) < _SAME else tidy(there)
-
-    return move
-
-
-def join(body: Creature, parent: str, child: str) -> Creature:
-    """A hinge where the links cross or come nearest. The child's piece slides across any gap."""
-    if child in structure.piece(body, parent):
-        raise InputError(
-            f"{quoted(parent)} and {quoted(child)} are one piece already, and a body has no loops"
-        )
-    there, here = _meeting(body.link(parent), body.link(child))
-    body = _rooted_at(body, child)
-    if math.dist(there, here) > link_radius(body, body.link(parent)):
-        body, here = move_limb(body, child, here, there), there
-    return structure.add_joint(body, parent, child, here)
-
-
-def _meeting(first: Link, second: Link) -> tuple[Vector, Vector]:
-    """A point on each link's axis, as near to each other as can be."""
-    pairs = [(foot(first, end), end) for end in (second.from_, second.to)]
-    pairs += [(end, foot(second, end)) for end in (first.from_, first.to)]
-    a, b, c, d = (complex(*point) for point in (first.from_, first.to, second.from_, second.to))
-    if across := ((b - a).conjugate() * (d - c)).imag:
-        share = ((c - a).conjugate() * (d - c)).imag / across
-        crossing = foot(first, tidy(a + share * (b - a)))
-        pairs.append((crossing, foot(second, crossing)))
-    return min(pairs, key=lambda pair: round(math.dist(*pair), 3))
-
-
-def _rooted_at(body: Creature, link: str) -> Creature:
-    """The same piece, hung from this link. Joints on the way turn round, and read the other way."""
-    line = structure.lineage(body, link)[:-1]
-    turned = {joint.label for joint in body.joints if joint.child in line}
-
-    def mirrored(span: tuple[float, float] | None) -> tuple[float, float] | None:
-        return span and (0.0 - span[1], 0.0 - span[0])
-
-    def reversed_joint(joint: Joint) -> Joint:
-        spring, anchor = joint.spring, body.anchor(joint)
-        return joint.replace(
-            name=joint.label,
-            parent=joint.child,
-            child=joint.parent,
-            at=None if anchor == body.link(joint.parent).from_ else anchor,
-            angle=0.0 - joint.angle,
-            limits=mirrored(joint.limits),
-            spring=spring and spring.replace(rest=spring.rest and -spring.rest),
-        )
-
-    def following(parts: Any) -> Any:
-        return parts and tuple(
-            part.replace(range=mirrored(part.range))
-            if isinstance(part, AngularActuator | AngleSensor) and part.joint in turned
-            else part
-            for part in parts
-        )
-
-    return body.replace(
-        joints=tuple(reversed_joint(j) if j.label in turned else j for j in body.joints),
-        actuators=following(body.actuators),
-        sensors=following(body.sensors),
-    )
+def _spread(body: Creature, names: list[str], pins: Pins) -> dict[str, Move]:
+    """Find each link's move: one with a pinned end stretches, and what hangs from it is carried."""
+    carriers, moves = {joint.child: joint for joint in body.tree_joints}, dict[str, Move]()
+    for name in names:  # parents come first
+        link, joint = body.link(name), carriers.get(name)
+        pinned = [link.end(end) for end in ENDS if (name, end) in pins]
+        if joint and joint.parent in moves:
+            anchor = body.anchor(joint)
+            there = moves[joint.parent](anchor)
+            if not any(same_place(anchor, point) for point in (there, *pinned)):
+                moves[name] = _shift(anchor, there)
+        if pinned:
+            carry = moves.get(name, lambda point: point)
+            a, b = (pins.get((name, end)) or carry(link.end(end)) for end in ENDS)
+            moves[name] = _stretch(link, a, b)
+    return moves

@@ -1,66 +1,154 @@
-"""What a drag on the board does. Each gesture turns the mouse's place into a changed body."""
+"""Turns a drag on the board into a changed body, in the way of the tool that is on."""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 from creatures.creature import Creature
+from creatures.geometry import Vector
+from storage.errors import InputError, quoted
 from viewer.drawing.canvas import Point
-from viewer.editor import shaping, structure
-from viewer.editor.board import Board
+from viewer.editor import driving, fittings, linkages, posing, shaping, structure
+from viewer.editor.board import GRASP, Board, Hit
 from viewer.editor.structure import Part
 
 Gesture = Callable[[Point], Creature]
-"""It may raise an InputError, where the body cannot be so."""
+"""Gives the body for the mouse's place. It raises an InputError where the body cannot be so."""
 
-HINTS = {
-    "Draw": "Drag to draw a link. Start on another link to hinge it there. Click to select.",
-    "Move": "Drag an end to stretch links, or a link's middle to move its whole limb.",
-    "Pose": "Drag a link's end: its limb follows by inverse kinematics, within the joints' limits.",
-    "Join": "Click a link, then a loose one to hinge to it.",
+
+class Tool(NamedTuple):
+    """Gives a tool's key, and its hint for the foot of the window."""
+
+    key: str
+    hint: str
+    adds: bool = False  # so a drag that ends where it cannot be done adds nothing
+
+
+TOOLS = {
+    "Draw": Tool(
+        "d",
+        "Drag to draw a link. Start on a link to hinge it there; end on one too to close a loop.",
+        adds=True,
+    ),
+    "Muscle": Tool("u", "Drag from one link to another to add a muscle between them.", adds=True),
+    "Wheel": Tool("w", "Press on a link, and drag out the radius of a driven wheel.", adds=True),
+    "Wing": Tool("f", "Drag from a link towards the tail to add a wing, seen edge on.", adds=True),
+    "Move": Tool("m", "Drag an end to stretch links, or a link's middle to move its whole limb."),
+    "Pose": Tool("p", "Drag a link's end: its limb or linkage follows, within the joints' limits."),
+    "Join": Tool("j", "Click two links to hinge them: a loose one, or two that meet in a loop."),
 }
+_SHORTEST = 14  # canvas units: a shorter drag adds nothing
 
 
 def gesture(tool: str, board: Board, start: Point, chosen: Part | None) -> Gesture | None:
-    """`board` must keep showing the body as it was at the start."""
+    """Begin a drag at a point. None if there is nothing to drag there.
+
+    `board` must keep showing the body as it was at the start.
+    """
     for side, handle in enumerate(board.limit_handles(chosen)):
-        if chosen and math.dist(handle, start) < 11:
+        if chosen and math.dist(handle, start) < GRASP:
             return _limiting(board, chosen, side)
-    if tool == "Draw":
-        return _drawing(board, start)
-    body, hit = board.body, board.hit(start)
+    if tool == "Move" and (end := board.muscle_end_at(start, chosen)):
+        return _refixing(board, *end)
+    hit = board.hit(start)
+    if TOOLS[tool].adds:
+        add = {"Draw": _link, "Muscle": _muscle, "Wheel": _wheel, "Wing": _wing}[tool]
+        return lambda point: (
+            board.body if math.dist(point, start) < _SHORTEST else add(board, hit, start, point)
+        )
     if hit is None or tool == "Join":
         return None
-    if tool == "Pose":
-        link, end = body.link(hit.link), hit.end
-        end = end or min(shaping.ENDS, key=lambda name: math.dist(link.end(name), hit.point))
-        return lambda point: shaping.pose_limb(body, hit.link, end, board.camera.world(point))
-    if grabbed := hit.end:
-        return lambda point: shaping.move_end(body, hit.link, grabbed, _place(board, point))
-    held = _place(board, start)
-    return lambda point: structure.checked(
-        shaping.move_limb(body, hit.link, held, _place(board, point))
-    )
+    return _posing(board, hit) if tool == "Pose" else _moving(board, hit, start)
 
 
-def _place(board: Board, point: Point) -> tuple[float, float]:
+def _place(board: Board, point: Point) -> Vector:
+    """Find the point of the grid under the mouse, m."""
     return board.on_grid(board.camera.world(point))
 
 
-def _drawing(board: Board, start: Point) -> Gesture:
-    body, first = board.body, board.hit(start)
-    origin = first.point if first else _place(board, start)
+def _link(board: Board, first: Hit | None, start: Point, point: Point) -> Creature:
+    """Add a link that is hinged at each end that is on another."""
+    body, last = board.body, board.hit(point)
+    if first and last and not shaping.same_place(first.point, last.point):
+        at_first, at_last = board.links_at(first), board.links_at(last)
+        return linkages.add_bridge(body, first.point, last.point, at_first, at_last)
+    return structure.add_link(body, *_stroke(board, first, start, point))
 
-    def draw(point: Point) -> Creature:
-        if math.dist(point, start) < 14:
-            return body
-        if first is None and (last := board.hit(point)):
-            return structure.add_link(body, last.point, origin, last.link)
-        return structure.add_link(body, origin, _place(board, point), first.link if first else None)
 
-    return draw
+def _wing(board: Board, first: Hit | None, start: Point, point: Point) -> Creature:
+    return fittings.add_wing(board.body, *_stroke(board, first, start, point))
+
+
+def _stroke(
+    board: Board, first: Hit | None, start: Point, point: Point
+) -> tuple[Vector, Vector, str | None]:
+    """Find a new link's ends, and the link that it hangs from at the first of them."""
+    if first:
+        return first.point, _place(board, point), board.links_at(first)[0]
+    if last := board.hit(point):
+        return last.point, _place(board, start), board.links_at(last)[0]
+    return _place(board, start), _place(board, point), None
+
+
+def _muscle(board: Board, first: Hit | None, _: Point, point: Point) -> Creature:
+    if first is None or (last := board.hit(point)) is None:
+        raise InputError("a muscle starts on one link, and ends on another")
+    return fittings.add_muscle(board.body, first.link, first.point, last.link, last.point)
+
+
+def _wheel(board: Board, hub: Hit | None, _: Point, point: Point) -> Creature:
+    """Add a wheel whose rim is under the mouse, or resize the one that was pressed on."""
+    if hub is None:
+        raise InputError("a wheel needs an axle: press on a link")
+    body, names = board.body, board.links_at(hub)
+    disc = next((link for link in map(body.link, names) if not link.length), None)
+    reach = math.dist(disc.from_ if disc else hub.point, board.camera.world(point))
+    radius = board.on_grid((reach, 0))[0]
+    if disc:
+        return structure.set_value(
+            body, Part("links", body.link_index(disc.name)), "radius", radius
+        )
+    return fittings.add_wheel(body, names[0], hub.point, radius)
+
+
+def _posing(board: Board, hit: Hit) -> Gesture:
+    body, link = board.body, board.body.link(hit.link)
+    end = hit.end or min(shaping.ENDS, key=lambda name: math.dist(link.end(name), hit.point))
+    return lambda point: posing.pose_limb(body, hit.link, end, board.camera.world(point))
+
+
+def _moving(board: Board, hit: Hit, start: Point) -> Gesture:
+    """Drag a link's end, or its whole limb by its middle."""
+    body, held = board.body, _place(board, start)
+
+    def move(point: Point) -> Creature:
+        if not hit.end:
+            return structure.checked(shaping.move_limb(body, hit.link, held, _place(board, point)))
+        after = shaping.move_end(body, hit.link, hit.end, _place(board, point))
+        for old, new in zip(body.links, after.links, strict=True):
+            if old.length and not new.length:
+                raise InputError(f"that would shrink {quoted(old.name)} to nothing")
+        return after
+
+    return move
+
+
+def _refixing(board: Board, row: int, side: int) -> Gesture:
+    """Drag a muscle's end along its link, or onto another."""
+    muscle = driving.muscles(board.body)[row]
+    own = muscle.child if side else muscle.parent
+
+    def refix(point: Point) -> Creature:
+        if (hit := board.hit(point)) is None:
+            raise InputError("a muscle's end must be on a link")
+        link = own if own in board.links_at(hit) + board.stacked(hit.link) else hit.link
+        return fittings.move_muscle_end(board.body, row, side, link, hit.point)
+
+    return refix
 
 
 def _limiting(board: Board, part: Part, side: int) -> Gesture:
+    """Drag one of a joint's limits around its hinge."""
     body, joint = board.body, board.body.joints[part.row]
 
     def limit(point: Point) -> Creature:

@@ -1,22 +1,25 @@
-"""The editor's window: tools, the board, the side panel, and saving, dropping and evolving."""
+"""Runs the editor's window: it passes keys and the mouse to the tools, panel and commands."""
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from creatures.creature import Creature
+from evolution.config import Config
+from storage.errors import InputError
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.editor import search_choice, shaping, structure, tools
+from viewer.editor import driving, goal, linkages, posing, search_choice, structure, tools, twins
 from viewer.editor.board import Board
 from viewer.editor.dialogs import Typing
 from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
 from viewer.editor.filing import DraftView
-from viewer.editor.forms import Edit
 from viewer.editor.inspector import Inspector
+from viewer.editor.remarks import remark
+from viewer.editor.rows import Edit
 from viewer.editor.structure import Part
 from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView
@@ -30,9 +33,13 @@ _FIRST_USE = "The first time ever takes up to half a minute."
 
 
 class EditorView(DraftView):
+    """Shows a draft on a board, with a toolbar above it and a panel beside it."""
+
     keys = (
-        ("D  M  P  J", "The tools: draw, move, pose, join"),
-        ("Click", "Select a link or a joint; again for the next one there"),
+        ("D  U  W  F", "Draw a link, a muscle, a wheel or a wing"),
+        ("M  P  J", "Move, pose, join"),
+        ("Click", "Select a link, joint or muscle; again for the next there"),
+        ("T", "Give the selected limb a twin"),
         ("Tab, Return", "Type in the next value; accept it. Empty is the default"),
         ("Delete", "Delete what is selected"),
         ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
@@ -40,7 +47,8 @@ class EditorView(DraftView):
         ("Right-drag", "Move the board"),
         ("Space", "Drop the body; Esc comes back"),
         ("E", "Evolve it and watch; Esc comes back"),
-        ("C", "Choose what E evolves with: sprint, stroll or san"),
+        ("G", "Choose E's goal: a task, a course and a controller"),
+        ("C", "Take the goal of the next config: sprint, stroll or san"),
         ("Ctrl+S", "Save; with Shift, under another name"),
         ("Ctrl+O, Ctrl+N", "Open a creature, or start a new one"),
         ("Q", "Close"),
@@ -49,15 +57,16 @@ class EditorView(DraftView):
     def __init__(
         self,
         draft: Draft,
-        evolve: Callable[[Creature, str], Feed],
-        config: str = search_choice.USUAL,
+        evolve: Callable[[Config], Feed],
+        config: str = goal.USUAL,
+        settings: Sequence[str] = (),
     ) -> None:
-        """`evolve` starts a search with a config, on another thread."""
+        """`evolve` starts a search on another thread. `settings` change any config, as --set."""
         super().__init__(draft)
         self._evolve, self.inspector = evolve, Inspector(self, self._apply)
         self._key_was_typed = True
-        self.search = search_choice.SearchChoice(config)
-        self.run: tuple[tuple[Creature, str], Feed] | None = None
+        self.search = search_choice.SearchChoice(config, settings)
+        self.run: tuple[tuple[Creature, goal.Goal], Feed] | None = None
         self._backstage, self._solver_ready = ThreadPoolExecutor(1, "editor"), False
         self._job: tuple[Future[Any], Callable[[Any], object]] | None = None
         self._take(draft)
@@ -69,6 +78,7 @@ class EditorView(DraftView):
         self._let_go()
 
     def _let_go(self) -> None:
+        """Forget the drag in progress, with its preview."""
         self._pressed: Point | None = None
         self._gesture: tools.Gesture | None = None
         self._preview: Creature | None = None
@@ -76,14 +86,14 @@ class EditorView(DraftView):
         self._moved = self._panning = False
 
     def _apply(self, edit: Edit) -> None:
-        before = self.draft.body
-        self.draft.change(structure.checked(edit()))
-        if self.chosen and _count(before) != _count(self.draft.body):
-            self.chosen = None
-        self.message = ""
+        """Make an edit as one step that can be undone, and say what else it did."""
+        before, body = self.draft.body, structure.checked(edit())
+        self.draft.change(body)
+        self.chosen = structure.surviving(before, body, self.chosen)
+        self.message = remark(before, body)
 
     def _later(self, doing: str, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
-        """The window stays alive while something is compiled."""
+        """Do slow work on a thread and `then` use its result, so that the window stays alive."""
         self.message, self._job = f"{doing}… {_FIRST_USE}", (self._backstage.submit(work), then)
 
     def advance(self, seconds: float) -> None:
@@ -106,12 +116,24 @@ class EditorView(DraftView):
                 self._answer(self.dialog, key)
             elif self.inspector.typing:
                 self._type(self.inspector.typing, key)
+            elif self.search.sheet_open:
+                self._key_on_sheet(key)
             elif self._pressed and key == "escape":
                 self._let_go()
             elif not self._pressed:
                 super().key(key)
 
+    def _key_on_sheet(self, key: str) -> None:
+        """Act on a key while the goal's sheet hides the body, which must not change unseen."""
+        if key in ("escape", "g"):
+            self.search.toggle_sheet()
+        elif key in ("e", "return"):
+            self.evolve()
+        elif key in ("c", "q", "ctrl+q"):
+            self.on_key(key)
+
     def _type(self, typing: Typing, key: str) -> None:
+        """Act on a key while a field of the panel is being typed in."""
         if key == "escape":
             self.inspector.typing = None
         elif key in ("tab", "shift+tab"):
@@ -133,7 +155,7 @@ class EditorView(DraftView):
 
     def on_key(self, key: str) -> None:
         actions: dict[str, Action] = {
-            **{name[0].lower(): functools.partial(self._pick, name) for name in tools.HINTS},
+            **{t.key: functools.partial(self._pick, name) for name, t in tools.TOOLS.items()},
             **dict.fromkeys(("ctrl+y", "ctrl+shift+z"), self.redo),
             **dict.fromkeys(("delete", "backspace"), self._delete),
             **dict.fromkeys(("q", "ctrl+q"), self.on_close),
@@ -145,6 +167,8 @@ class EditorView(DraftView):
             "space": self.drop,
             "e": self.evolve,
             "c": self.search.choose_next,
+            "g": self.search.toggle_sheet,
+            "t": self._twin,
         }
         if key in actions:
             actions[key]()
@@ -166,8 +190,13 @@ class EditorView(DraftView):
                 self.draw(self._canvas)  # buttons act on the body as it was last drawn
             super().press(point, button)
 
+    @property
+    def _covered(self) -> bool:
+        """Whether a card lies over the board."""
+        return self.dialog is not None or self.search.sheet_open
+
     def on_press(self, point: Point, button: int) -> None:
-        if self.dialog or self._pressed or not self.board.camera.box.holds(point):
+        if self._covered or self._pressed or not self.board.camera.box.holds(point):
             return
         self.board.show(self.draft.body)
         self._pressed, self.message = point, ""
@@ -188,10 +217,12 @@ class EditorView(DraftView):
             self._dragged_to = point
 
     def _follow_drag(self) -> None:
-        """Once a frame, however fast the mouse reports."""
+        """Preview the drag at the mouse's latest place, once a frame however fast it reports."""
         if self._gesture and self._dragged_to and (self._solver_ready or self.tool != "Pose"):
             with self._telling():
                 point, self._dragged_to = self._dragged_to, None
+                if tools.TOOLS[self.tool].adds:
+                    self._preview = None
                 self._preview = self._gesture(point)
 
     def on_release(self, point: Point) -> None:
@@ -202,14 +233,15 @@ class EditorView(DraftView):
         body, clicked = self._preview, not self._moved
         self._let_go()
         if body:
-            drawn = len(body.links) > len(self.draft.body.links)
-            self.draft.change(body)
-            self.chosen = Part("links", len(body.links) - 1) if drawn else self.chosen
+            before = self.draft.body
+            self._apply(lambda: body)
+            self.chosen = _newest(before, body) or self.chosen
         elif clicked:
             with self._telling():
                 self._click(point)
 
     def _click(self, point: Point) -> None:
+        """Select what is there. With the Join tool, hinge it to the link that was selected."""
         body, first = self.draft.body, self.chosen
         if self.tool != "Join":
             self.chosen = self.board.part_at(point, first)
@@ -217,23 +249,26 @@ class EditorView(DraftView):
         hit = self.board.hit(point)
         self.chosen = Part("links", body.link_index(hit.link)) if hit else None
         if hit and first and first.section == "links" and first != self.chosen:
-            self.draft.change(shaping.join(body, body.links[first.row].name, hit.link))
+            self._apply(lambda: linkages.join(body, body.links[first.row].name, hit.link))
             self.chosen = Part("joints", len(body.joints))
 
     def on_wheel(self, steps: float) -> None:
+        if self._covered:
+            return
         if self.inspector.box.holds(self.mouse):
             self.inspector.scroll -= 30 * steps
-        elif not self.dialog and not self._pressed:
+        elif not self._pressed:
             self.board.zoom(steps, self.mouse)
 
     # Commands
 
     def _pick(self, tool: str) -> None:
+        """Turn a tool on."""
         self.tool, self.message = tool, ""
         if tool == "Join":
             self.chosen = None
         if tool == "Pose" and not self._solver_ready:
-            self._later("Loading the solver", shaping.prepare_posing, self._solver_loaded)
+            self._later("Loading the solver", posing.prepare_posing, self._solver_loaded)
 
     def _solver_loaded(self, _: None) -> None:
         self._solver_ready = True
@@ -242,6 +277,16 @@ class EditorView(DraftView):
         if self.chosen:
             self._apply(functools.partial(structure.remove, self.draft.body, self.chosen))
 
+    def _twin(self) -> None:
+        """Copy the limb that the selected link, joint or muscle is in."""
+        body, part = self.draft.body, self.chosen
+        if part is None:
+            raise InputError("select a link of a limb first")
+        selected = structure.listed(body, part.section)[part.row]
+        link = selected.name if part.section == "links" else selected.child
+        self._apply(lambda: twins.twin_limb_of(body, link))
+        self.message = "Its twin lies behind it. Click twice in one place to select that."
+
     def undo(self) -> None:
         self._travel(self.draft.undo, "undo")
 
@@ -249,12 +294,14 @@ class EditorView(DraftView):
         self._travel(self.draft.redo, "redo")
 
     def _travel(self, step: Callable[[], bool], word: str) -> None:
+        """Undo or redo one step."""
         before = self.draft.body
         self.message = "" if step() else f"Nothing to {word}."
-        if _count(before) != _count(self.draft.body):
-            self.chosen = None
+        self.chosen = structure.surviving(before, self.draft.body, self.chosen)
 
     def drop(self) -> None:
+        """Drop the body, and show its fall."""
+
         def show(scene: ReplayScene) -> None:
             self.child = ReplayView(Programme.of(scene), details=False)
 
@@ -262,15 +309,19 @@ class EditorView(DraftView):
         self._later("Loading the physics", lambda: drop_scene(body), show)
 
     def evolve(self) -> None:
-        """A body that is being evolved with this config, or has been, shows that run again."""
-        asked = structure.finished(self.draft.body), self.search.config
+        """Start a search for the chosen goal, and watch it.
+
+        A body that has a run for this goal already shows that run again.
+        """
+        asked = structure.finished(self.draft.body), self.search.goal
         if self.run is None or self.run[0] != asked or self.run[1].problem:
-            self.run = asked, self._evolve(*asked)
+            self.run = asked, self._evolve(self.search.config_for(asked[0]))
+        self.search.sheet_open = False
         self.child = WatchView(self.run[1])
         self.message = f"Its run is in {self.run[1].folder}. E shows it again."
 
     def on_close(self) -> None:
-        self.child, self.helping = None, False
+        self.child, self.helping, self.search.sheet_open = None, False, False
         self._let_go()
         with self._telling():
             self.inspector.accept()
@@ -287,39 +338,56 @@ class EditorView(DraftView):
         # Gestures find their places on `board`, which holds the body as it was before the drag.
         self._picture.show(body)
         self._picture.camera, self._picture.fitted = self.board.camera, self.board.fitted
+        chosen = structure.surviving(self.draft.body, body, self.chosen)
         with canvas.clipped(box):
-            self._picture.draw(canvas, box, self.chosen)
+            self._picture.draw(canvas, box, chosen)
+            if self.tool == "Muscle" and self._pressed and self._gesture and not self._preview:
+                canvas.line([self._pressed, self.mouse], theme.ACCENT, 2.5, dashed=True)
         self.board.camera, self.board.fitted = self._picture.camera, True
-        self.inspector.show(body, self.chosen)
+        # The whole body's warnings take too long to find in each frame of a drag.
+        self.inspector.show(body if chosen else self.draft.body, chosen)
         side, strip = side.split_y(-search_choice.HEIGHT)
         self.inspector.draw(canvas, side)
-        self.search.draw(self, canvas, strip)
+        self.search.draw_strip(self, canvas, strip, body)
         self._paint_toolbar(canvas, top)
         rule(canvas, foot, "top")
         problem = "" if self.dialog else self.problem[:1].upper() + self.problem[1:]
-        words, ink = problem or self.message or tools.HINTS[self.tool], theme.MUTED
+        words = problem or self.message or tools.TOOLS[self.tool].hint
+        ink = theme.ALERT if problem else theme.INK if self.message else theme.MUTED
         at, most = (theme.MARGIN, foot.centre[1]), foot.width - 2 * theme.MARGIN
-        canvas.text(words, at, theme.SMALL + 1, theme.ALERT if problem else ink, most=most)
+        canvas.text(words, at, theme.SMALL + 1, ink, most=most)
+        if self.search.sheet_open:
+            self.search.draw_sheet(self, canvas, body, self.evolve)
         if self.dialog:
             self.dialog.draw(self, canvas, self._choosing, self.problem)
 
     def _paint_toolbar(self, canvas: Canvas, bar: Box) -> None:
+        """Draw the buttons in groups, each as wide as its word and the room allow."""
         rule(canvas, bar._replace(y=bar.bottom), "top")
+        picks = {name: functools.partial(self._pick, name) for name in tools.TOOLS}
         groups: list[dict[str, Action]] = [
-            {name: functools.partial(self._pick, name) for name in tools.HINTS},
+            {name: pick for name, pick in picks.items() if tools.TOOLS[name].adds},
+            {name: pick for name, pick in picks.items() if not tools.TOOLS[name].adds},
             {"Undo": self.undo, "Redo": self.redo},
             {"Drop": self.drop, "Evolve": self.evolve},
             {"New": self.new, "Open": self.open, "Save": self.save},
         ]
-        x, y = bar.x + 12, bar.centre[1] - 15
+        words = {name: canvas.measure(name, theme.SMALL + 1) for group in groups for name in group}
+        spare = bar.width - 100 - sum(words.values()) - 4 * len(words) - 14 * len(groups)
+        padding, x, y = min(spare / len(words), 28), bar.x + 12, bar.centre[1] - 15
         for group in groups:
             for label, action in group.items():
-                self.button(canvas, Box(x, y, 62, 30), label, action, label == self.tool)
-                x += 66
-            x += 18
+                place = Box(x, y, words[label] + padding, 30)
+                self.button(canvas, place, label, action, label == self.tool)
+                x = place.right + 4
+            x += 14
         self.button(canvas, Box(bar.right - 78, y, 66, 30), "? Keys", self.toggle_help)
 
 
-def _count(body: Creature) -> int:
-    """A selection is a row number, which holds for as long as this does."""
-    return len(body.links) + len(body.joints)
+def _newest(before: Creature, body: Creature) -> Part | None:
+    """Find the link or the muscle that a drag has added, if it added one."""
+    if len(body.links) > len(before.links):
+        return Part("links", len(body.links) - 1)
+    if len(muscles := driving.muscles(body)) > len(driving.muscles(before)):
+        return Part("actuators", max(muscles))
+    return None

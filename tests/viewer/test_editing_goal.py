@@ -1,0 +1,88 @@
+"""The editor's choice of a task, a course and a controller, and the config that it makes."""
+
+import itertools
+
+import pytest
+
+from creatures.files import read_creature
+from creatures.limbs import body_plan
+from evolution.runs.input_files import read_config
+from storage.errors import InputError
+from tests.viewer.test_layout import SIZES, check_text
+from viewer.editor import goal
+from viewer.editor.draft import Draft
+from viewer.editor.editor_view import EditorView
+from viewer.editor.goal import Goal, config_for
+from viewer.window import canvas_for
+
+
+@pytest.mark.parametrize("config", [*goal.CONFIGS, "sine", "bounder-hill", "dog-stairs"])
+def test_a_configs_own_goal_changes_nothing(config):
+    body = read_creature("bounder")
+    assert config_for(body, Goal.of_config(config)) == read_config(config, (), body)
+
+
+@pytest.mark.parametrize("name", ["dog", "car", "bird", "jansen", "crawler"])
+def test_every_course_suits_every_body_and_controller(name):
+    body = read_creature(name)
+    for course, controller in zip(goal.COURSES, itertools.cycle(goal.CONTROLLERS)):
+        config = config_for(body, Goal("run", course, controller))
+        assert config.controller.type == controller
+        assert config.world.terrain.course == (course if course.endswith("s") else None)
+
+
+def test_a_course_is_sized_from_the_body_and_scored_as_the_shipped_one():
+    dog = read_creature("dog")
+    hip = body_plan(dog).hip_height
+    stairs, hurdles = (config_for(dog, Goal(course=course)) for course in ("stairs", "hurdles"))
+    assert stairs.world.terrain.stairs.rise == pytest.approx(hip / 5, rel=0.01)
+    assert hurdles.world.terrain.hurdles.height == pytest.approx(hip / 3, rel=0.01)
+    assert (stairs.task, hurdles.task) == (
+        read_config("dog-stairs").task,
+        read_config("dog-hurdles").task,
+    )
+
+
+def test_flying_starts_from_the_birds_config():
+    assert config_for(read_creature("bird"), Goal().with_task("fly")) == read_config("bird")
+
+
+def test_a_task_brings_a_course_and_a_controller_that_suit_it():
+    assert Goal().with_task("climb") == Goal("climb", "slope")
+    assert Goal(course="gaps").with_task("jump") == Goal("jump", "flat", "leap")
+    assert Goal().with_task("jump").with_task("walk") == Goal("walk")
+    assert config_for(read_creature("fish"), Goal("jump", "stairs", "leap")).task.type == "swim"
+
+
+def test_a_choice_builds_on_the_given_config_and_set_has_the_last_word():
+    chosen = Goal.of_config("luxo")._replace(course="stairs")
+    config = config_for(read_creature("luxo"), chosen, ["world.terrain.stairs.rise=0.01"])
+    assert (config.controller.hidden, config.world.terrain.stairs.rise) == (6, 0.01)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"),
+    [
+        (Goal("fly"), "without a wing"),
+        (Goal("climb"), "nothing to climb"),
+        (Goal("follow"), "rhythm cannot see"),
+        (Goal("follow", controller="san"), "add an eye"),
+    ],
+)
+def test_a_goal_that_cannot_work_says_why(chosen, cause):
+    with pytest.raises(InputError, match=cause):
+        config_for(read_creature("bounder"), chosen)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("name", ["bird", "fish"])
+def test_the_sheet_shows_every_choice(name, size):
+    view, canvas = EditorView(Draft.open(name), None), canvas_for(size)
+    view.key("g")
+    view.draw(canvas)
+    for button in [each for each in view.buttons if each not in ("Close", "Evolve")]:
+        view.press(view.buttons[button][0].centre)
+        view.draw(canvas)
+        check_text(canvas)
+    view.key("escape")
+    assert not view.search.sheet_open and view.search.goal.controller == "leap"

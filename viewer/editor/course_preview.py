@@ -1,0 +1,62 @@
+"""Draws a body where its trials will start: on its course, in the air, or in water."""
+
+import cmath
+import math
+
+import numpy as np
+
+from creatures import geometry
+from evolution.config import Config
+from viewer.drawing import scenery, theme
+from viewer.drawing.camera import Camera
+from viewer.drawing.canvas import Box, Canvas
+from viewer.drawing.figure import draw_figure
+from viewer.figure import Figure, Pose, own_colour
+from worlds.courses import lay_out
+from worlds.terrain import Surface, make_ground
+
+_BEHIND, _AHEAD = 1.0, 4.0  # body lengths in view, at least
+_SAMPLES = 400
+
+
+def draw_preview(canvas: Canvas, box: Box, config: Config) -> None:
+    """Draw the config's creature in its world, with the first obstacles in view."""
+    body, world, figure = config.creature, config.world, Figure(config.creature)
+    size = geometry.body_length(body)
+    ground, profile, edges = make_ground(world, body)
+    surface, layout = Surface(ground[0], profile, 0, edges), lay_out(world.terrain, body)
+    pose = _starting_pose(config, figure, surface)
+    x = np.array([-_BEHIND * size, max(_AHEAD * size, layout.start + layout.period + size / 2)])
+    sights = np.vstack([figure.bounds(pose), np.column_stack([x, surface.height(x)])])
+    camera = Camera.fitting(box, box.inset(10, 16, 10, 34), sights)
+    with canvas.clipped(box):
+        if world.medium == "water":
+            scenery.draw_water(canvas, camera, None)
+        else:
+            canvas.gradient(box, *theme.SKY)
+            top = camera.place(surface.outline(np.linspace(*camera.span(0), _SAMPLES)))
+            below = max(box.bottom, top[:, 1].max()) + 2
+            canvas.polygon([*top, (box.right, below), (box.x, below)], theme.GROUND)
+            canvas.line(top, theme.GROUND_LINE, 2)
+        path = config.task.path(np.random.default_rng(0), 8, size, world)
+        if len(path):
+            spots = camera.place(path + np.array([0, pose.positions[:, 1].mean()]))
+            canvas.line(spots, theme.fade(theme.ALERT, 0.5), 1.5, dashed=True)
+            scenery.draw_target(canvas, tuple(spots[0]))
+        draw_figure(canvas, camera, figure, pose, own_colour(body))
+
+
+def _starting_pose(config: Config, figure: Figure, surface: Surface) -> Pose:
+    """Centre the drawn pose on x = 0, tilt it with any slope, and set it on the ground."""
+    body, terrain = config.creature, config.world.terrain
+    tilt = 0.0 if terrain.course else terrain.slope
+    masses = [geometry.link_mass(link) for link in body.links]
+    arms = (figure.centres - np.average(figure.centres, axis=0, weights=masses)) @ (1, 1j)
+    arms = arms * cmath.rect(1, math.radians(tilt))
+    pose = Pose(np.column_stack([arms.real, arms.imag]), np.full(len(arms), tilt))
+    if config.world.medium == "water":
+        return pose
+    soles = figure.lowest_points(pose)[0]
+    height = config.task.release(geometry.body_length(body))[0]
+    lift = (surface.height(soles[:, 0]) - soles[:, 1]).max() + height
+    return pose._replace(positions=pose.positions + np.array([0, lift]))

@@ -1,0 +1,220 @@
+"""Turns the choice of a task, a course and a controller into the config that E evolves with.
+
+It starts from the shipped config that suits the choice best, and changes only what differs.
+"""
+
+import contextlib
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from creatures import geometry
+from creatures.creature import Creature
+from creatures.limbs import body_plan
+from evolution.config import Config
+from evolution.runs.input_files import read_config
+from storage.documents import Document, read_document
+from storage.errors import InputError
+from storage.schema import validate
+from storage.shipped import locate, shipped
+from viewer.editor import structure
+from worlds.settings import Terrain, TrialSettings
+
+CONFIGS = {
+    "sprint": "A natural run, as fast as it can",
+    "stroll": "A natural walk, at an easy pace",
+    "san": "Any gait at all, by a sensor network",
+}
+TASKS = {
+    "run": "As fast as it can, to the right",
+    "walk": "At an easy pace for its size",
+    "climb": "As high as it can, up a slope or stairs",
+    "jump": "As high as it can, every 2 s",
+    "fly": "Let go in the air, it must stay up and gain height",
+    "follow": "Keep close to a point that moves",
+}
+IN_WATER = {"run": "swim", "walk": "cruise", "follow": "follow"}
+"""The tasks that can be done in water, and what they are called there."""
+COURSES = ("flat", "slope", "rough", "stairs", "hurdles", "gaps")
+CONTROLLERS = {
+    "rhythm": "A clock with reflexes, for natural gaits",
+    "san": "A network of its sensors, for any gait at all",
+    "mlp": "A small neural network, which suits wheels",
+    "sine": "A sine wave of torque in each motor",
+    "leap": "Crouch, push and land, for jumping",
+}
+USUAL = next(iter(CONFIGS))
+
+_TASK_FROM = {"jump": "jumpers", "fly": "bird", "follow": "fish-chase"}
+_COURSE_FROM = {"stairs": "dog-stairs", "hurdles": "dog-hurdles", "gaps": "dog-hurdles"}
+_CONTROLLER_FOR = {"jump": "leap", "fly": "rhythm", "follow": "san"}
+_RISING = ("slope", "stairs")
+_SLOPE = 10  # °
+_LOOP_ITERATIONS = 20
+
+
+class Goal(NamedTuple):
+    """Names what a search is for. `config` is one given with --config, on which it then builds."""
+
+    task: str = "run"
+    course: str = "flat"
+    controller: str = "rhythm"
+    config: str | None = None
+
+    @classmethod
+    def of_config(cls, config: str) -> "Goal":
+        """Read the goal that a config has by itself."""
+        path = locate(config, "config")
+        document = read_document(path / "config.yaml" if path.is_dir() else path)
+        task, world = _section(document, "task"), _section(document, "world")
+        kind = {"swim": "run"}.get(kind := str(task.get("type", "run")), kind)
+        paced = kind == "run" and (task.get("froude") or task.get("speed"))
+        course = "flat"
+        with contextlib.suppress(InputError):  # evolving will say what is wrong, and where
+            course = _course_of(validate(Terrain, Document(world.get("terrain") or {})))
+        controller = str(_section(document, "controller").get("type", "san"))
+        own = None if config in CONFIGS else config
+        return cls("walk" if paced else kind, course, controller, own)
+
+    def with_task(self, task: str) -> "Goal":
+        """Choose a task, and with it a course and a controller that it can be done with."""
+        course, controller = self.course, self.controller
+        if task == "climb" and course not in _RISING:
+            course = _RISING[0]
+        elif task in _TASK_FROM:
+            course = "flat"
+        if controller == _CONTROLLER_FOR.get(self.task):
+            controller = "rhythm"
+        return Goal(task, course, _CONTROLLER_FOR.get(task, controller), self.config)
+
+    def for_body(self, body: Creature) -> "Goal":
+        """Fit the goal to the body's habitat. Water has no course, and fewer tasks."""
+        if body.habitat != "water":
+            return self
+        on_land_only = self.task in TASKS and self.task not in IN_WATER
+        return (self.with_task("run") if on_land_only else self)._replace(course="flat")
+
+    def words(self, body: Creature) -> str:
+        """Sum the goal up, such as "run · stairs · rhythm"."""
+        if body.habitat == "water":
+            return f"{IN_WATER.get(self.task, self.task)} · {self.controller}"
+        return f"{self.task} · {self.course} · {self.controller}"
+
+
+def config_for(body: Creature, goal: Goal, settings: Sequence[str] = ()) -> Config:
+    """Make the config that evolves a body for a goal. `settings`, from --set, have the last word.
+
+    Raises an InputError that says why, if the goal cannot work for this body.
+    """
+    body, goal = structure.finished(body), goal.for_body(body)
+    base = goal.config or _shipped_base(goal)
+    own = Goal.of_config(base)
+    if goal != own or goal.config is None:
+        _check(body, goal)
+    changes: dict[str, Any] = {}
+    if goal.controller != own.controller:
+        source = _TASK_FROM["jump"] if goal.controller == "leap" else _shipped_base(goal)
+        changes["controller"] = _section(_shipped(source), "controller")
+    if goal.task != own.task or goal.config is None:
+        changes["task"] = _task(goal)
+    elif goal.course != own.course and goal.course in _COURSE_FROM:
+        changes["task.legs_may_touch"] = True
+    if goal.course != own.course:
+        changes["world.terrain"] = terrain_for(body, goal.course)
+    if body.closing_joints and goal.config is None:
+        changes["trials.iterations"] = iterations_for(body)
+    chosen = [f"{key}={json.dumps(value)}" for key, value in changes.items()]
+    try:
+        return read_config(base, [*chosen, *settings], body)
+    except InputError as error:
+        if str(error.file) == "--set" and not settings:  # the choice is to blame, and no flag
+            raise InputError(error.problem) from None
+        raise
+
+
+def iterations_for(body: Creature) -> int:
+    """Choose the solver's iterations in a step. Loops take more to hold."""
+    return _LOOP_ITERATIONS if body.closing_joints else TrialSettings().iterations
+
+
+def terrain_for(body: Creature, course: str) -> dict[str, Any]:
+    """Size a course from the body, as a config's `world.terrain`."""
+    size, tidy = geometry.body_length(body), geometry.tidy
+    hip = body_plan(body).hip_height or max(geometry.centre_height(body), size / 10)
+    spacing = tidy(max(6 * hip, 2.5 * size))
+    terrains: dict[str, dict[str, Any]] = {
+        "flat": {},
+        "slope": {"slope": _SLOPE},
+        "rough": {"roughness": tidy(hip / 6), "bump_length": max(tidy(hip / 2), 0.01)},
+        "stairs": {"stairs": {"rise": tidy(hip / 5), "run": tidy(max(0.625 * hip, size / 4))}},
+        "hurdles": {"hurdles": {"height": tidy(hip / 3), "spacing": spacing}},
+        "gaps": {"gaps": {"width": tidy(hip / 2), "spacing": spacing}},
+    }
+    return terrains[course]
+
+
+def describe_terrain(terrain: Terrain) -> str:
+    """Put the ground's shape and sizes into a few words."""
+    if stairs := terrain.stairs:
+        return f"Steps {stairs.rise:g} m high and {stairs.run:g} m deep"
+    if hurdles := terrain.hurdles:
+        return f"Walls {hurdles.height:g} m high, every {hurdles.spacing:g} m"
+    if gaps := terrain.gaps:
+        return f"Pits {gaps.width:g} m wide, every {gaps.spacing:g} m"
+    if terrain.points:
+        return "The ground that the config draws"
+    if height := terrain.roughness or terrain.hill_height:
+        return f"{'Bumps' if terrain.roughness else 'Hills'} of up to {height:g} m"
+    return f"A slope of {terrain.slope:g}°" if terrain.slope else "Level ground"
+
+
+def _check(body: Creature, goal: Goal) -> None:
+    """Raise an InputError, in the editor's own terms, for a goal that cannot work."""
+    if goal.task == "fly" and not any(link.wing for link in body.links):
+        raise InputError("it cannot fly without a wing; draw one with the Wing tool")
+    if goal.task == "climb" and goal.course in COURSES and goal.course not in _RISING:
+        raise InputError("there is nothing to climb; choose the slope or the stairs")
+    if goal.task != "follow":
+        return
+    if goal.controller in ("rhythm", "sine", "leap"):
+        raise InputError(f"{goal.controller} cannot see the point to follow; choose san")
+    if all(s.type != "eye" for s in structure.listed(body, "sensors")):
+        raise InputError("it cannot see the point to follow; select a link and add an eye")
+
+
+def _shipped_base(goal: Goal) -> str:
+    """Name the shipped config whose controller and search suit a goal."""
+    if goal.controller in ("san", "mlp", "sine"):
+        return goal.controller
+    return {"walk": "stroll", "fly": "bird"}.get(goal.task, "sprint")
+
+
+def _task(goal: Goal) -> dict[str, Any]:
+    """Take a goal's `task` section from the shipped config that does most nearly the same."""
+    if goal.task in _TASK_FROM:
+        return _section(_shipped(_TASK_FROM[goal.task]), "task")
+    source = _shipped_base(goal)
+    if goal.controller == "rhythm":
+        source = _COURSE_FROM.get(goal.course, source)
+    task = _section(_shipped(source), "task")
+    if goal.task == "walk":
+        return task | {"froude": _section(_shipped("stroll"), "task").get("froude")}
+    return task | {"type": goal.task}
+
+
+def _course_of(terrain: Terrain) -> str:
+    if terrain.course:
+        return terrain.course
+    if terrain.roughness or terrain.hill_height:
+        return "rough"
+    return "slope" if terrain.slope else "flat"
+
+
+def _shipped(name: str) -> Document:
+    return read_document(shipped("config")[name])
+
+
+def _section(document: Document, key: str) -> dict[str, Any]:
+    """Read a config's section. `controller: san` is short for `controller: {type: san}`."""
+    value = document.get(key) or {}
+    return dict(value) if isinstance(value, dict) else {"type": value}
