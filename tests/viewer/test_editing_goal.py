@@ -8,8 +8,9 @@ from creatures.files import read_creature
 from creatures.limbs import body_plan
 from evolution.runs.input_files import read_config
 from storage.errors import InputError
+from tests.viewer.test_editing_parts import four_bar
 from tests.viewer.test_layout import SIZES, check_text
-from viewer.editor import goal
+from viewer.editor import fittings, goal, structure
 from viewer.editor.draft import Draft
 from viewer.editor.editor_view import EditorView
 from viewer.editor.goal import Goal, config_for
@@ -72,6 +73,23 @@ def test_a_choice_builds_on_the_given_config_and_set_has_the_last_word():
 def test_a_goal_that_cannot_work_says_why(chosen, cause):
     with pytest.raises(InputError, match=cause):
         config_for(read_creature("bounder"), chosen)
+
+
+def test_a_body_that_cannot_move_is_told_what_to_draw():
+    dog = read_creature("dog")
+    with pytest.raises(InputError, match="draw a second"):
+        config_for(structure.only(dog, [dog.root.name]), Goal())
+    with pytest.raises(InputError, match="choose a motor"):
+        config_for(dog.replace(actuators=()), Goal())
+
+
+def test_the_sheet_warns_of_a_crank_that_jams():
+    body = fittings.set_motor(four_bar(), "loop1", "speed")
+    view, canvas = EditorView(Draft(body), None), canvas_for(SIZES[0])
+    view.key("g")
+    view.draw(canvas)
+    check_text(canvas)
+    assert any("cannot go round" in text for text, _ in canvas.written)
 
 
 @pytest.mark.parametrize("size", SIZES)

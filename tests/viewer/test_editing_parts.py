@@ -13,6 +13,7 @@ from tests.viewer.test_editing import typed
 from tests.viewer.test_editing_anatomy import link, pressed, saved
 from tests.viewer.test_layout import SIZES, check_text
 from viewer.editor import driving, fittings, linkages, posing, shaping, structure, topology, twins
+from viewer.editor.cautions import cautions
 from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
 from viewer.editor.editor_view import EditorView
@@ -248,3 +249,35 @@ def test_a_shipped_machine_shows_every_part_and_is_dropped_at_rest(name):
         check_text(canvas)
     actor = drop_scene(body).actors[0]
     assert math.dist(actor.centre(4), actor.centre(5)) < 0.02
+
+
+def test_an_end_that_is_moved_onto_a_link_is_said_to_have_no_hinge():
+    before = chain((0, 0), (0.4, 0), (0.2, 0.3), (0.1, 0.15))
+    body = shaping.move_end(before, "link3", "to", (0.1, 0))
+    assert "'link3' ends on 'link1' with no hinge" in remark(before, body)
+    assert remark(body, shaping.move_end(body, "link3", "to", (0.15, 0))) == ""
+
+
+def test_a_crank_that_jams_says_so_when_it_gets_its_motor():
+    body = four_bar()
+    assert "'loop1' cannot go round" in remark(body, fittings.set_motor(body, "loop1", "speed"))
+    assert remark(body, fittings.set_motor(body, "link2", "speed")) == ""
+
+
+def test_a_wheel_that_may_not_land_is_warned_of_until_it_is_a_foot():
+    body = fittings.add_wheel(
+        chain((-0.2, 0), (-0.2, 0.3), (0.2, 0.3), (0.2, 0.15)), "link3", (0.2, 0.15), 0.05
+    )
+    assert "'wheel1' is off the ground" in cautions(body)[-1]
+    assert cautions(body, feet_only=False) == []
+    assert cautions(pressed(body, link(body, "wheel1"), "foot")) == []
+
+
+def test_a_long_message_is_shown_whole_in_a_small_window_and_goes_with_its_body():
+    view, canvas = EditorView(Draft(four_bar()), None), canvas_for(SIZES[0])
+    view.message = words = remark(chain((0.4, 0), (0, 0), (0, 0.1), (0.35, 0.3)), four_bar())
+    view.draw(canvas)
+    check_text(canvas)
+    assert words in " ".join(text for text, _ in canvas.written)
+    view.key("ctrl+n")
+    assert view.message == ""

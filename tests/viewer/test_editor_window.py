@@ -22,6 +22,14 @@ def drag(hands, start, end):
     hands.drag(spot(hands, start), spot(hands, end))
 
 
+def watch_to_the_end(hands):
+    """Wait for the champion's replay, and go back to the drawing."""
+    editor = hands.view
+    hands.until(lambda: isinstance(editor.front, ReplayView))
+    hands.key("Escape")
+    hands.until(lambda: editor.front is editor)
+
+
 def test_draw_three_links_save_evolve_and_replay(at_window, cli):
     def script(hands):
         editor = hands.view
@@ -58,9 +66,7 @@ def test_draw_three_links_save_evolve_and_replay(at_window, cli):
         hands.key("c")
         assert hands.reads("sensor network")
         hands.key("e")
-        hands.until(lambda: isinstance(editor.front, ReplayView))
-        hands.key("Escape")
-        hands.until(lambda: editor.front is editor)
+        watch_to_the_end(hands)
         hands.key("q")
 
     outcome = at_window(script, "edit", *QUICK_FLAGS, "--set", "search.generations=6")
@@ -103,9 +109,7 @@ def test_draw_a_triangle_a_muscle_and_a_wheel_and_evolve_on_stairs(at_window):
         hands.click("course stairs")
         assert hands.reads("Steps ")
         hands.click("Evolve")
-        hands.until(lambda: isinstance(editor.front, ReplayView))
-        hands.key("Escape")
-        hands.until(lambda: editor.front is editor)
+        watch_to_the_end(hands)
         assert hands.reads("run · stairs · rhythm")
         hands.key("q")
 

@@ -21,7 +21,10 @@ def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:
 
 
 def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
-    """Cut a body's anatomy down to these links. A list that this empties is found again."""
+    """Remove all other links from a body's anatomy.
+
+    A list that becomes empty is left out, so that it is found from the drawing again.
+    """
     if not (given := body.anatomy) or all(link.name in links for link in body.links):
         return given
     plan = plan_of(body)
@@ -42,7 +45,7 @@ def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
 
 
 def with_new_limb(body: Creature, first: str) -> Creature:
-    """Add a limb that has just been hinged to the trunk to the limbs, if they are listed."""
+    """Add a newly hinged limb to the anatomy's list of limbs, if it has such a list."""
     if (given := body.anatomy) is None or given.limbs is None:
         return body
     longer = body.replace(anatomy=given.replace(limbs=(*given.limbs, first)))
@@ -50,7 +53,10 @@ def with_new_limb(body: Creature, first: str) -> Creature:
 
 
 def with_twin(body: Creature, copies: Mapping[str, str]) -> Creature:
-    """List for a limb's copy whatever is listed of it. `copies` begins with its first link."""
+    """Add a limb's copy to the anatomy's limbs, feet and pairs, where those are listed.
+
+    `copies` maps the limb's links to their copies, beginning with its first link.
+    """
     if not (given := body.anatomy):
         return body
     first = next(iter(copies))

@@ -96,7 +96,7 @@ class Board:
             return Hit(link.name, None, place)  # a pin off the hub makes a crank of a disc
         corners = [end for shape in link.shapes for end in (shape.from_, shape.to)]
         feet = [end for end in corners if math.dist(end, at) < reach]
-        feet = feet or [shaping.foot(each, place) for each in (link, *link.shapes)]
+        feet = feet or [shaping.foot(link, place), *(shaping.foot(s, place) for s in link.shapes)]
         return Hit(link.name, None, min(feet, key=lambda foot: math.dist(foot, at)))
 
     def _rank(self, link: str) -> tuple[int, int]:

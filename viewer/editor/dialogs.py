@@ -30,7 +30,7 @@ class Typing:
             self.caret, self.selected = min(max(places[key], 0), len(self.text)), False
 
     def _replace(self, start: int, end: int, typed: str) -> None:
-        """Put text in the place of a stretch, or of everything while that is selected."""
+        """Replace the text from `start` to `end`, or all of it while it is selected."""
         before, after = ("", "") if self.selected else (self.text[:start], self.text[end:])
         self.text, self.caret, self.selected = before + typed + after, len(before + typed), False
 

@@ -1,11 +1,11 @@
-"""Finds a body's motors and muscles, and takes off the motors that an edit has set fighting."""
+"""Finds a body's motors and muscles, and removes motors that would work against others."""
 
 from collections.abc import Collection
 
-from creatures import loops
+from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.parts import Actuator, AngularActuator, LinearActuator, SpeedActuator
+from creatures.parts import Actuator, AngularActuator, Joint, LinearActuator, Link, SpeedActuator
 
 Motor = AngularActuator | SpeedActuator
 
@@ -26,6 +26,12 @@ def muscles(body: Creature) -> dict[int, LinearActuator]:
     """Map each muscle's row among the actuators to that muscle."""
     rows = enumerate(body.actuators or ())
     return {row: each for row, each in rows if isinstance(each, LinearActuator)}
+
+
+def axle(body: Creature, link: Link) -> Joint | None:
+    """Find the free joint on which a wheel turns. None if the link is no wheel."""
+    free = (joint for joint in body.joints if joint.limits is None)
+    return next((joint for joint in free if geometry.wheel_of(body, joint) is link), None)
 
 
 def movable_joints(body: Creature, held: Collection[str] = ()) -> set[str]:
@@ -54,7 +60,7 @@ def settled(before: Creature, body: Creature, favoured: str = "") -> Creature:
 
 
 def _surplus(body: Creature, favoured: str = "") -> set[str]:
-    """Name the joints whose motors a loop leaves no motion of their own."""
+    """Name the motorised joints whose angles are already fixed by other motors in their loops."""
     own = motors(body)
     ranked = sorted(own, key=lambda name: (name != favoured, own[name].type != "speed"))
     free = loops.independent_joints(body, map(body.joint, ranked))

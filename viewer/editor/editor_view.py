@@ -18,7 +18,7 @@ from viewer.editor.draft import Draft
 from viewer.editor.drop import drop_scene
 from viewer.editor.filing import DraftView
 from viewer.editor.inspector import Inspector
-from viewer.editor.remarks import remark
+from viewer.editor.remarks import remark, sentence
 from viewer.editor.rows import Edit
 from viewer.editor.structure import Part
 from viewer.replay.feed import Feed
@@ -48,7 +48,7 @@ class EditorView(DraftView):
         ("Space", "Drop the body; Esc comes back"),
         ("E", "Evolve it and watch; Esc comes back"),
         ("G", "Choose E's goal: a task, a course and a controller"),
-        ("C", "Take the goal of the next config: sprint, stroll or san"),
+        ("C", "Choose the next ready-made goal: sprint, stroll or san"),
         ("Ctrl+S", "Save; with Shift, under another name"),
         ("Ctrl+O, Ctrl+N", "Open a creature, or start a new one"),
         ("Q", "Close"),
@@ -61,7 +61,10 @@ class EditorView(DraftView):
         config: str = goal.USUAL,
         settings: Sequence[str] = (),
     ) -> None:
-        """`evolve` starts a search on another thread. `settings` change any config, as --set."""
+        """Set up the editor on a draft.
+
+        `evolve` starts a search on another thread. `settings` change any config, as --set does.
+        """
         super().__init__(draft)
         self._evolve, self.inspector = evolve, Inspector(self, self._apply)
         self._key_was_typed = True
@@ -75,6 +78,7 @@ class EditorView(DraftView):
         self.draft, self.tool = draft, "Move" if draft.body.links else "Draw"
         self.board, self._picture = Board(draft.body), Board(draft.body)
         self.chosen: Part | None = None
+        self.message = ""
         self._let_go()
 
     def _let_go(self) -> None:
@@ -192,7 +196,7 @@ class EditorView(DraftView):
 
     @property
     def _covered(self) -> bool:
-        """Whether a card lies over the board."""
+        """Tell whether a dialog or the goal's sheet lies over the board."""
         return self.dialog is not None or self.search.sheet_open
 
     def on_press(self, point: Point, button: int) -> None:
@@ -285,7 +289,7 @@ class EditorView(DraftView):
         selected = structure.listed(body, part.section)[part.row]
         link = selected.name if part.section == "links" else selected.child
         self._apply(lambda: twins.twin_limb_of(body, link))
-        self.message = "Its twin lies behind it. Click twice in one place to select that."
+        self.message = "Its twin lies behind it. Click the limb again to select the twin."
 
     def undo(self) -> None:
         self._travel(self.draft.undo, "undo")
@@ -350,16 +354,25 @@ class EditorView(DraftView):
         self.inspector.draw(canvas, side)
         self.search.draw_strip(self, canvas, strip, body)
         self._paint_toolbar(canvas, top)
-        rule(canvas, foot, "top")
-        problem = "" if self.dialog else self.problem[:1].upper() + self.problem[1:]
-        words = problem or self.message or tools.TOOLS[self.tool].hint
-        ink = theme.ALERT if problem else theme.INK if self.message else theme.MUTED
-        at, most = (theme.MARGIN, foot.centre[1]), foot.width - 2 * theme.MARGIN
-        canvas.text(words, at, theme.SMALL + 1, ink, most=most)
+        self._paint_status(canvas, foot)
         if self.search.sheet_open:
             self.search.draw_sheet(self, canvas, body, self.evolve)
         if self.dialog:
             self.dialog.draw(self, canvas, self._choosing, self.problem)
+
+    def _paint_status(self, canvas: Canvas, foot: Box) -> None:
+        """Draw the latest problem or message, or else the tool's hint, on one or two lines."""
+        rule(canvas, foot, "top")
+        problem = sentence(self.problem) if self.problem and not self.dialog else ""
+        words = problem or self.message or tools.TOOLS[self.tool].hint
+        ink = theme.ALERT if problem else theme.INK if self.message else theme.MUTED
+        size, most = theme.SMALL + 1, foot.width - 2 * theme.MARGIN
+        if canvas.measure(words, size) > most:
+            size = theme.SMALL - 1
+        first, *rest = canvas.wrap(words, most, size)
+        canvas.text(first, (theme.MARGIN, foot.centre[1] - 8 * bool(rest)), size, ink, most=most)
+        if rest:
+            canvas.text(" ".join(rest), (theme.MARGIN, foot.centre[1] + 8), size, ink, most=most)
 
     def _paint_toolbar(self, canvas: Canvas, bar: Box) -> None:
         """Draw the buttons in groups, each as wide as its word and the room allow."""

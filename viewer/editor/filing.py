@@ -31,7 +31,7 @@ class DraftView(View):
 
     @contextlib.contextmanager
     def _telling(self) -> Iterator[None]:
-        """Show an InputError from this block at the foot of the window, and carry on."""
+        """Catch an InputError from this block, and show it at the foot of the window."""
         self.problem = ""
         try:
             yield

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from creatures import geometry
-from creatures.advice import advice
 from creatures.creature import Creature
 from creatures.defaults import complete
 from creatures.limbs import BodyPlan, Limb, plan_of
-from creatures.misfits import misfit
 from creatures.parts import AngleSensor, EyeSensor, GroundSensor, LengthSensor
 from storage.errors import InputError, quoted
 from viewer.editor import anatomy, driving, fittings, shaping, structure, topology, twins
+from viewer.editor.cautions import cautions
+from viewer.editor.remarks import sentence
 from viewer.editor.rows import Choice, Command, Edit, Field, Heading, Note, Row, Switch
 from viewer.editor.structure import Part
 
@@ -76,7 +76,7 @@ def _limbs_in_words(plan: BodyPlan) -> str:
     leg_pairs = sum(legs(pair) > 0 for pair in plan.pairs)
     counts = [
         (leg_pairs, "pair{} of legs"),
-        (legs(single), "single leg{}"),
+        (legs(single), "unpaired leg{}"),
         (len(plan.pairs) - leg_pairs, "pair{} of arms"),
         (len(single) - legs(single), "limb{} with no foot"),
     ]
@@ -146,7 +146,10 @@ class _Form:
         yield Note(f"{parts}. {size}.")
         yield Note("Click a link, a joint or a muscle to see its values. Grey ones are defaults.")
         if body.actuators is not None:
-            yield Command("Reset all motors to servos", self._do(structure.reset, "actuators"))
+            label = "Reset all motors to servos"
+            if driving.muscles(body):
+                label = "Reset to servos, with no muscles"
+            yield Command(label, self._do(structure.reset, "actuators"))
         if body.sensors is not None:
             yield Command("Reset all sensors", self._do(structure.reset, "sensors"))
         if body.habitat == "land" and not any(each.type == "ground" for each in self._sensors):
@@ -157,13 +160,11 @@ class _Form:
             )
         yield from self._anatomy()
         try:
-            warnings = advice(structure.finished(body))
-            if unfit := misfit(body):
-                warnings.append(f"the configs {unfit}. Evolve it with san")
+            warnings = cautions(structure.finished(body))
         except InputError as error:
             warnings = [error.problem]
         for warning in warnings:
-            yield Note(f"{warning[0].upper()}{warning[1:]}.", alert=True)
+            yield Note(sentence(warning), alert=True)
 
     def _anatomy(self) -> Iterator[Row]:
         """Yield the rows that say which limbs were found, and what of that was set."""
@@ -197,11 +198,10 @@ class _Form:
         yield Command("Make it the trunk", fitting(anatomy.with_trunk))
 
     def link(self, part: Part) -> Iterator[Row]:
-        """Yield the rows for a link and its sensors. A wheel has its motor's too."""
+        """Yield the rows for a link and its sensors, and for a wheel's motor."""
         link = self._body.links[part.row]
-        axles = [j for j in self._body.joints if geometry.wheel_of(self._body, j) is link]
-        axles = [joint for joint in axles if joint.limits is None][:1]
-        yield Heading("Wing" if link.wing else "Wheel" if axles else "Link")
+        axle = driving.axle(self._body, link)
+        yield Heading("Wing" if link.wing else "Wheel" if axle else "Link")
         for label in ("name", "mass, kg", "radius, m", "friction"):
             yield self._field(label, part, label.partition(",")[0])
         if not link.length:
@@ -212,7 +212,7 @@ class _Form:
             yield Switch("wing: it gives lift", link.wing, wing)
         if link.wing:
             yield self._field("span, m", part, "width")
-        for axle in axles:
+        if axle:
             yield from self._motor(axle.label)
         yield self._field("layer", part, "layer", "guessed")
         fragile = self._do(structure.set_value, part, "fragile", not link.fragile)

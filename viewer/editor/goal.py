@@ -18,6 +18,7 @@ from storage.errors import InputError
 from storage.schema import validate
 from storage.shipped import locate, shipped
 from viewer.editor import structure
+from viewer.editor.cautions import why_still
 from worlds.settings import Terrain, TrialSettings
 
 CONFIGS = {
@@ -34,7 +35,7 @@ TASKS = {
     "follow": "Keep close to a point that moves",
 }
 IN_WATER = {"run": "swim", "walk": "cruise", "follow": "follow"}
-"""The tasks that can be done in water, and what they are called there."""
+"""Maps each task that can be done in water to its name there."""
 COURSES = ("flat", "slope", "rough", "stairs", "hurdles", "gaps")
 CONTROLLERS = {
     "rhythm": "A clock with reflexes, for natural gaits",
@@ -54,7 +55,7 @@ _LOOP_ITERATIONS = 20
 
 
 class Goal(NamedTuple):
-    """Names what a search is for. `config` is one given with --config, on which it then builds."""
+    """Names a search's task, course and controller, and any --config that it builds on."""
 
     task: str = "run"
     course: str = "flat"
@@ -107,6 +108,8 @@ def config_for(body: Creature, goal: Goal, settings: Sequence[str] = ()) -> Conf
     Raises an InputError that says why, if the goal cannot work for this body.
     """
     body, goal = structure.finished(body), goal.for_body(body)
+    if still := why_still(body):
+        raise InputError(still)
     base = goal.config or _shipped_base(goal)
     own = Goal.of_config(base)
     if goal != own or goal.config is None:
@@ -203,6 +206,7 @@ def _task(goal: Goal) -> dict[str, Any]:
 
 
 def _course_of(terrain: Terrain) -> str:
+    """Say which of `COURSES` a terrain is most like."""
     if terrain.course:
         return terrain.course
     if terrain.roughness or terrain.hill_height:

@@ -1,4 +1,4 @@
-"""Marks on the drawing what its shapes do not show: handles, sensors, motors and rigid loops."""
+"""Draws the marks that show a body's handles, sensors, motors, wings and rigid loops."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Marks on the drawing what was found in it: the trunk, the pairs and the feet."""
+"""Draws the tags and stripes that show a body's trunk, pairs and feet."""
 
 import itertools
 import math

@@ -16,7 +16,7 @@ from storage.errors import InputError, quoted
 from viewer.editor import driving, shaping, structure, topology
 
 Frame = tuple[float, complex]
-"""A link's turn (rad) and then its shift (m), from where it is drawn."""
+"""Holds a link's turn (rad) and then its shift (m), from where it is drawn."""
 
 _STEPS, _CLOSING_TRIES = 80, 8
 _STRIDE = 0.15  # rad: the most that a joint turns in one step, so that no loop flips over
@@ -68,7 +68,7 @@ def _linkage_angles(
     tip, tree = complex(*body.link(link).end(end)), _hinges(body)
 
     def misses(bends: Floats) -> Floats:
-        """The tip's two offsets from the point, then three for each loop."""
+        """Measure the tip's offset from the point (2 values), then each loop's gap (3)."""
         bent = dict(zip(names, bends.tolist(), strict=True))
         frames = _frames(body, bent, tree)
         miss = (_carried(frames[link], tip) - complex(*point)) / size
@@ -124,7 +124,7 @@ def _carried(frame: Frame, point: complex) -> complex:
 
 
 def _move(frame: Frame) -> shaping.Move:
-    """Make the move of a link's points. One that stays, as its hinge may, keeps every digit."""
+    """Make the function that carries a link's points. A point that stays put is not rounded."""
 
     def move(point: Vector) -> Vector:
         there = _carried(frame, complex(*point))

@@ -1,8 +1,9 @@
-"""Puts into words what an edit did besides the obvious, for the foot of the window."""
+"""Describes an edit's side effects, for the status line at the foot of the window."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Collection, Iterable, Iterator
 
-from creatures import loops
+from creatures import geometry, loops
 from creatures.creature import Creature
 from creatures.parts import Joint
 from storage.errors import quoted
@@ -10,11 +11,18 @@ from viewer.editor import driving, shaping, topology
 
 
 def remark(before: Creature, body: Creature) -> str:
-    """Say which loops the edit closed or opened, and which motors it took off. It may be empty."""
-    return " ".join([*_on_loops(before, body), *_on_motors(before, body)])
+    """Say what an edit did to the body's loops and motors. It may be empty."""
+    topics = _on_loops, _on_open_ends, _on_cranks, _on_motors
+    return " ".join(words for topic in topics for words in topic(before, body))
+
+
+def sentence(words: str) -> str:
+    """Give an error's or a warning's words a capital and a full stop."""
+    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '?')) else '.'}"
 
 
 def _on_loops(before: Creature, body: Creature) -> Iterator[str]:
+    """Say that a loop closed or opened, or why a drawn link closed none."""
     more = len(body.closing_joints) - len(before.closing_joints)
     drawn = len(body.links) - len(before.links)
     if more < 0:
@@ -44,7 +52,44 @@ def _on_new_loop(body: Creature, joints: list[Joint]) -> str:
     return closed
 
 
+def _on_open_ends(before: Creature, body: Creature) -> Iterator[str]:
+    """Point out a free end that was moved onto another link, which looks like a closed loop."""
+    if before.joints and [k.name for k in before.links] == [k.name for k in body.links]:
+        moved = {new.name for old, new in zip(before.links, body.links, strict=True) if old != new}
+        if moved and (met := sorted(_meetings(body, moved) - _meetings(before, moved))):
+            link, other = map(quoted, met[0])
+            yield f"{link} ends on {other} with no hinge. Use Join to hinge them there."
+
+
+def _meetings(body: Creature, names: Collection[str]) -> set[tuple[str, str]]:
+    """Pair each of these links with the others in its layer that a free end of it lies on."""
+    found = set()
+    for link in map(body.link, names):
+        own = [joint for joint in body.joints if link.name in (joint.parent, joint.child)]
+        hinges, joined = list(map(body.anchor, own)), topology.links_of(own)
+        for end in (link.from_, link.to):
+            if own and not any(shaping.same_place(end, hinge) for hinge in hinges):
+                found |= {
+                    (link.name, other.name)
+                    for other in body.links
+                    if other.name not in joined
+                    and (other.layer or 0) * (link.layer or 0) >= 0
+                    and math.dist(shaping.foot(other, end), end) < geometry.link_radius(body, other)
+                }
+    return found
+
+
+def _on_cranks(before: Creature, body: Creature) -> Iterator[str]:
+    """Say that a joint which has just been given a speed motor cannot go round."""
+    had, looped = driving.motors(before), loops.looped_joints(body)
+    for name, motor in driving.motors(body).items():
+        new = motor.type == "speed" and name in looped and had.get(name) != motor
+        if new and (angle := loops.jam_angle(body, body.joint(name))) is not None:
+            yield f"The crank {quoted(name)} cannot go round: its loop jams after {angle:.0f}°."
+
+
 def _on_motors(before: Creature, body: Creature) -> Iterator[str]:
+    """Say which motors the edit took off, and why."""
     had, has = driving.motors(before), driving.motors(body)
     lost = [joint.label for joint in body.joints if joint.label in had.keys() - has.keys()]
     movable = driving.movable_joints(body)
@@ -58,6 +103,7 @@ def _on_motors(before: Creature, body: Creature) -> Iterator[str]:
 
 
 def _motors_on(joints: Iterable[str]) -> str:
+    """Begin a sentence about the motors on these joints."""
     *others, last = map(quoted, joints)
     return (
         f"The motors on {', '.join(others)} and {last} are" if others else f"The motor on {last} is"

@@ -10,8 +10,10 @@ from storage.errors import InputError
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
 from viewer.editor import goal
+from viewer.editor.cautions import cautions
 from viewer.editor.course_preview import draw_preview
 from viewer.editor.goal import Goal
+from viewer.editor.remarks import sentence
 from viewer.view import Action, View, rule
 
 HEIGHT = 124
@@ -27,6 +29,7 @@ class SearchChoice:
         self._goals = {name: Goal.of_config(name) for name in self._offered}
         self.goal, self._settings, self.sheet_open = self._goals[config], settings, False
         self._last: tuple[Creature, Goal, Config | str] | None = None
+        self._cautions: list[str] = []  # about the last config
 
     def config_for(self, body: Creature) -> Config:
         """Make the config for the chosen goal. Raises an InputError if that cannot work."""
@@ -101,26 +104,39 @@ class SearchChoice:
         """Draw the preview of a config, or the reason why there is none."""
         if not isinstance(outcome, str):
             draw_preview(canvas, box, outcome)
+            self._draw_caution(canvas, box)
             canvas.rect(box, None, 0, theme.RULE)
             return
         canvas.rect(box, theme.WELL, 8)
-        lines = canvas.wrap(f"{outcome[:1].upper()}{outcome[1:]}.", box.width - 80)[:5]
+        lines = canvas.wrap(sentence(outcome), box.width - 80)[:5]
         for index, line in enumerate(lines):
             at = box.centre[0], box.centre[1] + 21 * (index - (len(lines) - 1) / 2)
             canvas.text(line, at, colour=theme.ALERT, align="centre", most=box.width - 20)
+
+    def _draw_caution(self, canvas: Canvas, box: Box) -> None:
+        """Draw the first warning about the body, if it has any, along the preview's foot."""
+        if self._cautions:
+            lines = canvas.wrap(sentence(self._cautions[0]), box.width - 24, theme.SMALL + 1)[:3]
+            band = box.split_y(-12 - 18 * len(lines))[1]
+            canvas.fill(band, theme.WELL)
+            for index, line in enumerate(lines):
+                at = band.x + 12, band.y + 15 + 18 * index
+                canvas.text(line, at, theme.SMALL + 1, theme.ALERT, most=band.width - 24)
 
     def _footnote(self, config: Config) -> str:
         """Say how long the search takes, and what else it builds on."""
         words = [f"It searches for {config.search.time:g} s."] if config.search.time else []
         if self.goal.config:
             words.append(f"It builds on {Path(self.goal.config).name}.")
-        return " ".join([*words, *["--set has the last word."] * bool(self._settings)])
+        return " ".join([*words, *["Your --set values apply."] * bool(self._settings)])
 
     def _outcome(self, body: Creature) -> Config | str:
         """Make the config, or else say why not. The answer is kept from frame to frame."""
         if self._last is None or self._last[0] is not body or self._last[1] != self.goal:
             try:
-                self._last = body, self.goal, self.config_for(body)
+                config = self.config_for(body)
+                self._cautions = cautions(body, config.task.feet_only)
+                self._last = body, self.goal, config
             except InputError as error:
                 self._last = body, self.goal, str(error) if error.file else error.problem
         return self._last[2]

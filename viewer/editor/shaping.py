@@ -12,14 +12,14 @@ from viewer.editor import structure, topology
 Move = Callable[[Vector], Vector]
 """Takes a point of a link to its new place."""
 Pins = dict[tuple[str, str], Vector]
-"""The place to which each (link, end) must go."""
+"""Maps each (link, end) to the place where it must go."""
 
 ENDS = ("from", "to")
 _SAME = 2e-4  # m: what rounding may leave between two points that were one
 
 
 def same_place(a: Vector, b: Vector) -> bool:
-    """Tell whether two points are one, but for rounding."""
+    """Tell whether two points are the same, apart from rounding."""
     return math.dist(a, b) < _SAME
 
 

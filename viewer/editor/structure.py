@@ -187,7 +187,7 @@ def reset(body: Creature, section: str) -> Creature:
 
 
 def only(body: Creature, links: Collection[str]) -> Creature:
-    """Keep these links, and the parts that name nothing else."""
+    """Keep only these links, and the joints, actuators and sensors that need no others."""
     left = anatomy.keeping(body, links)
     body = topology.keeping_joints(
         body, [j for j in body.joints if {j.parent, j.child} <= {*links}]
