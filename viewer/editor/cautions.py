@@ -20,8 +20,8 @@ def cautions(body: Creature, feet_only: bool = True) -> list[str]:
         if unfit := misfit(body):
             found.append(f"the configs {unfit}. Evolve it with san")
         found += [
-            f"the wheel {quoted(name)} is off the ground, so sprint and stroll count its landing"
-            " as a fall. Lower it, or select it and make it a foot"
+            f"the wheel {quoted(name)} is off the ground, so its landing counts as a fall in a"
+            " natural run or walk. Lower it, or select it and make it a foot"
             for name in _raised_wheels(body)
         ]
     return found
