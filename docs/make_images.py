@@ -20,7 +20,7 @@ import evogait
 from evolution.runs.zoo import read_zoo
 from tests.viewer.visitor import CHROMIUM_FLAGS
 from viewer.editor.draft import Draft
-from viewer.editor.view import EditorView
+from viewer.editor.editor_view import EditorView
 from viewer.export.filming import export_tiles
 from viewer.export.pictures import palette_for
 from viewer.replay.feed import Feed
