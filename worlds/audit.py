@@ -18,6 +18,10 @@ from worlds.trials import TrialPlan
 
 _STUCK = 0.1  # of its mean score
 _NEARLY_ALL = 0.85  # of the trials
+_FLYING_ADVICE = (
+    "Search for longer. If no search lifts it, make it lighter or its wings' `width` greater, and"
+    " put a wing at the end of an arm, over its centre of mass."
+)
 
 
 @dataclass(frozen=True)
@@ -163,7 +167,9 @@ def _falls(inspections: Sequence[Inspection], case: Case) -> Iterator[_Fault]:
     reason = f"it falls in {len(times)} of {trials} trials, typically after {time:.1f} s"
     if link is not None:
         reason += f", {'most often ' if len(case.fell_on) > 1 else ''}on the link {quoted(link)}"
-    if time > case.task.duration:
+    if case.task.release(case.size)[0]:
+        yield _Fault("falls", reason.replace("it falls", "it comes down"), _FLYING_ADVICE)
+    elif time > case.task.duration:
         advice = (
             f"Raise task.duration, which is only {case.task.duration:g} s, or search for longer."
         )
@@ -230,6 +236,8 @@ def _shortfall(travel: float, least: float, task: Task) -> str:
 
 
 def _headway_advice(case: Case) -> str:
+    if case.task.type == "fly":
+        return _FLYING_ADVICE
     advice = (
         "Search for longer. If no search moves it, strengthen its actuators or change its shape"
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from creatures import geometry
 from creatures.creature import Creature
+from creatures.geometry import Vector
 from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.settings import Course, Terrain
@@ -17,6 +18,7 @@ HIGHEST_STEP = 2.0  # body lengths
 _HURDLE_WIDTH = 1 / 3  # of its height
 _PIT_DEPTH, _LEAST_PIT_DEPTH = 4.0, 1.0  # widths, and m
 _POINTS_PLAY = 0.5  # body lengths: the most by which a trial moves drawn ground
+_LEAST_DRAWN_PIT = 0.3  # body lengths deep
 _RUN_UP = 0.5  # body lengths of level ground in front of the creature
 
 
@@ -64,12 +66,25 @@ def check_course(terrain: Terrain, creature: Creature) -> None:
         what = "a gap" if layout.pitted else f"the first of the {key}"
         problem = f"puts {what} under the start: the body reaches {front:.3g} m ahead; raise it"
         raise Invalid(problem, key, "start")
+    if terrain.points and (index := _pit_under(terrain.points, front, size)) is not None:
+        problem = "is the floor of a gap under the start, which is at x = 0; move the gap along"
+        raise Invalid(problem, key, index)
     if not layout.pitted and step > HIGHEST_STEP * size:
         problem = (
             f"a step of {step:g} m is too high: the limit is {HIGHEST_STEP:g} body lengths, or"
             f" {HIGHEST_STEP * size:.3g} m. Heights are in metres"
         )
         raise Invalid(problem, key, *{"stairs": ["rise"], "hurdles": ["height"]}.get(key, []))
+
+
+def _pit_under(points: Sequence[Vector], reach: float, size: float) -> int | None:
+    """The number of a point within `reach` of the start with high ground close on each side."""
+    x, y = np.transpose(points)
+    for index in np.flatnonzero(np.abs(x) < reach):
+        near = np.where(np.abs(x - x[index]) < size, y, -math.inf)
+        if min(near[: index + 1].max(), near[index:].max()) - y[index] > _LEAST_DRAWN_PIT * size:
+            return int(index)
+    return None
 
 
 def most_columns(edges: Floats, period: float, span: float) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from creatures import loops
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.limbs import Tree, body_plan
@@ -26,9 +27,7 @@ class Proportions:
 
     stretches: tuple[float, ...]  # its length over its drawn length
     slides: tuple[float, ...]  # how far its hinge has moved along its parent, in parent lengths
-    loads: tuple[
-        float, ...
-    ]  # its mass over its drawn mass, before all are scaled to the same total
+    loads: tuple[float, ...]  # its mass over its drawn mass, before the total is restored
     genes: dict[str, float] = field(default_factory=dict)  # of the controller, by name
 
 
@@ -40,7 +39,8 @@ def having_learnt(body: Proportions, names: Sequence[str], values: Sequence[floa
 class Skeleton:
     """Builds a creature anew with other proportions.
 
-    Its total mass stays the same, and no length outgrows the budget.
+    Its total mass stays the same, and no length outgrows the budget. The links and hinges of a
+    closed loop keep their places, so that it still closes.
     """
 
     def __init__(self, creature: Creature, budget: Budget) -> None:
@@ -54,7 +54,12 @@ class Skeleton:
         for link in creature.links:
             self._lengths[self._index[link.name]] += link.length
         room = [max(budget.longest / max(creature.link(name).length, SMALLEST), 1) for name in own]
-        self._stretches = 1 / budget.stretch, np.minimum(room, budget.stretch)  # least and most
+        in_loops = loops.looped_joints(creature)
+        looped = (joint for joint in creature.joints if joint.label in in_loops)
+        fixed = [self._index[name] for joint in looped for name in (joint.parent, joint.child)]
+        least, most = np.full(len(own), 1 / budget.stretch), np.minimum(room, budget.stretch)
+        least[fixed] = most[fixed] = 1
+        self._stretches = least, most
         self._most_length = max(budget.length, math.fsum(self._lengths))
         self._budget = budget
         self.as_drawn = np.full(3 * len(own), 0.5)
@@ -62,6 +67,8 @@ class Skeleton:
         self._is_tip = np.array([not self._tree.outer[name] for name in own])
         self._slides = np.array([self._room_to_slide(name) for name in own]).T
         self._slides = self._slides.clip(-budget.slide, budget.slide)
+        hinged = (name for name, joint in self._tree.joint.items() if joint.label in in_loops)
+        self._slides[:, [self._index[name] for name in hinged]] = 0
 
     def _room_to_slide(self, name: str) -> tuple[float, float]:
         """How far a link's hinge may move back and forth along its parent, in parent lengths.
@@ -96,7 +103,7 @@ class Skeleton:
         stretches = stretches.clip(*self._stretches)
         if (total := math.fsum(stretches * lengths)) <= self._most_length:
             return stretches
-        floor = least * math.fsum(lengths)
+        floor = math.fsum(least * lengths)
         return least + (stretches - least) * (self._most_length - floor) / (total - floor)
 
     def build_of(self, body: Proportions) -> tuple[float, float]:
@@ -152,6 +159,7 @@ class Skeleton:
             hinge = moved(tree.inner[name], tree.hinge(name), body.slides[self._index[name]])
             hinges[tree.joint[name].label] = hinge
             shifts[name] = complex(*hinge) - stretched(name, tree.hinge(name))
+        hinges |= {j.label: moved(j.parent, drawn.anchor(j)) for j in drawn.closing_joints}
         return drawn.replace(
             links=tuple(map(reshaped, drawn.links)),
             joints=tuple(joint.replace(at=hinges[joint.label]) for joint in drawn.joints),

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from creatures.creature import Creature
 from creatures.limbs import Tree, body_plan
-from creatures.parts import SMALLEST, LinearActuator
+from creatures.parts import SMALLEST, LinearActuator, SpeedActuator
 from evolution.bodies.budget import Budget
 from evolution.bodies.segments import Segment, fitted
 from storage.errors import quoted
@@ -47,10 +47,14 @@ def segments_of(creature: Creature, budget: Budget) -> Segment:
 
 def _require_plain_links(creature: Creature) -> None:
     pistons = (a for a in creature.actuators or () if isinstance(a, LinearActuator))
+    cranks = (a for a in creature.actuators or () if isinstance(a, SpeedActuator))
     faults = [
         *(f"the link {quoted(k.name)} is a disc" for k in creature.links if k.length < SMALLEST),
         *(f"the link {quoted(k.name)} has further shapes" for k in creature.links if k.shapes),
         *(f"{quoted(piston.name)} is a piston" for piston in pistons),
+        *(f"the link {quoted(k.name)} is a wing" for k in creature.links if k.wing),
+        *(f"the joint {quoted(j.label)} closes a loop" for j in creature.closing_joints),
+        *(f"the motor {quoted(crank.label)} holds a speed" for crank in cranks),
     ]
     if faults:
         problem = f"{faults[0]}, and an evolved body has only plain links and turning motors"

@@ -1,11 +1,14 @@
 """Small bodies and hand-set controllers for testing the physics."""
 
 import numpy as np
+import pytest
 
+from tests.core.lane_rig import record_in_lanes
 from worlds.experiment import Experiment
 from worlds.simulator import Simulator
 
 WEIGHTLESS = {"medium": "water", "density": 0, "viscosity": 0}
+BOTH_SOLVERS = pytest.mark.parametrize("solver", ["pymunk", "lanes"])
 TOUCH = [{"type": "touch", "link": "a"}]
 
 
@@ -24,8 +27,10 @@ def steady(sim, command):
     return np.tile([(command + 1) / 2] * 2 + [0.5, 0.5], sim.controller.genes.size // 4)
 
 
-def record(sim, genome, duration, rate=960, iterations=30):
+def record(sim, genome, duration, rate=960, iterations=30, solver="pymunk"):
     trial = sim.trials([0], duration, varied=False, rates=(rate,), iterations=iterations)
+    if solver == "lanes":
+        return record_in_lanes(sim, np.asarray(genome, float), trial)[0]
     return sim.record(np.asarray(genome, float), trial)[0]
 
 

@@ -22,6 +22,7 @@ from worlds.lane_simulator import LaneSimulator
 from worlds.simulator import Simulator
 
 ROUGH = {"world": {"wind": 5, "terrain": {"slope": 4, "hill_height": 0.1, "roughness": 0.02}}}
+ON_ANY_GROUND = "luxo", "crawler", "biped", "jansen"
 TARGETS = {"haswell": ("+avx2", 16), "nehalem": ("+sse4.2", 4)}
 
 
@@ -40,10 +41,14 @@ def changed(model, table, **factors):
     return model._replace(**{table: rows})
 
 
-@settings(max_examples=12)
-@given(st.sampled_from(["luxo", "crawler", "biped", "fish-chase"]), st.booleans(), st.randoms())
+@settings(max_examples=20)
+@given(
+    st.sampled_from([*ON_ANY_GROUND, "fish-chase", "dog-hurdles", "bird"]),
+    st.booleans(),
+    st.randoms(),
+)
 def test_a_lane_does_not_depend_on_its_neighbours_even_if_they_blow_up(name, rough, random):
-    sim = simulator(name, ROUGH if rough and name != "fish-chase" else ())
+    sim = simulator(name, ROUGH if rough and name in ON_ANY_GROUND else ())
     lanes, trials, genomes = LaneSimulator(sim), sim.trials([1], 1.5, count=2), genomes_of(sim, 50)
     usual = lanes.run(genomes, trials).tallies
     order = random.sample(range(len(genomes)), random.randint(2, len(genomes)))

@@ -39,13 +39,18 @@ EVERY_PART = {
         {"type": "angle", "joint": "tail", "range": [2, 60]},
         {"type": "length", "actuator": "ram", "range": [0, 0.16]},
         {"type": "eye", "link": "head", "range": [-180, -45]},
+        {"type": "ground", "link": "trunk", "ahead": [0.1, 0.5], "range": [0.01, 1]},
     ],
 }
+WINGED = EVERY_PART | {"links": [each | {"wing": True} for each in EVERY_PART["links"]]}
 WORLDS = {
     "flat": {},
     "slope": {"terrain": {"slope": 8}},
     "hills": {"terrain": {"hill_height": 0.1}},
     "rough": {"terrain": {"roughness": 0.01}},
+    "stairs": {"terrain": {"stairs": {"rise": 0.02, "run": 0.1, "start": 0.3}}},
+    "gaps": {"terrain": {"gaps": {"width": 0.05, "spacing": 0.2, "start": 0.3}}},
+    "drawn": {"terrain": {"points": [[-0.5, 0.1], [-0.1, 0], [0.1, 0], [0.1, 0.02], [1, 0.1]]}},
     "wind": {"wind": -15},
     "ice on the moon": {"gravity": 1.6, "friction": 0.1},
     "water": {"medium": "water"},
@@ -60,7 +65,8 @@ CASES = [
 
 def simulator(controller, world, task):
     sections = {"controller": controller, "world": WORLDS[world], "task": {"type": task}}
-    return Simulator(Experiment.model_validate({"creature": EVERY_PART, **sections}))
+    body = WINGED if task == "fly" else EVERY_PART
+    return Simulator(Experiment.model_validate({"creature": body, **sections}))
 
 
 def genomes_of(sim, count):
@@ -104,7 +110,9 @@ def test_whole_trials_rank_genomes_alike(controller, world, task):
         assert np.median(np.abs(ours.terms[name] - values)) <= 0.1 * np.ptp(values) + 1e-4, name
 
 
-@pytest.mark.parametrize("name", ["bounder", "luxo", "fish", "biped"])
+@pytest.mark.parametrize(
+    "name", ["bounder", "luxo", "fish", "biped", "dog-stairs", "jansen", "bird"]
+)
 def test_a_shipped_champion_keeps_its_speed_far_from_its_start(name):
     champion = evogait.load_champion(name)
     sim = Simulator(champion)
