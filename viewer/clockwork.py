@@ -1,4 +1,4 @@
-"""What a diagram of the rhythm controller shows: a dial with a ring for each limb, and gauges.
+"""Lays out the diagram of the rhythm controller: a dial with a ring for each limb, and gauges.
 
 The rings are measured from a recorded trial, so they show what the reflexes make of the genes.
 """
@@ -11,12 +11,15 @@ import numpy as np
 from controllers import observations as kinds
 from controllers.base import Controller
 from controllers.rhythm import Rhythm
+from creatures.creature import Creature
 from creatures.limbs import Limb
+from creatures.parts import GroundSensor
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.theme import Colour
 from worlds.trace import Trace
 
+VIEWS_TITLE = "rise of the ground, by distance ahead"
 _MOST_RINGS = 8
 _MOST_ROWS = 1200  # of the trace, that the rings are measured over
 _SECTORS, _SHARPNESS = 96, 300  # round the dial, and how little a tick blurs into its neighbours
@@ -25,7 +28,10 @@ _SPEED = 1.0, " m/s", 2
 
 
 class Ring(NamedTuple):
-    """Places on the dial are shares of a turn, clockwise from the top."""
+    """Shows one limb's timing on the dial, or a motor's where no limb is driven.
+
+    Places on the dial are shares of a turn, clockwise from the top.
+    """
 
     name: str
     colour: Colour
@@ -35,6 +41,8 @@ class Ring(NamedTuple):
 
 
 class Gauge(NamedTuple):
+    """Shows one of the controller's observations, as a number and a bar."""
+
     name: str
     column: int  # in the observations
     factor: float  # to its unit
@@ -44,24 +52,34 @@ class Gauge(NamedTuple):
 
 
 class Lane(NamedTuple):
+    """Names the actuators whose commands share one plot."""
+
     name: str
     actuators: list[int]  # one, or a pair with the far one first
 
 
 class Clockwork(NamedTuple):
+    """Holds all the parts of a rhythm's diagram."""
+
     rate: float  # turns of the clock in a second
     top: float  # the clock's phase at the top of the dial, where the first ring has its mark
     rings: list[Ring]  # from the rim inwards
     gauges: list[Gauge]
     lanes: list[Lane]
+    views: list[Gauge]  # of the ground sensors, each named by how far ahead it looks
 
     def hand(self, nodes: Floats) -> Floats:
-        """Its place on the dial, for one row of a trace's nodes or for many."""
+        """Return the hand's place on the dial, for one row of a trace's nodes or for many."""
         return np.nan_to_num(nodes[..., 0] - self.top) % 1
 
 
-def clockwork(controller: Controller, trace: Trace, last_row: int) -> Clockwork | None:
-    """From the trace up to this row, less its run-up. None unless the controller is a rhythm."""
+def clockwork(
+    creature: Creature, controller: Controller, trace: Trace, last_row: int
+) -> Clockwork | None:
+    """Measure the diagram from the trace up to this row, less its run-up.
+
+    Returns None unless the controller is a rhythm.
+    """
     if not isinstance(controller, Rhythm) or trace.observations is None:
         return None
     rows = slice(max(last_row // 3, last_row - _MOST_ROWS), last_row + 1)
@@ -82,18 +100,29 @@ def clockwork(controller: Controller, trace: Trace, last_row: int) -> Clockwork 
         own = [column_of[foot] for foot in limb.feet]
         stance = _stance(clock - top, seen[:, own].sum(axis=1) > 0)
         rings.append(Ring(limb.name, colour, (phase - top) % 1, stance, own))
+    lanes = _lanes(controller)
+    if not rings:  # such as a linkage, whose legs all hang on one crank
+        crests = [_crest(clock, commands[:, lane.actuators[0]]) for lane in lanes[:_MOST_RINGS]]
+        top = next(iter(crests), 0.0)
+        rings = [
+            Ring(lanes[at].name, theme.series(at), (crest - top) % 1, [], [])
+            for at, crest in enumerate(crests)
+        ]
     gauges = [
         _gauge(each, column, seen[:, column])
         for column, each in enumerate(controller.observations)
-        if column not in touches
+        if each.kind not in (kinds.TOUCH, kinds.RELIEF)
     ]
     turns = ((np.diff(clock) + 0.5) % 1 - 0.5).sum()
     rate = float(turns / (np.ptp(trace.time[rows]) or 1))
-    return Clockwork(rate, top, rings, gauges, _lanes(controller))
+    return Clockwork(rate, top, rings, gauges, lanes, _views(creature, controller, seen))
 
 
 def _shown(rhythm: Rhythm) -> list[Limb]:
-    """The legs and then the arms, each pair together. A neck or a tail only if there is no leg."""
+    """Pick the limbs that get rings: the legs and then the arms, each pair together.
+
+    A neck or a tail gets one only if there is no leg.
+    """
     plan, driven = rhythm.plan, {motor.limb for motor in rhythm.motors}
     paired = list(plan.paired)
     limbs = paired + [k for k in plan.limbs if k not in paired and (k.feet or not plan.legs)]
@@ -101,15 +130,19 @@ def _shown(rhythm: Rhythm) -> list[Limb]:
 
 
 def _phase(rhythm: Rhythm, limb: Limb, clock: Floats, commands: Floats) -> float:
-    """The clock's, at the crest of the wave that best fits the limb's innermost motor."""
+    """Find the clock's phase at which the limb's innermost motor is at its crest."""
     own = [(at, motor) for at, motor in enumerate(rhythm.motors) if motor.limb == limb]
     column, motor = min(own, key=lambda each: limb.links.index(each[1].link))
-    swing = (commands[:, column] - commands[:, column].mean()) * np.sign(motor.per_radian)
-    return float(np.angle(swing @ np.exp(2j * np.pi * clock)) / (2 * np.pi))
+    return _crest(clock, commands[:, column] * np.sign(motor.per_radian))
+
+
+def _crest(clock: Floats, values: Floats) -> float:
+    """Find the clock's phase at the crest of the wave that best fits these values."""
+    return float(np.angle((values - values.mean()) @ np.exp(2j * np.pi * clock)) / (2 * np.pi))
 
 
 def _stance(places: Floats, down: np.ndarray) -> list[tuple[float, float]]:
-    """The arcs of the dial in which a foot is down more often than not."""
+    """Find the arcs of the dial in which a foot is down more often than not."""
     middles = (np.arange(_SECTORS) + 0.5) / _SECTORS
     nearness = np.exp(_SHARPNESS * (np.cos(2 * np.pi * (middles[:, None] - places)) - 1))
     mostly = nearness @ (down - 0.5) > 1e-3
@@ -125,8 +158,19 @@ def _gauge(observation: kinds.Observation, column: int, readings: Floats) -> Gau
     return Gauge(observation.name, column, float(factor), unit, digits, reach)
 
 
+def _views(creature: Creature, rhythm: Rhythm, seen: Floats) -> list[Gauge]:
+    """Make a gauge for each ground sensor, in cm. All have one reach, so that they compare."""
+    columns = [at for at, each in enumerate(rhythm.observations) if each.kind == kinds.RELIEF]
+    sensors = [each for each in creature.sensors or () if isinstance(each, GroundSensor)]
+    reach = max(100 * float(np.abs(seen[:, columns]).max(initial=0)), 1.0)
+    return [
+        Gauge(f"{sum(sensor.ahead) / 2:z.2f} m".replace("-", "−"), column, 100.0, " cm", 0, reach)
+        for sensor, column in zip(sensors, columns, strict=True)
+    ]
+
+
 def _lanes(rhythm: Rhythm) -> list[Lane]:
-    """A pair's two motors share a lane, under the words that their names share."""
+    """Group the motors into lanes. A pair shares one, under the words that their names share."""
     roles: dict[str, list[int]] = {}
     for at, motor in sorted(enumerate(rhythm.motors), key=lambda each: each[1].near):
         roles.setdefault(motor.role, []).append(at)

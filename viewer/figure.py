@@ -1,4 +1,4 @@
-"""How a creature looks, and where its shapes are in any pose. It needs no pygame."""
+"""Works out how a creature looks, and where its shapes are in any pose. It needs no pygame."""
 
 import functools
 import math
@@ -17,20 +17,28 @@ from creatures.parts import EyeSensor, LinearActuator, Link
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.theme import Colour
+from viewer.plumage import feathers
 
 _SHADE = 0.36  # of ink, in a far limb
 _SPOKES = 3
+_PIN, _LINKAGE_PIN = 0.42, 0.7  # of the thinner link's radius
+_DARK = 0.45  # the mean of red, green and blue under which a wheel gets pale spokes
 
 
 class Pose(NamedTuple):
+    """Says where each link is, and how far it has turned."""
+
     positions: Floats  # of each link's centre of mass, m
     angles: Floats  # from the drawn pose, °
 
 
 class Piece(NamedTuple):
-    """Capsules of one colour that move with a link. Points are as drawn, m."""
+    """Holds capsules of one colour that move with a link. Points are as drawn, m.
 
-    role: Literal["link", "spokes", "pin"]
+    A `panel` is the see-through polygon whose corners are its capsules, which have no size.
+    """
+
+    role: Literal["link", "spokes", "pin", "feather", "panel"]
     link: int
     capsules: Sequence[Capsule]
     fill: Colour
@@ -38,6 +46,8 @@ class Piece(NamedTuple):
 
 
 class Eye(NamedTuple):
+    """Says where an eye is drawn on a link."""
+
     link: int
     at: Vector  # as drawn, m
     radius: float
@@ -45,6 +55,8 @@ class Eye(NamedTuple):
 
 
 class Piston(NamedTuple):
+    """Says how a linear actuator is drawn between two links."""
+
     name: str
     links: tuple[int, int]
     ends: tuple[Vector, ...]  # as drawn, m
@@ -53,7 +65,10 @@ class Piston(NamedTuple):
 
 
 class Figure:
-    """The creature may be unfinished: its links need not all be joined."""
+    """Holds a creature's shapes and colours, and places them in any pose.
+
+    The creature may be unfinished: its links need not all be joined.
+    """
 
     def __init__(self, creature: Creature) -> None:
         self.creature = creature
@@ -66,6 +81,7 @@ class Figure:
         self.widths = np.array([capsule.radius for capsule in shapes])
         self._ends = np.array([capsule[:2] for capsule in shapes])
         self.layers = layers(creature)
+        self.wings = [index for index, link in enumerate(links) if link.wing]
         self._depths = _depths(creature)
         self._order = sorted(range(len(links)), key=lambda i: (self.layers[i], self._depths[i]))
         self._size = float(np.ptp(self.bounds(self.rest), axis=0).max())
@@ -73,38 +89,42 @@ class Figure:
 
     @property
     def rest(self) -> Pose:
+        """Return the pose in which it is drawn."""
         return Pose(self.centres, np.zeros(len(self.centres)))
 
     def carry(self, pose: Pose, link: int, point: Vector) -> Floats:
-        """Where a point of a link, given as drawn, is in this pose."""
+        """Return where a point of a link, given as drawn, is in this pose."""
         turn = math.radians(pose.angles[link])
         x, y = point - self.centres[link]
         cos, sin = math.cos(turn), math.sin(turn)
         return pose.positions[link] + (cos * x - sin * y, sin * x + cos * y)
 
     def moved(self, pose: Pose, points: Floats, owners: np.ndarray) -> Floats:
-        """`points` has a row of points, as drawn, for each of `owners`. Poses may be stacked."""
+        """Carry points with their links, from where they are drawn into a pose.
+
+        `points` has a row of points for each of `owners`. Poses may be stacked.
+        """
         turns = np.exp(1j * np.radians(pose.angles))[..., owners, None]
         arms = (points - self.centres[owners, None]).view(complex)[..., 0]
         return (arms * turns)[..., None].view(float) + pose.positions[..., owners, None, :]
 
     def ends(self, pose: Pose) -> Floats:
-        """Both ends of every capsule, in the order of `owners` and `widths`."""
+        """Return both ends of every capsule, in the order of `owners` and `widths`."""
         return self.moved(pose, self._ends, self.owners)
 
     def bounds(self, pose: Pose) -> Floats:
-        """The lower left and upper right corners."""
+        """Return the lower left and upper right corners of the box around its links."""
         ends, radii = self.ends(pose), self.widths[:, None, None]
         return np.array([(ends - radii).min(axis=(0, 1)), (ends + radii).max(axis=(0, 1))])
 
     def lowest_points(self, pose: Pose) -> tuple[Floats, Floats]:
-        """The point under each end of each capsule, and the link that it belongs to."""
+        """Return the point under each end of each capsule, and the link that it belongs to."""
         ends = self.ends(pose)
         ends[..., 1] -= self.widths[:, None]
         return ends.reshape(-1, 2), np.repeat(self.owners, 2)
 
     def nearest(self, pose: Pose, point: Vector) -> tuple[int, float]:
-        """The nearest link, and the gap to its surface, m. Of those at the point, the top one."""
+        """Find the link nearest to a point, and the gap to it, m. The top one wins a tie."""
         a, b = self.ends(pose).transpose(1, 0, 2)
         along = ((point - a) * (b - a)).sum(axis=1) / np.maximum(((b - a) ** 2).sum(axis=1), 1e-18)
         feet = a + np.clip(along, 0, 1)[:, None] * (b - a)
@@ -114,7 +134,7 @@ class Figure:
 
     @functools.cached_property
     def wheels(self) -> list[int]:
-        """The discs whose hinge lets them turn all the way round."""
+        """List the discs whose hinge lets them turn all the way round."""
         creature, free = self.creature, set()
         for joint in creature.joints:
             if joint.limits is None or joint.limits[1] - joint.limits[0] >= 360:
@@ -127,7 +147,7 @@ class Figure:
 
     @functools.cached_property
     def eyes(self) -> list[Eye]:
-        """Those that the file asks for, or else one where each eye sensor sits."""
+        """Place the eyes that the file asks for, or else one where each eye sensor sits."""
         creature = self.creature
         if asked := [self._eye_in(link) for link in creature.links if link.eye]:
             return asked
@@ -141,6 +161,7 @@ class Figure:
 
     @functools.cached_property
     def pistons(self) -> list[Piston]:
+        """Size a piston for each linear actuator."""
         creature, pistons = self.creature, []
         for each in creature.actuators or ():
             if isinstance(each, LinearActuator):
@@ -150,21 +171,39 @@ class Figure:
         return pistons
 
     def _pieces(self, colour: Colour) -> list[Piece]:
-        """All that moves with one link, from the back to the front."""
+        """List the pieces to draw in a creature of this colour, from the back to the front."""
         pieces = []
         for link in self._order:
             fill, edge = self._paint(link, colour)
+            if corners := self._triangle(link):
+                pieces.append(Piece("panel", link, corners, theme.fade(fill, 0.4), None))
+            if link in self.wings:
+                pieces += self._plumage(link, fill, edge)
             pieces.append(Piece("link", link, self.capsules[link], fill, edge))
             if link in self.wheels:
-                shade = theme.mix(fill, edge, 0.55)
+                shade = theme.mix(fill, theme.PAPER if np.mean(fill[:3]) < _DARK else edge, 0.55)
                 pieces.append(Piece("spokes", link, self._spokes(link), shade, None))
             pieces += [
                 Piece("pin", owner, [pin], theme.PAPER, edge) for owner, pin in self._pins(link)
             ]
         return pieces
 
+    def _triangle(self, link: int) -> list[Capsule]:
+        """Return the corners of a link whose three capsules close a triangle, or else nothing."""
+        sides = {frozenset(capsule[:2]) for capsule in self.capsules[link]}
+        corners = sorted(set().union(*sides))
+        closed = len(corners) == len(sides) == 3 and all(len(side) == 2 for side in sides)
+        return [Capsule(corner, corner, 0.0) for corner in corners] if closed else []
+
+    def _plumage(self, link: int, fill: Colour, edge: Colour) -> list[Piece]:
+        """Make a piece of each of a wing's feathers, so that each overlaps the one before."""
+        return [
+            Piece("feather", link, [feather], theme.mix(fill, theme.PAPER, pallor), edge)
+            for feather, pallor in feathers(self.creature, self.creature.links[link])
+        ]
+
     def _paint(self, link: int, colour: Colour) -> tuple[Colour, Colour]:
-        """A link's fill and edge. Far limbs are in shade, and neighbours differ a little."""
+        """Pick a link's fill and edge. Far limbs are in shade, and neighbours differ a little."""
         own = self.creature.links[link].colour
         colour = _named_colour(own) if own else colour
         dark = outline_colour(colour)
@@ -175,23 +214,24 @@ class Figure:
         return colour, dark
 
     def _pins(self, top: int) -> Iterator[tuple[int, Capsule]]:
-        """The hinges at which this link lies over the other, each with the link that carries it."""
+        """Yield a pin, and the link that carries it, for each hinge where this link is on top."""
         creature = self.creature
+        share = _LINKAGE_PIN if creature.closing_joints else _PIN
         for joint in creature.joints:
             pair = [creature.link_index(joint.parent), creature.link_index(joint.child)]
             if not joint.rigid and max(pair, key=self._order.index) == top:
-                at, radius = creature.anchor(joint), 0.42 * self.radii[pair].min()
+                at, radius = creature.anchor(joint), share * self.radii[pair].min()
                 yield pair[1], Capsule(at, at, min(radius, 0.012 * self._size))
 
     def _spokes(self, link: int) -> list[Capsule]:
-        """One ends in a knob, so that no turn looks like another."""
+        """Make a wheel's spokes. One ends in a knob, so that no turn looks like another."""
         hub, radius = complex(*self.capsules[link][0].a), self.radii[link]
         rim = hub + 0.72 * radius * np.exp(2j * np.pi * np.arange(_SPOKES) / _SPOKES)
         spokes = [Capsule(_pair(hub), _pair(end), 0.075 * radius) for end in rim]
         return [*spokes, Capsule(_pair(rim[0]), _pair(rim[0]), 0.17 * radius)]
 
     def _eye_in(self, link: Link) -> Eye:
-        """In the link's thickest shape at the chosen end, a little up and ahead."""
+        """Place an eye in the link's thickest shape at the chosen end, a little up and ahead."""
         index, outwards = self.creature.link_index(link.name), _outwards(link, link.eye or "to")
         ends = [(complex(*end), c.radius) for c in self.capsules[index] for end in (c.b, c.a)]
         chosen = complex(*link.end(link.eye or "to"))
@@ -204,7 +244,7 @@ class Figure:
 
 
 def own_colour(creature: Creature) -> Colour:
-    """As its file says, or else one that its name picks."""
+    """Return the colour that a creature's file gives, or else one that its name picks."""
     if creature.colour:
         return _named_colour(creature.colour)
     coats = theme.COATS[: theme.WARM_COATS] if creature.habitat == "water" else theme.COATS
@@ -212,7 +252,7 @@ def own_colour(creature: Creature) -> Colour:
 
 
 def distinct_colours(creatures: Sequence[Creature]) -> list[Colour]:
-    """Each one's own, unless an earlier one has it."""
+    """Give each creature its own colour, or a spare one if an earlier creature has that."""
     colours: list[Colour] = []
     owned = list(map(own_colour, creatures))
     for index, colour in enumerate(owned):
@@ -222,6 +262,7 @@ def distinct_colours(creatures: Sequence[Creature]) -> list[Colour]:
 
 
 def outline_colour(colour: Colour) -> Colour:
+    """Darken a fill's colour, for its outline."""
     return theme.mix(colour, theme.INK, 0.68)
 
 
@@ -235,13 +276,13 @@ def _pair(point: complex) -> Vector:
 
 
 def _outwards(link: Link, end: str) -> complex:
-    """The way along the link and out of this end. A disc's `to` is towards +x."""
+    """Return the way along the link and out of this end. A disc's `to` is towards +x."""
     axis = complex(*link.to) - complex(*link.from_)
     return (axis / abs(axis) if axis else 1 + 0j) * (1 if end == "to" else -1)
 
 
 def _depths(creature: Creature) -> list[int]:
-    """How many joints lie between each link and its root."""
+    """Count the joints of the tree between each link and its root."""
     parents = {joint.child: joint.parent for joint in creature.tree_joints}
 
     def depth(name: str) -> int:
@@ -251,7 +292,7 @@ def _depths(creature: Creature) -> list[int]:
 
 
 def _sides_of_pairs(creature: Creature) -> dict[str, int]:
-    """As the gait analysis sees them. Empty for a body that is in pieces in the editor."""
+    """Give the links of paired limbs their sides. A body in loose pieces has none."""
     plan = plan_of(creature)
     return {
         name: side
@@ -262,11 +303,11 @@ def _sides_of_pairs(creature: Creature) -> dict[str, int]:
 
 
 def _sides_by_place(creature: Creature) -> dict[str, int]:
-    """Of two links that hang the same way from one place, the first is far."""
+    """Guess the sides of links that hang the same way from one place: the first is far."""
     close = 0.15 * geometry.mean_link_length(creature)
     guessed: dict[str, int] = {}
-    for index, second in enumerate(creature.joints):
-        for first in (j for j in creature.joints[:index] if j.parent == second.parent):
+    for index, second in enumerate(tree := creature.tree_joints):
+        for first in (j for j in tree[:index] if j.parent == second.parent):
             middles = [
                 np.add(link.from_, link.to) / 2 - creature.anchor(joint)
                 for joint, link in ((j, creature.link(j.child)) for j in (first, second))
@@ -278,7 +319,7 @@ def _sides_by_place(creature: Creature) -> dict[str, int]:
 
 
 def layers(creature: Creature) -> list[int]:
-    """As the file says, or else guessed: below 0 on the far side, and above 0 on the near one."""
+    """Return each link's layer, from the file or a guess: below 0 is far, and above 0 near."""
     guessed = _sides_of_pairs(creature) or _sides_by_place(creature)
     parents = {joint.child: joint.parent for joint in creature.tree_joints}
 

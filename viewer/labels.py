@@ -1,4 +1,4 @@
-"""Words the labels that views and figures put beside an evolved creature."""
+"""Writes the labels that views and figures put beside an evolved creature."""
 
 from evolution.runs.ancestry import Ancestor
 from evolution.runs.body_zoo import AUDITED

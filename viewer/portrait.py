@@ -21,7 +21,7 @@ _POSES = 40
 
 
 class Stroke(NamedTuple):
-    """A capsule, which is a thick line with round ends. All is in m."""
+    """Describes a capsule, which is a thick line with round ends. All is in m."""
 
     a: Floats
     b: Floats
@@ -58,7 +58,7 @@ def telling_time(clip: Clip) -> float:
 
 
 class Portrait(NamedTuple):
-    """A creature in mid-stride."""
+    """Holds a creature in mid-stride."""
 
     figure: Figure
     pose: Pose
@@ -72,14 +72,14 @@ class Portrait(NamedTuple):
 
     @property
     def bounds(self) -> Floats:
-        """The lower left and upper right corners, m."""
+        """Return its lower left and upper right corners, m."""
         return self.figure.bounds(self.pose)
 
     def strokes(self) -> list[Stroke]:
         """Return the strokes to draw: its links from the back to the front, and then its eyes."""
         figure, pose, strokes = self.figure, self.pose, []
         for role, link, capsules, fill, edge in figure.pieces(self.colour):
-            for a, b, radius in capsules if role == "link" else ():
+            for a, b, radius in capsules if role in ("link", "feather") else ():
                 ends = figure.carry(pose, link, a), figure.carry(pose, link, b)
                 strokes.append(Stroke(*ends, radius, fill, edge))
         for eye in figure.eyes:

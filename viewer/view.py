@@ -10,7 +10,7 @@ Action = Callable[[], object]
 
 
 class View:
-    """Something that draws itself in a window, and takes keys and the mouse.
+    """Draws itself in a window, and takes keys and the mouse.
 
     Override `paint`, and any of `advance` and the `on_` methods. Points are the canvas's.
     """
@@ -28,12 +28,12 @@ class View:
 
     @property
     def front(self) -> "View":
-        """The view that has the window."""
+        """Return the view that has the window."""
         return self.child.front if self.child and not self.child.closed else self
 
     @property
     def title(self) -> str:
-        """The text for the window's title bar."""
+        """Return the text for the window's title bar."""
         return "evogait"
 
     def advance(self, seconds: float) -> None:

@@ -49,7 +49,7 @@ def canvas_for(size: tuple[int, int]) -> Canvas:
 
 
 class Window:
-    """A window on the desktop that shows views: `with Window() as window: window.run(view)`."""
+    """Shows views on the desktop: `with Window() as window: window.run(view)`."""
 
     def __init__(self, size: tuple[int, int] = SIZE) -> None:
         require_display("this")

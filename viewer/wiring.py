@@ -1,4 +1,4 @@
-"""What a diagram of a controller shows: labelled rows of sensors, and the strongest wires."""
+"""Lays out the diagram of a network: labelled rows of sensors, and the strongest wires."""
 
 import math
 from typing import Any, NamedTuple
@@ -19,13 +19,18 @@ _NEVER = "never"  # a sensor whose two ends evolution has crossed cannot turn on
 
 
 class SensorRow(NamedTuple):
+    """Labels one row of the diagram, which holds one sensor or all those on one part."""
+
     part: str
     reading: str  # what it reads there: its range as evolution has tuned it
     sensors: list[int]
 
 
 class Wiring(NamedTuple):
-    """Sources are the sensors, then the hidden nodes. Sinks are those nodes, then the actuators."""
+    """Holds the rows and wires of a network's diagram.
+
+    Sources are the sensors, then the hidden nodes. Sinks are those nodes, then the actuators.
+    """
 
     rows: list[SensorRow]
     hidden: int
@@ -35,7 +40,7 @@ class Wiring(NamedTuple):
 
 
 def wiring(creature: Creature, controller: Controller, genome: Floats) -> Wiring | None:
-    """None unless the controller is a sensor-actuator network."""
+    """Lay out a genome's diagram. Returns None unless the controller is a `san`."""
     if not isinstance(controller, Network):
         return None
     bands: Any = controller.decode(genome[None]).bands[0]
@@ -57,10 +62,11 @@ def wiring(creature: Creature, controller: Controller, genome: Floats) -> Wiring
 
 
 def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
+    """Name a sensor's part, and what it reads there when it is tuned to this band."""
     if isinstance(sensor, TouchSensor):
         return sensor.link, "tip" if sensor.end == "to" else "base"
     if sensor.type == "ground":
-        stretch = f"{sensor.ahead[0]:.2g} to {sensor.ahead[1]:.2g} m"
+        stretch = _NEVER if low > high else f"{sensor.ahead[0]:.2g}…{sensor.ahead[1]:.2g} m"
         return "ground", stretch.replace("-", "−")
     if not isinstance(sensor, AngleSensor | EyeSensor):
         band = _NEVER if low > high else f"{low:.2g}…{high:.2g}"

@@ -1,4 +1,4 @@
-"""The closing summary of a search."""
+"""Prints the closing summary of a search."""
 
 from collections import Counter
 from pathlib import Path
@@ -97,7 +97,7 @@ def _reported_trials(champion: "Champion") -> int:
 
 
 def _say_if_it_cannot_stand(champion: "Champion", falls: int, engine: str) -> bool:
-    """Name a link that ends nearly every trial, as the audit would. True if there is one."""
+    """Name a link that ends nearly every trial, as the audit would, and return True if any does."""
     from evogait.scoring import evaluate
     from worlds.audit import fragile_advice, nearly_all
 

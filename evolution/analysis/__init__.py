@@ -1,1 +1,1 @@
-"""Naming and measuring the gait in a recorded trial."""
+"""Names and measures the gait in a recorded trial."""

@@ -1,4 +1,4 @@
-"""More than one number for each genome: its fitness, its terms and its gait measures."""
+"""Gives each genome more than one number: its fitness, its terms and its gait measures."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from worlds.terms import TERMS
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """The fitness, terms and gait measures of a batch of genomes.
+    """Holds the fitness, terms and gait measures of a batch of genomes.
 
     Each array has a value for each genome. Terms and measures are means over its trials.
     """
@@ -35,12 +35,12 @@ class Assessment:
         return f"<Assessment of {len(self.fitness):,} genomes: {', '.join(self.measures)}>"
 
     def columns(self, names: Sequence[str]) -> Floats:
-        """A row for each genome, and a column for each of these terms and measures."""
+        """Make a table with a row for each genome, and a column for each of these names."""
         known = self.terms | self.measures
         return np.column_stack([known[name] for name in names])
 
     def spread_over(self, rows: NDArray[np.intp], fitness: Floats) -> "Assessment":
-        """This assessment, placed at `rows` of a larger generation that has this `fitness`.
+        """Place this assessment at `rows` of a larger generation that has this `fitness`.
 
         The other genomes count as untested, and their terms and measures are NaN.
         """
@@ -80,7 +80,7 @@ def assess(results: Results, measures: Sequence[str] | None = None) -> Assessmen
 
 
 def why_unassessed(name: str, experiment: Experiment) -> str | None:
-    """Why this experiment has no term or measure of that name. None if it has."""
+    """Say why this experiment has no term or measure of that name, or return None if it has."""
     if name in MEASURES:
         reason = why_unmeasured(name, experiment)
         others = ", ".join(measures_of(experiment))

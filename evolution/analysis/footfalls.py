@@ -1,4 +1,4 @@
-"""When a foot lands, from whether it touches the ground in each row. Times are in rows."""
+"""Finds when a foot lands, from whether it touches the ground in each row. Times are in rows."""
 
 from collections.abc import Sequence
 
@@ -17,18 +17,18 @@ _APART = 0.6  # strides between one foot's main touchdowns, at least
 
 
 def any_down(contacts: Flags, links: Sequence[int] | Flags | slice = slice(None)) -> Flags:
-    """For each row, whether any of these links is on the ground."""
+    """Tell for each row whether any of these links is on the ground."""
     return np.asarray(contacts[:, links].any(axis=1))
 
 
 def spells(flags: Flags) -> tuple[Rows, Rows]:
-    """Where each run of true values starts, and the row after its end."""
+    """Find where each run of true values starts, and the row after its end."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
     return edges[::2], edges[1::2]
 
 
 def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
-    """Where a foot's stances start and end, with bounces closed up and scuffs left out."""
+    """Find where a foot's stances start and end, with bounces closed up and scuffs left out."""
     starts, ends = spells(down)
     if not len(starts):
         return starts, ends
@@ -40,13 +40,13 @@ def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
 
 
 def touchdowns(down: Flags, stride: float) -> Rows:
-    """The rows at which a foot's stances start, except one that was under way from the first."""
+    """Find the rows at which a foot's stances start, except one under way from the first."""
     starts = stances(down, stride)[0]
     return starts[starts > _BOUNCE * stride]
 
 
 def main_touchdowns(down: Flags, stride: float) -> Rows:
-    """The rows at which a foot lands, with one landing for each stride.
+    """Find the rows at which a foot lands, with one landing for each stride.
 
     Of a foot that lands twice in a stride, the landing that ends its longer swing is kept.
     """
@@ -62,7 +62,7 @@ def main_touchdowns(down: Flags, stride: float) -> Rows:
 
 
 def phase(landings: Rows, first: Rows) -> float | None:
-    """How far through the first foot's strides these landings usually come, from 0 to 1."""
+    """Measure how far through the first foot's strides these landings come, from 0 to 1."""
     if len(first) < 2:
         return None
     within = landings[(landings >= first[0]) & (landings <= first[-1])]

@@ -1,6 +1,6 @@
-"""A gait's name and measures, and how they are put in words."""
+"""Holds a gait's name and measures, and puts them in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 _LISTED = 8  # feet, joints or links in a line or a block of text
 _NOTABLE = 0.005  # a share of the time that does not round to nothing
@@ -8,7 +8,7 @@ _NOTABLE = 0.005  # a share of the time that does not round to nothing
 
 @dataclass(frozen=True)
 class Foot:
-    """The measures of one foot in a gait."""
+    """Holds the measures of one foot in a gait."""
 
     duty: float
     """Its share of the time on the ground."""
@@ -35,11 +35,11 @@ class Foot:
 
 @dataclass(frozen=True)
 class Gait:
-    """How a creature moves once it has got going. What cannot be measured is None."""
+    """Describes how a creature moves once it has got going. What cannot be measured is None."""
 
     name: str
-    """walk, run, hop, skip, trot, pace, bound, gallop, roll, crawl, swim or fly; or for a body
-    that has no gait, stand, drift or fall."""
+    """walk, run, hop, skip, trot, pace, bound, gallop, roll, crawl, swim, fly or glide; or for a
+    body that has no gait, stand, drift or fall."""
     speed: float
     """Along the ground or through the water, whichever way it goes, m/s."""
     stride_length: float | None
@@ -49,18 +49,20 @@ class Gait:
     regularity: float | None
     """1 if each stride is just like the last, and 0 if it is no more so than any other moment."""
     froude: float | None
-    """speed² / (gravity × hip height). None without weight."""
+    """speed² / (gravity × hip height). None without weight, and on the wing."""
     flight: float | None
     """The share of the time with nothing on the ground. None in water."""
     lean: float
     """The trunk's mean angle from its drawn pose, either way, °."""
     greatest_lean: float
     feet: dict[str, Foot]
-    """One for each leg, from the back to the front."""
+    """One for each leg, from the back to the front. Empty in water and on the wing."""
     swings: dict[str, float]
-    """The range that each joint covers in a typical stride, °."""
+    """The range that each joint covers in a typical stride, °, unless it goes round."""
     other_contacts: dict[str, float]
     """The share of the time on the ground, for each link that is no foot and touches it."""
+    turns: dict[str, float] = field(default_factory=dict)
+    """For each joint that goes round, its turns in a second. Below 0 is clockwise."""
 
     def __repr__(self) -> str:
         return f"<Gait: {self}>"
@@ -68,16 +70,17 @@ class Gait:
     def __str__(self) -> str:
         if self.name in ("stand", "drift", "fall"):
             return self.name
+        on_the_ground = self.name not in ("fly", "glide")
         return _listed(
             ("{}", self.name),
             ("stride {:.2f} m", self.stride_length),
             ("{:.2f} Hz", self.stride_rate),
             ("Froude {:.2f}", self.froude),
-            ("flight {:.0%}", self.flight),
+            ("flight {:.0%}", self.flight if on_the_ground else None),
         )
 
     def details(self) -> list[str]:
-        """A line for each foot, and a few for the rest of the body."""
+        """Write a line for each foot, and a few for the rest of the body."""
         lines = [f"{name}: {foot}" for name, foot in self.feet.items()]
         if len(lines) > _LISTED:
             lines[_LISTED - 1 :] = [f"and {len(lines) - _LISTED + 1} more feet"]
@@ -85,6 +88,8 @@ class Gait:
             lines.append(f"{'also ' * bool(self.feet)}on the ground: {_named(others, '{:.0%}')}")
         if swings := {joint: swing for joint, swing in self.swings.items() if swing >= 1}:
             lines.append(f"swings: {_named(swings, '{:.0f}°')}")
+        if self.turns:
+            lines.append(f"turns a second: {_named(self.turns, '{:.2f}')}")
         whole = ("lean {:.0f}°", self.lean), ("at most {:.0f}°", self.greatest_lean)
         return [*lines, _listed(*whole, ("regularity {:.2f}", self.regularity))]
 

@@ -1,4 +1,7 @@
-"""Gait measures that need no trace. They come from a trial's tally, so the lanes give them too."""
+"""Takes the gait measures that need no trace.
+
+They come from a trial's tally, so the lanes give them too.
+"""
 
 import math
 from collections.abc import Callable
@@ -14,7 +17,7 @@ from worlds.results import Results
 
 
 class Measure(NamedTuple):
-    """How to take one measure, and the range that most gaits fall in."""
+    """Says how to take one measure, and the range that most gaits fall in."""
 
     label: str  # for an axis
     take: Callable[[Results], Floats]
@@ -26,7 +29,7 @@ class Measure(NamedTuple):
     pairs: int = 0  # of legs, likewise
 
     def usual_range(self, experiment: Experiment) -> tuple[float, float]:
-        """The range that most gaits fall in, scaled to the size of this experiment's body."""
+        """Return the range that most gaits fall in, scaled to this experiment's body."""
         length = gait_length(experiment.creature)
         unit = length**self.lengths * math.sqrt(length / GRAVITY) ** self.times
         low, high = (float(f"{end * unit:.2g}") for end in (self.low, self.high))
@@ -50,9 +53,9 @@ _pair_lag, _side_lag = _ratio("pair_lag_sum", "pair_ticks"), _ratio("side_lag_su
 
 
 def _alternation(results: Results) -> Floats:
-    """How much more the legs of a pair lag each other than diagonal legs do, in strides.
+    """Measure how much more a pair's legs lag each other than diagonal legs do, in strides.
 
-    0.5 where diagonal legs move together, as in a trot, and −0.5 where a pair's legs do.
+    It is 0.5 where diagonal legs move together, as in a trot, and −0.5 where a pair's legs do.
     """
     return _pair_lag(results) - _ratio("diagonal_lag_sum", "side_ticks")(results)
 
@@ -71,7 +74,7 @@ MEASURES = {
 
 
 def why_unmeasured(name: str, experiment: Experiment) -> str | None:
-    """Why this experiment's trials do not give a measure. None if they do."""
+    """Say why this experiment's trials do not give a measure, or return None if they do."""
     measure = MEASURES[name]
     if not measure.legs and not measure.pairs:
         return None
@@ -88,5 +91,5 @@ def why_unmeasured(name: str, experiment: Experiment) -> str | None:
 
 
 def measures_of(experiment: Experiment) -> tuple[str, ...]:
-    """The names of the measures that this experiment's trials give."""
+    """List the names of the measures that this experiment's trials give."""
     return tuple(name for name in MEASURES if not why_unmeasured(name, experiment))

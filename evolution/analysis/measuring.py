@@ -1,11 +1,12 @@
-"""Measuring a gait from a trace."""
+"""Measures a gait from a trace."""
 
+import functools
 import math
 
 import numpy as np
 
 from creatures.creature import Creature
-from creatures.geometry import GRAVITY, bottom
+from creatures.geometry import GRAVITY, body_length, bottom, link_radius
 from creatures.limbs import BodyPlan, Limb, Tree, body_plan, gait_length
 from evolution.analysis import footfalls
 from evolution.analysis.footfalls import any_down
@@ -14,6 +15,7 @@ from evolution.analysis.naming import LEAPS, name_on_legs
 from evolution.analysis.period import wrapped
 from evolution.analysis.soles import Sole
 from evolution.analysis.strides import find_strides
+from evolution.analysis.way import way_height
 from numerics.records import Floats
 from worlds.experiment import Experiment
 from worlds.trace import Trace
@@ -27,15 +29,20 @@ _STRIDES_BEFORE_A_FALL = 3  # for it to have had a gait
 _STEPS = 0.4  # footfalls in a stride, under which a foot is dragged or carried
 _OFF_ITS_FEET = 0.3  # of its time on the ground, with another link there
 _FLIES = 0.99  # of the time in flight
+_BORNE = 0.5  # of its weight, which the air must bear for a body to be on the wing
+_FLAPS = 10.0  # °: the least swing of the wings on the trunk, in a stroke
+_BEATING = 0.25  # of the wings' area, which must move for them to flap
+_DISC = 0.2  # of its radius: a shorter link is round
+_ROLLED = 90.0  # °: a round link that turns so far is a wheel
 
 
 def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
-    """The gait in a trace of this experiment, without its start-up or a closing fall."""
+    """Measure the gait in a trace of this experiment, without its start-up or a closing fall."""
     return Analysis(experiment, trace).gait()
 
 
 def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footfalls.Flags:
-    """The contacts, less a shank's where it only shares a touch with the foot on its end."""
+    """Return the contacts, less a shank's where it only shares a touch with its foot."""
     tree, contacts = Tree(creature, plan.trunk), trace.contacts.copy()
     for foot in plan.feet:
         shank = tree.inner[foot]
@@ -66,20 +73,23 @@ class Analysis:
             _without_heels(self._creature, self._plan, trace)[rows],
         )
         self._turns, self._bends = trace.angles[rows], trace.joint_angles[rows]
-        legs = () if self._in_water else self._plan.legs
+        self._flight = self._share(~any_down(self._contacts))
+        self._on_the_wing = self._is_borne_by_wings()
+        legs = () if self._in_water or self._on_the_wing else self._plan.legs
         self._soles = {leg: Sole(self._creature, leg.feet, trace, rows) for leg in legs}
         self._others = ~np.isin(trace.links, self._plan.feet)
         self._speed, self._way = self._travel()
         self._moves = self._speed > _NOWHERE * math.sqrt(GRAVITY * self._length)
 
     def gait(self) -> Gait:
+        """Name the gait, and take all its measures."""
         period, gravity = self.strides.period, self._world.gravity
         seconds = period * float(self._time[1] - self._time[0]) if period else None
         feet = {leg.feet[0]: self._foot(leg) for leg in self._soles}
-        swings = np.median([np.ptp(each, axis=0) for each in self.strides.each(self._bends)], 0)
-        flight = self._share(~any_down(self._contacts))
+        swings = dict(zip(self._trace.joints, self._swings(self._bends).tolist(), strict=True))
+        flight, turns = self._flight, self._turning_joints()
         lean = np.abs(wrapped(self._turns[:, self._creature.link_index(self._plan.trunk)]))
-        weighs = gravity > 1e-6 and not self._in_water
+        weighs = gravity > 1e-6 and not self._in_water and not self._on_the_wing
         return Gait(
             name=self._name(list(feet.values()), flight),
             speed=self._speed,
@@ -91,20 +101,55 @@ class Analysis:
             lean=self._share(lean),
             greatest_lean=float(lean.max()),
             feet=feet,
-            swings=dict(zip(self._trace.joints, swings.tolist(), strict=True)),
+            swings={joint: swing for joint, swing in swings.items() if joint not in turns},
             other_contacts={
                 name: self._share(down)
                 for name, down in zip(self._trace.links, self._contacts.T, strict=True)
                 if name not in self._plan.feet and down[self.strides.whole].any()
             },
+            turns=turns,
         )
 
+    def _swings(self, angles: Floats) -> Floats:
+        """Measure the range that each column of angles covers in the median stride."""
+        return np.asarray(np.median([np.ptp(a, axis=0) for a in self.strides.each(angles)], 0))
+
+    def _turning_joints(self) -> dict[str, float]:
+        """Count the turns in a second of each joint that goes round at least once."""
+        turns, seconds = (self._bends[-1] - self._bends[0]) / 360, float(np.ptp(self._time))
+        named = zip(self._trace.joints, turns.tolist(), strict=True)
+        return {joint: count / seconds for joint, count in named if abs(count) >= 1}
+
+    def _is_borne_by_wings(self) -> bool:
+        """Tell whether it has wings, keeps off the ground, and is not simply falling."""
+        half = (len(self._time) - 1) // 2
+        winged = any(link.wing for link in self._creature.links)
+        if not winged or self._in_water or self._flight < _FLIES or not half:
+            return False
+        first, middle, last = self._trace.centre[self.strides.rows][[0, half, 2 * half], 1]
+        sinking = (2 * middle - first - last) / (self._time[half] - self._time[0]) ** 2
+        return bool(sinking < (1 - _BORNE) * self._world.gravity)
+
+    def _flaps(self) -> bool:
+        """Tell whether the wings beat. Each counts by its area, so a tail may trim a glide."""
+        areas = [link.wing * link.length * (link.width or 1) for link in self._creature.links]
+        trunk = self._turns[:, [self._creature.link_index(self._plan.trunk)]]
+        swings = self._swings(self._turns - trunk)
+        moving = np.multiply(areas, swings > _LIMP)  # a fixed wing does not hide one that beats
+        beat = np.average(swings, weights=moving) if moving.sum() > _BEATING * sum(areas) else 0
+        return bool(beat >= _FLAPS)
+
+    def _glides(self) -> bool:
+        """Tell whether it holds its wings still, and goes farther along than down."""
+        along, up = np.subtract(*self._trace.centre[self.strides.rows][[-1, 0]])
+        return bool(self._moves and abs(along) > -up and not self._flaps())
+
     def _share(self, values: Floats | footfalls.Flags) -> float:
-        """The mean over whole strides."""
+        """Average these values over whole strides."""
         return float(values[self.strides.whole].mean())
 
     def _travel(self) -> tuple[float, Floats]:
-        """The speed, and for each row whether the body is heading for +x (1) or −x (−1)."""
+        """Return the speed, and for each row whether it is heading for +x (1) or −x (−1)."""
         count, period = len(self._time) - 1, self.strides.period
         if not count:
             return 0.0, np.ones(1)
@@ -116,7 +161,8 @@ class Analysis:
         if self._in_water:
             x -= self._world.wind * time
         elif self._contacts.any():  # a leap's height is no headway
-            y = self._trace._surface.height(x) if self._trace._surface else 0 * y
+            surface = self._trace._surface
+            y = way_height(surface, x, body_length(self._creature)) if surface else 0 * y
         speed = np.hypot(np.diff(x), np.diff(y)).sum() / (time[-1] - time[0])
         return float(speed), np.where(np.diff(x) < 0, -1.0, 1.0)[np.searchsorted(marks[1:-1], rows)]
 
@@ -125,7 +171,7 @@ class Analysis:
         slip = phase = ahead = landings = None
         if self._moves:
             slip = self._share(sole.slides) / float(self._time[1] - self._time[0]) / self._speed
-        if period:
+        if period and not self._rolling[list(map(self._creature.link_index, leg.feet))].all():
             landings = len(footfalls.touchdowns(sole.down, period)) * period / len(self._time)
             if landings >= _STEPS:
                 main = footfalls.main_touchdowns(sole.down, period)
@@ -138,8 +184,12 @@ class Analysis:
 
     def _name(self, feet: list[Foot], flight: float) -> str:
         period = self.strides.period
+        if self._on_the_wing and self._glides():
+            return "glide"
         if self.strides.fell and (not period or len(self._time) < _STRIDES_BEFORE_A_FALL * period):
             return "fall"
+        if self._on_the_wing:
+            return "fly" if self._flaps() else "drift"
         driven = bool((np.ptp(self._bends, axis=0) > _LIMP).any())
         if self._in_water:
             return "swim" if driven and self._moves else "drift"
@@ -157,7 +207,14 @@ class Analysis:
         return name_on_legs(self._plan, feet, [sole.x for sole in self._soles.values()], flight)
 
     def _rolls(self) -> bool:
-        """Whether most of what touches the ground goes round and round: wheels, or all of it."""
-        turning = np.ptp(self._turns, axis=0) > 360
-        on_wheels = self._contacts[:, turning].any(axis=1).sum()
+        """Tell whether most of what touches the ground goes round: wheels, or the whole body."""
+        on_wheels = self._contacts[:, self._rolling].any(axis=1).sum()
         return bool(on_wheels > 0.5 * self._contacts.any(axis=1).sum())
+
+    @functools.cached_property
+    def _rolling(self) -> footfalls.Flags:
+        """Tell for each link whether it goes round. A slow wheel need not make a whole turn."""
+        creature = self._creature
+        discs = [link.length < _DISC * link_radius(creature, link) for link in creature.links]
+        turned = np.abs(self._turns[-1] - self._turns[0])
+        return np.asarray((np.ptp(self._turns, axis=0) > 360) | (discs & (turned > _ROLLED)))

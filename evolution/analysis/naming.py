@@ -1,4 +1,4 @@
-"""A gait's name, from which feet bear it and when they land."""
+"""Names a gait, from which feet bear it and when they land."""
 
 import itertools
 from collections.abc import Sequence
@@ -70,7 +70,7 @@ def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:
 
 
 def _side_by_side(plan: BodyPlan, paths: Sequence[Floats], first: Limb, second: Limb) -> bool:
-    """Whether two unlike legs hang from one place and pass each other, as a pair would."""
+    """Tell whether two unlike legs hang from one place and pass each other, as a pair would."""
     ahead = (paths[plan.legs.index(first)] > paths[plan.legs.index(second)]).mean()
     near = abs(first.hip[0] - second.hip[0]) <= _ONE_HIP * (plan.hip_height or 0)
     return bool(near and 1 - _LEADS < ahead < _LEADS)
@@ -81,5 +81,5 @@ def _all_together(phases: Sequence[float]) -> bool:
 
 
 def _apart(first: float, second: float) -> float:
-    """The time between two phases, the shorter way round: from 0 to 0.5."""
+    """Return the time between two phases, the shorter way round: from 0 to 0.5."""
     return abs((first - second + 0.5) % 1 - 0.5)

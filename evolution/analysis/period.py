@@ -1,7 +1,8 @@
-"""Finding how long a motion takes to repeat."""
+"""Finds how long a motion takes to repeat."""
 
 import numpy as np
 
+from evolution.analysis.way import way_height
 from numerics.records import Floats
 from worlds.trace import Trace
 
@@ -11,19 +12,20 @@ _AS_GOOD = 0.25  # of that mean: the shortest lag that comes this near to the be
 
 
 def poses(trace: Trace, rows: slice, trunk: int, size: float) -> Floats:
-    """The pose in each row, in °: each joint, the trunk's tilt, and the height over the ground.
+    """Return the pose in each row, in °: each joint, the trunk's tilt, and the height.
 
-    The height is the angle that it spans from `size` away.
+    The height is over the way, and is given as the angle that it spans from `size` away.
     """
     x, y = trace.centre[rows].T
-    height = np.degrees((y - trace._surface.height(x)) / size) if trace._surface else 0 * y
+    surface = trace._surface
+    height = np.degrees((y - way_height(surface, x, size)) / size) if surface else 0 * y
     return np.column_stack([trace.joint_angles[rows], trace.angles[rows, trunk], height])
 
 
 def find_period(angles: Floats) -> float | None:
-    """The fewest rows after which these columns of degrees are much as they were.
+    """Find the fewest rows after which these columns of degrees are much as they were.
 
-    It must fit twice into the rows. None if they are still, or never repeat.
+    It must fit twice into the rows. Returns None if they are still, or never repeat.
     """
     mismatch = _mismatches(angles)[: len(angles) // 2 + 2]
     if len(mismatch) < 4 or mismatch.max() < np.radians(_STILL) ** 2:
@@ -41,7 +43,7 @@ def find_period(angles: Floats) -> float | None:
 
 
 def regularity(angles: Floats, period: float) -> float:
-    """How alike poses are one period apart: from 1, down to 0 if no more than at shorter lags."""
+    """Rate how alike poses are one period apart: 1 at best, and 0 if as at shorter lags."""
     mismatch = _mismatches(angles)
     lag = min(max(round(period), 1), len(mismatch) - 1)
     usual = mismatch[1 : lag + 1].mean()
@@ -53,12 +55,12 @@ def regularity(angles: Floats, period: float) -> float:
 
 
 def wrapped(degrees: Floats) -> Floats:
-    """These angles, brought within −180° to 180° by whole turns."""
+    """Bring these angles within −180° to 180° by whole turns."""
     return degrees - 360 * np.rint(degrees / 360)
 
 
 def _mismatches(angles: Floats) -> Floats:
-    """For each lag, the mean squared difference from the pose that many rows later, rad².
+    """Return for each lag the mean squared difference from the pose so many rows later, rad².
 
     Angles are points on a circle, so that a wheel is back where it was after one turn.
     """

@@ -1,4 +1,4 @@
-"""The steady part of a trial, cut into strides."""
+"""Finds the steady part of a trial, and cuts it into strides."""
 
 import math
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _LEAST_STEPS = 4  # for a foot to set the pace
 
 
 class Strides(NamedTuple):
-    """The steady rows of a trace, with the period of its strides and where each starts."""
+    """Holds the steady rows of a trace, with the period of its strides and where each starts."""
 
     rows: slice  # of the trace
     fell: bool
@@ -41,7 +41,7 @@ class Strides(NamedTuple):
         return [values[first : first + length] for first in firsts]
 
     def typical(self, contacts: Flags) -> tuple[int, int] | None:
-        """The trace's rows at the ends of the stride whose length and footfalls are most usual."""
+        """Find the trace's rows at the ends of the stride that is most usual in its footfalls."""
         if self.period is None or len(self.starts) < 2:
             return None
         starts, lengths = self.starts[:-1] + self.rows.start, np.diff(self.starts)
@@ -53,7 +53,7 @@ class Strides(NamedTuple):
 
     @property
     def whole(self) -> slice:
-        """A slice of as many of `rows` as make whole strides, so that no phase counts double."""
+        """Take as many of `rows` as make whole strides, so that no phase counts double."""
         count = self.rows.stop - self.rows.start
         return slice(round(count - count % self.period) if self.period else count)
 
@@ -67,7 +67,7 @@ def find_strides(creature: Creature, plan: BodyPlan, trace: Trace) -> Strides:
     size = geometry.body_length(creature)
     angles = poses(trace, rows, creature.link_index(plan.trunk), size)
     touches = trace.contacts[rows]
-    # A swimmer's heading wanders, and is no part of its stroke.
+    # A swimmer's heading and a flyer's height wander, and are no part of a stroke.
     angles = angles if touches.any() else trace.joint_angles[rows]
     feet = [any_down(touches, list(map(creature.link_index, leg.feet))) for leg in plan.legs]
     feet = feet or list(touches.T)
@@ -82,9 +82,12 @@ def find_strides(creature: Creature, plan: BodyPlan, trace: Trace) -> Strides:
 
 
 def _steady_rows(creature: Creature, trace: Trace) -> tuple[slice, bool]:
-    """The rows after the start-up and before any fall, and whether there was one."""
-    fragile = [link.fragile for link in creature.links]
-    falls = np.flatnonzero(trace.contacts[1:, fragile].any(axis=1)) + 1
+    """Find the rows after the start-up and before any fall, and tell whether there was one."""
+    fragile = np.array([link.fragile for link in creature.links])
+    fallen = any_down(trace.contacts, fragile)
+    if trace._tallies is not None:  # it may also fall into a gap, or out of the air
+        fallen = fallen | trace._tallies["fell"]
+    falls = np.flatnonzero(fallen[1:]) + 1
     if len(falls):
         return slice(int(_START_UP * falls[0]), math.ceil((1 - _TOPPLING) * falls[0])), True
     end = len(trace.time)
@@ -94,7 +97,7 @@ def _steady_rows(creature: Creature, trace: Trace) -> tuple[slice, bool]:
 
 
 def _by_footfalls(feet: list[Flags], guess: float, period: float | None) -> float | None:
-    """The slowest foot's time between landings, if the pose repeats more slowly or not at all.
+    """Time the slowest foot's landings, if the pose repeats more slowly or not at all.
 
     A ragged gait may sway over many strides, and a regular one may take long and short by turns.
     """
@@ -110,7 +113,7 @@ def _by_footfalls(feet: list[Flags], guess: float, period: float | None) -> floa
 
 
 def _marked(feet: list[Flags], period: float, count: int) -> tuple[float, Rows]:
-    """A finer estimate of the period, and the rows at which the strides start.
+    """Refine the period, and find the rows at which the strides start.
 
     Both come from the first foot that lands in most strides. With no such foot, the period stays.
     """

@@ -17,7 +17,9 @@ from viewer.figure import Figure
 from viewer.replay.programme import Programme
 from viewer.web import page as pages
 from viewer.web import report
-from viewer.web.packing import _corners, _series, packed
+from viewer.web.packing import packed
+from viewer.web.series import series
+from viewer.web.surveying import corners
 
 FEW = {"trials.report": 1}
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- $data &amp;"
@@ -309,9 +311,9 @@ def test_an_export_that_fails_leaves_the_older_file(name, cli, monkeypatch):
 @given(st.lists(st.floats(-1e4, 1e4), min_size=2, max_size=40), st.integers(0, 2))
 def test_packing_loses_no_more_than_it_may(values, order):
     y, x = np.array(values), np.arange(len(values), dtype=float)
-    steps = _series(y, 1e-3, order)["steps"]
+    steps = series(y, 1e-3, order)["steps"]
     for _ in range(order):
         steps = np.cumsum(steps)
     assert np.multiply(steps, 1e-3) == pytest.approx(y, abs=0.51e-3)
-    kept = _corners(x, y, 50)
+    kept = corners(x, y, 50)
     assert np.abs(np.interp(x, x[kept], y[kept]) - y).max() <= 50

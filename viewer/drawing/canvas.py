@@ -49,7 +49,7 @@ class _Path(NamedTuple):
 
 
 class _Stamp(NamedTuple):
-    """A part of the picture that is kept for reuse, with its place and its text."""
+    """Keeps a part of the picture for reuse, with its place and its text."""
 
     picture: pygame.Surface
     corner: tuple[int, int]
@@ -57,7 +57,7 @@ class _Stamp(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A rectangle in canvas units, given by its top left corner and its size."""
+    """Gives a rectangle in canvas units, by its top left corner and its size."""
 
     x: float
     y: float
@@ -113,7 +113,7 @@ def capsule_outline(a: ArrayLike, b: ArrayLike, radius: float) -> Floats:
 
 
 class Canvas:
-    """A picture in memory that shapes and text are drawn on.
+    """Draws shapes and text on a picture in memory.
 
     Coordinates have y down, in units of `scale` pixels.
     """
@@ -180,7 +180,7 @@ class Canvas:
 
     @functools.cached_property
     def _film(self) -> "Canvas":
-        """A spare canvas of the same size, on which stamps are drawn."""
+        """Make a spare canvas of the same size, on which stamps are drawn."""
         return Canvas(self.size, self.scale)
 
     def fill(self, box: Box, colour: Colour) -> None:

@@ -1,4 +1,4 @@
-"""A creature's picture on a canvas, in any pose."""
+"""Draws a creature on a canvas, in any pose."""
 
 import functools
 import math
@@ -17,13 +17,14 @@ _SMALLEST_PIN = 1.2  # canvas units
 
 
 def link_outlines(figure: Figure, link: int) -> Floats:
-    """Of its capsules, as drawn."""
+    """Return the outlines of a link's capsules, as drawn."""
     return np.array([capsule_outline(*capsule) for capsule in figure.capsules[link]])
 
 
 def draw_ghosts(
     canvas: Canvas, camera: Camera, figure: Figure, poses: Sequence[Pose], colour: Colour
 ) -> None:
+    """Draw the creature's links in each of these poses, in one see-through colour."""
     together = Pose(*map(np.array, zip(*poses, strict=True)))
     canvas.shade(camera.place(figure.ends(together)), figure.widths * camera.scale, colour)
 
@@ -37,7 +38,10 @@ def draw_figure(
     looking_at: Floats | None = None,
     pins: bool = True,
 ) -> None:
-    """Without the `pins` of its hinges, a small picture is clearer and quicker."""
+    """Draw the creature in a pose, with its eyes on `looking_at`.
+
+    Without the `pins` of its hinges, a small picture is clearer and quicker.
+    """
     smallest = _SMALLEST_PIN / camera.scale if pins else math.inf
     stroke = min(max(0.3 * float(figure.radii.min()) * camera.scale, 0.7), 1.7)
     for piston in figure.pistons:
@@ -48,7 +52,9 @@ def draw_figure(
         if piece.role == "link":
             canvas.capsules(shapes, None, piece.edge, 2 * stroke)  # the fill covers its inner half
             canvas.capsules(shapes, piece.fill)
-        elif piece.role == "spokes" or piece.capsules[0].radius > smallest:
+        elif piece.role == "panel":
+            canvas.polygon(shapes[:, 0], piece.fill)
+        elif piece.role != "pin" or piece.capsules[0].radius > smallest:
             canvas.capsules(shapes, piece.fill, piece.edge, 0.8 * stroke)
     for eye in figure.eyes:
         _draw_eye(canvas, camera, figure, pose, eye, looking_at)
@@ -56,7 +62,7 @@ def draw_figure(
 
 @functools.lru_cache(64)
 def _outlines(figure: Figure, colour: Colour) -> tuple[Floats, np.ndarray]:
-    """Of every piece's capsules, as drawn, and the link that carries each."""
+    """Return the outlines of every piece's capsules, as drawn, and the link that carries each."""
     shapes = [(piece.link, each) for piece in figure.pieces(colour) for each in piece.capsules]
     outlines = np.array([capsule_outline(*capsule) for _, capsule in shapes])
     return outlines, np.array([link for link, _ in shapes])

@@ -1,30 +1,32 @@
-"""What is around the creatures: sky and ground, or water, with distance marks and the target."""
+"""Draws what is around the creatures: ground or water, with distance marks, and the target."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
+from evolution.analysis.way import way_height
 from numerics.records import Floats
 from viewer.drawing import theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas, Point
-
-Height = Callable[[Floats], Floats]
-"""The ground's y at each x, m."""
+from viewer.landscape import Obstacles, obstacles
+from worlds.terrain import Surface
 
 _MARK_GAP = 110  # canvas units, at least
+_HALF_LABEL = 24  # canvas units
+_PIT_SHADES, _DARKENING = 12, 1.5  # a gap darkens in so many steps, over so many of its widths
 _SHADES = 6  # along a trail
 _DARK_BAND = theme.mix(theme.GROUND, theme.GROUND_LINE, 0.16)
 _DOWN = np.array([0.0, 1.0])
 
 
-def level(x: Floats) -> Floats:
-    return np.zeros_like(x)
+def metres(length: float) -> str:
+    """Write a mark's length with its unit, and with no needless digits."""
+    return f"{round(length, 9) + 0.0:g} m".replace("-", "−")
 
 
 def marks(camera: Camera, axis: int, origin: float = 0.0) -> tuple[Floats, float]:
-    """Round distances from the origin that cover the view, and the step between them."""
+    """Return round distances from the origin that cover the view, and the step between them."""
     step = theme.round_step(_MARK_GAP / camera.scale)
     low, high = ((end - origin) / step for end in camera.span(axis))
     return np.arange(math.floor(low), math.ceil(high) + 1, dtype=float) * step, step
@@ -33,67 +35,105 @@ def marks(camera: Camera, axis: int, origin: float = 0.0) -> tuple[Floats, float
 def label_marks(
     canvas: Canvas, camera: Camera, distances: Floats, places: Floats, colour: theme.Colour
 ) -> None:
+    """Write each distance at its place on the canvas, if all of it is in view."""
     box = camera.box
     for distance, (x, y) in zip(distances.tolist(), places.tolist(), strict=True):
-        words = f"{round(distance, 9) + 0.0:g} m".replace("-", "−")
+        words = metres(distance)
         half = canvas.measure(words, theme.SMALL) / 2 + 2
         if box.x + half <= x <= box.right - half and box.y + 90 <= y <= box.bottom - 8:
             canvas.text(words, (x, y), theme.SMALL, colour, "centre")
 
 
-def draw_sky(canvas: Canvas, camera: Camera, horizon: float) -> None:
-    """`horizon` is on the canvas. Far hills drift by, so that speed shows even in a leap."""
-    box = camera.box
-    high, low = box.split_y(0.62 * box.height)
-    canvas.gradient(high, *theme.SKY)
-    canvas.fill(low._replace(height=horizon - low.y), theme.SKY[1])
-    x = np.linspace(box.x, box.right, 97)
-    tall = min(box.height, 480)
-    for depth, colour in enumerate(theme.HILLS):
-        along = (x - box.centre[0] + camera.centre[0] * camera.scale * (0.06 + 0.1 * depth)) / tall
-        wave = np.sin(along * (3.1 + depth) + 4 * depth) + 0.45 * np.sin(along * 7.3 + 1 + depth)
-        y = horizon - tall * (0.19 - 0.1 * depth + (0.045 - 0.015 * depth) * wave)
-        canvas.under(np.column_stack([x, y]), box.bottom if depth else horizon, colour)
-
-
 def draw_ground(
-    canvas: Canvas, camera: Camera, height: Height = level, origin: float | None = 0.0
+    canvas: Canvas, camera: Camera, surface: Surface, origin: float | None = 0.0
 ) -> None:
-    """With marks for the distance from `origin`, unless that is None."""
+    """Draw the ground, with marks for the distance from `origin` unless that is None."""
     box = camera.box
     distances, step = marks(camera, 0, origin or 0.0)
     posts = distances + (origin or 0.0)
     pieces = 40  # between two marks
     x = np.linspace(posts[0], posts[-1], pieces * (len(posts) - 1) + 1)
-    top = camera.place(np.column_stack([x, height(x)]))
-    canvas.under(top, box.bottom, theme.GROUND)
+    points = camera.place(np.column_stack([x, surface.height(x)]))
+    if points[:, 1].min() > box.bottom and not len(surface.course):
+        return
+    top, found = _draw_soil(canvas, camera, surface, x, points)
     if origin is not None:
         for index, distance in enumerate(distances[:-1]):
             if round(distance / step) % 2:
-                band = top[index * pieces : (index + 1) * pieces + 1]
-                canvas.under(band, box.bottom, theme.GROUND_BAND)
+                left, right = points[[index * pieces, (index + 1) * pieces], 0]
+                canvas.under(_between(top, left, right), box.bottom, theme.GROUND_BAND)
         for every, length, opacity in ((pieces // 5, 5, 0.5), (pieces, 12, 1.0)):
-            ticks = np.stack([top[::every], top[::every] + length * _DOWN], axis=1)
+            ticks = np.stack([points[::every], points[::every] + length * _DOWN], axis=1)
             canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), 1.2)
+        places = _clear_of_walls(camera, surface, posts) if found else points[::pieces]
         ink = theme.mix(theme.GROUND_LINE, theme.INK, 0.3)
-        label_marks(canvas, camera, distances, top[::pieces] + 25 * _DOWN, ink)
+        label_marks(canvas, camera, distances, places + 25 * _DOWN, ink)
     canvas.line(top + _DOWN, theme.GROUND_LINE, 2)
+    if found:
+        _draw_hurdles(canvas, camera.place(found.hurdles))
 
 
-def draw_strip_of_ground(canvas: Canvas, camera: Camera, height: Height) -> None:
-    """For a small view: it has bands of half a metre, which show the speed, and no words."""
+def draw_strip_of_ground(canvas: Canvas, camera: Camera, surface: Surface) -> None:
+    """Draw the ground of a small view: bands of half a metre show the speed, with no words."""
     box, (left, right), pieces = camera.box, camera.span(0), 8  # in a band
     first, last = math.floor(left), math.ceil(right)
     x = np.linspace(first, last, 2 * pieces * (last - first) + 1)
-    top = camera.place(np.column_stack([x, height(x)]))
-    canvas.under(top, box.bottom, theme.GROUND)
-    for begin in range(0, len(top) - 1, 2 * pieces):
-        canvas.under(top[begin : begin + pieces + 1], box.bottom, _DARK_BAND)
+    points = camera.place(np.column_stack([x, surface.height(x)]))
+    top, found = _draw_soil(canvas, camera, surface, x, points)
+    for begin in range(0, len(points) - 1, 2 * pieces):
+        canvas.under(_between(top, *points[[begin, begin + pieces], 0]), box.bottom, _DARK_BAND)
     canvas.line(top + 0.5 * _DOWN, theme.GROUND_LINE, 1.5)
+    if found:
+        _draw_hurdles(canvas, camera.place(found.hurdles))
+
+
+def _draw_soil(
+    canvas: Canvas, camera: Camera, surface: Surface, x: Floats, points: Floats
+) -> tuple[Floats, Obstacles | None]:
+    """Fill the ground under `points`, which are the surface at `x`, and the gaps' far walls.
+
+    Returns its top on the canvas, with a course's corners, and that course's obstacles.
+    """
+    top, found, bottom = points, None, camera.box.bottom
+    if len(surface.course):
+        top, found = camera.place(surface.outline(x)), obstacles(surface, x[0], x[-1])
+        for corners in camera.place(found.gaps):
+            depth = min(corners[1, 1] - corners[0, 1], _DARKENING * (corners[2, 0] - corners[1, 0]))
+            for share in np.linspace(0, 1, _PIT_SHADES):
+                rim = corners[[0, 3]] + share * 0.95 * depth * _DOWN
+                below = np.maximum(rim, corners[1:3]) if share == 1 else rim + depth / 6 * _DOWN
+                canvas.polygon([*rim, *below[::-1]], theme.mix(*theme.PIT, share))
+    canvas.under(top, bottom, theme.GROUND)
+    return top, found
+
+
+def _between(line: Floats, left: float, right: float) -> Floats:
+    """Cut out the part of a line between the x of two of its points."""
+    return line[np.searchsorted(line[:, 0], left) : np.searchsorted(line[:, 0], right, "right")]
+
+
+def _clear_of_walls(camera: Camera, surface: Surface, posts: Floats) -> Floats:
+    """Place each post on the canvas, as low as the lowest ground that its label spans."""
+    spans = posts[:, None] + np.linspace(-1, 1, 5) * _HALF_LABEL / camera.scale
+    lowest = surface.height(spans.ravel()).reshape(spans.shape).min(axis=1)
+    if surface.ground.period:
+        lowest = np.minimum(lowest, way_height(surface, posts, surface.ground.period))
+    return camera.place(np.column_stack([posts, lowest]))
+
+
+def _draw_hurdles(canvas: Canvas, hurdles: Floats) -> None:
+    """Draw striped hurdles, each from its four corners on the canvas."""
+    for corners in hurdles:
+        feet, tops = corners[[0, 3]], corners[1:3]
+        canvas.polygon(corners, theme.HURDLE)
+        for low, high in ((0.2, 0.4), (0.6, 0.8)):
+            stripe = [*(feet + low * (tops - feet)), *(feet + high * (tops - feet))[::-1]]
+            canvas.polygon(stripe, theme.HURDLE_STRIPE)
+        canvas.polygon(corners, None, theme.mix(theme.HURDLE, theme.INK, 0.6), 1.8)
 
 
 def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: float = 0.0) -> None:
-    """A still grid, and specks that the current has carried `drift` metres."""
+    """Draw water: a still grid, and specks that the current has carried `drift` metres."""
     box, start = camera.box, origin or (0.0, 0.0)
     canvas.gradient(box, *theme.WATER)
     (across, step), (up, _) = marks(camera, 0, start[0]), marks(camera, 1, start[1])
@@ -113,13 +153,14 @@ def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: floa
 
 
 def draw_target(canvas: Canvas, at: Point, lit: bool = False) -> None:
+    """Draw the point to follow, with a larger halo if it is `lit`."""
     canvas.discs(at, 19 if lit else 15, theme.fade(theme.ALERT, 0.16))
     canvas.discs(at, 9, theme.PAPER, theme.ALERT, 2.2)
     canvas.discs(at, 3.6, theme.ALERT)
 
 
 def draw_trail(canvas: Canvas, points: Floats, colour: theme.Colour, width: float = 2.0) -> None:
-    """A path on the canvas that fades towards its beginning."""
+    """Draw a path on the canvas that fades towards its beginning."""
     last = len(points) - 1
     for piece in range(_SHADES):
         part = points[last * piece // _SHADES : last * (piece + 1) // _SHADES + 1]

@@ -26,7 +26,7 @@ _BYGONE = theme.mix(theme.STEEL, theme.MUTED, 0.25)
 
 @dataclass(eq=False)
 class _Node:
-    """One body in the tree, with those that descend from it."""
+    """Holds one body in the tree, with those that descend from it."""
 
     body: Ancestor
     novelty: tuple[bool, float]

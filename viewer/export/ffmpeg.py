@@ -13,7 +13,7 @@ from pathlib import Path
 
 
 class EncodingError(Exception):
-    """ffmpeg did not finish the film. The message gives its reason."""
+    """Reports that ffmpeg did not finish the film. The message gives its reason."""
 
 
 def encode(frames: Iterable[bytes], size: tuple[int, int], rate: int, film: Path) -> None:

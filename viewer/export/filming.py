@@ -1,4 +1,4 @@
-"""A replay as a file: an animation, a strobe figure, a grid, or the phases of a stride."""
+"""Writes a replay as a file: an animation, a strobe figure, a grid, or the phases of a stride."""
 
 import math
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _TILE, _COLUMNS = (250, 190), 4  # canvas units, and tiles in a row
 
 
 def film_size(path: Path, size: tuple[int, int] | None, details: bool) -> tuple[int, int]:
-    """As given, or else the usual for this kind of file."""
+    """Return the size that was given, or else the usual one for this kind of file."""
     if size is None and path.suffix.lower() == ".gif":
         return _GIF_SIZE_WITH_PANELS if details else _GIF_SIZE
     return size or SIZE
@@ -33,7 +33,7 @@ def film_size(path: Path, size: tuple[int, int] | None, details: bool) -> tuple[
 def export_replay(
     programme: Programme, path: Path, size: tuple[int, int] | None = None, details: bool = False
 ) -> None:
-    """`details` adds the brain and the footfalls to an animation."""
+    """Write a programme as a picture or a film. `details` adds the panels to a film."""
     if path.suffix.lower() == ".png" and isinstance(programme, Descent) and programme.last:
         export_tiles(_ancestors(programme), path, size)
         return
@@ -61,7 +61,7 @@ def export_replay(
 def export_tiles(
     tiles: Sequence[Tile], path: Path, size: tuple[int, int] | None = None, seconds: float = LOOP
 ) -> None:
-    """A grid of creatures: in mid-stride for a .png, or else moving for so many seconds."""
+    """Write a grid of creatures: in mid-stride for a .png, or else moving for so many seconds."""
     columns, still = min(len(tiles), _COLUMNS), path.suffix.lower() == ".png"
     width, height = _TILE[0] * columns, _TILE[1] * math.ceil(len(tiles) / columns)
     scale = _STROBE_SCALE if still else 0.85
@@ -90,6 +90,7 @@ def _ancestors(descent: Descent) -> list[Tile]:
 
 
 def strobe_figure(programme: Programme, size: tuple[int, int] | None = None) -> Canvas:
+    """Draw a programme's strobe figure, with a row for each generation or champion shown."""
     rows = _rows(programme)
     canvas = _still_canvas(strobe.ROW[1] * len(rows), size, 0.7)
     strobe.draw_strobes(canvas, rows)
@@ -97,6 +98,7 @@ def strobe_figure(programme: Programme, size: tuple[int, int] | None = None) -> 
 
 
 def stride_figure(programme: Programme, size: tuple[int, int] | None = None) -> Canvas:
+    """Draw the phases of one stride, for each generation or champion shown."""
     rows = [phases.StrideRow(clip, title) for clip, title, _ in _rows(programme)]
     canvas = _still_canvas(sum(row.height for row in rows), size, 1)
     phases.draw_strides(canvas, rows)
@@ -104,7 +106,7 @@ def stride_figure(programme: Programme, size: tuple[int, int] | None = None) -> 
 
 
 def _rows(programme: Programme) -> list[tuple[Clip, str, str]]:
-    """A clip, title and caption for a few of a run's generations, and then for each champion."""
+    """List a clip, title and caption for a few of a run's generations, and for each champion."""
     *earlier, finale = map(programme.scene, programme.tour())
     rows: list[tuple[Clip, str, str]] = [(s.actors[0], s.title, s.caption) for s in earlier]
     return rows + [
@@ -113,7 +115,7 @@ def _rows(programme: Programme) -> list[tuple[Clip, str, str]]:
 
 
 def _still_canvas(height: float, size: tuple[int, int] | None, squeeze: float) -> Canvas:
-    """For rows of this height in all, of which they can do with the share `squeeze`."""
+    """Make a canvas for rows of this height in all, which can do with `squeeze` of it."""
     width = strobe.ROW[0]
     size = size or (round(width * _STROBE_SCALE), round(height * _STROBE_SCALE))
     return Canvas(size, min(size[0] / width, size[1] / (squeeze * height)))

@@ -1,4 +1,4 @@
-"""The parts of a binary glTF 2.0 file: nodes, meshes of capsules, and animation channels."""
+"""Assembles a binary glTF 2.0 file: nodes, meshes of capsules, and animation channels."""
 
 import json
 import struct
@@ -17,7 +17,7 @@ _AROUND, _RINGS = 20, 6  # a capsule's facets: round its axis, and from a cap's 
 
 
 class Solid(NamedTuple):
-    """A capsule whose axis lies across z. Points are in its node's frame, m."""
+    """Describes a capsule whose axis lies across z. Points are in its node's frame, m."""
 
     a: Floats
     b: Floats
@@ -28,6 +28,8 @@ class Solid(NamedTuple):
 
 
 class Glb:
+    """Collects the parts of one file. Each method that adds one returns its index."""
+
     def __init__(self) -> None:
         self._lists: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._binary = bytearray()
@@ -36,6 +38,7 @@ class Glb:
     def node(
         self, name: str, parent: int | None, solids: Sequence[Solid] = (), **properties: Any
     ) -> int:
+        """Add a node under `parent`, with a mesh of these solids if there are any."""
         if solids:
             colours = dict.fromkeys(solid.colour for solid in solids)
             primitives = [self._primitive([s for s in solids if s.colour == c]) for c in colours]
@@ -46,11 +49,11 @@ class Glb:
         return index
 
     def keys(self, values: Floats) -> int:
-        """An accessor of times, translations or rotations, which animations may share."""
+        """Add an accessor of times, translations or rotations, which animations may share."""
         return self._accessor(values.astype("<f4"))
 
     def animation(self, name: str, times: int, channels: Sequence[tuple[int, str, int]]) -> None:
-        """Each channel is a node, the property that it moves, and the accessor of its keys."""
+        """Add an animation. A channel is a node, the property that it moves, and its keys."""
         self._add(
             "animations",
             name=name,
@@ -62,7 +65,7 @@ class Glb:
         )
 
     def to_bytes(self) -> bytes:
-        """The first node is the scene's root."""
+        """Return the whole file. The first node is the scene's root."""
         document = {
             "asset": {"version": "2.0", "generator": "evogait"},
             "scene": 0,
@@ -121,7 +124,7 @@ class Glb:
 
 
 def _surface(solid: Solid) -> tuple[Floats, Floats]:
-    """Points and normals, ring by ring from the pole at `a` to the pole at `b`."""
+    """Return a solid's points and normals, ring by ring from the pole at `a` to that at `b`."""
     length = np.hypot(*(solid.b - solid.a))
     x, y = (solid.b - solid.a) / length if length else (1.0, 0.0)
     quarter = np.linspace(0, np.pi / 2, _RINGS + 1)
@@ -137,7 +140,7 @@ def _surface(solid: Solid) -> tuple[Floats, Floats]:
 
 
 def _triangles() -> np.ndarray:
-    """Of one capsule, counter-clockwise from outside. At a pole each facet is one triangle."""
+    """Index one capsule's triangles, counter-clockwise from outside. A polar facet has one."""
     grid = np.arange(2 * (_RINGS + 1) * _AROUND).reshape(-1, _AROUND)
     beside = np.roll(grid, -1, axis=1)
     lower = np.stack([grid[1:-1], beside[1:-1], beside[2:]], axis=-1)

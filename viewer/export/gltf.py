@@ -1,4 +1,4 @@
-"""A creature and one looping stride as a glTF file, for game engines and animation tools.
+"""Writes a creature and one looping stride as a glTF file, for game engines and animation tools.
 
 Each link is a node at its hinge, under the link that carries it. A node at the top carries the
 whole body, and moves only in the animation that has root motion.
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from creatures.geometry import Vector, gap_to
+from evolution.analysis.way import way_height
 from numerics.records import Floats
 from storage.writing import atomic_file
 from viewer.clip import Clip
@@ -23,9 +24,11 @@ from viewer.figure import Figure, Piston
 log = logging.getLogger("evogait")
 IN_PLACE, ROOT_MOTION = "in place", "root motion"
 _WHEEL_FLATNESS = 0.35
+_FEATHERED = 0.9  # of a wing's span
 
 
 def write_gltf(path: Path, clip: Clip) -> None:
+    """Write a clip's creature and its best loop, with a warning if that does not close."""
     stride = find_stride(clip)
     if stride.seam >= SEAM:
         log.warning(
@@ -39,7 +42,10 @@ def write_gltf(path: Path, clip: Clip) -> None:
 
 
 class _Rig:
-    """Places are complex numbers, m, and turns are in radians. Arrays have a row for each key."""
+    """Builds the nodes, meshes and animations of one creature and stride.
+
+    Places are complex numbers, m, and turns are in radians. Arrays have a row for each key.
+    """
 
     def __init__(self, clip: Clip, stride: Stride) -> None:
         self._clip, self._stride, self._glb = clip, stride, Glb()
@@ -59,19 +65,21 @@ class _Rig:
         arms = (self._hinges - _complex(figure.centres)) * np.exp(1j * self._turns)
         places = _complex(clip.recorded.positions[rows]) + arms
         x, y = clip.recorded.centre[stride.first]
-        self._origin = complex(x, clip.surface.height(np.array([x]))[0] if clip.surface else y)
+        self._origin, surface = complex(x, y), None if clip.floats else clip.surface
         self._travel = complex(places[-1, self._root] - places[0, self._root])
-        if clip.surface:  # along the ground, or it would climb into the air, loop by loop
-            under = clip.surface.height(places[[0, -1], self._root].real)
+        if surface:  # along the way, or it would climb into the air, loop by loop
+            under = way_height(surface, np.append(places[[0, -1], self._root].real, x), clip.size)
+            self._origin = complex(x, under[2])
             self._travel = complex(self._travel.real, under[1] - under[0])
         self._places = places - self._origin - self._travel * self._shares[:, None]
         self._placed: dict[int, Any] = {-1: (0j, 0.0)}  # each link's places and turns, as written
         # At rest, the body is as drawn, and stands on the origin or floats around it.
         (left, bottom), (right, high) = figure.bounds(figure.rest)
-        self._base = complex((left + right) / 2, bottom if clip.surface else (bottom + high) / 2)
+        self._base = complex((left + right) / 2, bottom if surface else (bottom + high) / 2)
         self._channels: list[tuple[int, str, int]] = []
 
     def build(self) -> bytes:
+        """Return the content of the file."""
         glb, name = self._glb, self._clip.name
         taken = {link.name for link in self._figure.creature.links}
         top = glb.node(name + " creature" * (name in taken), None, extras=self._facts())
@@ -115,7 +123,10 @@ class _Rig:
             self._animate(nodes[link], places, turns, depth)
 
     def _on_parent(self, link: int, parent: int) -> tuple[Any, Floats]:
-        """As recorded, unless the ends are far apart. Then that gap is spread over the stride."""
+        """Return a link's places and turns in its parent's frame.
+
+        They are as recorded, unless the ends are far apart. Then that gap is spread over the loop.
+        """
         places, turns = self._places[:, link], self._turns[:, link]
         if parent >= 0:
             places = (places - self._places[:, parent]) * np.exp(-1j * self._turns[:, parent])
@@ -126,7 +137,7 @@ class _Rig:
         return places - (places[-1] - places[0]) * self._shares, turns - gap * self._shares
 
     def _add_piston(self, top: int, piston: Piston) -> None:
-        """Its barrel and its rod each sit on one end, and point at the other."""
+        """Add a piston's barrel and rod, which each sit on one end and point at the other."""
         drawn = [complex(*end) for end in piston.ends]
         ends = [self._carried(link, end) for link, end in zip(piston.links, drawn, strict=True)]
         longest, depth = np.abs(ends[1] - ends[0]).max(), self._depths[list(piston.links)].mean()
@@ -147,7 +158,7 @@ class _Rig:
             self._animate(node, ends[side], np.unwrap(np.angle(ends[1 - side] - ends[side])), depth)
 
     def _carried(self, link: int, drawn: complex) -> Any:
-        """Where a point of a link is at each key."""
+        """Return where a point of a link is at each key."""
         places, turns = self._placed[link]
         return places + (drawn - self._hinges[link]) * np.exp(1j * turns)
 
@@ -161,13 +172,17 @@ class _Rig:
         return np.subtract(point, (self._hinges[link].real, self._hinges[link].imag))
 
     def _solids(self, link: int) -> Iterator[Solid]:
-        """Its capsules, and on each of their two sides, its spokes and its eye."""
+        """Yield a link's capsules and feathers, and on each of its sides its spokes and its eye."""
         figure = self._figure
         flatness = _WHEEL_FLATNESS if link in figure.wheels else 1.0
+        span = figure.creature.links[link].width if link in figure.wings else None
         for piece in figure.pieces(self._clip.colour):
             for a, b, radius in piece.capsules if piece.link == link else ():
                 ends = self._local(link, a), self._local(link, b)
-                if piece.role == "link":
+                if span and (piece.role == "feather" or (a, b) == figure.capsules[link][0][:2]):
+                    reach = span / 2 * (_FEATHERED if piece.role == "feather" else 1)
+                    yield Solid(*ends, radius, piece.fill, -self._depths[link], reach / radius)
+                elif piece.role == "link":
                     yield Solid(*ends, radius, piece.fill, 0, flatness)
                 elif piece.role == "spokes":  # they go right through the wheel
                     through = 1.05 * flatness * figure.radii[link] / radius
@@ -182,13 +197,13 @@ class _Rig:
 
 
 def _half_thickness(figure: Figure, link: int, point: Vector) -> float:
-    """Of a link along z, at a point of it as drawn, m."""
+    """Return half of a link's thickness along z, at a point of it as drawn, m."""
     axes = [(each.radius, gap_to(each, point) + each.radius) for each in figure.capsules[link]]
     return max(max(radius**2 - offset**2, 0) for radius, offset in axes) ** 0.5
 
 
 def _depths(figure: Figure) -> Floats:
-    """Each link's z, m. Far and near limbs stand to either side of the thickest link."""
+    """Return each link's z, m. Far and near limbs stand to either side of the thickest link."""
     layers = np.array(figure.layers)
     beside = figure.radii[layers != 0].max(initial=0)
     return np.sign(layers) * (
@@ -205,5 +220,5 @@ def _translations(places: Any, depth: float) -> Floats:
 
 
 def _rotations(turns: Floats) -> Floats:
-    """Quaternions about z, as glTF orders them."""
+    """Convert turns about z to quaternions, as glTF orders them."""
     return np.column_stack([0 * turns, 0 * turns, np.sin(turns / 2), np.cos(turns / 2)])

@@ -48,7 +48,7 @@ Runs = Mapping[str, Sequence[Generation]]
 
 
 class HistoryFigure(Figure):
-    """A figure that saves in the plots' style, and that a notebook shows even without pyplot."""
+    """Saves a figure in the plots' style, and shows it in a notebook even without pyplot."""
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
         with matplotlib.rc_context(_STYLE), warnings.catch_warnings():

@@ -1,4 +1,4 @@
-"""Finding the stretch of a clip that comes back to the pose that it began with."""
+"""Finds the stretch of a clip that comes back to the pose that it began with."""
 
 import math
 from typing import NamedTuple
@@ -22,13 +22,15 @@ _LIVELY = 0.6  # of the usual motion, which a stride must hold
 
 
 class Stride(NamedTuple):
+    """Says which rows of a trace make a loop, and how well it closes."""
+
     first: int  # rows of the trace
     last: int
     seam: float  # °: the most that a joint, the tilt or the height differs between those rows
 
 
 def find_stride(clip: Clip) -> Stride:
-    """The shortest stretch that closes to within `SEAM`, or else the one that closes best."""
+    """Find the shortest stretch that closes to within `SEAM`, or else the one that closes best."""
     end = clip.row(clip.ends_at) + 1
     if end < 4:
         raise InputError(f"the trial ends after {clip.ends_at:.2g} s, which holds no stride")
@@ -36,6 +38,8 @@ def find_stride(clip: Clip) -> Stride:
     creature = clip.experiment.creature
     root = creature.link_index(creature.root.name)
     state = poses(clip.recorded, slice(begin, end), root, clip.size)
+    if clip.flies:  # it never comes back to the same height
+        state[:, -1] = 0
     angles = state[:, :-1]
     following = min(max(round(_FOLLOWING * clip.rate), 1), len(state) // 4)
     moved = np.concatenate([[0], np.abs(np.diff(angles, axis=0)).sum(axis=1).cumsum()])
@@ -52,7 +56,7 @@ def find_stride(clip: Clip) -> Stride:
 
 
 def _choose(closest: list[tuple[float, Stride]]) -> Stride:
-    """`closest` has each lag's least mismatch, from the shortest lag up."""
+    """Pick the stride to loop. `closest` has each lag's best one, from the shortest lag up."""
     closing = [(gap, stride) for gap, stride in closest if gap < SEAM]
     if closing:
         most = _MUCH_LONGER * (closing[0][1].last - closing[0][1].first)
@@ -61,7 +65,7 @@ def _choose(closest: list[tuple[float, Stride]]) -> Stride:
 
 
 def _likely_lags(state: Floats, rate: float) -> list[int]:
-    """Those near a whole number of periods. Failing any, all in which the pose can change."""
+    """List the lags near a whole number of periods, or else all in which the pose can change."""
     longest = max(min(round(_LONGEST * rate), 2 * len(state) // 3), 1)
     if np.ptp(state, axis=0).max() < 0.25 * SEAM:
         return [min(max(round(_STILL * rate), 1), longest)]

@@ -1,4 +1,4 @@
-"""A still figure of a gait: poses along the ground, at even times that show different phases."""
+"""Draws a still figure of a gait: poses along the way, at even times that show its phases."""
 
 import math
 from collections.abc import Sequence
@@ -6,21 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolution.analysis.measuring import measure_gait
+from evolution.analysis.way import way_height
 from numerics.records import Floats
 from viewer.clip import Clip
-from viewer.drawing import scenery, theme
+from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure, draw_ghosts
+from viewer.landscape import ground_level
 
 ROW = 1000, 250  # canvas units for each creature
 _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
 FRAME_MARGINS = 5, 28, 5, 16  # around a pose in its own frame: left, top, right, bottom
 _TITLE, _FOOT = 62, 44
+_LOW = 1.0  # body lengths: a flyer that is nearer to the ground is shown with it
+_FEATHERS = 0.08  # body lengths of room around a flyer's links
 
 
 def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
-    """A row for each clip, with its title and caption."""
+    """Draw a row for each clip, with its title and caption."""
     height = canvas.box.height / len(rows)
     for index, (clip, title, caption) in enumerate(rows):
         box = Box(0, index * height, canvas.box.width, height)
@@ -38,6 +42,7 @@ def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
 
 
 def draw_heading(canvas: Canvas, box: Box, title: str, caption: str) -> None:
+    """Write a row's title, and its caption beside it."""
     at = box.x + theme.MARGIN, box.y + 22
     name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
     room = box.right - name.right - 14 - theme.MARGIN
@@ -45,7 +50,10 @@ def draw_heading(canvas: Canvas, box: Box, title: str, caption: str) -> None:
 
 
 def strobe_times(clip: Clip) -> Floats | None:
-    """Times over the last stretch of the run that is long enough to keep the poses apart."""
+    """Pick times over the last stretch of the run that is long enough to keep the poses apart.
+
+    Returns None if the creature moves too little for that.
+    """
     rows = clip.row(clip.ends_at) + 1
     wide = np.ptp(clip.figure.bounds(clip.pose(clip.ends_at))[:, 0])
     wanted = (_POSES - 1) * max(wide, 0.8 * clip.size) * 1.05
@@ -58,7 +66,7 @@ def strobe_times(clip: Clip) -> Floats | None:
 
 
 def _out_of_step(clip: Clip, begin: float, poses: int) -> float:
-    """A time near `begin`, from which even steps to the end meet every part of the stride.
+    """Find a time near `begin`, from which even steps to the end meet every part of the stride.
 
     Each step is a number of `poses`ths of a stride that has no factor in common with `poses`.
     """
@@ -76,19 +84,30 @@ def _out_of_step(clip: Clip, begin: float, poses: int) -> float:
 
 
 def _backdrop(canvas: Canvas, camera: Camera, clip: Clip, marked: bool) -> None:
+    """Draw the ground, the water or a flyer's sky, with or without marks for distance."""
     if clip.surface:
-        origin = clip.start[0] if marked else None
-        scenery.draw_ground(canvas, camera, clip.surface.height, origin)
+        if clip.flies:
+            level = ground_level(clip.surface, camera.centre[0], clip.size)
+            sky.draw_high_sky(canvas, camera, level, clip.size)
+            if marked:
+                sky.draw_heights(canvas, camera, level, camera.box.y + _TITLE - 16)
+        scenery.draw_ground(canvas, camera, clip.surface, clip.start[0] if marked else None)
     else:
         scenery.draw_water(canvas, camera, (clip.start[0], clip.start[1]) if marked else None)
 
 
 def _extent(clip: Clip, time: float) -> Floats:
-    """The body's corners, and the ground under it."""
+    """Return the body's corners, and the ground under it unless it is high in the air."""
     corners = clip.figure.bounds(clip.pose(time))
     if clip.surface is None:
         return corners
-    ground = np.c_[corners[:, 0], clip.surface.height(corners[:, 0])]
+    if clip.flies:
+        corners = corners + _FEATHERS * clip.size * np.array([[-1], [1]])
+        if clip.height(time) > _LOW * clip.size:
+            return corners
+    ground = np.c_[corners[:, 0], way_height(clip.surface, corners[:, 0], clip.size)]
+    if len(clip.surface.course):  # its feet may well be below the line of the way
+        return np.vstack([corners, ground])
     # A link that sinks in as it lands must not move the frame.
     return np.vstack([np.maximum(corners, [-np.inf, ground[:, 1].min()]), ground])
 
@@ -98,10 +117,13 @@ def _draw_pose(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
 
 
 def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
+    """Draw the poses where they were, with faint ones between them and the centre's path."""
     inner = box.inset(30, _TITLE + 6, 30, _FOOT)
+    if clip.flies:  # the scale of heights is at the left, and no ground is below
+        inner = box.inset(64, _TITLE - 8, 30, 16)
     points = np.vstack([_extent(clip, time) for time in times])
     camera = Camera.fitting(box, inner, points)
-    if clip.surface:  # stand on the bottom of the row
+    if not clip.floats:  # stand on the bottom of the row
         spare = inner.bottom - camera.place(points)[:, 1].max()
         camera = camera._replace(centre=(camera.centre[0], camera.centre[1] + spare / camera.scale))
     _backdrop(canvas, camera, clip, True)
@@ -114,28 +136,31 @@ def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
             canvas.line(path, theme.fade(theme.ALERT, 0.6), 1.3, dashed=True)
     canvas.line(camera.place(clip.trace.centre[rows]), theme.fade(theme.INK, 0.45), 1.1)
     top = camera.place(points)[:, 1].min() - 14
+    climbs = clip.flies or bool(clip.surface and clip.surface.ground.rise)
     taken: list[float] = []
     for time in times[::_BETWEEN]:
         _draw_pose(canvas, camera, clip, time)
         x = camera.spot(clip.centre(time))[0]
+        if climbs:
+            top = camera.place(_extent(clip, time))[:, 1].min() - 14
         if all(abs(x - other) > 56 for other in taken):
             canvas.text(f"{time:.2f} s", (x, top), theme.SMALL - 1, theme.MUTED, "centre")
             taken.append(x)
 
 
 def frame_size(clip: Clip, times: Floats) -> Floats:
-    """The width and height that hold any one of these poses and the ground under it, m."""
+    """Return the width and height that hold any one of these poses and the ground under it, m."""
     return np.max([np.ptp(_extent(clip, time), axis=0) for time in times], axis=0)
 
 
 def draw_apart(canvas: Canvas, box: Box, clip: Clip, times: Floats, labels: Sequence[str]) -> None:
-    """Each pose in a frame of its own, under its label. All have one scale."""
+    """Draw each pose in a frame of its own, under its label. All have one scale."""
     width, (wide, tall) = box.width / len(times), frame_size(clip, times)
     for index, (time, label) in enumerate(zip(times, labels, strict=True)):
         cell = Box(box.x + index * width, box.y, width, box.height).inset(1, 0, 1, 0)
         extent = _extent(clip, time)
         low, high = extent.min(axis=0), extent.max(axis=0)
-        x, y = (low[0] + high[0]) / 2, low[1] if clip.surface else (low[1] + high[1] - tall) / 2
+        x, y = (low[0] + high[0]) / 2, (low[1] + high[1] - tall) / 2 if clip.floats else low[1]
         frame = np.array([(x - wide / 2, y), (x + wide / 2, y + tall)])
         camera = Camera.fitting(cell, cell.inset(*FRAME_MARGINS), frame)
         with canvas.clipped(cell):

@@ -1,4 +1,4 @@
-"""A clip that can be touched: it then leaves its recorded run, and goes on live."""
+"""Lets a clip be touched: it then leaves its recorded run, and goes on live."""
 
 import math
 
@@ -11,6 +11,8 @@ _LIVE_MEMORY = 8.0  # s: enough for the trail and the panels
 
 
 class Actor(Clip):
+    """Plays a recorded trial until it is interfered with, and simulates from there on."""
+
     def rewind(self) -> None:
         """Go back to the recorded run."""
         self.live: LiveTrial | None = None
@@ -25,6 +27,7 @@ class Actor(Clip):
         return self.live
 
     def catch_up(self, time: float) -> None:
+        """Simulate up to this time, if it is live."""
         if self.live:
             self.live.advance(math.ceil(time * self.rate - 1e-6) - self.live.ticks)
             self.trace, self.blew_up = self.live.trace(), self.live.blew_up

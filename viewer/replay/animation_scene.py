@@ -23,7 +23,7 @@ _TRUNK, _LEFT, _RIGHT = theme.series(6), theme.series(1), theme.series(0)
 
 @dataclass
 class Orbit:
-    """Where the camera is on its way round the figure, in rad, and how far it is zoomed in."""
+    """Says where the camera is on its way round the figure, in rad, and how far it is zoomed."""
 
     azimuth: float = math.radians(35)  # 0 looks at the right side, with x to the right
     elevation: float = math.radians(14)
@@ -50,7 +50,7 @@ class Lens:
 
 
 class Bone(NamedTuple):
-    """A capsule that is drawn between two links."""
+    """Describes a capsule that is drawn between two links."""
 
     start: int  # rows of the skeleton's links
     end: int

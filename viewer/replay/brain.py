@@ -1,11 +1,11 @@
-"""The controller at work: a network lighting up, a clock turning, or waves under a cursor."""
+"""Draws the controller at work: a network lighting up, a clock turning, or waves."""
 
 import functools
 
 import numpy as np
 
 from numerics.records import Floats
-from viewer.clockwork import Clockwork, Lane
+from viewer.clockwork import VIEWS_TITLE, Clockwork, Lane
 from viewer.drawing import theme
 from viewer.drawing.canvas import Box, Canvas
 from viewer.replay import dial
@@ -17,11 +17,13 @@ _LEAST_LINE = 11.5  # canvas units for a row that has a label
 _GAUGE_LINE = 28  # and for one that has a gauge under its label
 _TITLED_LANE = 44  # and for a wave that has its name above it
 _PITCH, _MOST_BESIDE = 12.0, 4  # of sensors that share a row; more of them sit closer
+_VIEWS_TITLE = 18  # the height of the line over the ground sensors' gauges
 _WINDOW = 3.0  # s of a signal
 _STRIDES = 4  # of a rhythm, if they take less
 
 
 def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
+    """Draw the panel that suits the actor's kind of controller, as it is at this time."""
     inner = heading(canvas, box, "Brain", actor.brain)
     if actor.wiring:
         _draw_network(canvas, inner, actor, actor.wiring, actor.row(time))
@@ -29,7 +31,7 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
     if actor.clockwork:
         _draw_rhythm(canvas, inner, actor, actor.clockwork, time)
         return
-    inputs = actor.trace.sensors[actor.row(time)]
+    inputs = _inputs(actor, actor.row(time))
     if len(inputs) and actor.experiment.controller.type != "sine":
         top, inner = inner.split_y(min(84, inner.height / 5))
         _draw_inputs(canvas, top, inputs)
@@ -37,15 +39,34 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
     _draw_commands(canvas, inner, actor, time, lanes, _WINDOW)
 
 
+def _inputs(actor: Actor, row: int) -> Floats:
+    """Return what the controller reads: its observations in spreads, or else its sensors."""
+    trace, observations = actor.trace, actor.simulator.controller.observations
+    if trace.observations is None or not observations:
+        return trace.sensors[row]
+    means, spreads = np.array([(each.mean, each.spread) for each in observations]).T
+    return np.nan_to_num((trace.observations[row] - means) / spreads)
+
+
 def _draw_rhythm(canvas: Canvas, box: Box, actor: Actor, works: Clockwork, time: float) -> None:
-    """In a low panel the clock shrinks, so that the motors keep their names."""
+    """Draw a rhythm's clock, senses and motors.
+
+    In a low panel the clock shrinks, so that the motors keep their names.
+    """
     trace, row = actor.trace, actor.row(time)
     assert trace.observations is not None
-    spare = box.height - dial.GAUGES_HEIGHT - 1.2 * _LEAST_LINE * len(works.lanes)
+    views = (dial.GAUGES_HEIGHT + _VIEWS_TITLE) * bool(works.views)
+    spare = box.height - dial.GAUGES_HEIGHT - views - 1.2 * _LEAST_LINE * len(works.lanes)
     top, box = box.split_y(min(max(spare, 0.25 * box.height), 0.4 * box.height, 150))
     dial.draw_clock(canvas, top, works, trace.nodes[row], trace.observations[row])
     senses, box = box.split_y(dial.GAUGES_HEIGHT)
     dial.draw_gauges(canvas, senses, works.gauges, trace.observations[row])
+    if works.views:
+        senses, box = box.split_y(views)
+        title, senses = senses.split_y(_VIEWS_TITLE)
+        at, size = (title.x, title.bottom - 6), theme.SMALL - 1
+        canvas.text(VIEWS_TITLE, at, size, theme.MUTED, most=title.width)
+        dial.draw_gauges(canvas, senses, works.views, trace.observations[row])
     window = min(_STRIDES / max(works.rate, 1e-9), _WINDOW)
     _draw_commands(canvas, box, actor, time, works.lanes, window)
 
@@ -92,7 +113,7 @@ def _draw_network(canvas: Canvas, box: Box, actor: Actor, wiring: Wiring, row: i
             _draw_captions(film, box, (left, right), [rows, hidden, motors], motor_line, actor)
 
     def nodes(source: int | None, film: Canvas) -> None:
-        """All of them off, or one of them on."""
+        """Draw all the nodes off, or one of them on."""
         for index in range(len(sources)) if source is None else [source]:
             _draw_node(film, sources[index], radii[index], source is not None)
 
@@ -137,7 +158,7 @@ def _draw_captions(
     motor_line: float,
     actor: Actor,
 ) -> None:
-    """What never changes: the columns' titles, the actuators' names and gauges, and the key."""
+    """Draw what never changes: the titles, the actuators' names and gauges, and the key."""
     small, (left, right) = theme.SMALL - 1, edges
     lift = 6 if motor_line >= _GAUGE_LINE else 0
     for name, (x, y) in zip(actor.trace.actuators, columns[-1], strict=True):
@@ -161,9 +182,9 @@ def _draw_captions(
 def _draw_wires(
     canvas: Canvas, sources: Floats, sinks: Floats, wiring: Wiring, lit: int | None
 ) -> None:
-    """Those from the source `lit` in colour, or else all in grey. Between hidden nodes they bow."""
+    """Draw the wires from the source `lit` in colour, or else all of them in grey."""
     a, b, values = sources[wiring.sources], sinks[wiring.sinks], wiring.weights
-    sideways = a[:, 0] == b[:, 0]
+    sideways = a[:, 0] == b[:, 0]  # between hidden nodes they bow
     bow = np.sign(b[:, 1] - a[:, 1]) * np.minimum(6 + 0.12 * np.abs(b[:, 1] - a[:, 1]), 34)
     reach = np.where(sideways, bow, (b[:, 0] - a[:, 0]) * 0.4)[:, None] * (1, 0)
     wires = np.stack([a, a + reach, b + np.where(sideways[:, None], reach, -reach), b], axis=1)
@@ -190,7 +211,10 @@ def _draw_inputs(canvas: Canvas, box: Box, inputs: Floats) -> None:
 def _draw_commands(
     canvas: Canvas, box: Box, actor: Actor, time: float, lanes: list[Lane], window: float
 ) -> None:
-    """The cursor sweeps `window` seconds of each actuator's commands, and then the page turns."""
+    """Plot each lane's commands under a cursor.
+
+    The cursor sweeps `window` seconds, and then the page turns.
+    """
     trace, begin = actor.trace, time // window * window
     if actor.live is None and begin + window > trace.time[-1]:
         begin = max(trace.time[-1] - window, 0)

@@ -49,7 +49,7 @@ def programme_for(
 
 
 class Descent(Programme):
-    """A programme with a scene for each body of the `line`, from a founder to the champion.
+    """Stages a scene for each body of the `line`, from a founder to the champion.
 
     All have the champion's colour and its width of view, so that only the shape changes.
     """

@@ -1,4 +1,4 @@
-"""The present moment of a Gymnasium episode, as an array or in a window."""
+"""Draws the present moment of a Gymnasium episode, as an array or in a window."""
 
 import contextlib
 import logging
@@ -6,12 +6,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from viewer.drawing import scenery, theme
+from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
 from viewer.drawing.figure import draw_figure
 from viewer.figure import Figure, Pose, own_colour
-from viewer.replay.stage import draw_header, signed
+from viewer.landscape import ground_level, to_keep_in_view
+from viewer.replay.stage import HEADER, draw_header, signed
 from viewer.view import View
 from viewer.window import Window, has_display
 from worlds.episodes import Episodes
@@ -23,7 +24,10 @@ _UNITS = 640, 360  # of the canvas, at least
 
 
 class EpisodeView(View):
-    """The camera has no memory, so a picture depends only on the state."""
+    """Draws the copies of an environment.
+
+    The camera has no memory, so a picture depends only on the state.
+    """
 
     keys = (("Esc", "Close the window; the environment goes on"),)
 
@@ -35,13 +39,13 @@ class EpisodeView(View):
         self.frame_rate = self._simulator.experiment.controller.rate
 
     def array(self, index: int) -> np.ndarray:
-        """Of one copy: (height, width, 3)."""
+        """Return a picture of one copy: (height, width, 3)."""
         self._canvas.clear()
         self.paint(self._canvas, index)
         return np.array(self._canvas.image())
 
     def show(self) -> None:
-        """The first copy, at the pace of real time, until its window is closed."""
+        """Show the first copy, at the pace of real time, until its window is closed."""
         if self.closed:
             return
         if window := _SharedWindow.for_view(self, self._size):
@@ -67,25 +71,32 @@ class EpisodeView(View):
         pose, (x, y) = Pose(now.positions[0], now.angles[0]), now.centre[0]
         start = x - tally["x"], y - tally["y"]
         scale = min(box.width / _LENGTHS[0], box.height / _LENGTHS[1]) / simulator.size
+        drift = simulator.experiment.world.wind * now.time[0]
+        readings = [("time", f"{now.time[0]:.1f} s"), ("distance", signed(tally["x"], "m"))]
         if surface := simulator.surface(self._episodes.trial(index)):
-            ground = float(surface.height(x + simulator.size * np.linspace(-1, 1, 17)).mean())
+            ground = ground_level(surface, x, simulator.size)
             middle = ground + (0.5 - _GROUND_DEPTH) * box.height / scale
-            camera = Camera(box, (x, middle), scale)
-            camera = camera.keeping(box.padded(8), self._figure.bounds(pose))
-            scenery.draw_sky(canvas, camera, camera.spot((0, ground))[1])
-            scenery.draw_ground(canvas, camera, surface.height, start[0])
+            camera = Camera(box, (x, max(y, middle) if self._figure.wings else middle), scale)
+            body = to_keep_in_view(surface, self._figure.bounds(pose), simulator.size)
+            camera = camera.keeping(box.padded(8), body)
+            if self._figure.wings:
+                sky.draw_high_sky(canvas, camera, ground, simulator.size, drift)
+                sky.draw_heights(canvas, camera, ground, HEADER + 8)
+                readings.append(("height", signed(y - ground, "m")))
+            else:
+                sky.draw_sky(canvas, camera, camera.spot((0, ground))[1])
+            scenery.draw_ground(canvas, camera, surface, start[0])
         else:
             camera = Camera(box, (x, y), scale)
-            scenery.draw_water(canvas, camera, start, simulator.experiment.world.wind * now.time[0])
+            scenery.draw_water(canvas, camera, start, drift)
         draw_figure(canvas, camera, self._figure, pose, own_colour(self._figure.creature))
         if now.target is not None:
             scenery.draw_target(canvas, camera.spot(now.target[0]))
-        readings = [("time", f"{now.time[0]:.1f} s"), ("distance", signed(tally["x"], "m"))]
         draw_header(canvas, box, self._figure.creature.name, "fell" * now.fell, readings)
 
 
 class _SharedWindow:
-    """pygame has one queue of events, so all environments of a process share one window."""
+    """Shares one window among a process's environments, since pygame has one queue of events."""
 
     _views: ClassVar[set[View]] = set()
     _window: ClassVar[Window | None] = None

@@ -9,7 +9,7 @@ from worlds.experiment import Experiment
 
 
 class Feed:
-    """A `progress` function that keeps a search's history and latest news, for a view to read.
+    """Keeps a search's history and latest news for a view to read, as its `progress` function.
 
     Attributes are replaced and never changed, so it needs no lock.
     """

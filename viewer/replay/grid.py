@@ -1,29 +1,30 @@
-"""A grid of tiles, in each of which a creature moves in its own world."""
+"""Draws a grid of tiles, in each of which a creature moves in its own world."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from evolution.runs.champion import Champion
 from evolution.runs.zoo import ZooMember
 from viewer import labels
 from viewer.clip import Clip
-from viewer.drawing import scenery, theme
+from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure
+from viewer.landscape import ground_level, to_keep_in_view
 from viewer.portrait import glimpse
 
 LOOP = 8.0  # s
 _GAP, _CAPTION, _GROUND = 10, 42, 16  # canvas units
 _WIDTHS = 1.3  # of the body, across a tile
 _SHAPE = 1.35  # the width of a tile over its height, at best
-_STEADYING = np.linspace(-0.3, 0.3, 5)  # s: the camera follows the mean place over these
+_STEADYING = 0.3  # s each way: the camera follows the mean place over these
 
 
 class Tile(NamedTuple):
+    """Holds a clip, and the words under it."""
+
     clip: Clip
     title: str
     score: str
@@ -31,23 +32,24 @@ class Tile(NamedTuple):
 
     @classmethod
     def of(cls, champion: Champion, title: str, note: str = "") -> Self:
-        """A fall is shown only if its typical trial has one too."""
+        """Record a champion's tile. A fall is shown only if its typical trial has one too."""
         if (clip := glimpse(champion, LOOP)).mishap(LOOP):
             clip = glimpse(champion, LOOP, typical=True)
         return cls(clip, title, labels.score(champion), note or labels.links(champion))
 
     @classmethod
     def of_member(cls, member: ZooMember) -> Self:
+        """Record the tile of a member of a zoo."""
         return cls.of(member.champion, member.name, labels.member_note(member))
 
     @property
     def length(self) -> float:
-        """The seconds after which it starts again. One that falls does so sooner."""
+        """Return the seconds after which it starts again. One that falls does so sooner."""
         return min(self.clip.trial.duration, self.clip.ends_at + 1)
 
 
 def cells(box: Box, count: int, gap: float = _GAP, shape: float = _SHAPE) -> list[Box]:
-    """Rows of equal boxes that fill this one, each as near to the `shape` as can be."""
+    """Split a box into rows of equal cells, each as near to the `shape` as can be."""
 
     def room(columns: int) -> float:
         return min(box.width / columns, shape * box.height / math.ceil(count / columns))
@@ -60,7 +62,7 @@ def cells(box: Box, count: int, gap: float = _GAP, shape: float = _SHAPE) -> lis
 
 
 def draw_grid(canvas: Canvas, box: Box, tiles: Sequence[Tile], times: Sequence[float]) -> list[Box]:
-    """Each tile at its own time. Returns their boxes."""
+    """Draw each tile at its own time, and return their boxes."""
     canvas.fill(box, theme.WELL)
     boxes = cells(box, len(tiles))
     for place, tile, time in zip(boxes, tiles, times, strict=True):
@@ -69,6 +71,7 @@ def draw_grid(canvas: Canvas, box: Box, tiles: Sequence[Tile], times: Sequence[f
 
 
 def draw_tile(canvas: Canvas, box: Box, tile: Tile, time: float) -> None:
+    """Draw a tile's world as it is at this time, over its caption."""
     view, caption = box.split_y(-_CAPTION)
     with canvas.clipped(view):
         _draw_world(canvas, view, tile.clip, time)
@@ -82,7 +85,7 @@ def draw_tile(canvas: Canvas, box: Box, tile: Tile, time: float) -> None:
 
 
 def draw_frame(canvas: Canvas, box: Box, colour: theme.Colour) -> None:
-    """A border that marks a tile."""
+    """Draw a border that marks a tile."""
     corners = (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
     canvas.polygon(corners, None, colour, 2.5)
 
@@ -92,8 +95,12 @@ def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
     if clip.surface is None:
         scenery.draw_water(canvas, camera, None, clip.experiment.world.wind * time)
     else:
-        canvas.gradient(box, *theme.SKY)
-        scenery.draw_strip_of_ground(canvas, camera, clip.surface.height)
+        if clip.flies:
+            level = ground_level(clip.surface, camera.centre[0], clip.size)
+            sky.draw_high_sky(canvas, camera, level, clip.size, clip.experiment.world.wind * time)
+        else:
+            canvas.gradient(box, *theme.SKY)
+        scenery.draw_strip_of_ground(canvas, camera, clip.surface)
     target = clip.target(time)
     draw_figure(canvas, camera, clip.figure, clip.pose(time), clip.colour, target, pins=False)
     if target is not None:
@@ -101,16 +108,17 @@ def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
 
 
 def _camera(box: Box, clip: Clip, time: float) -> Camera:
-    """It has no memory, so a picture depends only on the time."""
+    """Aim a tile's camera. It has no memory, so a picture depends only on the time."""
     inner = box.inset(8, 10, 8, _GROUND if clip.surface else 10)
     scale = min(
         inner.width / min(clip.framing.across, _WIDTHS * clip.width),
         inner.height / clip.framing.tall,
     )
-    reach = min(time, clip.ends_at - time, _STEADYING[-1]) / _STEADYING[-1]
-    x, y = np.mean([clip.centre(time + max(reach, 0) * lag) for lag in _STEADYING], axis=0)
+    x, y = clip.steady_centre(time, min(clip.ends_at - time, _STEADYING))
     if clip.surface:
-        ground = clip.surface.height(x + clip.size * _STEADYING).mean()
+        ground = ground_level(clip.surface, x, clip.size * (1 if len(clip.surface.course) else 0.3))
         spare = inner.height - clip.framing.tall * scale
-        y = ground + (box.height / 2 - _GROUND - 0.15 * spare) / scale
-    return Camera(box, (x, y), scale).keeping(box.padded(4), clip.figure.bounds(clip.pose(time)))
+        standing = ground + (box.height / 2 - _GROUND - 0.15 * spare) / scale
+        y = max(y, standing) if clip.flies else standing
+    body = to_keep_in_view(clip.surface, clip.figure.bounds(clip.pose(time)), clip.size)
+    return Camera(box, (x, y), scale).keeping(box.padded(4), body)

@@ -26,7 +26,7 @@ _MOST_LEADERS = 24
 
 
 class _Arrival(NamedTuple):
-    """An elite whose trial has been run, ready to join the grid."""
+    """Holds an elite whose trial has been run, and which is ready to join the grid."""
 
     elite: Elite
     champion: Champion
@@ -35,7 +35,7 @@ class _Arrival(NamedTuple):
 
 @dataclass
 class Resident:
-    """A body that has a place in the grid."""
+    """Holds a body that has a place in the grid."""
 
     elite: Elite
     champion: Champion

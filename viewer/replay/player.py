@@ -1,4 +1,4 @@
-"""The replay: a stage, its panels, and the controls for time and for touching the creature."""
+"""Shows a replay: a stage, its panels, and the controls for time and for touching a creature."""
 
 import functools
 import math
@@ -31,6 +31,8 @@ _NOWHERE = Box(-9, -9, 1, 1)
 
 
 class _Grip(NamedTuple):
+    """Says where the mouse holds a creature, while a push is aimed."""
+
     actor: Actor
     link: int
     point: Point  # on the link, as drawn
@@ -38,6 +40,8 @@ class _Grip(NamedTuple):
 
 
 class ReplayView(View):
+    """Plays a programme's scenes, and answers the keys and the mouse."""
+
     keys = (
         ("Space", "Pause or play"),
         ("← →", "One tick back or on; with Shift, one second"),
@@ -59,7 +63,7 @@ class ReplayView(View):
     def __init__(
         self, programme: Programme, controls: bool = True, details: bool = True, tour: bool = True
     ) -> None:
-        """Without `tour`, a run opens at its champion, and not at its first generation."""
+        """Open at a run's first generation, or without `tour` at its champion."""
         super().__init__()
         self.programme, self._controls = programme, controls
         self.show_brain = self.show_footfalls = details
@@ -94,7 +98,7 @@ class ReplayView(View):
         self.seek(0.0)
 
     def seek(self, time: float) -> None:
-        """To a time in the recorded run."""
+        """Go to a time in the recorded run."""
         if self.live:
             self.live, self._grip, self.stage.target_in_hand = False, None, False
             for actor in self.stage.scene.actors:
@@ -255,9 +259,10 @@ class ReplayView(View):
         if wide or scene.is_race or self.programme.history or self._descent:
             box, side = box.split_x(-min(_SIDE if wide else 270, 0.36 * box.width))
             self._paint_side(canvas, side, star)
-        if self.show_footfalls and star.surface:
+        if self.show_footfalls and any(actor.has_footfalls for actor in scene.actors):
             box, below = box.split_y(-min(panels.footfalls_height(scene.actors), box.height / 3))
             panels.draw_footfalls(canvas, below, star, self.time)
+        self.stage.senses = self.show_brain
         self.stage.draw(canvas, box, self.time)
         numbers = readings(star, self.time)
         narrow = box.width < 760  # the caption needs the room more than the clock does
@@ -308,7 +313,7 @@ class ReplayView(View):
             self.curve = panels.draw_fitness(canvas, box, history, row)
 
     def _paint_ancestors(self, canvas: Canvas, box: Box, descent: Descent) -> None:
-        """A long line is shown a page at a time. A film has only those that it plays."""
+        """Draw the ancestors' portraits, a page at a time. A film has only those that it plays."""
         numbers = list(range(descent.last + 1) if self._controls else self._tour)
         place, most = numbers.index(min(self.number, descent.last)), capacity(box)
         page = numbers[place - place % most :][:most]
@@ -336,7 +341,7 @@ class ReplayView(View):
             self.button(canvas, Box(left + offset, y - 15, 28, 30), label, change)
         canvas.text(f"{self.speed:g}×", (left + 103, y), theme.SMALL + 1, align="centre")
         buttons = [("? Keys", self.toggle_help), ("Brain", lambda: self._toggle("show_brain"))]
-        if self.stage.scene.actors[0].surface:
+        if any(actor.has_footfalls for actor in self.stage.scene.actors):
             buttons.insert(1, ("Footfalls", lambda: self._toggle("show_footfalls")))
         if self._grid:
             buttons.append(("Zoo", self.show_zoo))

@@ -29,7 +29,7 @@ _MILESTONES = 5
 
 @dataclass(frozen=True)
 class Figures:
-    """A champion's results over its reported trials, in the world that is shown."""
+    """Holds a champion's results over its reported trials, in the world that is shown."""
 
     name: str
     task: Task
@@ -52,7 +52,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class ReplayScene:
-    """The actors that are on the stage together, with their title and caption."""
+    """Holds the actors that are on the stage together, with their title and caption."""
 
     actors: list[Actor]
     title: str
@@ -119,7 +119,7 @@ class Programme:
 
     @property
     def last(self) -> int:
-        """The number of the champions' scene."""
+        """Return the number of the champions' scene."""
         return len(self.history)
 
     def scene(self, number: int) -> ReplayScene:

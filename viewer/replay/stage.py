@@ -1,55 +1,60 @@
-"""The world with its creatures in it, seen through a camera that keeps them in view."""
+"""Draws the world with its creatures in it, through a camera that keeps them in view."""
+
+import math
 
 import numpy as np
 
 from numerics.records import Floats
-from viewer.drawing import scenery, theme
+from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import LAG, Camera, fitting_scale
 from viewer.drawing.canvas import Box, Canvas
 from viewer.drawing.figure import draw_figure, draw_ghosts
+from viewer.landscape import ground_level, to_keep_in_view
 from viewer.replay.actor import Actor
+from viewer.replay.footing import draw_footing, draw_watched_ground
 from viewer.replay.programme import ReplayScene
 
 HEADER = 72  # canvas units at the top that the creatures leave free
 _SPARE_BELOW = 0.36  # of the height that the creature does not need, the ground takes this share
 _WIDEST = 2.8  # how far the camera backs off to show a whole field
 _TRAIL = 3.0  # s
-_EVEN = np.linspace(-1, 1, 17)
-_SHADOW = np.sqrt(1 - _EVEN**2)[:, None] * (0, 9)  # its depth, in canvas units
+_WINGBEATS = 0.4  # s each way, over which the camera evens out a flyer's path
 
 
 class Stage:
+    """Draws one scene at any time, and eases its camera from one frame to the next."""
+
     def __init__(self, scene: ReplayScene) -> None:
         self.scene = scene
         self.chosen: int | None = None  # the actor to follow; by default, the leader
         self.zoom, self.trails, self.target_in_hand = 1.0, True, False
+        self.senses = False  # whether to show what the star's ground sensors watch
         self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
         self._eased: Camera | None = None
         self._time = 0.0
         cast = scene.actors[:1] if scene.ghosts else scene.actors
+        self._in_the_air = any(actor.flies for actor in cast)
         self._size = max(actor.size for actor in cast)
         _, self._tall, self._across = np.max([actor.framing for actor in cast], axis=0).tolist()
 
     def ranking(self, time: float) -> list[Actor]:
+        """Sort the actors by their scores at this time, the best first."""
         return sorted(self.scene.actors, key=lambda actor: -actor.score(time))
 
     def star(self, time: float) -> Actor:
-        """The one that the camera and the panels follow."""
+        """Return the actor that the camera and the panels follow."""
         if self.chosen is None and self.scene.is_race:
             return self.ranking(max(time, min(2.0, self.scene.duration)))[0]
         return self.scene.actors[self.chosen or 0]
 
     def draw(self, canvas: Canvas, box: Box, time: float) -> None:
-        star, first = self.star(time), self.scene.actors[0]
+        """Aim the camera, and draw the scene as it is at this time."""
+        star = self.star(time)
         camera = self.camera = self._aim(box, time, star)
         with canvas.clipped(box):
-            if first.surface:
-                ground = _ground_level(first, camera.centre[0], self._size)
-                scenery.draw_sky(canvas, camera, camera.spot((0, ground))[1])
-                scenery.draw_ground(canvas, camera, first.surface.height, first.start[0])
-            else:
-                drift = first.experiment.world.wind * time
-                scenery.draw_water(canvas, camera, (first.start[0], first.start[1]), drift)
+            self._draw_backdrop(canvas, time)
+            if self.senses:
+                draw_watched_ground(canvas, camera, star, time)
             others = [actor for actor in reversed(self.scene.actors) if actor is not star]
             if others and self.scene.ghosts:
                 colour = theme.fade(others[0].colour, min(0.5 / len(others) ** 0.5, 0.22))
@@ -62,10 +67,25 @@ class Stage:
             if self.scene.is_race:
                 self._point_at_absent(canvas, time)
 
+    def _draw_backdrop(self, canvas: Canvas, time: float) -> None:
+        """Draw the water, or the sky and the ground. A flyer's sky has clouds and heights."""
+        camera, first = self.camera, self.scene.actors[0]
+        drift = first.experiment.world.wind * time
+        if first.surface is None:
+            scenery.draw_water(canvas, camera, (first.start[0], first.start[1]), drift)
+            return
+        level = ground_level(first.surface, camera.centre[0], self._size)
+        if self._in_the_air:
+            sky.draw_high_sky(canvas, camera, level, self._size, drift)
+            sky.draw_heights(canvas, camera, level, camera.box.y + HEADER + 8)
+        else:
+            sky.draw_sky(canvas, camera, camera.spot((0, level))[1])
+        scenery.draw_ground(canvas, camera, first.surface, first.start[0])
+
     def _draw_actor(self, canvas: Canvas, actor: Actor, time: float) -> None:
         camera, pose, trace, row = self.camera, actor.pose(time), actor.trace, actor.row(time)
         if actor.surface:
-            self._draw_footing(canvas, actor, time)
+            draw_footing(canvas, camera, actor, time)
         if self.trails:
             seconds = _TRAIL if actor.surface else 2 * _TRAIL
             rows = slice(actor.row(time - seconds), row + 1)
@@ -78,27 +98,8 @@ class Stage:
         if self.trails:
             canvas.discs(camera.place(actor.centre(time)), 2.8, theme.INK, theme.PAPER, 1.2)
 
-    def _draw_footing(self, canvas: Canvas, actor: Actor, time: float) -> None:
-        """A shadow, and a mark where each link touches the ground."""
-        assert actor.surface
-        camera, (points, owners) = self.camera, actor.figure.lowest_points(actor.pose(time))
-        left, right = points[:, 0].min(), points[:, 0].max()
-        across = (left + right) / 2 + _EVEN * ((right - left) / 2 + 0.06 * actor.size)
-        ground = actor.surface.height(np.concatenate([points[:, 0], across]))
-        under, gaps = ground[: len(points)], points[:, 1] - ground[: len(points)]
-        edge = camera.place(np.column_stack([across, ground[len(points) :]]))
-        opacity = 0.14 / (1 + 4 * max(gaps.min(), 0) / actor.size)
-        canvas.polygon(np.vstack([edge, (edge + _SHADOW)[::-1]]), theme.fade(theme.INK, opacity))
-        touching = np.zeros(len(points), bool)
-        for link in np.flatnonzero(actor.trace.contacts[actor.row(time)]):
-            touching |= (owners == link) & (gaps < gaps[owners == link].min() + 0.004 * actor.size)
-        places = camera.place(np.column_stack([points[:, 0], under])[touching])
-        wide = float(np.clip(0.035 * actor.size * camera.scale, 5, 13))
-        canvas.discs(places, (1.7 * wide, 0.65 * wide), theme.fade(theme.ACCENT, 0.22))
-        canvas.discs(places, (wide, 0.3 * wide), theme.ACCENT)
-
     def _point_at_absent(self, canvas: Canvas, time: float) -> None:
-        """An arrowhead at the edge for each racer that is out of view."""
+        """Draw an arrowhead at the edge for each racer that is out of view."""
         box, counts = self.camera.box, {-1: 0, 1: 0}
         for actor in self.ranking(time):
             x, _ = self.camera.spot(actor.centre(time))
@@ -110,57 +111,64 @@ class Stage:
                 counts[side] += 1
 
     def _aim(self, box: Box, time: float, star: Actor) -> Camera:
+        """Move the camera on to this time, keeping the star and its target in view."""
         inner = box.inset(28, HEADER + 4, 28, 44)
         usual = min(inner.width / self._across, inner.height / self._tall)
-        body = star.figure.bounds(star.pose(time))
+        body = to_keep_in_view(star.surface, star.figure.bounds(star.pose(time)), star.size)
         target = None if self.target_in_hand else star.target(time)
         kept = body if target is None else np.vstack([body, target])
         if fitting_scale(inner, kept) < usual / (3 * _WIDEST):
             kept = body
         wanted, anchor = kept, star.centre(time)
+        if star.flies:
+            anchor = star.steady_centre(time, _WINGBEATS)
         if len(self.scene.actors) > 1:
             room = np.array(inner[2:]) / usual * (1.3 if self.scene.ghosts else _WIDEST)
             wanted = self._with_nearest(kept, star, time, room)
         scale = usual
         if wanted is not body:
             anchor = (wanted.min(axis=0) + wanted.max(axis=0)) / 2
-            scale = min(usual, 0.8 * fitting_scale(inner, wanted * (1, star.surface is None)))
+            scale = min(usual, 0.8 * fitting_scale(inner, wanted * (1, star.floats)))
         if self.target_in_hand and self._eased:
             scale = self._eased.scale
-        x, y = anchor + LAG * star.velocity(time) * (1, star.surface is None)
+        before = self._eased if self._eased and self._eased.box == box else None
+        x, y = anchor
+        if not star.flies:
+            x, y = anchor + LAG * star.velocity(time) * (1, star.floats)
+        elif before:  # it is too fast to be chased, so the camera rides with it
+            u, v = np.subtract(*(star.steady_centre(t, _WINGBEATS) for t in (time, self._time)))
+            before = before._replace(centre=(before.centre[0] + u, before.centre[1] + v))
         y += (inner.centre[1] - box.centre[1]) / scale
         if star.surface:
             spare = max(inner.height - self._tall * scale, 0)
             depth = box.bottom - inner.bottom + 4 + _SPARE_BELOW * spare
-            depth = min(depth + 0.5 * box.height * abs(star.surface.ground.sin), box.height / 2)
-            y = _ground_level(star, x, self._size) + (box.height / 2 - depth) / scale
+            steepness = abs(math.sin(star.surface.ground.incline))
+            depth = min(depth + 0.5 * box.height * steepness, box.height / 2)
+            standing = ground_level(star.surface, x, self._size) + (box.height / 2 - depth) / scale
+            y = max(y, standing) if star.flies else standing
         ideal = Camera(box, (x, y), scale)
-        if self._eased and self._eased.box == box:
-            ideal = self._eased.towards(ideal, abs(time - self._time))
+        if before:
+            ideal = before.towards(ideal, abs(time - self._time))
+        if star.flies and star.surface and ideal.centre[1] < standing:  # it has landed
+            ideal = ideal._replace(centre=(ideal.centre[0], standing))
         self._eased, self._time = ideal.keeping(inner, kept), time
         return self._eased.zoomed(self.zoom, star.centre(time))
 
     def _with_nearest(self, kept: Floats, star: Actor, time: float, room: Floats) -> Floats:
-        """Corners around `kept` and as many other actors, nearest first, as fit in the room, m."""
+        """Find corners around `kept` and as many others, nearest first, as fit in the room, m."""
         others = np.array([(*a.centre(time), a.size) for a in self.scene.actors if a is not star])
         others = others[np.argsort(np.abs(others[:, 0] - star.centre(time)[0]), kind="stable")]
         centres, reach = others[:, :2], others[:, 2:] / 2
         low = np.minimum(np.minimum.accumulate(centres - reach), kept.min(axis=0))
         high = np.maximum(np.maximum.accumulate(centres + reach), kept.max(axis=0))
-        count = int(((high - low) * (1, star.surface is None) <= room).all(axis=1).sum())
+        count = int(((high - low) * (1, star.floats) <= room).all(axis=1).sum())
         return np.array([low[count - 1], high[count - 1]]) if count else kept
-
-
-def _ground_level(actor: Actor, x: float, size: float) -> float:
-    """Averaged over a few body lengths, so that bumps do not shake the camera."""
-    assert actor.surface
-    return float(actor.surface.height(x + size * _EVEN).mean())
 
 
 def draw_header(
     canvas: Canvas, box: Box, title: str, caption: str, readings: list[tuple[str, str]]
 ) -> None:
-    """A title and a caption on the left, and named readings on the right."""
+    """Draw a title and a caption on the left, and named readings on the right."""
     left, right = box.x + theme.MARGIN + 2, box.right - theme.MARGIN - 2
     for name, value in reversed(readings):
         canvas.text(value, (right, box.y + 29), theme.LARGE - 4, align="right")
@@ -171,15 +179,19 @@ def draw_header(
 
 
 def signed(value: float, unit: str, size: float = 1.0) -> str:
-    """With one more digit for a body of a small `size`, m."""
+    """Write a value with its unit, and with one more digit for a body of a small `size`, m."""
     digits = 2 if size > 0.2 else 3
     return f"{round(value, digits) + 0.0:.{digits}f} {unit}".replace("-", "−").rstrip()
 
 
 def readings(actor: Actor, time: float) -> list[tuple[str, str]]:
+    """List the header's named readings of an actor at this time."""
     velocity, target = actor.velocity(time), actor.target(time)
     speed, progress = velocity[0], ("distance", signed(actor.distance(time), "m", actor.size))
     if target is not None:
         gap = np.hypot(*(target - actor.centre(time)))
         speed, progress = np.hypot(*velocity), ("to target", signed(gap, "m", actor.size))
-    return [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s", actor.size))]
+    found = [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s", actor.size))]
+    if actor.flies:
+        found.insert(2, ("height", signed(actor.height(time), "m", actor.size)))
+    return found

@@ -45,7 +45,7 @@ _ACTIVITIES = {"finals": "Picking the champion", "audit": "Auditing the champion
 
 
 class _Cast(NamedTuple):
-    """One generation's best genomes, staged and ready to play."""
+    """Holds one generation's best genomes, staged and ready to play."""
 
     stage: Stage
     generation: int
@@ -83,7 +83,7 @@ class WatchView(View):
 
     @property
     def _elites(self) -> Elites | tuple[()]:
-        """The search's best bodies. It is empty unless bodies are evolving."""
+        """Return the search's best bodies. There are none unless bodies are evolving."""
         return self.feed.latest.elites if self.feed.latest else ()
 
     @property

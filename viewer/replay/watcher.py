@@ -31,7 +31,7 @@ _NEWS_SECONDS = 0.2  # between messages, at least
 
 
 class Watcher:
-    """A `progress` function that sends a search's news to the window.
+    """Sends a search's news to the window, as its `progress` function.
 
     As a context, it opens the window and closes it again.
     """

@@ -39,7 +39,7 @@ class ZooView(View):
 
     @property
     def _shown(self) -> range:
-        """The places in the zoo of the creatures on this page."""
+        """List the places in the zoo of the creatures on this page."""
         return range(len(self._zoo))[self._first :][:_PAGE]
 
     def advance(self, seconds: float) -> None:

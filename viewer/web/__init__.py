@@ -1,1 +1,1 @@
-"""The page: one HTML file that plays recorded clips, with no server and no pygame."""
+"""Makes one HTML file that plays recorded clips, with no server and no pygame."""

@@ -1,4 +1,4 @@
-"""A programme as one HTML file: its data, script and style are all inside."""
+"""Writes a programme as one HTML file, with its data, script and style all inside."""
 
 import base64
 import hashlib
@@ -9,14 +9,18 @@ from importlib import resources
 from storage.errors import printable
 from viewer.drawing import theme
 from viewer.replay.programme import Programme
-from viewer.web.packing import Data, packed, scene_data
+from viewer.web.packing import packed, scene_data
 from viewer.web.report import RunRecord, report_data
+from viewer.web.series import Data
 
 _SCRIPTS = (
     "elements",
+    "ground",
     "clip",
     "figure",
+    "sky",
     "scenery",
+    "footing",
     "stage",
     "panels",
     "dial",
@@ -27,10 +31,11 @@ _SCRIPTS = (
 _REPORT_BYTES = 1_850_000  # of packed scenes, which keeps a report under 2 MB
 _COLOURS = ("INK", "PAPER", "WELL", "STEEL", "ACCENT", "WARM", "ALERT", "LIT")
 _COLOURS_OF_SCENERY = ("GROUND", "GROUND_BAND", "GROUND_LINE", "SKY", "HILLS", "WATER")
+_COLOURS_OF_COURSES = ("PIT", "HURDLE", "HURDLE_STRIPE", "HIGH_SKY")
 
 
 def page(programme: Programme, record: RunRecord | None = None) -> str:
-    """With a `record`, the page is that run's report."""
+    """Return a programme's page. With a `record`, the page is that run's report."""
     finale = programme.scene(programme.last)
     data: Data = {"scene": scene_data(finale, programme.champions)}
     if record:
@@ -51,9 +56,9 @@ def _read(name: str) -> str:
 
 
 def _colour_variables() -> str:
-    """The window's colours, as --ink, --sky-0, --sky-1 and so on."""
+    """Write the window's colours as the CSS variables --ink, --sky-0, --sky-1 and so on."""
     colours: dict[str, theme.Colour] = {}
-    for name in (*_COLOURS, *_COLOURS_OF_SCENERY):
+    for name in (*_COLOURS, *_COLOURS_OF_SCENERY, *_COLOURS_OF_COURSES):
         value, key = getattr(theme, name), name.lower().replace("_", "-")
         pair = isinstance(value[0], tuple)
         colours |= {f"{key}-{n}": each for n, each in enumerate(value)} if pair else {key: value}

@@ -1,4 +1,4 @@
-"""A row of portraits as HTML with no script, for a notebook to show while bodies evolve."""
+"""Draws a row of portraits as HTML with no script, for a notebook to show while bodies evolve."""
 
 import html
 
@@ -14,13 +14,13 @@ _PICTURE = 104, 76  # pixels
 
 
 class PortraitRow:
-    """It remembers the portraits that it last showed, since each costs a short trial."""
+    """Draws the row, and remembers its last portraits, since each costs a short trial."""
 
     def __init__(self) -> None:
         self._known: dict[int, Portrait] = {}
 
     def markup(self, elites: Elites) -> str:
-        """The best few, at one scale."""
+        """Return HTML that shows the best few bodies at one scale."""
         best = elites.kept[:_SHOWN]
         self._known = {
             elite.id: self._known.get(elite.id) or Portrait.of(elites[place])
@@ -38,7 +38,7 @@ class PortraitRow:
 
 
 def _svg(portrait: Portrait, width: float, height: float) -> str:
-    """It shows this much of the world, m. SVG's y is down."""
+    """Draw a portrait in a picture that shows this much of the world, m. SVG's y is down."""
     (x, y), lines = portrait.bounds.mean(axis=0), []
     for a, b, radius, fill, edge in portrait.strokes():
         path = f"M{a[0]:.4f} {-a[1]:.4f}L{b[0]:.4f} {-b[1]:.4f}"

@@ -1,4 +1,4 @@
-"""What a run's page says besides its champion: the audit, the curve, and the other gaits."""
+"""Gathers what a run's page says besides its champion: the audit, the curve and other gaits."""
 
 import contextlib
 import logging
@@ -27,7 +27,8 @@ from viewer.figure import own_colour
 from viewer.replay.actor import Actor
 from viewer.replay.descent import Descent
 from viewer.replay.programme import Programme, ReplayScene
-from viewer.web.packing import Data, packed, scene_data
+from viewer.web.packing import packed, scene_data
+from viewer.web.series import Data
 from worlds.audit import mostly_stands
 from worlds.engines import open_simulator
 from worlds.tasks.base import Task
@@ -39,7 +40,7 @@ _MOST_POINTS = 1000  # of the curve
 
 
 class _Verdict(BaseModel):
-    """What the page needs of the audit in run.json. Older runs have no advice or notes."""
+    """Reads what the page needs of the audit in run.json. Older runs have no advice or notes."""
 
     passed: bool
     reasons: list[str]
@@ -56,7 +57,7 @@ class _Verdict(BaseModel):
 
 @dataclass(frozen=True)
 class RunRecord:
-    """What is known of a run, from its folder or from memory."""
+    """Holds what is known of a run, from its folder or from memory."""
 
     history: Sequence[Generation]
     audit: dict[str, Any] | None  # as `evaluate --json` prints it
@@ -102,7 +103,7 @@ def _champions(folder: Path, pattern: str) -> Iterator[tuple[str, Champion]]:
 
 
 def report_data(record: RunRecord, programme: Programme, room: int) -> Data:
-    """Its scenes take `room` bytes at most, once packed. The zoo is the first to go short."""
+    """Describe a run, in scenes of `room` packed bytes at most. The zoo is cut short first."""
     task = programme.champions[0].task
 
     def fitting(scenes: Iterator[Data]) -> list[Data]:
@@ -138,7 +139,7 @@ def _milestones(programme: Programme) -> Iterator[Data]:
 
 
 def _glimpse(name: str, champion: Champion, note: str | None = None) -> Data:
-    """Its first reported trial, with the figures that its file holds."""
+    """Stage a champion's first reported trial, with the figures that its file holds."""
     simulator, seconds = open_simulator(champion), min(champion.task.duration, _GLIMPSE)
     trial = report_trials(simulator, champion.seed, Changes(duration=seconds)).only(0)
     actor = Actor(name, own_colour(champion.creature), simulator, champion.values, trial)
@@ -175,7 +176,7 @@ def _audit_data(stored: object, task: Task) -> Data | None:
 
 
 def _as_prose(message: str) -> str:
-    """The audit writes for a terminal. Only its own backticks go: a name may hold some too."""
+    """Take the audit's own backticks out of its text. Those that a name holds stay."""
     return printable(message).replace("`fragile`", "“fragile”")
 
 

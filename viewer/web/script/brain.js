@@ -5,7 +5,8 @@ const MOTOR_LINE = 26;
 const STRIDES = 4; // of a rhythm, across its motors' lanes
 
 function showBrain(element, clip, duration) {
-  const parts = clip.brain.clock ? [clockFace(clip), gauges(clip)] : [];
+  const parts = clip.brain.clock ? [clockFace(clip), gauges(clip, clip.brain)] : [];
+  if (clip.brain.views?.gauges.length) parts.push(gauges(clip, clip.brain.views));
   parts.push(clip.states ? network(clip) : waves(clip, duration));
   const key = clip.states ? [colourKey(["excites", "strong"], ["inhibits", "warm"])] : [];
   fillPanel(element, "Brain", clip.brain.kind, ...parts.map((part) => part.element), ...key);

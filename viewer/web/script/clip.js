@@ -1,4 +1,4 @@
-// Recorded clips and their ground, as packing.py writes them. Units are metres, seconds and degrees.
+// Recorded clips, as packing.py writes them. Units are metres, seconds and degrees.
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
@@ -29,6 +29,7 @@ class Clip {
     this.score = data.score && readSeries(data.score);
     this.commands = data.brain.commands.map(readSeries);
     this.states = data.brain.states?.map(readSeries);
+    this.watches = data.watches.map((watch) => ({ ...watch, on: readSeries(watch.on) }));
     this.rows = this.x[0].length;
     const total = mean(this.masses) * this.masses.length;
     const weighed = (links, row) => links.reduce((sum, link, at) => sum + link[row] * this.masses[at], 0);
@@ -102,50 +103,14 @@ class Clip {
   }
 }
 
-class Ground {
-  constructor({ x, y }) {
-    [this.x, this.y] = [x, y].map(readSeries);
-    this.slope = (this.y.at(-1) - this.y[0]) / (this.x.at(-1) - this.x[0]);
-  }
-
-  /** The first corner past x. */
-  after(x) {
-    let [low, high] = [0, this.x.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.x[middle] > x) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  }
-
-  /** Past the recorded stretch, it goes on at its mean slope. */
-  height(x) {
-    const next = this.after(x);
-    const last = Math.max(next - 1, 0);
-    const inside = next > 0 && next < this.x.length;
-    const slope = inside ? (this.y[next] - this.y[last]) / (this.x[next] - this.x[last]) : this.slope;
-    return this.y[last] + slope * (x - this.x[last]);
-  }
-
-  /** Averaged over a body length each way, so that bumps do not shake the camera. */
-  level(x, size) {
-    return mean(count(17).map((step) => this.height(x + size * (step / 8 - 1))));
-  }
-
-  between(left, right) {
-    const first = this.after(left);
-    const corners = count(this.after(right) - first).map((at) => [this.x[first + at], this.y[first + at]]);
-    return [[left, this.height(left)], ...corners, [right, this.height(right)]];
-  }
-}
-
 class Scene {
   constructor(data) {
     Object.assign(this, data);
     this.clips = data.clips.map((clip) => new Clip(clip));
     this.ground = data.ground && new Ground(data.ground);
     this.isRace = this.clips.length > 1;
+    this.inTheAir = this.clips.some(({ flies }) => flies);
+    this.hasFootfalls = this.clips.some(({ hasFootfalls }) => hasFootfalls);
   }
 
   ranking(time) {

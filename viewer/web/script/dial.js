@@ -38,12 +38,12 @@ function clockFace(clip) {
   return { element: html("div", { class: "clock" }, dial, key), update };
 }
 
-/** Side by side, each with a bar that grows from its middle. */
-function gauges(clip) {
-  const cells = clip.brain.gauges.map((gauge) => ({
+/** Shows gauges side by side, each with a bar that grows from its middle, under an optional title. */
+function gauges(clip, { gauges: shown, title }) {
+  const cells = shown.map((gauge) => ({
     ...gauge, readings: readSeries(gauge.readings), value: html("span", { class: "value" }), bar: html("span"),
   }));
-  const element = html("div", { class: "senses" }, cells.map(({ name, value, bar }) =>
+  const row = html("div", { class: "senses" }, cells.map(({ name, value, bar }) =>
     html("div", {}, html("span", { class: "note" }, name), value, html("div", { class: "well" }, bar))));
   function update(time) {
     for (const { readings, unit, digits, reach, value, bar } of cells) {
@@ -53,5 +53,5 @@ function gauges(clip) {
       bar.style.background = reading < 0 ? "var(--warm)" : "var(--strong)";
     }
   }
-  return { element, update };
+  return { element: html("div", {}, title && html("div", { class: "note over" }, title), row), update };
 }

@@ -28,6 +28,15 @@ function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Makes an SVG group show these labels, each { x, y, words }, and reuses its text elements. */
+function writeAll(group, labels) {
+  while (group.children.length < labels.length) group.append(svg("text"));
+  [...group.children].forEach((text, index) => {
+    const { x, y, words } = labels[index] ?? { x: 0, y: 0, words: "" };
+    write(set(text, { x, y }), words);
+  });
+}
+
 /** Path data for a line through points in pixels. */
 function through(points) {
   return points.map(([x, y], at) => `${at ? "L" : "M"}${x.toFixed(2)} ${y.toFixed(2)}`).join("");

@@ -17,7 +17,7 @@ class Figure {
       return [brackets, part("well"), part("steel"), part("paper")];
     });
     this.pieces = clip.pieces.map(({ role, link, capsules, fill, edge }) => {
-      const d = capsules.map(capsulePath).join("");
+      const d = role === "panel" ? `M${capsules.map(([x, y]) => [x, y]).join("L")}Z` : capsules.map(capsulePath).join("");
       return svg("path", { "data-role": role, "data-link": clip.links[link], d, fill, stroke: edge ?? "none" });
     });
     this.eyes = clip.eyes.map(({ radius }) => {

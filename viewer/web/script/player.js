@@ -49,9 +49,9 @@ class Player {
     byId("leaderboard").hidden = !scene.isRace;
     byId("brain").hidden = !shown.brain;
     byId("side").hidden = !shown.brain && !scene.isRace;
-    byId("show-footfalls").hidden = !scene.ground;
-    byId("footfalls").hidden = !scene.ground || !shown.footfalls;
-    Object.assign(stage, { zoom: this.zoom, trails: shown.trail }).draw(time, eased);
+    byId("show-footfalls").hidden = !scene.hasFootfalls;
+    byId("footfalls").hidden = !scene.hasFootfalls || !shown.footfalls;
+    Object.assign(stage, { zoom: this.zoom, trails: shown.trail, senses: shown.brain }).draw(time, eased);
     if (scene.isRace) this.leaderboard(time);
     if (shown.brain) this.brain(time);
     if (shown.footfalls) this.footfalls(time);
@@ -63,7 +63,7 @@ class Player {
     this.star = star;
     this.brain = showBrain(byId("brain"), star, this.scene.duration);
     this.footfalls = showFootfalls(byId("footfalls"), star, this.scene.duration);
-    const names = star.target ? ["to target", "speed now"] : ["distance", "speed now"];
+    const names = [star.target ? "to target" : "distance", ...(star.flies ? ["height"] : []), "speed now"];
     this.readings = names.map(() => html("dd"));
     byId("readings").replaceChildren(...names.map((name, at) => html("div", {}, html("dt", {}, name), this.readings[at])));
     const link = byId("download");
@@ -84,7 +84,8 @@ class Player {
     const [velocity, target, centre] = [star.velocity(time), star.targetAt(time), star.centre(time)];
     const progress = target ? Math.hypot(target[0] - centre[0], target[1] - centre[1]) : star.distance(time);
     write(this.readings[0], star.measured(progress, "m"));
-    write(this.readings[1], star.measured(target ? Math.hypot(...velocity) : velocity[0], "m/s"));
+    if (star.flies) write(this.readings[1], star.measured(centre[1] - this.scene.ground.way.height(centre[0]), "m"));
+    write(this.readings.at(-1), star.measured(target ? Math.hypot(...velocity) : velocity[0], "m/s"));
     write(byId("mishap"), star.mishapAt(time));
     byId("mishap").hidden = !star.mishapAt(time);
     write(byId("clock"), this.clock(time));

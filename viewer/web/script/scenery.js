@@ -1,7 +1,22 @@
-// What is around the creatures, in pixels: sky and ground, or water, with distance marks.
+// What is around the creatures, in pixels: the ground under its sky, or water, with distance marks.
 
 const MARK_GAP = 90; // pixels, at least
 const HALF_LETTER = 4; // pixels
+const [PIT_SHADES, DARKENING] = [10, 1.5]; // a gap darkens in so many steps, over so many of its widths
+const LAND = ["pit", ...count(PIT_SHADES - 1).map(() => "gloom"), "soil", "bands", "ticks", "surface", "hurdles", "stripes", "rails"];
+
+const scatter = (value) => value - Math.floor(value);
+
+/** Outlines all of the view that is under a line. */
+function under(camera, line) {
+  return `${through(line)}V${camera.height + 9}H${line[0][0]}Z`;
+}
+
+/** Outlines an obstacle between two shares of the way from the ground's line to its top or floor. */
+function slice([a, b, c, d], from, to) {
+  const on = (foot, end, share) => foot.map((value, axis) => value + share * (end[axis] - value));
+  return `${through([on(a, b, from), on(a, b, to), on(d, c, to), on(d, c, from)])}Z`;
+}
 
 /** The whole numbers of steps from `origin` that cover the span from `low` to `high`. */
 function stepsOver(low, high, origin, step) {
@@ -13,10 +28,11 @@ class Scenery {
   constructor(scene, labelled) {
     this.scene = scene;
     this.labelled = labelled;
-    const layers = scene.ground ? ["hills-0", "hills-1", "soil", "bands", "ticks", "surface"] : ["grid", "specks", "specks"];
+    const layers = scene.ground ? LAND : ["grid", "specks", "specks"];
     this.layers = layers.map((name) => svg("path", { class: name }));
     this.marks = svg("g", { class: "marks" });
-    this.element = svg("g", {}, this.layers, this.marks);
+    this.sky = scene.ground && new Sky(scene, labelled);
+    this.element = svg("g", {}, this.sky?.element, this.layers, this.marks);
   }
 
   draw(camera, time) {
@@ -26,41 +42,49 @@ class Scenery {
     const [origin] = this.scene.clips[0].start;
     const view = { left, top, right, bottom, step, origin, steps: stepsOver(left, right, origin, step) };
     const { ground } = this.scene;
+    this.sky?.draw(camera, time);
     const paths = ground ? this.land(camera, view) : this.water(camera, view, time);
     this.layers.forEach((layer, index) => set(layer, paths[index]));
     if (!this.labelled) return;
-    while (this.marks.children.length < view.steps.length) this.marks.append(svg("text"));
-    [...this.marks.children].forEach((mark, index) => {
-      const distance = (view.steps[index] ?? view.steps[0]) * step;
-      const [x, y] = camera.place([origin + distance, ground?.height(origin + distance) ?? 0]);
-      const words = `${numeral(distance)} m`;
-      const whole = Math.min(x, camera.width - x) > HALF_LETTER * words.length; // a cut number reads as another
-      set(mark, { x, y: ground ? y + 29 : camera.height - 12 });
-      write(mark, whole && index < view.steps.length ? words : "");
-    });
+    writeAll(this.marks, view.steps.flatMap((index) => {
+      const [along, words] = [origin + index * step, `${numeral(index * step)} m`];
+      const half = HALF_LETTER * words.length;
+      const [x, y] = camera.place([along, ground ? this.clearOfWalls(along, half / camera.scale) : 0]);
+      const whole = Math.min(x, camera.width - x) > half; // a cut number reads as another
+      return whole ? [{ x, y: ground ? y + 29 : camera.height - 12, words }] : [];
+    }));
   }
 
+  /** Returns a height that is under all the ground within `half` of x, and under a course's way. */
+  clearOfWalls(x, half) {
+    const { ground } = this.scene;
+    return Math.min(ground.way.height(x), ...ground.between(x - half, x + half).map(([, y]) => y));
+  }
+
+  /** Returns the attributes of each of the layers in `LAND`. */
   land(camera, { left, right, step, origin, steps }) {
-    const { ground, clips } = this.scene;
+    const { ground } = this.scene;
     const surface = (from, to) => ground.between(from, to).map(camera.place);
-    const under = (line) => `${through(line)}V${camera.height + 9}H${line[0][0]}Z`;
-    const horizon = camera.place([0, ground.level(camera.x, clips[0].size)])[1];
-    const tall = Math.min(camera.height, 480);
-    // Far hills drift by, so that speed shows even in a leap.
-    const hills = [0, 1].map((depth) => count(65).map((index) => {
-      const x = (index / 64) * camera.width;
-      const along = (x - camera.width / 2 + camera.x * camera.scale * (0.06 + 0.1 * depth)) / tall;
-      const wave = Math.sin(along * (3.1 + depth) + 4 * depth) + 0.45 * Math.sin(along * 7.3 + 1 + depth);
-      return [x, horizon - tall * (0.19 - 0.1 * depth + (0.045 - 0.015 * depth) * wave)];
-    }));
     const bands = steps.filter((index) => index % 2).map((index) => surface(origin + index * step, origin + (index + 1) * step));
     const ticks = stepsOver(left, right, origin, step / 5).map((index) => {
       const x = origin + (index * step) / 5;
       return `${through([camera.place([x, ground.height(x)])])}v${index % 5 ? 5 : this.labelled ? 12 : 8}`;
     });
     const line = surface(left, right);
-    const paths = [...hills.map(under), under(line), bands.map(under).join(""), ticks.join("")];
-    return [...paths.map((d) => ({ d })), { d: through(line), transform: "translate(0 1)" }];
+    const [gaps, hurdles] = [ground.gaps, ground.hurdles].map((all) =>
+      all.filter((corners) => corners[3][0] > left && corners[0][0] < right).map((corners) => corners.map(camera.place)));
+    const pits = count(PIT_SHADES).map((shade) => gaps.map((corners) => {
+      const dark = Math.min((DARKENING * (corners[2][0] - corners[1][0])) / (corners[1][1] - corners[0][1]), 1);
+      return slice(corners, (dark * shade) / PIT_SHADES, 1);
+    }).join(""));
+    const bars = (from, to) => hurdles.map((corners) => slice(corners, from, to)).join("");
+    const soil = [under(camera, line), bands.map((band) => under(camera, band)).join(""), ticks.join("")];
+    const paths = (all) => all.map((d) => ({ d }));
+    return [
+      ...paths([...pits, ...soil]),
+      { d: through(line), transform: "translate(0 1)" },
+      ...paths([bars(0, 1), bars(0.2, 0.4) + bars(0.6, 0.8), bars(0, 1)]),
+    ];
   }
 
   /** A still grid, and specks that the current carries. */
@@ -71,7 +95,6 @@ class Scenery {
       ...steps.map((index) => `M${camera.place([origin + index * step, 0])[0]} 0v${camera.height}`),
       ...rows.map((index) => `M0 ${camera.place([0, depth + index * step])[1]}h${camera.width}`),
     ];
-    const scatter = (value) => value - Math.floor(value);
     const specks = (seed) => stepsOver(left, right, drift, step).flatMap((column) => rows.map((row) => {
       const x = column + scatter(437.5 * seed * Math.sin(column * 12.9 + row * 78.2 + 1));
       const y = row + scatter(437.5 * seed * Math.sin(column * 39.3 + row * 11.1 + 2));

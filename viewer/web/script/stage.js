@@ -3,6 +3,7 @@
 const LAG = 0.4; // s
 const WIDEST = 2.8; // how far the camera backs off to show a whole field
 const SPARE_BELOW = 0.36; // of the height that the creature does not need, the ground takes this share
+const INTO_A_GAP = 0.3; // body lengths that the camera looks down after what falls in
 const PHONE = 500; // pixels across, below which the camera stays closer
 const TRAIL = 3; // s
 const TRAIL_SHADES = 6;
@@ -19,7 +20,7 @@ function makeCamera(width, height, x, y, scale) {
 class Stage {
   /** A `small` one has no labels, and leaves no room for readings. */
   constructor(holder, scene, small = false) {
-    Object.assign(this, { scene, small, zoom: 1, trails: !small, chosen: null, time: 0 });
+    Object.assign(this, { scene, small, zoom: 1, trails: !small, senses: false, chosen: null, time: 0 });
     this.scenery = new Scenery(scene, !small);
     const trail = (stroke) => count(TRAIL_SHADES).map((shade) =>
       svg("path", { class: "trail", stroke, opacity: (0.7 * (shade + 1)) / TRAIL_SHADES }));
@@ -27,8 +28,7 @@ class Stage {
       clip,
       figure: new Figure(clip),
       trail: trail(clip.colour),
-      shadow: svg("path", { class: "shadow" }),
-      touches: svg("path", { class: "touches" }),
+      footing: scene.ground && new Footing(clip, scene.ground),
       pointer: svg("path", { fill: clip.colour }),
     }));
     const each = (part) => this.cast.flatMap((member) => member[part]);
@@ -38,8 +38,8 @@ class Stage {
       svg("circle", { r: 9, class: "target" }),
       svg("circle", { r: 3.6, fill: "var(--alert)" }));
     this.world = svg("g", { class: "world" }, each("figure").map(({ element }) => element).reverse());
-    const about = { class: `stage ${scene.ground ? "land" : "water"}`, role: "img", "aria-label": scene.title };
-    this.element = svg("svg", about, this.scenery.element, each("shadow"), each("touches"),
+    const about = { class: `stage ${scene.inTheAir ? "air" : scene.ground ? "land" : "water"}`, role: "img", "aria-label": scene.title };
+    this.element = svg("svg", about, this.scenery.element, each("footing").map((footing) => footing?.element),
       this.targetTrail, each("trail"), this.world, this.target, each("pointer"));
     holder.querySelector(".stage")?.remove();
     holder.append(this.element);
@@ -64,11 +64,11 @@ class Stage {
     set(this.world, { transform: `matrix(${camera.scale} 0 0 ${-camera.scale} ${x} ${y})` });
     this.scenery.draw(camera, time);
     const absent = { left: 0, right: 0 };
-    for (const { clip, figure, trail, shadow, touches, pointer } of this.cast) {
+    for (const { clip, figure, trail, footing, pointer } of this.cast) {
       const pose = clip.pose(time);
       figure.draw(pose, camera.scale, clip.targetAt(time));
       if (clip === star && this.world.lastChild !== figure.element) this.world.append(figure.element);
-      if (this.scene.ground) this.drawFooting(camera, clip, clip.ends(pose), time, shadow, touches);
+      footing?.draw(camera, pose, time, this.senses && clip === star);
       this.drawTrail(camera, clip, clip.middle, time, trail);
       set(pointer, { d: this.pointerTo(camera.place(clip.centre(time))[0], absent) });
     }
@@ -87,26 +87,6 @@ class Stage {
       const points = count(rows && to - from + 1).map((row) => camera.place([xs[from + row], ys[from + row]]));
       set(shade, { d: through(points) });
     });
-  }
-
-  /** A shadow, and a mark where each link touches the ground. */
-  drawFooting(camera, clip, ends, time, shadow, touches) {
-    const { ground } = this.scene;
-    const gaps = ends.map(([x, y, radius]) => y - radius - ground.height(x));
-    const { left, width } = boxAround(ends);
-    const even = count(17).map((step) => step / 16);
-    const edge = even.map((share) => left + share * width).map((x) => camera.place([x, ground.height(x)]));
-    const depth = Math.min(9, this.height / 36);
-    const rim = edge.map(([x, y], step) => [x, y + 2 * depth * Math.sqrt(even[step] * (1 - even[step]))]);
-    const opacity = 0.16 / (1 + (4 * Math.max(Math.min(...gaps), 0)) / clip.size);
-    set(shadow, { d: through([...edge, ...rim.reverse()]), opacity });
-    const lowest = (link) => Math.min(...gaps.filter((_, end) => ends[end][3] === link));
-    const down = ends.filter(([, , , link], end) =>
-      clip.contacts[link][clip.row(time)] && gaps[end] < lowest(link) + 0.004 * clip.size);
-    const wide = clamp(0.035 * clip.size * camera.scale, 4, 13);
-    const half = (way) => `a${wide} ${0.3 * wide} 0 0 0 ${2 * way * wide} 0`;
-    const marks = down.map(([x]) => `M${camera.place([x, ground.height(x)])}m${-wide} 0${half(1)}${half(-1)}`);
-    set(touches, { d: marks.join("") });
   }
 
   /** An arrowhead at the edge, for a racer that is out of view. */
@@ -136,7 +116,7 @@ class Stage {
       const box = boxAround(field);
       const centre = star.centre(time);
       const offset = [box.left + box.width / 2 - centre[0], box.bottom + box.height / 2 - centre[1]];
-      wanted = { offset, scale: Math.min(usual, 0.85 * fit(ground ? { ...box, height: 0 } : box)) };
+      wanted = { offset, scale: Math.min(usual, 0.85 * fit(ground && !star.flies ? { ...box, height: 0 } : box)) };
     }
     const before = this.eased ?? { ...wanted, star };
     const share = 1 - Math.exp(-eased / LAG);
@@ -152,10 +132,12 @@ class Stage {
     if (ground) {
       const spare = Math.max(room.height - needed.height * scale, 0);
       const depth = Math.min(below + SPARE_BELOW * spare + 0.3 * width * Math.abs(ground.slope), height / 2);
-      y = ground.level(x, star.size) + (height / 2 - depth) / scale;
+      const standing = ground.level(x, star.size) + (height / 2 - depth) / scale;
+      y = star.flies ? Math.max(y, standing) : standing;
     }
     x = clamp(x, box.right - room.width / 2 / scale, box.left + room.width / 2 / scale);
-    y = clamp(y, box.top - (height / 2 - above) / scale, box.bottom + (height / 2 - below + 6) / scale);
+    const lowest = Math.max(box.bottom, ground?.gaps.length ? ground.level(x, star.size) - INTO_A_GAP * star.size : -Infinity);
+    y = clamp(y, box.top - (height / 2 - above) / scale, lowest + (height / 2 - below + 6) / scale);
     [x, y] = [x, y].map((value, axis) => course[axis] + (value - course[axis]) / this.zoom);
     return makeCamera(width, height, x, y, scale * this.zoom);
   }

@@ -1,0 +1,75 @@
+"""Works out what views need to know of the ground: its level, its obstacles, and where it is met.
+
+It needs no pygame.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evolution.analysis import way
+from numerics.records import Floats
+from viewer.figure import Figure, Pose
+from worlds.terrain import Surface
+
+_EVEN = np.linspace(-1, 1, 17)
+_AS_NEAR = 0.004  # body lengths by which a link's further touches may be beyond its nearest
+_INTO_A_GAP = 0.3  # body lengths that a camera looks down after what falls in
+_PAIR = np.array([1, 1j])
+
+
+class Obstacles(NamedTuple):
+    """Holds a course's hurdles and gaps, each as four corners, m.
+
+    They run from the left one on the ground's line, up or down its wall, and back at the right.
+    """
+
+    hurdles: Floats
+    gaps: Floats
+
+
+def ground_level(surface: Surface, x: float, size: float) -> float:
+    """Return the height that a camera stands on at x, which no bump, step or obstacle shakes."""
+    return float(way.way_height(surface, x + size * _EVEN, size).mean())
+
+
+def to_keep_in_view(surface: Surface | None, bounds: Floats, size: float) -> Floats:
+    """Return the corners that a camera must show of a body, which it does not follow down a gap."""
+    if surface is None or not surface.ground.pitted:
+        return bounds
+    rim = way.way_height(surface, bounds[:, 0], size).min()
+    return np.maximum(bounds, [-np.inf, rim - _INTO_A_GAP * size])
+
+
+def obstacles(surface: Surface, left: float, right: float) -> Obstacles:
+    """Find the hurdles and gaps that reach between two values of x."""
+    none = np.zeros((0, 4, 2))
+    if not surface.ground.period or surface.ground.rise:
+        return Obstacles(none, none)
+    width = 1.01 * float(surface.course[-1, 0])
+    edges, pitted = surface.edges(left - width, right + width), bool(surface.ground.pitted)
+    corners = np.stack([edges[:, [0, 1]], edges[:, [0, 2]]], axis=1)
+    begins = np.flatnonzero((edges[:-1, 2] < edges[:-1, 1]) == pitted)
+    found = np.concatenate([corners[begins], corners[begins + 1]], axis=1)
+    return Obstacles(none, found) if pitted else Obstacles(found, none)
+
+
+def touches_on_course(
+    surface: Surface, figure: Figure, pose: Pose, down: np.ndarray, size: float
+) -> tuple[Floats, np.ndarray]:
+    """Find where the links that are `down` touch a course, and which of those places are walls.
+
+    An end of a capsule may meet a top or a wall, and its side may meet a corner.
+    """
+    ends, radii = figure.ends(pose) @ _PAIR, figure.widths[:, None]
+    corners = way.course_corners(surface, ends.real.min() - size, ends.real.max() + size)
+    at_corners = np.broadcast_to(corners, (len(ends), len(corners)))
+    places = np.hstack([way.nearest_on_outline(corners, ends), at_corners])
+    away = way.nearest_on_segments(places, ends[:, :1], ends[:, 1:]) - places
+    gaps, touching = np.abs(away) - radii, np.zeros(places.shape, bool)
+    for link in np.flatnonzero(down):
+        own = figure.owners == link
+        touching[own] = gaps[own] < gaps[own].min() + _AS_NEAR * size
+    places, first = np.unique(places[touching].round(6), return_index=True)
+    away = away[touching][first]
+    return np.column_stack([places.real, places.imag]), np.abs(away.real) > 2 * np.abs(away.imag)
