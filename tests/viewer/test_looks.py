@@ -15,7 +15,7 @@ from tests.viewer.bodies import CAR, DOG, untrained
 from tests.viewer.test_layout import check_text
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
-from viewer.drawing.figure import draw_figure
+from viewer.drawing.creature_art import draw_figure
 from viewer.figure import Figure, Pose, distinct_colours, own_colour
 from viewer.replay.player import ReplayView
 from viewer.replay.programme import Programme

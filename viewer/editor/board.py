@@ -14,7 +14,7 @@ from creatures.parts import TouchSensor
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.drawing.figure import draw_figure, link_outlines
+from viewer.drawing.creature_art import draw_figure, link_outlines
 from viewer.editor import shaping, structure
 from viewer.editor.plan_marks import draw_stripes, draw_tags
 from viewer.editor.structure import Part

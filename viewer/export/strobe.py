@@ -12,7 +12,7 @@ from viewer.clip import Clip
 from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import draw_figure, draw_ghosts
+from viewer.drawing.creature_art import draw_figure, draw_ghosts
 from viewer.landscape import ground_level
 
 ROW = 1000, 250  # canvas units for each creature

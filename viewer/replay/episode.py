@@ -9,7 +9,7 @@ import numpy as np
 from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
-from viewer.drawing.figure import draw_figure
+from viewer.drawing.creature_art import draw_figure
 from viewer.figure import Figure, Pose, own_colour
 from viewer.landscape import ground_level, to_keep_in_view
 from viewer.replay.stage import HEADER, draw_header, signed

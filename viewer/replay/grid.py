@@ -11,7 +11,7 @@ from viewer.clip import Clip
 from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import draw_figure
+from viewer.drawing.creature_art import draw_figure
 from viewer.landscape import ground_level, to_keep_in_view
 from viewer.portrait import glimpse
 

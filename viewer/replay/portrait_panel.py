@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from viewer.drawing import theme
 from viewer.drawing.camera import Camera, fitting_scale
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import draw_figure
+from viewer.drawing.creature_art import draw_figure
 from viewer.portrait import Portrait
 from viewer.replay.grid import cells
 from viewer.view import heading

@@ -8,7 +8,7 @@ from numerics.records import Floats
 from viewer.drawing import scenery, sky, theme
 from viewer.drawing.camera import LAG, Camera, fitting_scale
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import draw_figure, draw_ghosts
+from viewer.drawing.creature_art import draw_figure, draw_ghosts
 from viewer.landscape import ground_level, to_keep_in_view
 from viewer.replay.actor import Actor
 from viewer.replay.footing import draw_footing, draw_watched_ground
