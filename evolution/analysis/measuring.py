@@ -8,10 +8,10 @@ import numpy as np
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY, body_length, bottom, link_radius
 from creatures.limbs import BodyPlan, Limb, Tree, body_plan, gait_length
-from evolution.analysis import footfalls
-from evolution.analysis.footfalls import any_down
+from evolution.analysis import footsteps
+from evolution.analysis.footsteps import any_down
 from evolution.analysis.gait import Foot, Gait
-from evolution.analysis.naming import LEAPS, name_on_legs
+from evolution.analysis.naming import AIRBORNE, LEAPS, name_on_legs
 from evolution.analysis.period import wrapped
 from evolution.analysis.soles import Sole
 from evolution.analysis.strides import find_strides
@@ -41,7 +41,7 @@ def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
     return Analysis(experiment, trace).gait()
 
 
-def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footfalls.Flags:
+def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footsteps.Flags:
     """Return the contacts, less a shank's where it only shares a touch with its foot."""
     tree, contacts = Tree(creature, plan.trunk), trace.contacts.copy()
     for foot in plan.feet:
@@ -83,20 +83,19 @@ class Analysis:
 
     def gait(self) -> Gait:
         """Name the gait, and take all its measures."""
-        period, gravity = self.strides.period, self._world.gravity
+        period = self.strides.period
         seconds = period * float(self._time[1] - self._time[0]) if period else None
-        feet = {leg.feet[0]: self._foot(leg) for leg in self._soles}
+        feet = {leg.feet[0]: self._foot(leg, sole.down) for leg, sole in self._soles.items()}
         swings = dict(zip(self._trace.joints, self._swings(self._bends).tolist(), strict=True))
         flight, turns = self._flight, self._turning_joints()
         lean = np.abs(wrapped(self._turns[:, self._creature.link_index(self._plan.trunk)]))
-        weighs = gravity > 1e-6 and not self._in_water and not self._on_the_wing
         return Gait(
             name=self._name(list(feet.values()), flight),
             speed=self._speed,
             stride_length=self._speed * seconds if seconds else None,
             stride_rate=1 / seconds if seconds else None,
             regularity=self.strides.regularity,
-            froude=self._speed**2 / (gravity * self._length) if weighs else None,
+            froude=self._froude(),
             flight=None if self._in_water else flight,
             lean=self._share(lean),
             greatest_lean=float(lean.max()),
@@ -109,6 +108,12 @@ class Analysis:
             },
             turns=turns,
         )
+
+    def _froude(self) -> float | None:
+        """Return the Froude number, or None if the body has no weight for the ground to bear."""
+        gravity = self._world.gravity
+        weighs = gravity > 1e-6 and not self._in_water and not self._on_the_wing
+        return self._speed**2 / (gravity * self._length) if weighs else None
 
     def _swings(self, angles: Floats) -> Floats:
         """Measure the range that each column of angles covers in the median stride."""
@@ -144,7 +149,7 @@ class Analysis:
         along, up = np.subtract(*self._trace.centre[self.strides.rows][[-1, 0]])
         return bool(self._moves and abs(along) > -up and not self._flaps())
 
-    def _share(self, values: Floats | footfalls.Flags) -> float:
+    def _share(self, values: Floats | footsteps.Flags) -> float:
         """Average these values over whole strides."""
         return float(values[self.strides.whole].mean())
 
@@ -166,21 +171,22 @@ class Analysis:
         speed = np.hypot(np.diff(x), np.diff(y)).sum() / (time[-1] - time[0])
         return float(speed), np.where(np.diff(x) < 0, -1.0, 1.0)[np.searchsorted(marks[1:-1], rows)]
 
-    def _foot(self, leg: Limb) -> Foot:
+    def _foot(self, leg: Limb, down: footsteps.Flags) -> Foot:
+        """Measure a leg's foot, which counts as on the ground in the rows that are `down`."""
         sole, period = self._soles[leg], self.strides.period
         slip = phase = ahead = landings = None
         if self._moves:
             slip = self._share(sole.slides) / float(self._time[1] - self._time[0]) / self._speed
         if period and not self._rolling[list(map(self._creature.link_index, leg.feet))].all():
-            landings = len(footfalls.touchdowns(sole.down, period)) * period / len(self._time)
+            landings = len(footsteps.touchdowns(down, period)) * period / len(self._time)
             if landings >= _STEPS:
-                main = footfalls.main_touchdowns(sole.down, period)
-                phase = footfalls.phase(main, self.strides.starts)
+                main = footsteps.main_touchdowns(down, period)
+                phase = footsteps.phase(main, self.strides.starts)
         if (twin := self._plan.twin(leg)) and twin in self._soles:
             lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
             ahead = self._share((np.sign(lead) + 1) / 2)
         lift = float(np.median([each.max() for each in self.strides.each(sole.height)]))
-        return Foot(self._share(sole.down), slip, lift, phase, ahead, landings)
+        return Foot(self._share(down), slip, lift, phase, ahead, landings)
 
     def _name(self, feet: list[Foot], flight: float) -> str:
         period = self.strides.period
@@ -201,10 +207,18 @@ class Analysis:
             return "roll"
         if not driven:
             return "drift"
-        elsewhere = self._share(any_down(self._contacts, self._others))
-        if elsewhere > _OFF_ITS_FEET * (1 - flight):
-            return "hop" if flight >= LEAPS else "crawl"
-        return name_on_legs(self._plan, feet, [sole.x for sole in self._soles.values()], flight)
+        if self._leans_on(self._others):
+            legs = [np.isin(self._trace.links, leg.links) for leg in self._soles]
+            if flight < AIRBORNE or not legs or self._leans_on(~np.any(legs, axis=0)):
+                return "hop" if flight >= LEAPS else "crawl"
+            # It springs off its knees or shanks, so a touch by any part of a leg is a footfall.
+            feet = list(map(self._foot, self._soles, (any_down(self._contacts, k) for k in legs)))
+        paths, froude = [sole.x for sole in self._soles.values()], self._froude()
+        return name_on_legs(self._plan, feet, paths, flight, math.inf if froude is None else froude)
+
+    def _leans_on(self, links: footsteps.Flags) -> bool:
+        """Tell whether any of these links is down for much of the body's time on the ground."""
+        return self._share(any_down(self._contacts, links)) > _OFF_ITS_FEET * (1 - self._flight)
 
     def _rolls(self) -> bool:
         """Tell whether most of what touches the ground goes round: wheels, or the whole body."""
@@ -212,7 +226,7 @@ class Analysis:
         return bool(on_wheels > 0.5 * self._contacts.any(axis=1).sum())
 
     @functools.cached_property
-    def _rolling(self) -> footfalls.Flags:
+    def _rolling(self) -> footsteps.Flags:
         """Tell for each link whether it goes round. A slow wheel need not make a whole turn."""
         creature = self._creature
         discs = [link.length < _DISC * link_radius(creature, link) for link in creature.links]

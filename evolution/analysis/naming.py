@@ -9,7 +9,8 @@ from evolution.analysis.gait import Foot
 from numerics.records import Floats
 
 LEAPS = 0.2  # of the time in flight, for a body that is not on its feet to be hopping
-_AIRBORNE = 0.05  # likewise, for a gait on legs to have any flight
+AIRBORNE = 0.05  # likewise, for a gait on legs to have any flight
+_BRISK = 0.5  # the Froude number at which animals break from a walk into a run
 _DRAGGED = 0.9  # duty over which a foot takes no real steps
 _BEARS = 0.03  # duty under which a foot is carried
 _TOGETHER, _ALTERNATE = 0.12, 0.38  # strides between two landings, at most and at least
@@ -19,7 +20,7 @@ _ONE_HIP = 0.3  # hip heights between two legs that stand side by side
 
 
 def name_on_legs(
-    plan: BodyPlan, feet: Sequence[Foot], paths: Sequence[Floats], flight: float
+    plan: BodyPlan, feet: Sequence[Foot], paths: Sequence[Floats], flight: float, froude: float
 ) -> str:
     """Name the gait of a body that moves on its legs, such as walk, run, hop or trot.
 
@@ -31,7 +32,7 @@ def name_on_legs(
         for leg, foot in used.items()
         if foot.phase is not None and foot.duty <= _DRAGGED
     }
-    airborne = flight >= _AIRBORNE
+    airborne = flight >= AIRBORNE
     if len(phases) <= len(used) / 2:  # as many are dragged as take steps
         return "hop" if flight >= LEAPS else "crawl"
     if len(phases) == 1:
@@ -56,7 +57,8 @@ def name_on_legs(
             return "trot"
         if one_side <= _TOGETHER:
             return "pace"
-    return "run" if quick else "walk"
+    # A stiff walker rocks on a few of its feet, so short stances alone do not make a run.
+    return "run" if airborne or (quick and froude >= _BRISK) else "walk"
 
 
 def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from creatures import geometry
 from creatures.creature import Creature
 from creatures.limbs import BodyPlan
-from evolution.analysis.footfalls import Flags, Rows, any_down, main_touchdowns, touchdowns
+from evolution.analysis.footsteps import Flags, Rows, any_down, main_touchdowns, touchdowns
 from evolution.analysis.period import find_period, poses, regularity
 from numerics.records import Floats
 from worlds.trace import Trace

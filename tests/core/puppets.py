@@ -179,3 +179,15 @@ def cart(speed, turning):
     poses = {name: (hub + speed * time, -turning / 0.25 * time) for name, hub in wheels.items()}
     poses["bar"] = wheels["rear"] + speed * time, 0.0
     return motion(experiment, time, poses, dict.fromkeys(wheels, True))
+
+
+def bird(velocity, *, beat, gravity=0.0, hz=3.0):
+    """A body high in the air, whose one wing swings through `beat`, °. It falls at `gravity`."""
+    links = [link("body", -0.2, 0.2, mass=2), link("wing", 0.1, -0.3 + 0.1j, mass=0.2, wing=True)]
+    experiment = experiment_of(links, [{"parent": "body", "child": "wing"}])
+    time = np.arange(10 * RATE + 1) / RATE
+    middle = velocity * time + 1j * (600 - gravity * time**2 / 2)
+    stroke = np.radians(beat) / 2 * np.sin(2 * np.pi * hz * time)
+    return motion(
+        experiment, time, {"body": (middle - 0.2, 0.0), "wing": (middle + 0.1, stroke)}, {}
+    )

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import evogait
-from evolution.analysis import footfalls
+from evolution.analysis import footsteps
 from evolution.analysis.gait import Foot, Gait
 from evolution.analysis.measuring import Analysis
 from evolution.analysis.period import find_period
 from storage.errors import InputError
 from tests.core import rigs
-from tests.core.puppets import BONE, HIP, RADIUS, RATE, Step, cart, four, on_legs, two, worm
+from tests.core.puppets import BONE, HIP, RADIUS, RATE, Step, bird, cart, four, on_legs, two, worm
 from tests.support import ROOT
 
 HZ, STRIDE = 1.25, 1.2  # the puppets' usual ones
@@ -48,7 +48,7 @@ ON_LEGS = {
     "run on two": pair([0, 0.5], 0.3),
     "run on the hind legs": quad([0, 0.5, 0, 0], 0.3) | {"fore-far": CARRIED, "fore-near": CARRIED},
     "run on six": legs(SIX, TRIPODS, 0.35),
-    "run on six with no flight": legs(SIX, [0, 0.5, 0.17, 0.67, 0.33, 0.83], 0.22),
+    "walk on six with short stances": legs(SIX, [0, 0.5, 0.17, 0.67, 0.33, 0.83], 0.22),
     "hop on one": {"only": Step(0, 0.4)},
     "hop on two": pair([0, 0.03], 0.4),
     "hop on one of two": {"far": CARRIED, "near": Step(0, 0.4)},
@@ -73,7 +73,7 @@ def rough(motion, seed=0):
     random, trace = np.random.default_rng(seed), motion.trace
     contacts = trace.contacts.copy()
     for down in contacts.T:
-        starts, ends = footfalls.spells(down.copy())
+        starts, ends = footsteps.spells(down.copy())
         for start in starts[random.random(len(starts)) < 0.6]:
             down[start + 2 : start + 5] = False
         for middle in (ends[:-1] + starts[1:]) // 2:
@@ -130,6 +130,34 @@ def test_a_step_and_a_hop_on_each_foot_is_a_skip_and_one_stride(seconds):
     assert gait.feet["near"].phase == approx(0.5, abs=0.01)
 
 
+@pytest.mark.parametrize(("hz", "name"), [(1.15, "walk"), (2.5, "run")])
+def test_short_stances_with_no_flight_are_a_run_only_at_speed(hz, name):
+    gait = four([0, 0.5, 0.25, 0.75], 0.35, hz=hz).gait()
+    assert (gait.name, gait.flight) == (name, 0)
+
+
+def on_its_knees(motion, keeps_feet):
+    """Each thigh is down whenever its foot was, with that foot or in its place."""
+    for foot in motion.gait().feet:
+        down = motion.trace.contacts[:, motion.trace.links.index(foot)]
+        motion = motion.touching(f"{foot}-thigh", down).touching(foot, down, keeps_feet)
+    return motion
+
+
+@pytest.mark.parametrize("keeps_feet", [True, False])
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("trot", lambda: four([0, 0.5, 0.5, 0], 0.3)),
+        ("run", lambda: two(0, 0.5, 0.44)),
+        ("hop", lambda: two(0, 0, 0.4)),
+        ("crawl", lambda: four([0, 0.5, 0.25, 0.75], 0.75)),
+    ],
+)
+def test_knees_count_as_feet_in_a_gait_with_flight(name, make, keeps_feet):
+    assert on_its_knees(make(), keeps_feet).gait().name == name
+
+
 def test_the_far_side_alone_tells_a_trot_from_a_pace():
     trot = four([0, 0.5, 0.5, 0], 0.4)
     creature = trot.experiment.creature
@@ -154,6 +182,12 @@ def test_the_far_side_alone_tells_a_trot_from_a_pace():
         ("swim", lambda: worm(0.4j, habitat="water")),
         ("swim", lambda: worm(0, habitat="water", wind=-0.4)),
         ("fly", lambda: worm(0.4, height=3)),
+        ("fly", lambda: bird(5 + 1j, beat=60)),
+        ("fly", lambda: bird(0, beat=60)),
+        ("glide", lambda: bird(5 - 1j, beat=0)),
+        ("glide", lambda: bird(5 - 1j, beat=4)),
+        ("drift", lambda: bird(1 - 5j, beat=0)),
+        ("drift", lambda: bird(5, beat=0, gravity=9.81)),
         ("drift", lambda: worm(0.4, habitat="water", wind=0.4)),
         ("drift", lambda: worm(0.4, bend=0, habitat="water")),
         ("drift", lambda: worm(-0.4, bend=0, terrain={"slope": 30})),
@@ -241,6 +275,42 @@ def test_rolling_is_no_slip_but_skidding_and_spinning_are(turning, slip):
 
 def test_a_wheels_stride_is_one_turn():
     assert cart(1, 1).gait().stride_length == approx(2 * math.pi * 0.25, rel=0.005)
+
+
+def test_a_joint_that_goes_round_has_turns_and_no_swing():
+    gait = cart(1, 1).gait()
+    assert gait.turns == approx(dict.fromkeys(["rear", "front"], -1 / (2 * math.pi * 0.25)))
+    assert gait.swings == {}
+
+
+def test_a_flyers_stride_is_one_wingbeat_and_it_has_no_feet():
+    gait = bird(4 + 3j, beat=60).gait()
+    assert str(gait) == "fly, stride 1.67 m, 3.00 Hz"
+    assert (gait.speed, gait.swings["wing"]) == approx((5, 60), rel=0.005)
+    assert (gait.froude, gait.feet) == (None, {})
+
+
+def test_on_stairs_a_foot_is_measured_from_its_own_step():
+    """Each foot lands in the middle of every second step, and the body climbs as a ramp does."""
+    rise, run = 0.1, STRIDE / 2
+    level = two(
+        0, 0.5, 0.6, terrain={"stairs": {"rise": rise, "run": run, "start": 1.8, "vary": 0}}
+    )
+    trace, surface = level.trace, level.trace._surface
+    positions = trace.positions.copy()
+    positions[..., 0] += 1.8 + run / 2 - positions[0, trace.links.index("far"), 0]
+    positions[..., 1] += positions[:, :1, 0] * rise / run
+    for foot in map(trace.links.index, ("far", "near")):
+        down = np.flatnonzero(trace.contacts[:, foot])
+        under = np.interp(trace.time, trace.time[down], surface.height(positions[down, foot, 0]))
+        positions[:, foot, 1] = trace.positions[:, foot, 1] + under
+    gait = level.changed(positions=positions, centre=positions[:, 0]).gait()
+    assert (gait.name, gait.stride_rate) == ("walk", approx(HZ, rel=0.005))
+    assert gait.stride_length == approx(2 * math.hypot(run, rise), rel=0.005)
+    for foot, phase in zip(gait.feet.values(), (0, 0.5), strict=True):
+        measured = foot.duty, foot.slip, foot.phase, foot.footfalls
+        assert measured == approx((0.6, 0, phase, 1), abs=0.05)
+        assert 0.1 - rise / 2 < foot.lift < 0.1 + rise
 
 
 @pytest.mark.parametrize(("lean", "reads"), [(0, 0), (25, 25), (-25, 25), (350, 10)])
@@ -400,6 +470,7 @@ def test_every_measure_and_name_is_in_the_docs():
         "roll",
         "swim",
         "fly",
+        "glide",
         "stand",
         "drift",
         "fall",
