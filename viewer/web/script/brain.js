@@ -1,4 +1,4 @@
-// The controller at work: a network lighting up, a clock turning, or waves under a moving cursor.
+// Draws the controller at work: a network lighting up, a clock turning, or waves under a moving cursor.
 
 const LEAST_LINE = 17; // pixels for a row of sensors. The panel grows so that each keeps its label.
 const MOTOR_LINE = 26;
@@ -13,7 +13,7 @@ function showBrain(element, clip, duration) {
   return (time) => parts.forEach((part) => part.update(time));
 }
 
-/** A lane for each motor, or for each pair of a rhythm's, with the far one behind. */
+/** Draws a lane for each motor, or for each pair of a rhythm's, with the far one behind. */
 function waves(clip, duration) {
   const { clock, actuators: names } = clip.brain;
   const wave = (motor) => {
@@ -51,7 +51,7 @@ function network(clip) {
   return { element, update: (time) => light(clip.row((now = time))) };
 }
 
-/** Returns `light(row)`, which shows the network's state at that row of the clip. */
+/** Draws a network, and returns `light(row)`, which shows its state at that row of the clip. */
 function drawNetwork(picture, clip, width, height) {
   const { rows, hidden, actuators, wires } = clip.brain;
   const column = (size) => {

@@ -1,4 +1,4 @@
-// Recorded clips, as packing.py writes them. Units are metres, seconds and degrees.
+// Reads recorded clips, as packing.py writes them. Units are metres, seconds and degrees.
 
 async function unpack(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
@@ -14,7 +14,7 @@ function readSeries({ unit, order, steps }) {
   return values.map((value) => value * unit);
 }
 
-/** The smallest box around points, each [x, y] or [x, y, radius]. */
+/** Returns the smallest box around points, each [x, y] or [x, y, radius]. */
 function boxAround(points) {
   const reach = (axis, way) => points.map((point) => point[axis] + way * (point[2] ?? 0));
   const [left, bottom] = [0, 1].map((axis) => Math.min(...reach(axis, -1)));
@@ -41,7 +41,7 @@ class Clip {
     return clamp(Math.round(time * this.rate), 0, this.rows - 1);
   }
 
-  /** Between ticks too, so that slow motion is smooth. */
+  /** Reads a series at any time, between ticks too, so that slow motion is smooth. */
   at(series, time) {
     const place = clamp(time * this.rate, 0, this.rows - 1);
     const row = Math.floor(place);
@@ -57,7 +57,7 @@ class Clip {
     });
   }
 
-  /** The ends of all its links' capsules, each [x, y, radius, link]. */
+  /** Lists the ends of all its links' capsules, each [x, y, radius, link]. */
   ends(pose) {
     return this.pieces.filter(({ role }) => role === "link").flatMap(({ link, capsules }) =>
       capsules.flatMap(([ax, ay, bx, by, radius]) => [
@@ -70,7 +70,7 @@ class Clip {
     return this.middle.map((axis) => this.at(axis, time));
   }
 
-  /** The centre without the sway of each stride, for a camera to follow. */
+  /** Returns the centre without the sway of each stride, for a camera to follow. */
   course(time) {
     const reach = clamp(Math.min(time, (this.rows - 1) / this.rate - time), 0, 0.5);
     const times = count(21).map((step) => time + reach * (step / 10 - 1));
@@ -81,14 +81,14 @@ class Clip {
     return this.target?.map((axis) => this.at(axis, time));
   }
 
-  /** Of the centre of mass, over the last second. */
+  /** Returns the velocity of the centre of mass, over the last second. */
   velocity(time) {
     const span = clamp(time, 0.25, 1);
     const before = this.centre(time - span);
     return this.centre(time).map((now, axis) => (now - before[axis]) / span);
   }
 
-  /** Towards +x. As in the score, it counts until a fall. */
+  /** Returns how far it has got towards +x. As in the score, it counts until a fall. */
   distance(time) {
     return this.centre(Math.min(time, this.mishap?.time ?? time))[0] - this.start[0];
   }
@@ -97,7 +97,7 @@ class Clip {
     return this.mishap && time >= this.mishap.time ? this.mishap.words : "";
   }
 
-  /** A length or a speed, with one more digit for a small body. */
+  /** Writes a length or a speed, with one more digit for a small body. */
   measured(value, unit) {
     return `${numeral(value, this.size > 0.2 ? 2 : 3)} ${unit}`;
   }

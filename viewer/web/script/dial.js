@@ -1,11 +1,11 @@
-// The rhythm controller at work: its clock, and what it senses. Each part is { element, update(time) }.
+// Draws the rhythm controller at work: its clock, and what it senses. Each part is { element, update(time) }.
 
-/** A place is a share of a turn, clockwise from the top. The dial's radius is 50. */
+/** Returns a point on the dial, whose radius is 50. A place is a share of a turn, clockwise from the top. */
 function onDial(place, radius) {
   return [radius * Math.sin(2 * Math.PI * place), -radius * Math.cos(2 * Math.PI * place)];
 }
 
-/** The dial, and beside it a row for each of its rings. */
+/** Draws the dial, and beside it a row for each of its rings. */
 function clockFace(clip) {
   const { hertz, rings } = clip.brain.clock;
   const places = readSeries(clip.brain.clock.hand);

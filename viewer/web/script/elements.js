@@ -1,4 +1,4 @@
-// Making elements. Text only ever enters the page as text nodes.
+// Makes and updates elements. Text only ever enters the page as text nodes.
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -37,18 +37,18 @@ function writeAll(group, labels) {
   });
 }
 
-/** Path data for a line through points in pixels. */
+/** Writes path data for a line through points in pixels. */
 function through(points) {
   return points.map(([x, y], at) => `${at ? "L" : "M"}${x.toFixed(2)} ${y.toFixed(2)}`).join("");
 }
 
-/** The smallest of 1, 2 or 5 times a power of ten that is `least` or more. */
+/** Returns the smallest of 1, 2 or 5 times a power of ten that is `least` or more. */
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * [1, 2, 5, 10].find((each) => power * each >= least * (1 - 1e-9));
 }
 
-/** A number with a true minus sign, and with no needless digits unless `digits` says how many. */
+/** Writes a number with a true minus sign, and with no needless digits unless `digits` says how many. */
 function numeral(value, digits) {
   const rounded = Number(value.toFixed(digits ?? 9));
   return (digits === undefined ? String(rounded) : rounded.toFixed(digits)).replace("-", "−");

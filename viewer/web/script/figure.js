@@ -1,4 +1,4 @@
-// A creature's picture. It is drawn in metres with y up, inside the stage's world.
+// Draws a creature, in metres with y up, inside the stage's world.
 
 function capsulePath([ax, ay, bx, by, radius]) {
   const length = Math.hypot(bx - ax, by - ay);
@@ -29,7 +29,7 @@ class Figure {
     this.element = svg("g", { class: "figure", "data-name": clip.name }, this.pistons.flat(), this.pieces, this.eyes);
   }
 
-  /** `scale` is in pixels to the metre. The eyes follow the `target`, if there is one. */
+  /** Draws a pose, at `scale` pixels to the metre. The eyes follow the `target`, if there is one. */
   draw(pose, scale, target) {
     const { pieces, pistons, eyes } = this.clip;
     this.element.style.setProperty("--edge", `${clamp(0.6 * this.thinnest * scale, 1.2, 3.4).toFixed(1)}px`);

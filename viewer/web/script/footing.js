@@ -1,4 +1,4 @@
-// What a creature leaves on the ground, in pixels: its shadow, its touches, and what it watches.
+// Draws what a creature leaves on the ground, in pixels: its shadow, its touches, and what it watches.
 
 const AS_NEAR = 0.004; // body lengths by which a link's further touches may be beyond its nearest
 const APART = 3; // pixels that a watched stretch is drawn short at each end
@@ -12,7 +12,7 @@ class Footing {
     this.element = svg("g", {}, this.shadow, this.watched, this.touches);
   }
 
-  /** With `senses`, it also traces the stretch that each ground sensor watches. */
+  /** Draws the shadow and the touches, and with `senses` also the stretch that each ground sensor watches. */
   draw(camera, pose, time, senses) {
     const { clip, ground } = this;
     const [ends, row] = [clip.ends(pose), clip.row(time)];

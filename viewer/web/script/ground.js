@@ -1,4 +1,4 @@
-// The ground of a scene, as surveying.py writes it. Points are [x, y] in metres.
+// Reads the ground of a scene, as surveying.py writes it. Points are [x, y] in metres.
 
 function readPoints({ x, y }) {
   const heights = readSeries(y);
@@ -50,7 +50,7 @@ class Profile {
 }
 
 class Ground extends Profile {
-  /** On a course, the `way` has stairs as a ramp and no obstacles. Each obstacle has four corners. */
+  /** Reads the outline, each obstacle's four corners, and the `way`, which has stairs as a ramp and no obstacles. */
   constructor({ outline, way, hurdles, gaps }) {
     super(outline);
     this.way = way ? new Profile(way) : this;

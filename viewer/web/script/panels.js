@@ -1,4 +1,4 @@
-// The footfall diagram and the leaderboard. A panel fills its element, and returns `update(time)`.
+// Draws the footfall diagram and the leaderboard. A panel fills its element, and returns `update(time)`.
 
 const STRIP_SECONDS = 4;
 
@@ -7,7 +7,7 @@ function fillPanel(element, title, note, ...content) {
   element.replaceChildren(heading, ...content);
 }
 
-/** Named paths over time, from −1 to 1 in height, that scroll under a cursor. */
+/** Draws named paths over time, from −1 to 1 in height, that scroll under a cursor. */
 function strips(lanes, duration, seconds = STRIP_SECONDS) {
   const span = Math.min(seconds, duration);
   const rows = lanes.map(({ name, kind, d, behind }) => {
@@ -26,7 +26,7 @@ function strips(lanes, duration, seconds = STRIP_SECONDS) {
   return { element: html("div", { class: "strips" }, rows.flatMap(({ label, plot }) => [label, plot])), rows, update };
 }
 
-/** A bar while each link is on the ground. */
+/** Draws a bar while each link is on the ground. */
 function showFootfalls(element, clip, duration) {
   const lanes = clip.feet.map((link) => {
     const down = clip.contacts[link];
@@ -43,7 +43,7 @@ function showFootfalls(element, clip, duration) {
   };
 }
 
-/** `follow(clip)` is called when a racer is chosen. */
+/** Draws the racers in order, and calls `follow(clip)` when one is chosen. */
 function showLeaderboard(element, stage, follow) {
   const { scene } = stage;
   const byDistance = scene.measure.name === "speed";

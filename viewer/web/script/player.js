@@ -1,4 +1,4 @@
-// The main stage with its panels, and the controls for time and view.
+// Shows the main stage with its panels, and the controls for time and view.
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const ZOOMS = [0.2, 8];
@@ -34,7 +34,7 @@ class Player {
     this.onShow(scene);
   }
 
-  /** This much real time has passed. */
+  /** Moves on by this much real time. */
   advance(seconds) {
     if (this.scrubbing) return;
     const time = this.time + seconds * this.speed;
@@ -58,7 +58,7 @@ class Player {
     this.showReadings(this.star, time);
   }
 
-  /** The panels and the download are those of the clip that the camera follows. */
+  /** Switches the panels and the download to the clip that the camera follows. */
   introduce(star) {
     this.star = star;
     this.brain = showBrain(byId("brain"), star, this.scene.duration);
@@ -118,7 +118,7 @@ class Player {
     this.seek(this.time, this.playing ? 0 : Infinity);
   }
 
-  /** One tick, which pauses, or else a whole second. */
+  /** Steps by one tick, which pauses, or else by a whole second. */
   step(way, whole) {
     const { rate } = this.star;
     if (!whole) this.play(false);
@@ -170,7 +170,7 @@ class Player {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.scrubbing = false));
   }
 
-  /** A tap pauses, a sideways drag scrubs, and a pinch zooms. Upright drags scroll the page. */
+  /** Makes a tap pause, a sideways drag scrub, and a pinch zoom. Upright drags scroll the page. */
   bindGestures(view) {
     const fingers = new Map();
     const spread = ([a, b] = fingers.values()) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);

@@ -1,4 +1,4 @@
-// A run's report, under the player: the audit, the fitness curve, and galleries of other gaits.
+// Shows a run's report, under the player: the audit, the fitness curve, and galleries of other gaits.
 
 const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}${/[.!?]$/.test(words) ? "" : "."}`;
 
@@ -22,7 +22,7 @@ function auditCard({ audit, finished, changed }) {
     html("dl", { class: "tiles" }, figures.map(([value, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))));
 }
 
-/** `marked` lists the generations that the gallery shows. */
+/** Draws the fitness curve. `marked` lists the generations that the gallery shows. */
 function fitnessCard(curve, marked) {
   const picture = svg("svg", { role: "img", "aria-label": "The best and the median fitness of each generation" });
   const diagram = html("div", { class: "diagram" }, picture);

@@ -1,4 +1,4 @@
-// What is around the creatures, in pixels: the ground under its sky, or water, with distance marks.
+// Draws what is around the creatures, in pixels: the ground under its sky, or water, with distance marks.
 
 const MARK_GAP = 90; // pixels, at least
 const HALF_LETTER = 4; // pixels
@@ -18,7 +18,7 @@ function slice([a, b, c, d], from, to) {
   return `${through([on(a, b, from), on(a, b, to), on(d, c, to), on(d, c, from)])}Z`;
 }
 
-/** The whole numbers of steps from `origin` that cover the span from `low` to `high`. */
+/** Lists the whole numbers of steps from `origin` that cover the span from `low` to `high`. */
 function stepsOver(low, high, origin, step) {
   const first = Math.floor((low - origin) / step);
   return count(Math.ceil((high - origin) / step) - first + 1).map((index) => first + index);
@@ -87,7 +87,7 @@ class Scenery {
     ];
   }
 
-  /** A still grid, and specks that the current carries. */
+  /** Outlines a still grid, and specks that the current carries. */
   water(camera, { left, right, top, bottom, step, origin, steps }, time) {
     const [drift, depth] = [this.scene.current * time, this.scene.clips[0].start[1]];
     const rows = stepsOver(bottom, top, depth, step);

@@ -1,4 +1,4 @@
-// What is behind a creature on land, in pixels: far hills, and for a flyer clouds and heights.
+// Draws what is behind a creature on land, in pixels: far hills, and for a flyer clouds and heights.
 
 const SINKING = [0.008, 0.02]; // how fast each range of hills leaves the view, beside the ground
 const CLOUD_LAYERS = [[0.12, 1.3, 0.45], [0.35, 2.2, 0.8]]; // parallax, cell in body lengths, opacity

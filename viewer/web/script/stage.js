@@ -1,4 +1,4 @@
-// A scene in an element, seen through a camera that keeps its creatures in view.
+// Draws a scene in an element, through a camera that keeps its creatures in view.
 
 const LAG = 0.4; // s
 const WIDEST = 2.8; // how far the camera backs off to show a whole field
@@ -8,7 +8,7 @@ const PHONE = 500; // pixels across, below which the camera stays closer
 const TRAIL = 3; // s
 const TRAIL_SHADES = 6;
 
-/** `x` and `y` are what is in the middle, m, and `scale` is in pixels to the metre. */
+/** Makes a camera. `x` and `y` are what is in the middle, m, and `scale` is in pixels to the metre. */
 function makeCamera(width, height, x, y, scale) {
   return {
     width, height, x, y, scale,
@@ -18,7 +18,7 @@ function makeCamera(width, height, x, y, scale) {
 }
 
 class Stage {
-  /** A `small` one has no labels, and leaves no room for readings. */
+  /** Builds a scene's stage. A `small` one has no labels, and leaves no room for readings. */
   constructor(holder, scene, small = false) {
     Object.assign(this, { scene, small, zoom: 1, trails: !small, senses: false, chosen: null, time: 0 });
     this.scenery = new Scenery(scene, !small);
@@ -49,12 +49,12 @@ class Stage {
     });
   }
 
-  /** The clip that the camera and the panels follow. */
+  /** Returns the clip that the camera and the panels follow. */
   star(time) {
     return this.chosen ?? this.scene.ranking(Math.max(time, Math.min(2, this.scene.duration)))[0];
   }
 
-  /** The camera eases if `eased` says how many seconds have passed, and else it cuts. */
+  /** Draws the scene at this time. The camera eases if `eased` says how many seconds have passed, and else it cuts. */
   draw(time, eased = Infinity) {
     this.time = time;
     if (!this.width) return;
@@ -78,7 +78,7 @@ class Stage {
     }
   }
 
-  /** A path that fades towards its beginning. */
+  /** Draws a path that fades towards its beginning. */
   drawTrail(camera, clip, [xs, ys], time, shades) {
     const first = clip.row(time - (this.scene.ground ? TRAIL : 2 * TRAIL));
     const rows = this.trails ? clip.row(time) - first : 0;
@@ -89,7 +89,7 @@ class Stage {
     });
   }
 
-  /** An arrowhead at the edge, for a racer that is out of view. */
+  /** Draws an arrowhead at the edge, for a racer that is out of view. */
   pointerTo(x, absent) {
     if (!this.scene.isRace || (x > 0 && x < this.width)) return "";
     const [side, tip, back] = x <= 0 ? ["left", 8, 11] : ["right", this.width - 8, -11];
@@ -142,7 +142,7 @@ class Stage {
     return makeCamera(width, height, x, y, scale * this.zoom);
   }
 
-  /** The points, and around them as many other racers, nearest first, as `fits` allows. */
+  /** Gathers the points, and around them as many other racers, nearest first, as `fits` allows. */
   withNearest(points, star, time, fits) {
     const others = this.scene.clips.filter((clip) => clip !== star).map((clip) => [...clip.centre(time), clip.size / 2]);
     const gap = ([x]) => Math.abs(x - star.centre(time)[0]);
