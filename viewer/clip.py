@@ -25,7 +25,7 @@ _MOST_FEET = 6
 _WIDTHS_ACROSS = 1.4, 1.8  # of the body in the view's width: with many links, and with few
 _CROSSING = 0.45  # s that the ground takes to cross the view, at least, or it would be a blur
 _FARTHEST, _MOST_WIDTHS = 1.5, 4  # m and widths of the body: speed widens the view to no more
-_COURSE_LENGTHS = 2.6  # body lengths across a large view of a course, so that what comes is seen
+_COURSE_LENGTHS = 2.6  # body lengths across a large view of a course or of wheels, to see ahead
 _SKY_LENGTHS = 3.6  # and across one of a flyer
 _TALLS = np.array([0.15, 3])  # body lengths up a view, at least and at most
 _ALOFT = 1.5  # body lengths over the ground, to which a winged body must get to count as flying
@@ -143,7 +143,8 @@ class Clip:
         pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
         backed_off = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
         across = widths * self.width
-        roomy = max(across, backed_off, _COURSE_LENGTHS * self.size * course)
+        looks_ahead = course or bool(self.figure.wheels)
+        roomy = max(across, backed_off, _COURSE_LENGTHS * self.size * looks_ahead)
         return Framing(across, float(1.1 * tall), roomy)
 
     @functools.cached_property

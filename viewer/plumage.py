@@ -10,9 +10,10 @@ from creatures.geometry import Capsule
 from creatures.parts import Link
 
 # Each row is a feather: its root along the link and its length, in chords, and its angle, °.
-_INNER = [(0.86 - 0.16 * step, 0.5 - 0.025 * step, 42 + 3 * step) for step in range(6)]
-_OUTER = [(0.5 - 0.1 * step, 0.62 - 0.04 * step, 4 + 7.5 * step) for step in range(6)]
-_FAN = [(0.05, 0.95, angle) for angle in (16, -16, 8, -8, 0)]
+_Rows = list[tuple[float, float, float]]
+_INNER: _Rows = [(0.86 - 0.16 * step, 0.5 - 0.025 * step, 42 + 3 * step) for step in range(6)]
+_OUTER: _Rows = [(0.5 - 0.1 * step, 0.62 - 0.04 * step, 4 + 7.5 * step) for step in range(6)]
+_FAN: _Rows = [(0.05, 0.95, angle) for angle in (16, -16, 8, -8, 0)]
 _WIDTH = 0.075  # a feather's radius, in chords
 _PALLOR = 0.3, 0.7  # the share of white in the first feather, and in the last
 

@@ -1,4 +1,4 @@
-"""Bodies that no shipped creature is like: one with wheels, and one with a dozen motors."""
+"""Bodies that no shipped creature is like: with wheels, with wings, and with a dozen motors."""
 
 import evogait
 from tests.support import QUICK
@@ -11,6 +11,19 @@ CAR = {
         {"name": "front", "from": [0.25, 0.1], "to": [0.25, 0.1], "radius": 0.1, "mass": 0.3},
     ],
     "joints": [{"parent": "body", "child": "rear"}, {"parent": "body", "child": "front"}],
+}
+
+FLYER = {
+    "name": "flyer",
+    "links": [
+        {"name": "body", "from": [-0.15, 0.05], "to": [0.15, 0.05], "radius": 0.04, "mass": 0.4},
+        {"name": "inner", "from": [0.05, 0.1], "to": [-0.1, 0.2], "radius": 0.01, "wing": True},
+        {"name": "outer", "from": [-0.1, 0.2], "to": [-0.3, 0.3], "radius": 0.01, "wing": True},
+    ],
+    "joints": [
+        {"parent": "body", "child": "inner", "limits": [-40, 40]},
+        {"parent": "inner", "child": "outer", "limits": [-40, 40]},
+    ],
 }
 
 
@@ -39,7 +52,8 @@ def _dog():
 DOG = _dog()
 
 
-def untrained(body, controller="san"):
+def untrained(body, controller="san", settings=()):
     """A champion with a random genome."""
-    with evogait.Scorer(controller, creature=body, overrides=QUICK, workers=1) as scorer:
+    overrides = [*QUICK, *settings]
+    with evogait.Scorer(controller, creature=body, overrides=overrides, workers=1) as scorer:
         return scorer.champion(scorer.random(1))

@@ -39,7 +39,7 @@ def test_the_dial_recovers_a_known_gait(clip):
             down = (clock - phases[motor.link]) % 1 < 0.3
             seen[:, names.index(f"{motor.limb.feet[0]} touch")] = down
     known = dataclasses.replace(trace, nodes=nodes, commands=commands, observations=seen)
-    works = clockwork(rhythm, known, len(clock) - 1)
+    works = clockwork(clip.experiment.creature, rhythm, known, len(clock) - 1)
     assert works.rate == pytest.approx(1.7) and [k.name for k in works.rings] == list(phases)
     for ring in works.rings:
         ((start, end),) = ring.stance

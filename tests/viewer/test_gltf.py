@@ -14,7 +14,7 @@ import evogait
 from creatures import geometry
 from storage.shipped import shipped
 from tests.support import ROOT
-from tests.viewer.bodies import CAR, DOG, untrained
+from tests.viewer.bodies import CAR, DOG, FLYER, untrained
 
 VALIDATOR = ROOT / "build" / "gltf-validator" / "node_modules" / "gltf-validator"
 FEW = {"trials.report": 1}
@@ -64,7 +64,8 @@ class Model:
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gltf")
-    made = {"car": untrained(CAR, "sine"), "doodle": untrained(DOG, "sine")}
+    bodies = {"car": CAR, "doodle": DOG, "flyer": FLYER}
+    made = {name: untrained(body, "sine") for name, body in bodies.items()}
     for name, champion in (dict(zip(SHIPPED, SHIPPED, strict=True)) | made).items():
         evogait.replay(champion, export=folder / f"{name}.glb", overrides=settings(name))
     return folder
@@ -75,7 +76,7 @@ def test_the_validator_finds_nothing(files):
         pytest.skip("needs Node.js, and the validator that .ci/gltf-validator installs")
     paths, script = sorted(files.iterdir()), Path(__file__).with_name("validate_gltf.js")
     said = subprocess.run(["node", script, VALIDATOR, *paths], capture_output=True, check=True)
-    assert json.loads(said.stdout) == [[]] * (len(SHIPPED) + 2)
+    assert json.loads(said.stdout) == [[]] * len(paths) and len(paths) > len(SHIPPED)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

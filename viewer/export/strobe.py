@@ -55,8 +55,7 @@ def strobe_times(clip: Clip) -> Floats | None:
     Returns None if the creature moves too little for that.
     """
     rows = clip.row(clip.ends_at) + 1
-    wide = np.ptp(clip.figure.bounds(clip.pose(clip.ends_at))[:, 0])
-    wanted = (_POSES - 1) * max(wide, 0.8 * clip.size) * 1.05
+    wanted = (_POSES - 1) * max(clip.width, 0.8 * clip.size) * 1.05
     left = np.abs(clip.trace.centre[:rows, 0] - clip.trace.centre[rows - 1, 0])
     if left.max() < 0.5 * wanted:
         return None
