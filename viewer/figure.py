@@ -22,6 +22,7 @@ from viewer.plumage import feathers
 _SHADE = 0.36  # of ink, in a far limb
 _SPOKES = 3
 _PIN, _LINKAGE_PIN = 0.42, 0.7  # of the thinner link's radius
+_HEAD = 0.7  # of a link's thickest shape: a thinner one beyond it is a beak or a snout
 _DARK = 0.45  # the mean of red, green and blue under which a wheel gets pale spokes
 
 
@@ -231,12 +232,16 @@ class Figure:
         return [*spokes, Capsule(_pair(rim[0]), _pair(rim[0]), 0.17 * radius)]
 
     def _eye_in(self, link: Link) -> Eye:
-        """Place an eye in the link's thickest shape at the chosen end, a little up and ahead."""
+        """Place an eye in the outermost thick shape at the chosen end, a little up and ahead."""
         index, outwards = self.creature.link_index(link.name), _outwards(link, link.eye or "to")
         ends = [(complex(*end), c.radius) for c in self.capsules[index] for end in (c.b, c.a)]
         chosen = complex(*link.end(link.eye or "to"))
         near = [end for end in ends if abs(end[0] - chosen) <= end[1] + self.radii[index]]
         centre, room = max(near or ends, key=lambda end: (end[1], -abs(end[0] - chosen)))
+        for place, radius in near:  # a head that is drawn on a trunk may be the thinner of the two
+            if radius >= _HEAD * room and ((place - centre) / outwards).real > room:
+                centre, room = place, radius
+                break
         gaze = outwards if abs(outwards.real) > 0.5 else 1 + 0j  # an upright head looks ahead
         up = 1j * gaze * math.copysign(1, gaze.real)
         at = centre + room * (0.36 * gaze + 0.2 * up)

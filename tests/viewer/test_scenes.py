@@ -9,6 +9,7 @@ from tests.viewer.bodies import CAR, FLYER, untrained
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
+from viewer.export.strobe import ROW, draw_strobes
 from viewer.figure import Figure
 from viewer.landscape import ground_level, obstacles, touches_on_course
 from viewer.replay.programme import Programme
@@ -116,6 +117,21 @@ def test_only_wings_have_feathers_and_only_triangles_have_panels():
     roofed = CAR | {"links": [CAR["links"][0] | {"shapes": sides}, *CAR["links"][1:]]}
     assert (carriers(FLYER, "feather"), carriers(FLYER, "panel")) == ({1, 2}, set())
     assert (carriers(roofed, "feather"), carriers(roofed, "panel")) == (set(), {0})
+
+
+def test_an_eye_goes_in_a_head_that_is_thinner_than_its_trunk_and_not_in_the_beak():
+    head = {"from": [0.21, 0.06], "to": [0.21, 0.06], "radius": 0.03}
+    beak = {"from": [0.23, 0.06], "to": [0.3, 0.06], "radius": 0.008}
+    body = FLYER["links"][0] | {"eye": "to", "shapes": [beak, head]}
+    (eye,) = Figure(evogait.load_creature(FLYER | {"links": [body, *FLYER["links"][1:]]})).eyes
+    assert eye.at == approx(head["to"], abs=head["radius"] / 2)
+
+
+def test_a_dive_is_strobed_in_frames():
+    champion = untrained(FLYER, "sine", ["task={type: fly, height: 30}", "world.gravity=40"])
+    canvas = Canvas(ROW)
+    draw_strobes(canvas, [(scene_of(champion).actors[0], "it", "a dive")])
+    assert any("its path is steep" in words for words, _ in canvas.written)
 
 
 def test_the_window_and_the_page_follow_a_flyer_and_give_its_height(tmp_path, visit):

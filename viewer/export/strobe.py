@@ -20,6 +20,7 @@ _POSES, _BETWEEN = 7, 3  # solid poses, and steps from one to the next
 FRAME_MARGINS = 5, 28, 5, 16  # around a pose in its own frame: left, top, right, bottom
 _TITLE, _FOOT = 62, 44
 _LOW = 1.0  # body lengths: a flyer that is nearer to the ground is shown with it
+_STEEP = 4.0  # body lengths of height, which is the most that a row shows of a flyer's path
 _FEATHERS = 0.08  # body lengths of room around a flyer's links
 
 
@@ -30,8 +31,10 @@ def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
         box = Box(0, index * height, canvas.box.width, height)
         with canvas.clipped(box):
             times = strobe_times(clip)
-            if times is None:
-                caption += "; it moves little, so each pose has its own frame"
+            steep = _is_steep(clip, times)
+            if times is None or steep:
+                reason = "its path is steep" if steep else "it moves little"
+                caption += f"; {reason}, so each pose has its own frame"
                 begin = _out_of_step(clip, 0, _POSES)
                 times = np.linspace(begin, clip.ends_at, _POSES)
                 labels = [f"{time:.2f} s" for time in times]
@@ -62,6 +65,13 @@ def strobe_times(clip: Clip) -> Floats | None:
     begin = clip.trace.time[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
     poses = max(round((_POSES - 1) * min(left.max() / wanted, 1)), 3)
     return np.linspace(_out_of_step(clip, begin, poses + 1), clip.ends_at, poses * _BETWEEN + 1)
+
+
+def _is_steep(clip: Clip, times: Floats | None) -> bool:
+    """Tell whether a flyer gains or loses so much height that one view would make it a speck."""
+    first = 0 if times is None else clip.row(times[0])
+    heights = clip.trace.centre[first : clip.row(clip.ends_at) + 1, 1]
+    return clip.flies and bool(np.ptp(heights) > _STEEP * clip.size)
 
 
 def _out_of_step(clip: Clip, begin: float, poses: int) -> float:
