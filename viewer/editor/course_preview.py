@@ -10,7 +10,7 @@ from evolution.config import Config
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas
-from viewer.drawing.figure import draw_figure
+from viewer.drawing.creature_art import draw_figure
 from viewer.figure import Figure, Pose, own_colour
 from worlds.courses import lay_out
 from worlds.terrain import Surface, make_ground

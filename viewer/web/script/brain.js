@@ -1,18 +1,19 @@
-// The controller at work: a network lighting up, a clock turning, or waves under a moving cursor.
+// Draws the controller at work: a network lighting up, a clock turning, or waves under a moving cursor.
 
 const LEAST_LINE = 17; // pixels for a row of sensors. The panel grows so that each keeps its label.
 const MOTOR_LINE = 26;
 const STRIDES = 4; // of a rhythm, across its motors' lanes
 
 function showBrain(element, clip, duration) {
-  const parts = clip.brain.clock ? [clockFace(clip), gauges(clip)] : [];
+  const parts = clip.brain.clock ? [clockFace(clip), gauges(clip, clip.brain)] : [];
+  if (clip.brain.views?.gauges.length) parts.push(gauges(clip, clip.brain.views));
   parts.push(clip.states ? network(clip) : waves(clip, duration));
   const key = clip.states ? [colourKey(["excites", "strong"], ["inhibits", "warm"])] : [];
   fillPanel(element, "Brain", clip.brain.kind, ...parts.map((part) => part.element), ...key);
   return (time) => parts.forEach((part) => part.update(time));
 }
 
-/** A lane for each motor, or for each pair of a rhythm's, with the far one behind. */
+/** Draws a lane for each motor, or for each pair of a rhythm's, with the far one behind. */
 function waves(clip, duration) {
   const { clock, actuators: names } = clip.brain;
   const wave = (motor) => {
@@ -50,7 +51,7 @@ function network(clip) {
   return { element, update: (time) => light(clip.row((now = time))) };
 }
 
-/** Returns `light(row)`, which shows the network's state at that row of the clip. */
+/** Draws a network, and returns `light(row)`, which shows its state at that row of the clip. */
 function drawNetwork(picture, clip, width, height) {
   const { rows, hidden, actuators, wires } = clip.brain;
   const column = (size) => {

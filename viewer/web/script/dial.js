@@ -1,11 +1,11 @@
-// The rhythm controller at work: its clock, and what it senses. Each part is { element, update(time) }.
+// Draws the rhythm controller at work: its clock, and what it senses. Each part is { element, update(time) }.
 
-/** A place is a share of a turn, clockwise from the top. The dial's radius is 50. */
+/** Returns a point on the dial, whose radius is 50. A place is a share of a turn, clockwise from the top. */
 function onDial(place, radius) {
   return [radius * Math.sin(2 * Math.PI * place), -radius * Math.cos(2 * Math.PI * place)];
 }
 
-/** The dial, and beside it a row for each of its rings. */
+/** Draws the dial, and beside it a row for each of its rings. */
 function clockFace(clip) {
   const { hertz, rings } = clip.brain.clock;
   const places = readSeries(clip.brain.clock.hand);
@@ -38,12 +38,12 @@ function clockFace(clip) {
   return { element: html("div", { class: "clock" }, dial, key), update };
 }
 
-/** Side by side, each with a bar that grows from its middle. */
-function gauges(clip) {
-  const cells = clip.brain.gauges.map((gauge) => ({
+/** Shows gauges side by side, each with a bar that grows from its middle, under an optional title. */
+function gauges(clip, { gauges: shown, title }) {
+  const cells = shown.map((gauge) => ({
     ...gauge, readings: readSeries(gauge.readings), value: html("span", { class: "value" }), bar: html("span"),
   }));
-  const element = html("div", { class: "senses" }, cells.map(({ name, value, bar }) =>
+  const row = html("div", { class: "senses" }, cells.map(({ name, value, bar }) =>
     html("div", {}, html("span", { class: "note" }, name), value, html("div", { class: "well" }, bar))));
   function update(time) {
     for (const { readings, unit, digits, reach, value, bar } of cells) {
@@ -53,5 +53,5 @@ function gauges(clip) {
       bar.style.background = reading < 0 ? "var(--warm)" : "var(--strong)";
     }
   }
-  return { element, update };
+  return { element: html("div", {}, title && html("div", { class: "note over" }, title), row), update };
 }

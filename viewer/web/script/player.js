@@ -1,4 +1,4 @@
-// The main stage with its panels, and the controls for time and view.
+// Shows the main stage with its panels, and the controls for time and view.
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 const ZOOMS = [0.2, 8];
@@ -34,7 +34,7 @@ class Player {
     this.onShow(scene);
   }
 
-  /** This much real time has passed. */
+  /** Moves on by this much real time. */
   advance(seconds) {
     if (this.scrubbing) return;
     const time = this.time + seconds * this.speed;
@@ -49,21 +49,21 @@ class Player {
     byId("leaderboard").hidden = !scene.isRace;
     byId("brain").hidden = !shown.brain;
     byId("side").hidden = !shown.brain && !scene.isRace;
-    byId("show-footfalls").hidden = !scene.ground;
-    byId("footfalls").hidden = !scene.ground || !shown.footfalls;
-    Object.assign(stage, { zoom: this.zoom, trails: shown.trail }).draw(time, eased);
+    byId("show-footfalls").hidden = !scene.hasFootfalls;
+    byId("footfalls").hidden = !scene.hasFootfalls || !shown.footfalls;
+    Object.assign(stage, { zoom: this.zoom, trails: shown.trail, senses: shown.brain }).draw(time, eased);
     if (scene.isRace) this.leaderboard(time);
     if (shown.brain) this.brain(time);
     if (shown.footfalls) this.footfalls(time);
     this.showReadings(this.star, time);
   }
 
-  /** The panels and the download are those of the clip that the camera follows. */
+  /** Switches the panels and the download to the clip that the camera follows. */
   introduce(star) {
     this.star = star;
     this.brain = showBrain(byId("brain"), star, this.scene.duration);
     this.footfalls = showFootfalls(byId("footfalls"), star, this.scene.duration);
-    const names = star.target ? ["to target", "speed now"] : ["distance", "speed now"];
+    const names = [star.target ? "to target" : "distance", ...(star.flies ? ["height"] : []), "speed now"];
     this.readings = names.map(() => html("dd"));
     byId("readings").replaceChildren(...names.map((name, at) => html("div", {}, html("dt", {}, name), this.readings[at])));
     const link = byId("download");
@@ -84,7 +84,8 @@ class Player {
     const [velocity, target, centre] = [star.velocity(time), star.targetAt(time), star.centre(time)];
     const progress = target ? Math.hypot(target[0] - centre[0], target[1] - centre[1]) : star.distance(time);
     write(this.readings[0], star.measured(progress, "m"));
-    write(this.readings[1], star.measured(target ? Math.hypot(...velocity) : velocity[0], "m/s"));
+    if (star.flies) write(this.readings[1], star.measured(centre[1] - this.scene.ground.way.height(centre[0]), "m"));
+    write(this.readings.at(-1), star.measured(target ? Math.hypot(...velocity) : velocity[0], "m/s"));
     write(byId("mishap"), star.mishapAt(time));
     byId("mishap").hidden = !star.mishapAt(time);
     write(byId("clock"), this.clock(time));
@@ -117,7 +118,7 @@ class Player {
     this.seek(this.time, this.playing ? 0 : Infinity);
   }
 
-  /** One tick, which pauses, or else a whole second. */
+  /** Steps by one tick, which pauses, or else by a whole second. */
   step(way, whole) {
     const { rate } = this.star;
     if (!whole) this.play(false);
@@ -169,7 +170,7 @@ class Player {
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.scrubbing = false));
   }
 
-  /** A tap pauses, a sideways drag scrubs, and a pinch zooms. Upright drags scroll the page. */
+  /** Makes a tap pause, a sideways drag scrub, and a pinch zoom. Upright drags scroll the page. */
   bindGestures(view) {
     const fingers = new Map();
     const spread = ([a, b] = fingers.values()) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
