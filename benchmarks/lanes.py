@@ -27,6 +27,8 @@ GENOMES = {"lanes": 512, "pymunk": 24}  # pymunk's time for a step does not depe
 ROUNDS, MANY_ROUNDS = 7, 31  # a single figure gets many, since a shared machine's pace wanders
 NEAR = 0.03  # the standard deviation of genomes around a champion
 ROUGH = {"world.terrain.roughness": 0.01}
+GAPS = {"world.terrain.gaps": {"width": 0.05, "spacing": 3}}
+DRAWN = {"world.terrain.points": [[x, 0.03 * (x % 3)] for x in range(2, 100)]}
 CASES = {
     "bounder": ("bounder", {}),
     "luxo": ("luxo", {}),
@@ -34,6 +36,13 @@ CASES = {
     "bounder, rough ground": ("bounder", ROUGH),
     "walker, rough ground": ("walker", ROUGH),
     "fish, in water": ("fish", {}),
+    "dog, on stairs": ("dog-stairs", {}),
+    "dog, over hurdles": ("dog-hurdles", {}),
+    "dog, over gaps": ("dog-run", GAPS),
+    "dog, on drawn ground": ("dog-run", DRAWN),
+    "car": ("car", {}),
+    "jansen": ("jansen", {}),
+    "bird": ("bird", {}),
 }
 
 
@@ -95,7 +104,7 @@ def agreement():
     """Spearman's coefficient of 128 genomes' fitness, as the mean of three sets of starts."""
     print("| Creature | Lanes with pymunk | pymunk with itself on other starts |")
     print(f"|{' --- |' * 3}")
-    for name in PUBLISHED:
+    for name in (*PUBLISHED, "dog-stairs", "dog-hurdles", "car", "jansen", "bird"):
         genomes, ten_seconds = near_champion(name, 128), {"task.duration": 10}
         scores = {}
         for physics in GENOMES:

@@ -8,4 +8,9 @@ task:
   type: run
   fitness: {distance: 1, upright: 4, fade: 1}
 trials: {keep: 1}
-search: {time: 30}  # seconds
+search:
+  time: 30  # seconds
+  gaits: 1
+  stages:
+    - {method: ga, share: 1, length: 0.5, population: 128, trials: 1}
+    - {method: cma, share: 4, length: 1.5, population: 32, sigma: 0.05, trials: 4, fine: true}

@@ -5,5 +5,9 @@ controller: {type: rhythm, gait: run}
 task:
   type: run
   fitness: {distance: 1, upright: 1, fade: 1, slip: 3, lean: 4, flight: 10}
-trials: {keep: 1, iterations: 20}  # loops take more iterations to hold
-search: {time: 30}  # seconds
+trials: {keep: 1, count: 1, report: 4, rates: [960], iterations: 30}  # at 240 Hz its loops are slack
+search:
+  time: 30  # seconds
+  gaits: 1
+  stages:
+    - {method: cma, length: 0.5, population: 32, sigma: 0.15}

@@ -59,6 +59,6 @@ def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
         commands = (drawn - middle) * scale, unit * scale
         if isinstance(actuator, SpeedActuator):  # it has no pose, and a radian is half its range
             commands, evened = (0.0, math.copysign(1, unit)), 0.0
-        near, area = limb in near_limbs, tree.wing_area(outer)
-        found.append(Motor(actuator, outer, limb, near, role, *commands, evened, area))
+        is_near, area = limb in near_limbs, tree.wing_area(outer)
+        found.append(Motor(actuator, outer, limb, is_near, role, *commands, evened, area))
     return found

@@ -79,8 +79,8 @@ class Link(Section):
     """Moment of inertia about its centre of mass, kg·m². Default: from its shapes."""
     width: Radius | None = None
     """Its size into the screen, for drag, m. Default: its diameter, or 7 lengths for a wing."""
-    wing: bool = False
-    """Makes it a flat plate that gives lift. Its length is the chord, and `width` the span."""
+    wing: bool | None = None
+    """True makes it a flat plate that gives lift. Its length is the chord, and `width` the span."""
     layer: Annotated[Integer, Field(ge=-9, le=9)] | None = None
     """For drawing only: below 0 is a far limb, above 0 a near one. Default: guessed."""
     colour: Colour | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,7 @@ from evolution.workers.threads import FitnessFunction, Workers, function_name
 from numerics.records import Floats
 from storage.errors import ArgumentError, InputError, quoted
 from storage.schema import Invalid
+from storage.shipped import shipped
 from worlds.engines import open_simulator
 from worlds.results import Results
 from worlds.trace import Trace
@@ -79,6 +81,8 @@ def analyse_gait(
     """Name and measure the gait in a trace. Give the champion or config that it was made with."""
     if not isinstance(trace, Trace):
         raise InputError(f"trace must be a Trace; got a value of type {type(trace).__name__}")
+    if isinstance(config, str) and config in shipped("champion") and not Path(config).exists():
+        config = load_champion(config)
     loaded = load_config(config, overrides=overrides)
     creature = loaded.creature
     links, joints = [k.name for k in creature.links], [j.label for j in creature.joints]

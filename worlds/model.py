@@ -146,7 +146,7 @@ class _Frames:
 
     def shapes(self, link: parts.Link) -> list[Row]:
         own, *further = (self.shape(link, each) for each in geometry.capsules(self.creature, link))
-        return [own | {"main": True, "wing": link.wing}, *further]
+        return [own | {"main": True, "wing": bool(link.wing)}, *further]
 
     def shape(self, link: parts.Link, capsule: geometry.Capsule) -> Row:
         ends = self.local(link.name, capsule.a), self.local(link.name, capsule.b)

@@ -3,17 +3,14 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Self
 
-from creatures.creature import Creature
 from evogait.commands.output import command, say
 from evogait.commands.summary import say_result
 from evogait.evolving import evolve
 from evolution.config import Config
 from evolution.runs.folder import claimed_folder
-from evolution.runs.input_files import read_config
 from evolution.runs.runner import Interrupted, Progress
 from evolution.workers.threads import Stopped
 from storage.errors import InputError
@@ -29,8 +26,7 @@ class BackgroundRuns:
     One at a time: a new run stops the one before it, which can be resumed.
     """
 
-    def __init__(self, settings: Sequence[str]) -> None:
-        self._settings = settings
+    def __init__(self) -> None:
         self._thread, self._stop = ThreadPoolExecutor(1, "search"), threading.Event()
         self._folders = contextlib.ExitStack()
         self._jobs = [self._thread.submit(lambda: None)]
@@ -47,9 +43,9 @@ class BackgroundRuns:
             finally:
                 self._stop.set()
 
-    def start(self, creature: Creature, config_name: str) -> Feed:
-        config = read_config(config_name, self._settings, creature)
-        feed = Feed(config, self._folders.enter_context(claimed_folder(creature.name)))
+    def start(self, config: Config) -> Feed:
+        """Begin a search in a new run folder, and return the feed of its progress."""
+        feed = Feed(config, self._folders.enter_context(claimed_folder(config.creature.name)))
         self._stop.set()
         self._stop = threading.Event()
         self._jobs.append(self._thread.submit(_search, config, feed, self._stop))

@@ -19,11 +19,9 @@ def edit(
 ) -> None:
     """Draw a creature, drop it and evolve it. In the window, ? lists the keys."""
     from evogait.commands.background import BackgroundRuns
-    from evolution.config import Config
     from storage.shipped import locate
     from viewer.editor.draft import Draft
     from viewer.editor.editor_view import EditorView
-    from viewer.replay.feed import Feed
     from viewer.window import require_display, show
 
     draft = Draft() if creature is None else Draft.open(creature)
@@ -33,9 +31,5 @@ def edit(
         "copy a body's YAML out with `evogait new NAME`, and see its gait with"
         " `evogait replay --export FILE.gif`",
     )
-    with BackgroundRuns(()) as runs:  # the editor applies the settings, since it previews them
-
-        def start(whole: Config) -> Feed:
-            return runs.start(whole.creature, whole)  # type: ignore[arg-type]
-
-        show(EditorView(draft, start, config, settings or ()))
+    with BackgroundRuns() as runs:
+        show(EditorView(draft, runs.start, config, settings or ()))

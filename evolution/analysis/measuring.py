@@ -137,7 +137,7 @@ class Analysis:
 
     def _flaps(self) -> bool:
         """Tell whether the wings beat. Each counts by its area, so a tail may trim a glide."""
-        areas = [link.wing * link.length * (link.width or 1) for link in self._creature.links]
+        areas = [bool(k.wing) * k.length * (k.width or 1) for k in self._creature.links]
         trunk = self._turns[:, [self._creature.link_index(self._plan.trunk)]]
         swings = self._swings(self._turns - trunk)
         moving = np.multiply(areas, swings > _LIMP)  # a fixed wing does not hide one that beats

@@ -516,3 +516,8 @@ def test_joint_angles_go_from_the_drawn_angle_to_the_limit_that_they_are_pushed_
     trace = rigs.record(arm, rigs.steady(arm, command), 2)
     assert trace.joints == ("elbow",) and trace.joint_angles.shape == (len(trace.time), 1)
     assert trace.joint_angles[[0, -1], 0] == approx([90, stop], abs=1)
+
+
+def test_a_shipped_champion_may_be_named_to_analyse_its_trace():
+    trace = evogait.trace("cart-2")
+    assert evogait.analyse_gait("cart-2", trace).speed == pytest.approx(trace.speed, rel=0.3)

@@ -81,7 +81,9 @@ def test_a_four_bar_linkage_follows_its_geometry(solver):
 def test_jansens_foot_follows_the_path_of_his_lengths_as_it_walks(solver):
     config = evogait.load_config("jansen", overrides={"controller": {"type": "sine"}})
     sim, body, size = Simulator(config), config.creature, {k: v * 0.005 for k, v in JANSEN.items()}
-    trace = record(sim, steady(sim, 0.6), 4, 240, config.trials.iterations, solver)
+    trace = record(
+        sim, steady(sim, 0.6), 4, config.trials.rates[0], config.trials.iterations, solver
+    )
     axle = complex(*body.anchor(body.joint("axle")))
     turned = np.radians(trace.joint_angles[:, 0])
     pin, pivot = axle + size["m"] * np.exp(1j * turned), axle - size["a"] - 1j * size["l"]
@@ -136,7 +138,9 @@ def test_every_controller_drives_a_wheel_beside_a_servo(controller):
     body["actuators"].append({"joint": "front-spring"})
     sim = Simulator(Experiment.model_validate({"creature": body, "controller": controller}))
     genomes = sim.controller.genes.random(np.random.default_rng(0), 16)
-    assert np.abs(sim.run(genomes, sim.trials([1], 2.0, count=1)).speed).max() > 0.5
+    traces = [record(sim, genome, 2, rate=240) for genome in genomes]
+    rear_axle, front_spring = np.max([np.ptp(t.joint_angles, axis=0)[[2, 1]] for t in traces], 0)
+    assert rear_axle > 150 and front_spring > 20
 
 
 def triangle(apex=(0.1, 0.2), last_end=None):
@@ -179,13 +183,11 @@ def test_a_four_bar_linkage_gets_one_servo_since_more_would_fight():
 
 
 def test_the_audit_measures_the_gap_of_the_joint_that_closes_a_loop():
-    def gap(crank):
-        sim = simulator(**four_bar(crank=crank), world=WEIGHTLESS)
-        inspector = Inspector(sim, 2, 2)
-        inspector.read(record(sim, steady(sim, 1), 2, rate=240, iterations=1))
-        return inspector.inspection(False).joint_gap
-
-    assert gap(0.29) > 5 * gap(0.1) > 0
+    sim = simulator(**four_bar(), world=WEIGHTLESS)
+    sim.model.joints["child_x"][sim.model.joints["closing"]] += 0.004
+    inspector = Inspector(sim, 1, 1)
+    inspector.read(record(sim, steady(sim, 0), 1))
+    assert inspector.inspection(False).joint_gap == pytest.approx(0.004, rel=0.1)
 
 
 @given(st.randoms())

@@ -12,9 +12,7 @@ from viewer.editor.structure import Part
 
 MOTORS = {"servo": AngularActuator, "speed": SpeedActuator, "none": None}
 _TYRE = "#555b66"
-# A drawn wing is as light and as long as the shipped bird's. A plain link is too heavy to fly.
-_WING_MASS = 0.5  # kg for each metre of chord
-_WING_SPAN, _WING_RADIUS = 7.0, 0.04  # chords
+_WING_RADIUS = 0.04  # chords
 
 
 def add_muscle(body: Creature, parent: str, a: Vector, child: str, b: Vector) -> Creature:
@@ -71,10 +69,8 @@ def add_wheel(body: Creature, link: str, hub: Vector, radius: float) -> Creature
 
 def add_wing(body: Creature, a: Vector, b: Vector, parent: str | None = None) -> Creature:
     """Add a light, thin link that gives lift. Its chord runs from `a` to `b`."""
-    chord = math.dist(a, b)
-    shares = {"mass": _WING_MASS, "width": _WING_SPAN, "radius": _WING_RADIUS}
-    sizes = {key: max(geometry.tidy(share * chord), 1e-4) for key, share in shares.items()}
-    return structure.add_link(body, a, b, parent, "wing", wing=True, **sizes)
+    radius = max(geometry.tidy(_WING_RADIUS * math.dist(a, b)), 1e-4)
+    return structure.add_link(body, a, b, parent, "wing", wing=True, radius=radius)
 
 
 def motor_kind(body: Creature, joint: str) -> str:

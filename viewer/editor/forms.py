@@ -209,7 +209,7 @@ class _Form:
         else:
             yield from (self._field(f"{end}, m", part, end) for end in shaping.ENDS)
             wing = self._do(structure.set_value, part, "wing", not link.wing)
-            yield Switch("wing: it gives lift", link.wing, wing)
+            yield Switch("wing: it gives lift", bool(link.wing), wing)
         if link.wing:
             yield self._field("span, m", part, "width")
         if axle:
