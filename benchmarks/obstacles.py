@@ -41,32 +41,38 @@ def stairs(arguments):
         print_row(seed, f"{audit['speed']:.2f}", f"{steps:.1f}", *verdict(audit))
 
 
-def count_hurdles(champion):
-    """The hurdles passed in the audit's trials, and the trials that end in a fall or stuck."""
-    simulator, passed, stopped = Simulator(champion), 0, 0
+def over_the_audits_hurdles(champion, blinded):
+    """Its median speed, the hurdles that it passes, and the trials that end in a fall or stuck.
+
+    Blinded, its weights for the ground sensors are 0, as if they always saw level ground.
+    """
+    simulator, speeds, passed, stopped = Simulator(champion), [], 0, 0
+    weights = [value.name.startswith("ground") for value in simulator.controller.genes.values]
+    genome = np.where(weights, 0.5, champion.values) if blinded else champion.values
     for trial in audit_trials(simulator, [champion.seed, Purpose.AUDIT], standards.DURATION):
-        trace = simulator.record(champion.values, trial)[0]
+        trace = simulator.record(genome, trial)[0]
+        speeds.append(trace.speed)
         x = np.interp([trace.duration - STUCK_TIME, trace.duration], trace.time, trace.centre[:, 0])
         far_sides = trace._surface.edges(0, max(x))[1::2, 0]
         before, in_all = np.searchsorted(far_sides + CLEAR, x)
         passed, stopped = passed + in_all, stopped + (trace.fell or in_all <= before)
-    return passed, stopped
-
-
-def over_hurdles(name, words, arguments):
-    print_head("Seed", "m/s", "Hurdles passed", "Falls", "Audit")
-    for seed, champion, audit in audited(name, ["dog-hurdles", *words], arguments):
-        passed, stopped = count_hurdles(champion)
-        share = f"{passed} of {passed + stopped} ({passed / (passed + stopped):.1%})"
-        print_row(seed, f"{audit['speed']:.2f}", share, *verdict(audit))
+    share = f"{passed} of {passed + stopped} ({passed / (passed + stopped):.1%})"
+    return f"{np.median(speeds):.2f}", share, str(stopped)
 
 
 def hurdles(arguments):
-    over_hurdles("hurdles", [], arguments)
+    figures = "m/s", "Hurdles passed", "Trials stopped"
+    print_head("Seed", "Audit", *figures, *(f"Blinded: {each}" for each in figures))
+    for seed, champion, audit in audited("hurdles", ["dog-hurdles"], arguments):
+        seeing, blinded = (over_the_audits_hurdles(champion, each) for each in (False, True))
+        print_row(seed, verdict(audit)[1], *seeing, *blinded)
 
 
 def blind(arguments):
-    over_hurdles("blind", ["--set", "creature.sensors=[]"], arguments)
+    print_head("Seed", "Audit", "m/s", "Hurdles passed", "Trials stopped")
+    words = ["dog-hurdles", "--set", "creature.sensors=[]"]
+    for seed, champion, audit in audited("blind", words, arguments):
+        print_row(seed, verdict(audit)[1], *over_the_audits_hurdles(champion, False))
 
 
 def bird(arguments):

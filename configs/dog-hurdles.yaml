@@ -4,12 +4,12 @@ creature: dog
 controller: {type: rhythm, gait: run}
 world:
   terrain:
-    hurdles: {height: 0.16, spacing: 3}  # m
+    hurdles: {height: 0.16, spacing: 6}  # m
 task:
   type: run
   feet_only: true
   legs_may_touch: true
-  fitness: {distance: 1, upright: 1, jitter: 1.5, fade: 1, transport: 0.2, slip: 2, lift: 0.5, lean: 2, crouch: 3, symmetry: 1, duty: 2}
+  fitness: {distance: 1, upright: 2, jitter: 1.5, fade: 1, transport: 2, slip: 2, lift: 0.5, lean: 2, crouch: 3, symmetry: 1, duty: 2}
 trials: {keep: 1, tilt: 2}
 search:
   time: 120  # seconds

@@ -32,7 +32,7 @@ def test_each_trial_has_its_own_hurdles_and_the_audit_has_others():
     sim = Simulator(evogait.load_config("dog-hurdles"))
     genome = sim.controller.genes.random(np.random.default_rng(0), 1)[0]
     trials = [sim.trials([seed], 0.1, count=8).only(n) for seed in (1, 2) for n in range(8)]
-    layouts = [sim.record(genome, trial)[0]._surface.edges(0, 30)[:16] for trial in trials]
+    layouts = [sim.record(genome, trial)[0]._surface.edges(0, 60)[:16] for trial in trials]
     assert len({layout.tobytes() for layout in layouts}) == 16
     for edges in layouts:
         assert edges[::2, 2] == pytest.approx(0.16) and np.ptp(np.diff(edges[::2, 0])) > 0.1
