@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from parts import run_parts
+from command_line import run_parts
 from threadpoolctl import threadpool_limits
 
 import evogait

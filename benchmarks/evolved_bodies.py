@@ -11,8 +11,8 @@ import resource
 import statistics
 import sys
 
+from command_line import run_parts
 from gaits import ROOT, command
-from parts import run_parts
 
 import evogait
 from evolution.bodies.budget import Budget

@@ -13,10 +13,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from command_line import run_parts
 from engine import RATE, medians, seconds
 from engine_peers import mujoco_rollout
 from gaits import PUBLISHED
-from parts import run_parts
 
 import evogait
 from worlds.engines import open_simulator

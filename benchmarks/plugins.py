@@ -9,7 +9,7 @@ import statistics
 import time
 
 import numpy as np
-from parts import run_parts
+from command_line import run_parts
 
 import evogait
 from evogait.maths import sin

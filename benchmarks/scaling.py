@@ -10,7 +10,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from parts import run_parts
+from command_line import run_parts
 
 import evogait
 

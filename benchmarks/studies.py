@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from parts import run_parts
+from command_line import run_parts
 from scipy.stats import binomtest
 
 import evogait

@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import numpy as np
-from parts import run_parts
+from command_line import run_parts
 
 import evogait
 from viewer.replay.feed import Feed

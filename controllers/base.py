@@ -11,7 +11,7 @@ from controllers.digests import source_digest
 from controllers.genes import Genes
 from controllers.observations import Observation
 from controllers.tuning import Band, Servo
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from numerics.compiled import Entry
 from numerics.lane_types import LanesType, MaskType
 from numerics.records import Floats, Table
@@ -22,7 +22,7 @@ Act = Callable[[Floats, Floats, Floats, Floats, float, float], bool]
 """`act(parameters, memory, inputs, commands, time, dt)` writes a command from −1 to 1 for each
 actuator. It returns False only if nothing more will change while the inputs stay the same.
 
-All its numbers but `dt` may be lanes, so it uses `numerics.branching` and `numerics.maths` in
+All its numbers but `dt` may be lanes, so it uses `numerics.branching` and `numerics.elementary` in
 place of `if` and `math`."""
 
 
@@ -87,9 +87,9 @@ class ControllerSettings(Section):
     """How often it senses and acts, Hz."""
 
     @abstractmethod
-    def build(self, creature: Creature) -> Controller:
+    def build(self, creature: CompleteCreature) -> Controller:
         """The controller for this creature, whose defaults must have been filled in."""
 
-    def complete(self, creature: Creature) -> "ControllerSettings":
+    def complete(self, creature: CompleteCreature) -> "ControllerSettings":
         """These settings, with the defaults for this body written out. May raise `Invalid`."""
         return self

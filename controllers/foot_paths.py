@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature, Creature
 from creatures.parts import AngularActuator, End
 from storage.errors import quoted, suggest
 from storage.schema import Invalid, Name, Number, Point, Section
@@ -37,7 +37,7 @@ class FootPath(Section):
 
 
 def poses_along(
-    creature: Creature, feet: Sequence[FootPath], keys: int
+    creature: CompleteCreature, feet: Sequence[FootPath], keys: int
 ) -> tuple[dict[str, float], ...]:
     """For each key, the actuators' values (° or m) that put the feet on their paths."""
     from kinematics.planar import angles_reaching, posed
@@ -51,7 +51,8 @@ def poses_along(
             raise Invalid("is the root link, which is held still", "feet", index, "link")
         if (link, end) in ends[:index]:
             raise Invalid("this end has a path already", "feet", index)
-    poses, misses, body = [], np.zeros(len(feet)), creature
+    body: Creature = creature
+    poses, misses = [], np.zeros(len(feet))
     for key in range(keys):
         points: dict[tuple[str, str], tuple[float, float]] = {}
         for foot in feet:
@@ -67,7 +68,7 @@ def poses_along(
     return tuple(poses)
 
 
-def _actuator_values(body: Creature) -> dict[str, float]:
+def _actuator_values(body: CompleteCreature) -> dict[str, float]:
     """Each actuator's angle or length in this pose, ° or m.
 
     Rounded, so that they read well and hardly depend on the platform's last digits.
@@ -76,6 +77,6 @@ def _actuator_values(body: Creature) -> dict[str, float]:
         a.label: round(body.joint(a.joint).angle, 2)
         if isinstance(a, AngularActuator)
         else round(math.dist(*body.piston_ends(a)), 5)
-        for a in body.actuators or ()
+        for a in body.actuators
         if a.type != "speed"
     }

@@ -10,12 +10,12 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.foot_paths import FootPath, poses_along
 from controllers.genes import Genes, SketchedGenes, Value
 from controllers.tuning import Tuning, actuator_gene
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.parts import Actuator, AngularActuator
 from kinematics.rotations import hermite
 from numerics.branching import some, where
 from numerics.compiled import Entry
-from numerics.maths import floor
+from numerics.elementary import floor
 from numerics.records import Floats
 from storage.errors import quoted, suggest
 from storage.schema import Coordinate, Integer, Invalid, Name, Number, Range
@@ -44,7 +44,7 @@ class KeyframesSettings(ControllerSettings):
     spread: Annotated[Number, Field(ge=0, le=1)] = 0.15
     """How far the first generation scatters about the sketch, as a share of each range."""
 
-    def complete(self, creature: Creature) -> "KeyframesSettings":
+    def complete(self, creature: CompleteCreature) -> "KeyframesSettings":
         shortest, longest = self.periods
         if shortest < 1e-6:
             raise Invalid("periods must be above 0", "periods")
@@ -55,7 +55,7 @@ class KeyframesSettings(ControllerSettings):
         keys = self.keys or len(self.poses) or _USUAL_KEYS
         if self.poses and len(self.poses) != max(keys, 2):
             raise Invalid(f"needs {max(keys, 2)}, one for each key; got {len(self.poses)}", "poses")
-        labels = [actuator.label for actuator in creature.actuators or ()]
+        labels = [actuator.label for actuator in creature.actuators]
         for index, pose in enumerate(self.poses):
             for label in pose:
                 if label not in labels:
@@ -65,7 +65,7 @@ class KeyframesSettings(ControllerSettings):
         period = self.period or (min(max(_USUAL_PERIOD, shortest), longest) if poses else None)
         return self.replace(keys=keys, feet=(), poses=poses, period=period)
 
-    def build(self, creature: Creature) -> "Keyframes":
+    def build(self, creature: CompleteCreature) -> "Keyframes":
         return Keyframes(self.complete(creature), creature)
 
 
@@ -99,9 +99,9 @@ class Keyframes(Controller):
     act = Entry(act, "the keyframes controller", ("controllers", "kinematics"))
     drive = "position"
 
-    def __init__(self, settings: KeyframesSettings, creature: Creature) -> None:
+    def __init__(self, settings: KeyframesSettings, creature: CompleteCreature) -> None:
         self._tuning = Tuning(creature, self.drive)
-        actuators, keys = creature.actuators or (), range(settings.keys or _USUAL_KEYS)
+        actuators, keys = creature.actuators, range(settings.keys or _USUAL_KEYS)
         values = [Value(actuator_gene(a), f"key {k}", -1.0, 1.0) for a in actuators for k in keys]
         values.append(Value("all", "period", *settings.periods))
         self.genes = Genes(values)
@@ -119,7 +119,7 @@ class Keyframes(Controller):
         return Decoded(self.genes.scale(genomes), tuning.servos(count), tuning.bands(count))
 
 
-def _as_drawn(creature: Creature, actuator: Actuator) -> float:
+def _as_drawn(creature: CompleteCreature, actuator: Actuator) -> float:
     if isinstance(actuator, AngularActuator):
         return creature.joint(actuator.joint).angle
     return 0.0 if actuator.type == "speed" else math.dist(*creature.piston_ends(actuator))

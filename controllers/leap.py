@@ -15,12 +15,12 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, SketchedGenes, Value
 from controllers.motors import Motor, motors
 from controllers.tuning import GAINS, Tuning
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
 from creatures.limbs import Tree, body_plan, gait_time
 from numerics.branching import in_lane, most, where
 from numerics.compiled import Entry
-from numerics.maths import clamp, floor
+from numerics.elementary import clamp, floor
 from numerics.records import Floats
 from storage.schema import Number
 
@@ -51,7 +51,7 @@ class LeapSettings(ControllerSettings):
     spread: Annotated[Number, Field(ge=0, le=1)] = 0.08
     """How far the first generation scatters about the first guess, as a share of each range."""
 
-    def build(self, creature: Creature) -> "Leap":
+    def build(self, creature: CompleteCreature) -> "Leap":
         return Leap(self, creature)
 
 
@@ -93,7 +93,7 @@ class Leap(Controller):
     drive = "position"
     memory_size = 1
 
-    def __init__(self, settings: LeapSettings, creature: Creature) -> None:
+    def __init__(self, settings: LeapSettings, creature: CompleteCreature) -> None:
         plan, self._tuning = body_plan(creature), Tuning(creature, self.drive)
         self._motors, self._time = motors(creature, plan), gait_time(creature)
         self._constants = len(plan.feet), settings.period, GRAVITY * self._time

@@ -14,11 +14,11 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.observations import Layout, observations
 from controllers.tuning import Tuning, actuator_gene
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import tidy
 from numerics.branching import in_lane
 from numerics.compiled import Entry
-from numerics.maths import clamp, tanh
+from numerics.elementary import clamp, tanh
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Coordinate, Integer, Invalid, Number
@@ -52,12 +52,12 @@ class MlpSettings(ControllerSettings):
     spread: tuple[Scale, ...] | None = None
     """Each observation is then divided by this. Default: judged from the body."""
 
-    def widths(self, creature: Creature) -> list[int]:
+    def widths(self, creature: CompleteCreature) -> list[int]:
         """The number of nodes in the input, in each hidden layer and in the output."""
         inputs = len(observations(creature, self.observation))
-        return [inputs, *self.hidden, len(creature.actuators or ())]
+        return [inputs, *self.hidden, len(creature.actuators)]
 
-    def complete(self, creature: Creature) -> "MlpSettings":
+    def complete(self, creature: CompleteCreature) -> "MlpSettings":
         seen, widths = observations(creature, self.observation), self.widths(creature)
         weights = sum((inputs + 1) * nodes for inputs, nodes in itertools.pairwise(widths))
         if weights > _MOST_WEIGHTS:
@@ -80,7 +80,7 @@ class MlpSettings(ControllerSettings):
                 raise Invalid(problem, name)
         return self.replace(**usual | given)
 
-    def build(self, creature: Creature) -> "Perceptron":
+    def build(self, creature: CompleteCreature) -> "Perceptron":
         return Perceptron(self, creature)
 
 
@@ -121,7 +121,7 @@ class Perceptron(Controller):
     act = Entry(act, "the mlp controller")
     drive = "torque"
 
-    def __init__(self, settings: MlpSettings, creature: Creature) -> None:
+    def __init__(self, settings: MlpSettings, creature: CompleteCreature) -> None:
         assert settings.scales and settings.mean and settings.spread
         self.observations = observations(creature, settings.observation)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
@@ -134,7 +134,7 @@ class Perceptron(Controller):
                 [f"hidden {layer}.{index}" for index in range(width)]
                 for layer, width in enumerate(settings.hidden)
             ),
-            [actuator_gene(actuator) for actuator in creature.actuators or ()],
+            [actuator_gene(actuator) for actuator in creature.actuators],
         ]
         layers = zip(itertools.pairwise(names), settings.scales, strict=True)
         self.genes = Genes(

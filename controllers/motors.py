@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.limbs import BodyPlan, Limb, Tree
 from creatures.parts import Actuator, LinearActuator, SpeedActuator
 
@@ -29,7 +29,7 @@ class Motor(NamedTuple):
     wing_area: float  # of the wings that it moves, m²
 
 
-def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
+def motors(creature: CompleteCreature, plan: BodyPlan) -> list[Motor]:
     """A `Motor` for each actuator of a creature whose defaults are filled in."""
     tree = Tree(creature, plan.trunk)
     limb_of = {name: limb for limb in plan.limbs for name in limb.links}
@@ -40,7 +40,7 @@ def motors(creature: Creature, plan: BodyPlan) -> list[Motor]:
             half = cmath.phase(tree.bone(near) * tree.bone(far).conjugate()) / 2
             far_of[near], turns[far], turns[near] = far, half, -half
     found, roles, seen = [], dict[object, str](), Counter[object]()
-    for actuator in creature.actuators or ():
+    for actuator in creature.actuators:
         assert actuator.range is not None
         middle, half = sum(actuator.range) / 2, (actuator.range[1] - actuator.range[0]) / 2
         if not isinstance(actuator, LinearActuator):

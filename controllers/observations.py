@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple
 
 from creatures import geometry
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.limbs import BodyPlan
 from storage.schema import AnyCase
 
@@ -37,7 +37,7 @@ class _Sizes(NamedTuple):
     spin: float  # rad/s
 
 
-def observations(creature: Creature, layout: str) -> list[Observation]:
+def observations(creature: CompleteCreature, layout: str) -> list[Observation]:
     """What an `mlp` reads from this body, in order, in the layout `compact` or `unity`."""
     length = geometry.body_length(creature)
     speed = math.sqrt(geometry.GRAVITY * length) / 2
@@ -48,7 +48,7 @@ def observations(creature: Creature, layout: str) -> list[Observation]:
 
 
 def trunk_and_feet(
-    creature: Creature, plan: BodyPlan, of_trunk: Sequence[tuple[str, int]]
+    creature: CompleteCreature, plan: BodyPlan, of_trunk: Sequence[tuple[str, int]]
 ) -> list[Observation]:
     """What reflexes read: these named kinds of observation of the trunk, then each foot's touch."""
     trunk = creature.link_index(plan.trunk)
@@ -56,17 +56,17 @@ def trunk_and_feet(
     return [*(Observation(f"trunk {name}", kind, trunk) for name, kind in of_trunk), *feet]
 
 
-def relief(creature: Creature) -> list[Observation]:
+def relief(creature: CompleteCreature) -> list[Observation]:
     """An observation for each ground sensor: the rise that it sees, m. A drop is below 0."""
     spread = geometry.body_length(creature) / 8
     return [
         Observation(sensor.label, RELIEF, index, 0.0, spread)
-        for index, sensor in enumerate(creature.sensors or ())
+        for index, sensor in enumerate(creature.sensors)
         if sensor.type == "ground"
     ]
 
 
-def _compact(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation]:
+def _compact(creature: CompleteCreature, root: int, sizes: _Sizes) -> Iterator[Observation]:
     yield Observation("body cos", COS, root, 1.0, 0.5)
     yield Observation("body sin", SIN, root, 0.0, 0.5)
     if creature.habitat == "land":
@@ -82,12 +82,12 @@ def _compact(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observati
             middle, spread = math.radians((low + high) / 2 - joint.angle), math.radians(high - low)
             yield Observation(f"{joint.label} angle", BEND, index, middle, spread / 3)
             yield Observation(f"{joint.label} speed", BEND_SPEED, index, 0.0, sizes.spin)
-    if any(sensor.type == "eye" for sensor in creature.sensors or ()):
+    if any(sensor.type == "eye" for sensor in creature.sensors):
         yield Observation("target cos", TARGET_COS, root)
         yield Observation("target sin", TARGET_SIN, root)
 
 
-def _unity(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation]:
+def _unity(creature: CompleteCreature, root: int, sizes: _Sizes) -> Iterator[Observation]:
     """The layout of the Unity ML-Agents walker, whose third dimension is always 0."""
     yield Observation("body euler x", ZERO, root)
     yield Observation("body euler y", ZERO, root)
@@ -116,7 +116,7 @@ def _unity(creature: Creature, root: int, sizes: _Sizes) -> Iterator[Observation
             yield Observation(f"{link.name} {name}", kind, index, mean, spread)
 
 
-def _feet(creature: Creature) -> Iterator[Observation]:
+def _feet(creature: CompleteCreature) -> Iterator[Observation]:
     """A touch observation for each foot of a body on land.
 
     A foot is a link with one joint only, that may touch the ground.
@@ -127,7 +127,7 @@ def _feet(creature: Creature) -> Iterator[Observation]:
             yield Observation(f"{link.name} touch", TOUCH, index, 0.5, 0.5)
 
 
-def _standing_height(creature: Creature) -> float:
+def _standing_height(creature: CompleteCreature) -> float:
     shapes = [shape for link in creature.links for shape in geometry.capsules(creature, link)]
     ground = min(min(a[1], b[1]) - radius for a, b, radius in shapes)
     return geometry.mass_properties(creature, creature.root).centre[1] - ground

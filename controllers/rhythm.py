@@ -29,12 +29,12 @@ from controllers.rhythm_ranges import (
     timing_ranges,
 )
 from controllers.tuning import GAINS, Tuning
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
 from creatures.limbs import body_plan, gait_length, gait_time
 from numerics.branching import in_lane, least, most
 from numerics.compiled import Entry, compiled
-from numerics.maths import clamp, floor, sin_cos
+from numerics.elementary import clamp, floor, sin_cos
 from numerics.records import Floats
 from storage.schema import AnyCase, Number
 
@@ -62,7 +62,7 @@ class RhythmSettings(ControllerSettings):
     alternate: bool = True
     """Keeps a pair's limbs half a stride apart. False lets it find hops, bounds and gallops."""
 
-    def build(self, creature: Creature) -> "Rhythm":
+    def build(self, creature: CompleteCreature) -> "Rhythm":
         return Rhythm(self, creature)
 
 
@@ -130,7 +130,7 @@ class Rhythm(Controller):
     act = Entry(act, "the rhythm controller")
     drive = "position"
 
-    def __init__(self, settings: RhythmSettings, creature: Creature) -> None:
+    def __init__(self, settings: RhythmSettings, creature: CompleteCreature) -> None:
         self._settings, self._tuning = settings, Tuning(creature, self.drive)
         self.plan = plan = body_plan(creature)
         self.motors, self._time = motors(creature, plan), gait_time(creature)
@@ -227,7 +227,3 @@ class Rhythm(Controller):
         rate = self._places["clock", "rate"]
         high[rate] = np.clip(hertz * self._time, low[rate], high[rate])
         return low, high
-
-    def stride_rate(self, genome: Floats) -> float:
-        """The rate of this genome's clock, Hz, before the feet hurry or delay it."""
-        return float(self.decode(genome[None]).parameters[0, 1])

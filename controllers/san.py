@@ -12,11 +12,11 @@ from pydantic import Field
 from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import body_length, centre_height
 from numerics.branching import some, where
 from numerics.compiled import Entry, compiled
-from numerics.maths import clamp
+from numerics.elementary import clamp
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Integer, Invalid, Range
@@ -39,7 +39,7 @@ class SanSettings(ControllerSettings):
     gentle: bool = False
     """For a standing body with n > 5 actuators: scales their sums by 2/n, and swings by 0.7."""
 
-    def complete(self, creature: Creature) -> "SanSettings":
+    def complete(self, creature: CompleteCreature) -> "SanSettings":
         if not creature.sensors:
             raise Invalid("a network needs a body with at least one sensor", "type")
         if self.delays[0] < 1e-6:
@@ -47,7 +47,7 @@ class SanSettings(ControllerSettings):
         usual = min(max(len(creature.sensors), 4), 12)
         return self.replace(hidden=usual if self.hidden is None else self.hidden)
 
-    def build(self, creature: Creature) -> "Network":
+    def build(self, creature: CompleteCreature) -> "Network":
         return Network(self, creature)
 
 
@@ -97,12 +97,12 @@ class Network(Controller):
     act = Entry(act, "the network controller")
     drive = "position"
 
-    def __init__(self, settings: SanSettings, creature: Creature) -> None:
+    def __init__(self, settings: SanSettings, creature: CompleteCreature) -> None:
         self.hidden = settings.hidden or 0
         self._tuning = Tuning(creature, self.drive)
         hidden = [f"hidden {index}" for index in range(self.hidden)]
-        nodes = hidden + [actuator_gene(actuator) for actuator in creature.actuators or ()]
-        sources = [f"sensor {index}" for index in range(len(creature.sensors or ()))] + hidden
+        nodes = hidden + [actuator_gene(actuator) for actuator in creature.actuators]
+        sources = [f"sensor {index}" for index in range(len(creature.sensors))] + hidden
         self._shape = len(sources), len(nodes)
         actuators = len(nodes) - self.hidden
         stands = centre_height(creature) > _LYING * body_length(creature)

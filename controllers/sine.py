@@ -11,9 +11,9 @@ import numpy as np
 from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from numerics.compiled import Entry
-from numerics.maths import sin
+from numerics.elementary import sin
 from numerics.records import Floats
 from storage.schema import Invalid, Range
 
@@ -30,12 +30,12 @@ class SineSettings(ControllerSettings):
     shared_period: bool = False
     """One period for all joints. Offsets are then shares of it, so its change keeps the phases."""
 
-    def complete(self, creature: Creature) -> "SineSettings":
+    def complete(self, creature: CompleteCreature) -> "SineSettings":
         if self.periods[0] < 1e-6:
             raise Invalid("periods must be above 0", "periods")
         return self
 
-    def build(self, creature: Creature) -> "SineWaves":
+    def build(self, creature: CompleteCreature) -> "SineWaves":
         return SineWaves(self, creature)
 
 
@@ -60,7 +60,7 @@ class SineWaves(Controller):
     act = Entry(act, "the sine controller")
     drive = "torque"
 
-    def __init__(self, settings: SineSettings, creature: Creature) -> None:
+    def __init__(self, settings: SineSettings, creature: CompleteCreature) -> None:
         self._shared = settings.shared_period
         self._tuning = Tuning(creature, self.drive)
         timing = (
@@ -69,9 +69,7 @@ class SineWaves(Controller):
             else [("o", -OFFSET, OFFSET), ("p", *settings.periods)]
         )
         ranges = [("m", -1.0, 1.0), ("M", -1.0, 1.0), *timing]
-        values = [
-            Value(actuator_gene(a), *each) for a in creature.actuators or () for each in ranges
-        ]
+        values = [Value(actuator_gene(a), *each) for a in creature.actuators for each in ranges]
         self.genes = Genes(values + [Value("all", "p", *settings.periods)] * self._shared)
 
     def waves(self, genomes: Floats) -> Floats:

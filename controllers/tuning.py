@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from controllers.genes import Value
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import body_length
 from creatures.parts import (
     Actuator,
@@ -55,10 +55,10 @@ def actuator_gene(actuator: Actuator) -> str:
 class Tuning:
     """Turns changes to a body's servos and sensors into the tables that the step loop reads."""
 
-    def __init__(self, creature: Creature, drive: str) -> None:
+    def __init__(self, creature: CompleteCreature, drive: str) -> None:
         self._creature = creature
-        self._actuators = creature.actuators or ()
-        self._sensors = creature.sensors or ()
+        self._actuators = creature.actuators
+        self._sensors = creature.sensors
         self._units = np.array([_unit(actuator) for actuator in self._actuators])
         self._ranges = np.array([actuator.range for actuator in self._actuators]).reshape(-1, 2)
         self._gains = np.array([_gains(a, drive) for a in self._actuators]).reshape(-1, 2)

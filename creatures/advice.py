@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from creatures import geometry, loops
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature, Creature
 from creatures.defaults import complete
 from creatures.parts import AngularActuator, SpeedActuator
 from storage.errors import quoted
@@ -26,7 +26,7 @@ def advice(creature: Creature, rate: int = 240) -> list[str]:
     return [*drawing, *motors, *_masses(body), *_stance(body)]
 
 
-def why_immobile(body: Creature) -> str | None:
+def why_immobile(body: CompleteCreature) -> str | None:
     """What to change in a body, with its defaults filled in, that has no actuator."""
     if body.actuators:
         return None
@@ -43,7 +43,7 @@ def why_immobile(body: Creature) -> str | None:
     return f"the body has no actuator, so it cannot move. {mend}"
 
 
-def _scale(body: Creature) -> Iterator[str]:
+def _scale(body: CompleteCreature) -> Iterator[str]:
     longest = max(body.links, key=lambda link: link.length)
     if longest.length > _LONGEST_LIKELY_LINK:
         factor = 10 ** math.ceil(math.log10(longest.length))
@@ -53,7 +53,7 @@ def _scale(body: Creature) -> Iterator[str]:
         )
 
 
-def _radians(body: Creature) -> Iterator[str]:
+def _radians(body: CompleteCreature) -> Iterator[str]:
     limits = [joint.limits for joint in body.joints if joint.limits]
     widest = max((high - low for low, high in limits), default=0)
     if 0 < widest < 2 * math.pi + 0.01:
@@ -63,7 +63,7 @@ def _radians(body: Creature) -> Iterator[str]:
         )
 
 
-def _loose_hinges(body: Creature) -> Iterator[str]:
+def _loose_hinges(body: CompleteCreature) -> Iterator[str]:
     for joint in body.joints:
         shapes = geometry.capsules(body, body.link(joint.parent))
         gap = min(geometry.gap_to(shape, body.anchor(joint)) for shape in shapes)
@@ -74,9 +74,9 @@ def _loose_hinges(body: Creature) -> Iterator[str]:
             )
 
 
-def _jams(body: Creature) -> Iterator[str]:
+def _jams(body: CompleteCreature) -> Iterator[str]:
     looped = loops.looped_joints(body)
-    for motor in body.actuators or ():
+    for motor in body.actuators:
         if isinstance(motor, SpeedActuator) and motor.joint in looped:
             angle = loops.jam_angle(body, body.joint(motor.joint))
             if angle is not None:
@@ -86,14 +86,14 @@ def _jams(body: Creature) -> Iterator[str]:
                 )
 
 
-def _stiffness(body: Creature, rate: int) -> Iterator[str]:
+def _stiffness(body: CompleteCreature, rate: int) -> Iterator[str]:
     springs = [(f"the spring of {quoted(j.label)}", j, j.spring) for j in body.joints if j.spring]
     gains = [
         (what, spring.ks, spring.kd, geometry.turning_mobility(body, joint.parent, joint.child))
         for what, joint, spring in springs
     ]
     gains = [(what, ks, kd, math.degrees(mobility)) for what, ks, kd, mobility in gains]
-    for actuator in body.actuators or ():
+    for actuator in body.actuators:
         if isinstance(actuator, SpeedActuator):
             continue
         if isinstance(actuator, AngularActuator):
@@ -113,10 +113,10 @@ def _stiffness(body: Creature, rate: int) -> Iterator[str]:
             )
 
 
-def _limpness(body: Creature, rate: int) -> Iterator[str]:
+def _limpness(body: CompleteCreature, rate: int) -> Iterator[str]:
     """Warn of links so small or light that no stable servo can lift the body."""
-    servos = [each for each in body.actuators or () if isinstance(each, AngularActuator)]
-    if body.habitat == "water" or not servos or len(servos) < len(body.actuators or ()):
+    servos = [each for each in body.actuators if isinstance(each, AngularActuator)]
+    if body.habitat == "water" or not servos or len(servos) < len(body.actuators):
         return
     joints = [body.joint(servo.joint) for servo in servos]
     mobility = min(geometry.turning_mobility(body, j.parent, j.child) for j in joints)
@@ -129,7 +129,7 @@ def _limpness(body: Creature, rate: int) -> Iterator[str]:
         )
 
 
-def _masses(body: Creature) -> Iterator[str]:
+def _masses(body: CompleteCreature) -> Iterator[str]:
     by_mass = sorted(body.links, key=geometry.link_mass)
     light, heavy = by_mass[0], by_mass[-1]
     if geometry.link_mass(heavy) > _MASS_RATIO * geometry.link_mass(light):
@@ -140,7 +140,7 @@ def _masses(body: Creature) -> Iterator[str]:
         )
 
 
-def _stance(body: Creature) -> Iterator[str]:
+def _stance(body: CompleteCreature) -> Iterator[str]:
     ground = min(geometry.bottom(body, link) for link in body.links)
     for link in body.links:
         if body.habitat == "land" and link.fragile and geometry.bottom(body, link) < ground + 0.002:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -221,6 +221,21 @@ class Creature(Section):
                 self._require_link(sensor.link, *key, "link")
             if isinstance(sensor, GroundSensor) and max(map(abs, sensor.ahead)) > _FARTHEST_VIEW:
                 raise Invalid(f"must be within {_FARTHEST_VIEW} m of the link", *key, "ahead")
+
+
+if TYPE_CHECKING:
+
+    class CompleteCreature(Creature):
+        """A creature whose defaults are written out, as `creatures.defaults.complete` leaves it.
+
+        Only the type checker tells the two apart, so that equal bodies compare as equal.
+        """
+
+        actuators: tuple[Actuator, ...]
+        sensors: tuple[Sensor, ...]
+
+else:
+    CompleteCreature = Creature
 
 
 def _middle(link: Link) -> tuple[float, float]:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from creatures import geometry, loops
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature, Creature
 from creatures.geometry import GRAVITY, tidy
-from creatures.limbs import Tree, body_plan
+from creatures.limbs import Tree, body_plan, plan_of
 from creatures.parts import (
     Actuator,
     AngleSensor,
@@ -35,14 +35,14 @@ _SAFE_STIFFNESS = 0.5 * 240**2
 _WHEEL_TORQUE = 0.3  # × weight × the wheel's radius: much more would tip a car over backwards
 _CRANK_RATE = 0.4  # turns in √(body length / g)
 _WING_SPAN = 7.0  # chords
-_WING_STRENGTH = 4.0  # × a leg's servo: a wingbeat takes far more torque than a step
+_WING_STRENGTH = 3.5  # × a leg's servo: a wingbeat takes far more torque than a step
 # Ground sensors, in body lengths.
 _VIEW = tuple(0.25 * step - 0.375 for step in range(6))  # where their stretches begin and end
 _NOTICED = 0.03, 10.0  # the least and the greatest rise that turns one on
 _ENDS: tuple[End, End] = ("from", "to")
 
 
-def complete(creature: Creature) -> Creature:
+def complete(creature: Creature) -> CompleteCreature:
     """The same creature with every default written out, so that it never depends on them."""
     links = tuple(
         link.replace(
@@ -56,7 +56,8 @@ def complete(creature: Creature) -> Creature:
     body = creature.replace(links=links, joints=joints)
     body = body.replace(actuators=tuple(_sized(body, part) for part in _actuators(body)))
     sensors = default_sensors(body) if body.sensors is None else body.sensors
-    return body.replace(sensors=tuple(_ranged(body, sensor) for sensor in sensors))
+    sensors = tuple(_ranged(body, sensor) for sensor in sensors)
+    return cast(CompleteCreature, body.replace(sensors=sensors))
 
 
 def _actuators(creature: Creature) -> tuple[Actuator, ...]:
@@ -120,9 +121,9 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
 
 
 def _moves_a_wing(creature: Creature, joint: Joint) -> bool:
-    if not any(link.wing for link in creature.links):
+    if not any(link.wing for link in creature.links) or not (plan := plan_of(creature)):
         return False
-    tree = Tree(creature, body_plan(creature).trunk)
+    tree = Tree(creature, plan.trunk)
     return tree.wing_area(max(joint.parent, joint.child, key=tree.order.index)) > 0
 
 

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from creatures import geometry
 from creatures.creature import Creature, require_known
@@ -20,6 +20,7 @@ _TWIN_LENGTHS = 0.35  # limb lengths by which their links may differ, in all
 _TWIN_SPLAY = math.radians(100)  # between their directions
 _ON_GROUND, _MID_STEP = 0.1, 0.25  # hip heights under a single leg, and under a pair's lower one
 _LEAST_HIP = 0.25  # limb lengths over the ground: a lower limb lies on it
+SameKind = TypeVar("SameKind", bound=Creature)
 
 
 class Limb(NamedTuple):
@@ -180,12 +181,12 @@ def gait_time(creature: Creature) -> float:
     return math.sqrt(gait_length(creature) / geometry.GRAVITY)
 
 
-def with_anatomy(creature: Creature) -> Creature:
+def with_anatomy(creature: SameKind) -> SameKind:
     """The same creature with its anatomy written out, so that it never depends on the finding."""
     return creature.replace(anatomy=body_plan(creature).anatomy())
 
 
-def on_its_feet(creature: Creature) -> Creature:
+def on_its_feet(creature: SameKind) -> SameKind:
     """The same creature, fragile wherever it is drawn clear of the ground and has no foot."""
     plan = body_plan(creature)
     if plan.hip_height is None:
@@ -201,7 +202,7 @@ def on_its_feet(creature: Creature) -> Creature:
     )
 
 
-def with_tough_legs(creature: Creature) -> Creature:
+def with_tough_legs(creature: SameKind) -> SameKind:
     """The same creature, with no link of a leg fragile."""
     in_legs = {name for leg in body_plan(creature).legs for name in leg.links}
     links = (k.replace(fragile=k.fragile and k.name not in in_legs) for k in creature.links)

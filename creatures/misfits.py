@@ -21,7 +21,7 @@ def misfit(creature: Creature) -> str | None:
     in_legs = {name for leg in plan.legs for name in leg.links}
     driven = [
         each if isinstance(each, LinearActuator) else body.joint(each.joint)
-        for each in body.actuators or ()
+        for each in body.actuators
     ]
     if body.closing_joints:  # a linkage may drive its legs from anywhere
         return None

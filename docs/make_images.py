@@ -35,6 +35,7 @@ SCRATCH = tempfile.TemporaryDirectory()
 GENERATIONS = 60
 RACERS = "bounder", "luxo", "walker", "crawler", "biped"
 RUNNERS = "horse-run", "raptor", "dog-run", "person-run"
+STRIDERS = "person", "person-run", "dog", "horse-run", "raptor"
 TUTORIAL = [  # the drags of docs/editor.md, m
     ((-0.2, 0.3), (0.2, 0.3)),
     ((-0.2, 0.3), (-0.15, 0.15)),
@@ -93,11 +94,11 @@ def watch_window(path):
     photograph(play(view, 2.5), path)
 
 
-def strides(path):
+def stacked(path, *names, **options):
     """One figure for each, since champions in one figure share the first one's task."""
     rows = []
-    for name in ("person", "person-run", "dog", "horse-run", "raptor"):
-        evogait.replay(name, export=path, stride=True)
+    for name in names:
+        evogait.replay(name, export=path, **options)
         with Image.open(path) as row:
             rows.append(np.array(row.convert("RGB")))
     Image.fromarray(np.vstack(rows)).save(path)
@@ -159,7 +160,7 @@ def evolved_creatures(path):
 
 PICTURES = {
     "animals.gif": lambda path: evogait.replay(*RUNNERS, export=path, duration=6),
-    "strides.png": strides,
+    "strides.png": lambda path: stacked(path, *STRIDERS, stride=True),
     "rhythm.png": lambda path: replay_window(path, "dog"),
     "fish-chase.gif": lambda path: evogait.replay(
         "fish-chase", export=path, duration=8, size=(640, 300)
@@ -169,6 +170,8 @@ PICTURES = {
     "race.png": lambda path: replay_window(path, *RACERS, until=1.0),
     "strobe.png": lambda path: evogait.replay("bounder", "luxo", "walker", export=path),
     "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
+    "parts.png": lambda path: stacked(path, "jansen", "car", "bird", stride=True),
+    "courses.png": lambda path: stacked(path, "dog-stairs", "dog-hurdles", duration=3),
     "report.png": report_page,
     "watch.png": watch_window,
     "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),

@@ -10,7 +10,7 @@ from creatures import parts
 from creatures.creature import Creature
 from evolution.config import Config
 from evolution.optimisers import STAGES
-from evolution.optimisers.base import Stage
+from evolution.optimisers.stages import Stage
 from evolution.runs.champion import Champion, Selection
 from evolution.search.search_settings import Search
 from storage.registry import plugin_of
@@ -18,7 +18,7 @@ from storage.schema import Section
 from worlds.experiment import Experiment
 from worlds.settings import Fitness, Terrain, TrialSettings, World
 from worlds.tasks import TASKS
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 PAGE = Path(__file__).with_name("reference.md")
 INTRODUCTION = """\

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from kinematics.inverse_kinematics import InverseKinematics, Solution
     from storage.errors import InputError
     from worlds.audit import Audit
-    from worlds.tasks.base import Task
+    from worlds.tasks.task import Task
     from worlds.terms import FitnessTerm
     from worlds.trace import Trace
 
@@ -61,7 +61,7 @@ _HOMES = {
     "Scorer": "evogait.scoring",
     "Solution": "kinematics.inverse_kinematics",
     "Study": "evogait.studying",
-    "Task": "worlds.tasks.base",
+    "Task": "worlds.tasks.task",
     "Trace": "worlds.trace",
     "ZooMember": "evolution.runs.zoo",
     "analyse_gait": "evogait.scoring",

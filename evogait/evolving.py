@@ -22,7 +22,7 @@ from evogait.notebook import ProgressDisplay, in_notebook
 from evogait.plugins.contract import require_runnable, require_same_genes
 from evolution.config import Config
 from evolution.optimisers import STAGES
-from evolution.optimisers.base import Stage
+from evolution.optimisers.stages import Stage
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import RunFolder, read_history, require_unused
 from evolution.runs.input_files import Source

@@ -116,11 +116,11 @@ def _plain(value: Any) -> Any:
 def warnings_about(experiment: Experiment) -> list[str]:
     """What looks like a mistake in a valid experiment's body, controller or task, in words."""
     creature = experiment.creature
-    found = advice(creature, min(experiment.trials.rates or ()))
+    found = advice(creature, min(experiment.trials.rates))
     kind, follows = experiment.controller.type, experiment.task.type == "follow"
     if kind == "rhythm" and (unfit := misfit(creature)):
         found.append(f"{unfit}. Try: evogait evolve san --creature CREATURE")
-    sees = any(sensor.type == "eye" for sensor in creature.sensors or ())
+    sees = any(sensor.type == "eye" for sensor in creature.sensors)
     if follows and kind in _BLIND:
         found.append(f"a {kind} controller reads no eye, so it cannot see the target; use san")
     elif follows and not sees:

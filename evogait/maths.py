@@ -2,7 +2,7 @@
 
 from numerics.branching import least, most, negated, some, where
 from numerics.compiled import compiled
-from numerics.maths import atan2, clamp, floor, sin, sin_cos, sqrt, tanh
+from numerics.elementary import atan2, clamp, floor, sin, sin_cos, sqrt, tanh
 
 __all__ = [
     "atan2",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from evolution.runs.champion import Champion
     from evolution.runs.runner import Progress, Run
     from viewer.web.portraits import PortraitRow
-    from worlds.tasks.base import Task
+    from worlds.tasks.task import Task
 
 _PLAYED = {"Champion": "evolution.runs.champion", "Run": "evolution.runs.runner"}
 _FRAME_HEIGHT = 640  # pixels, until the page sets its own

@@ -124,7 +124,7 @@ class Auditor:
             each.replace(max_force=_LIMP_STRENGTH)
             if isinstance(each, LinearActuator)
             else each.replace(max_torque=_LIMP_STRENGTH)
-            for each in champion.creature.actuators or ()
+            for each in champion.creature.actuators
         )
         body = champion.creature.replace(actuators=actuators)
         limp = Simulator(champion.replace(creature=body), self._simulator.engine)

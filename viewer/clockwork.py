@@ -11,7 +11,7 @@ import numpy as np
 from controllers import observations as kinds
 from controllers.base import Controller
 from controllers.rhythm import Rhythm
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.limbs import Limb
 from creatures.parts import GroundSensor
 from numerics.records import Floats
@@ -74,7 +74,7 @@ class Clockwork(NamedTuple):
 
 
 def clockwork(
-    creature: Creature, controller: Controller, trace: Trace, last_row: int
+    creature: CompleteCreature, controller: Controller, trace: Trace, last_row: int
 ) -> Clockwork | None:
     """Measure the diagram from the trace up to this row, less its run-up.
 
@@ -158,10 +158,10 @@ def _gauge(observation: kinds.Observation, column: int, readings: Floats) -> Gau
     return Gauge(observation.name, column, float(factor), unit, digits, reach)
 
 
-def _views(creature: Creature, rhythm: Rhythm, seen: Floats) -> list[Gauge]:
+def _views(creature: CompleteCreature, rhythm: Rhythm, seen: Floats) -> list[Gauge]:
     """Make a gauge for each ground sensor, in cm. All have one reach, so that they compare."""
     columns = [at for at, each in enumerate(rhythm.observations) if each.kind == kinds.RELIEF]
-    sensors = [each for each in creature.sensors or () if isinstance(each, GroundSensor)]
+    sensors = [each for each in creature.sensors if isinstance(each, GroundSensor)]
     reach = max(100 * float(np.abs(seen[:, columns]).max(initial=0)), 1.0)
     return [
         Gauge(f"{sum(sensor.ahead) / 2:z.2f} m".replace("-", "−"), column, 100.0, " cm", 0, reach)

@@ -4,7 +4,7 @@ from evolution.runs.ancestry import Ancestor
 from evolution.runs.body_zoo import AUDITED
 from evolution.runs.champion import Champion
 from evolution.runs.zoo import ZooMember
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 _CHANGES = {
     "random": "a random body",

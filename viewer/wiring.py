@@ -7,7 +7,7 @@ import numpy as np
 
 from controllers.base import Controller
 from controllers.san import Network
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.parts import AngleSensor, EyeSensor, Sensor, TouchSensor
 from numerics.records import Floats
 
@@ -39,12 +39,12 @@ class Wiring(NamedTuple):
     weights: Floats
 
 
-def wiring(creature: Creature, controller: Controller, genome: Floats) -> Wiring | None:
+def wiring(creature: CompleteCreature, controller: Controller, genome: Floats) -> Wiring | None:
     """Lay out a genome's diagram. Returns None unless the controller is a `san`."""
     if not isinstance(controller, Network):
         return None
     bands: Any = controller.decode(genome[None]).bands[0]
-    sensors = creature.sensors or ()
+    sensors = creature.sensors
     rows = [
         SensorRow(*_sensor_name(sensor, band["low"], band["high"]), [index])
         for index, (sensor, band) in enumerate(zip(sensors, bands, strict=True))

@@ -12,8 +12,8 @@ from worlds.inspection import Inspection
 from worlds.settings import TrialSettings
 from worlds.simulator import Simulator
 from worlds.standards import KEPT
-from worlds.tasks.base import Task
 from worlds.tasks.run import RunTask
+from worlds.tasks.task import Task
 from worlds.trials import TrialPlan
 
 _STUCK = 0.1  # of its mean score
@@ -88,7 +88,7 @@ def audit_trials(
     experiment, usual = simulator.experiment, TrialSettings()
     standard = usual.replace(
         count=standards.TRIALS,
-        rates=(max([experiment.rate_at_least(standards.RATE), *(experiment.trials.rates or ())]),),
+        rates=(max([experiment.rate_at_least(standards.RATE), *experiment.trials.rates]),),
         iterations=max(standards.ITERATIONS, experiment.trials.iterations),
         drop=usual.drop * min(standards.length_scale(simulator.size), 1.0),
     )

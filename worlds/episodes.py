@@ -162,7 +162,7 @@ class Episodes:
     def restart(self, index: int, rng: np.random.Generator) -> None:
         """Draw a new trial for this copy. At the next call it begins that, and takes no step."""
         settings = self.simulator.experiment.trials
-        rates, key = settings.rates or (), int(rng.integers(2**63))
+        rates, key = settings.rates, int(rng.integers(2**63))
         rate = rates[key % len(rates) if settings.varied else 0]
         self.start_from(index, self.simulator.trials([key], count=1, rates=(rate,)))
 

@@ -11,7 +11,7 @@ from controllers import CONTROLLERS
 from controllers.base import ControllerSettings
 from controllers.san import SanSettings
 from creatures.advice import why_immobile
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature, Creature
 from creatures.defaults import complete, ground_sensors
 from creatures.limbs import with_anatomy
 from storage.registry import PluginCode, code_of, load_code
@@ -19,10 +19,10 @@ from storage.schema import Invalid, Section, one_of
 from worlds import standards
 from worlds.courses import check_course
 from worlds.provenance import PluginNote, PluginNotes, notes_on, plugins_in
-from worlds.settings import TrialSettings, World
+from worlds.settings import CompleteTrialSettings, World
 from worlds.tasks import TASKS
-from worlds.tasks.base import Task
 from worlds.tasks.run import RunTask
+from worlds.tasks.task import Task
 
 _USUAL_RATES = (240, 360, 480)  # Hz
 
@@ -33,7 +33,7 @@ AnyTask = Annotated[SerializeAsAny[Task], one_of(TASKS, default="run")]
 class Experiment(Section):
     """Once validated, every default that depends on the body is written out."""
 
-    creature: Creature
+    creature: CompleteCreature
     """A shipped name, a path from this file's folder, or the creature itself."""
     controller: AnyController = SanSettings()
     """What drives the body."""
@@ -41,7 +41,7 @@ class Experiment(Section):
     """Where it moves."""
     task: AnyTask = RunTask()
     """What it is asked to do."""
-    trials: TrialSettings = TrialSettings()
+    trials: CompleteTrialSettings = CompleteTrialSettings.model_construct()
     """How a genome is tested."""
     plugins: PluginNotes | None = None
     """Written by evogait: where each plug-in that is used came from."""
@@ -49,7 +49,8 @@ class Experiment(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         vars(self)["plugins"] = self._plugin_notes() or None
-        creature = complete(self.creature)
+        drawn: Creature = self.creature
+        creature = complete(drawn)
         if problem := why_immobile(creature):
             raise Invalid(problem, "creature")
         usual_medium = "water" if creature.habitat == "water" else "air"
@@ -61,9 +62,9 @@ class Experiment(Section):
         if world.terrain.course and world.medium != "water":
             with _blaming("world", "terrain"):
                 check_course(world.terrain, creature)
-            if self.creature.sensors is None:
+            if drawn.sensors is None:
                 watching = ground_sensors(creature, world.terrain.drops)
-                creature = creature.replace(sensors=(*(creature.sensors or ()), *watching))
+                creature = creature.replace(sensors=(*creature.sensors, *watching))
         with _blaming("controller"):
             controller = self.controller.complete(creature)
         with _blaming("task"):
@@ -118,7 +119,7 @@ class Experiment(Section):
         A gait that holds at 240 and at 480 Hz may still fall at the audit's rate. Trials that are
         not varied keep their own rates.
         """
-        rates = self.trials.rates or ()
+        rates = self.trials.rates
         if not self.trials.varied:
             return rates
         return tuple(sorted({min(rates), max(rates), self.rate_at_least(standards.RATE)}))

@@ -21,7 +21,7 @@ from worlds.loop.tables import Brain, Model, Tally, TrialState
 from worlds.model import new_state
 from worlds.results import Results
 from worlds.simulator import Simulator
-from worlds.solvers.lanes.tables import new_constraints
+from worlds.solvers.lanes.solver_tables import new_constraints
 from worlds.trials import TrialSet
 
 MOST_TICKS = 2**24  # float32 counts no further

@@ -9,7 +9,7 @@ import numpy as np
 from controllers.base import Controller
 from controllers.observations import Observation
 from creatures import geometry, loops, parts
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import Vector
 from creatures.limbs import BodyPlan, body_plan, gait_length
 from worlds.loop import tables
@@ -25,7 +25,7 @@ _AIR_DENSITY = 1.2
 
 
 def build_model(
-    creature: Creature,
+    creature: CompleteCreature,
     world: World,
     control_rate: int,
     torque_drive: bool,
@@ -72,8 +72,8 @@ def build_model(
         tables.Shape.table([row for link in creature.links for row in frames.shapes(link)]),
         tables.Shape.table([frames.shape(*solid) for solid in solids]),
         tables.Joint.table([frames.joint(joint) for joint in frames.joints]),
-        tables.Actuator.table([frames.actuator(each) for each in creature.actuators or ()]),
-        tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors or ()]),
+        tables.Actuator.table([frames.actuator(each) for each in creature.actuators]),
+        tables.Sensor.table([frames.sensor(sensor) for sensor in creature.sensors]),
         tables.Observed.table([{"kind": each.kind, "part": each.part} for each in observations]),
         tables.Leg.table(legs),
     )
@@ -119,7 +119,7 @@ def new_recording(state: State, rows: int) -> Recording:
 class _Frames:
     """Restates drawn points in each link's own frame."""
 
-    def __init__(self, creature: Creature) -> None:
+    def __init__(self, creature: CompleteCreature) -> None:
         self.creature = creature
         self.joints = creature.joints_in_order()
         self.closing = {joint.label for joint in creature.closing_joints}
@@ -209,7 +209,7 @@ class _Frames:
             index = self.joints.index(joint)
             return {"kind": tables.ANGLE, "index": index, "drawn": math.radians(joint.angle)}
         if isinstance(sensor, parts.LengthSensor):
-            labels = [actuator.label for actuator in self.creature.actuators or ()]
+            labels = [actuator.label for actuator in self.creature.actuators]
             return {"kind": tables.LENGTH, "index": labels.index(sensor.actuator)}
         link, index = self.creature.link(sensor.link), self.creature.link_index(sensor.link)
         if isinstance(sensor, parts.TouchSensor):

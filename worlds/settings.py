@@ -218,3 +218,14 @@ class TrialSettings(Section):
     """The share of a generation that goes on from that trial to the full ones."""
     report: TrialCount = 24
     """Unseen trials behind a champion's reported figures."""
+
+
+if TYPE_CHECKING:
+
+    class CompleteTrialSettings(TrialSettings):
+        """An experiment's trial settings, whose rates are written out. It is only a type."""
+
+        rates: tuple[int, ...]
+
+else:
+    CompleteTrialSettings = TrialSettings

@@ -164,7 +164,7 @@ class Simulator:
         drawn = [joint.angle for joint in creature.joints]
         return Trace(
             links=names,
-            actuators=tuple(actuator.label for actuator in creature.actuators or ()),
+            actuators=tuple(actuator.label for actuator in creature.actuators),
             duration=trial.duration,
             fell=bool(tallies["fell"][-1]),
             time=tallies["time"],

@@ -12,7 +12,7 @@ from numerics.records import Floats
 from storage.errors import InputError
 from worlds.experiment import Experiment
 from worlds.loop.tables import Trial
-from worlds.settings import TrialSettings
+from worlds.settings import CompleteTrialSettings
 
 _MOST_PATH_BYTES = 400_000_000
 
@@ -53,7 +53,7 @@ class TrialPlan:
     experiment: Experiment
     body_length: float
     key: Sequence[int]
-    settings: TrialSettings
+    settings: CompleteTrialSettings
     seconds: float  # as asked for
 
     @property
@@ -106,7 +106,7 @@ class TrialPlan:
     def _draw(self, index: int, trial: Trial) -> Floats:
         """Fill in a trial, and return its target's path."""
         experiment, settings, key = self.experiment, self.settings, self.key
-        rates = settings.rates or ()
+        rates = settings.rates
         rng = np.random.default_rng([len(key), *key, index] if settings.varied else 0)
         trial.ticks, trial.iterations = self.ticks, settings.iterations
         trial.substeps = rates[index % len(rates)] // experiment.controller.rate

@@ -3,7 +3,7 @@ name: car
 description: A buggy on two sprung wheels, each with a motor that holds a speed
 colour: "#d9534a"
 links:
-  - {name: chassis, from: [-0.27, 0.25], to: [0.27, 0.25], mass: 4, radius: 0.045, fragile: true,
+  - {name: chassis, from: [-0.25, 0.25], to: [0.25, 0.25], mass: 4, radius: 0.045, fragile: true,
      shapes: [{from: [-0.16, 0.31], to: [0.03, 0.31], radius: 0.065}]}
   - {name: rear-arm, from: [-0.12, 0.23], to: [-0.31, 0.12], mass: 0.4, radius: 0.018, layer: 1}
   - {name: front-arm, from: [0.12, 0.23], to: [0.31, 0.12], mass: 0.4, radius: 0.018, layer: 1}

@@ -10,7 +10,7 @@ from rich.progress import Progress as Bar
 
 from evogait.commands.output import counted
 from evolution.runs.runner import Progress
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 _LINE_SECONDS = 5.0
 _AFTER_THE_STAGES = {

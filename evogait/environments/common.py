@@ -19,8 +19,8 @@ from storage.yaml_reader import fold
 from worlds.episodes import Episodes
 from worlds.experiment import Experiment
 from worlds.settings import Fitness
-from worlds.tasks.base import Task
 from worlds.tasks.run import Travel
+from worlds.tasks.task import Task
 
 RENDER_MODES = ["human", "rgb_array"]
 CONTROL_RATE = 60  # Hz

@@ -16,7 +16,7 @@ from evogait.loading import load_config
 from evogait.plugins.registration import register, registry_for
 from evolution.config import Config
 from evolution.optimisers import STAGES
-from evolution.optimisers.base import Optimiser, Stage
+from evolution.optimisers.stages import Optimiser, Stage
 from evolution.search.staged import SearchState
 from numerics.lanes import WIDTH
 from numerics.records import Floats
@@ -35,7 +35,7 @@ from worlds.terms import TERMS
 Checks = Iterator[str]
 """Yields each claim once it has been found true, and raises InputError at the first that is not."""
 
-_BODIES = ("bounder", "dog", "person", "luxo", "fish")
+_BODIES = ("bounder", "dog", "person", "luxo", "fish", "bird")
 _WORLDS: tuple[dict[str, Any], ...] = ({}, {"terrain": {"slope": 8}}, {"medium": "water"})
 _STILL = 0.02  # the most that doing nothing may score
 _SETTLED = 30.0  # s, beside which a limp body's collapse counts for little

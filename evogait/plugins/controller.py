@@ -12,7 +12,7 @@ from controllers.genes import Genes, Value
 from controllers.observations import Observation, observations
 from controllers.plugin_entry import plugin_entry
 from controllers.tuning import Tuning
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from numerics.records import Floats
 from storage.schema import Invalid
 
@@ -36,7 +36,7 @@ class Controller(base.ControllerSettings):
     """Whether the body's angles and speeds follow its binary sensors in `inputs`."""
 
     @abstractmethod
-    def genes(self, creature: Creature) -> Sequence[Gene]:
+    def genes(self, creature: CompleteCreature) -> Sequence[Gene]:
         """What evolves. `act` gets their values, in this order, at the front of `parameters`."""
 
     @staticmethod
@@ -46,34 +46,34 @@ class Controller(base.ControllerSettings):
     ) -> bool:
         """Write a command from −1 to 1 for each actuator, and return True. It is compiled."""
 
-    def constants(self, creature: Creature) -> Sequence[float]:
+    def constants(self, creature: CompleteCreature) -> Sequence[float]:
         """Numbers that do not evolve, such as settings. They follow the genes in `parameters`."""
         return ()
 
-    def memory_size(self, creature: Creature) -> int:
+    def memory_size(self, creature: CompleteCreature) -> int:
         """How many numbers `act` keeps from one tick to the next. A trial starts them at 0."""
         return 0
 
-    def input_names(self, creature: Creature) -> list[str]:
+    def input_names(self, creature: CompleteCreature) -> list[str]:
         """What each of `inputs` is."""
-        sensors = [sensor.label for sensor in creature.sensors or ()]
+        sensors = [sensor.label for sensor in creature.sensors]
         return sensors + [each.name for each in self._observations(creature)]
 
-    def _observations(self, creature: Creature) -> list[Observation]:
+    def _observations(self, creature: CompleteCreature) -> list[Observation]:
         return observations(creature, "compact") if self.observes else []
 
-    def complete(self, creature: Creature) -> base.ControllerSettings:
+    def complete(self, creature: CompleteCreature) -> base.ControllerSettings:
         self.build(creature)  # so that a refusal of the body is laid at the controller's door
         return self
 
-    def build(self, creature: Creature) -> base.Controller:
+    def build(self, creature: CompleteCreature) -> base.Controller:
         return _Fitted(self, creature)
 
 
 class _Fitted(base.Controller):
     """A plug-in on one body, as the step loop and the optimisers see any controller."""
 
-    def __init__(self, plugin: Controller, creature: Creature) -> None:
+    def __init__(self, plugin: Controller, creature: CompleteCreature) -> None:
         self.act = plugin_entry(plugin.act, f"the {plugin.type} controller")
         self.drive, self.observations = plugin.drive, plugin._observations(creature)
         self.genes = Genes([Value(*gene) for gene in _checked(plugin.genes(creature))])

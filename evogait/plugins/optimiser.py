@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from controllers.genes import Genes
-from evolution.optimisers import base
+from evolution.optimisers import stages
 from numerics.records import Floats
 from storage.errors import InputError
 
@@ -17,7 +17,7 @@ PluginState = Mapping[str, Any]
 """Arrays of numbers, by name."""
 
 
-class Optimiser(base.Stage):
+class Optimiser(stages.Stage):
     """Subclass it with a `method` and four methods. Other annotated attributes are its settings.
 
     All that it learns is in the state that it returns, which evogait stores, so it can be resumed.
@@ -41,21 +41,21 @@ class Optimiser(base.Stage):
     def leaders(self, state: PluginState) -> ArrayLike:
         """The genomes that it hands on to the next stage and the finals, best first."""
 
-    def build(self, genes: Genes, pool: Floats) -> base.Optimiser:
+    def build(self, genes: Genes, pool: Floats) -> stages.Optimiser:
         return _Running(self, genes, pool)
 
 
-class _Running(base.Optimiser):
+class _Running(stages.Optimiser):
     """A plug-in in one stage, as the search sees any optimiser."""
 
     def __init__(self, plugin: Optimiser, genes: Genes, pool: Floats) -> None:
         super().__init__(genes, pool)
         self._plugin = plugin
 
-    def ask(self, rng: np.random.Generator) -> base.Proposal:
+    def ask(self, rng: np.random.Generator) -> stages.Proposal:
         if not self.state:
             return self.opening(rng, self._plugin.population, self._plugin.population)
-        return base.Proposal(self._genomes(self._plugin.ask(self._frozen(), rng), "ask"))
+        return stages.Proposal(self._genomes(self._plugin.ask(self._frozen(), rng), "ask"))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         scored = genomes.copy(), fitness.copy(), rng
@@ -66,7 +66,7 @@ class _Running(base.Optimiser):
             self.state = self._storable(self._plugin.start(*scored), "start")
 
     def leaders(self) -> Floats:
-        return base.distinct(self._genomes(self._plugin.leaders(self._frozen()), "leaders"))
+        return stages.distinct(self._genomes(self._plugin.leaders(self._frozen()), "leaders"))
 
     def _frozen(self) -> PluginState:
         """A read-only view of the state.
@@ -86,7 +86,7 @@ class _Running(base.Optimiser):
             raise self._fault(method, "numbers, not NaN")
         return np.ascontiguousarray(np.clip(rows, 0, 1))
 
-    def _storable(self, given: PluginState, method: str) -> base.NamedArrays:
+    def _storable(self, given: PluginState, method: str) -> stages.NamedArrays:
         if not isinstance(given, Mapping) or not given:
             raise self._fault(method, "its state, as a dict of arrays")
         state = {str(name): np.array(values, order="C") for name, values in given.items()}

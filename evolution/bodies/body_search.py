@@ -8,13 +8,13 @@ from evolution.bodies.breeds import Breed, Plans, Shapes
 from evolution.bodies.lesson import Lesson, Outcome
 from evolution.bodies.nursery import Elite, Entry, Nursery
 from evolution.bodies.reshaping import Gaussian, Reshaping
-from evolution.optimisers.base import Cost
 from evolution.optimisers.body_stages import (
     BodiesStage,
     BodyStage,
     ReshapeStage,
     breeding_stage,
 )
+from evolution.optimisers.stages import Cost
 from evolution.search.staged import Generation, SearchState, StagedSearch
 from evolution.workers.threads import Workers
 from worlds.trials import Purpose

@@ -10,8 +10,8 @@ import numpy as np
 
 from evolution.bodies.breeds import Body, Breed, Heritage
 from evolution.bodies.heredity import tidied
-from evolution.optimisers.base import Cost, best_first
 from evolution.optimisers.body_stages import BodyStage
+from evolution.optimisers.stages import Cost, best_first
 from evolution.workers.threads import Bench, score_here
 from numerics.lanes import WIDTH
 from numerics.records import Floats
@@ -21,10 +21,8 @@ from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.trials import Purpose
 
-_BOLDNESS = (
-    0.4,
-    1.2,
-)  # times the stage's sigma: a tuned gait needs small changes, and a new one large
+# Times the stage's sigma: a tuned gait needs small changes, and a new one large.
+_BOLDNESS = 0.4, 1.2
 _LAST_SIGMA = 0.35  # of the first round's
 _TEST_TRIALS = {"lanes": WIDTH, "pymunk": 4}
 _HOPELESS = 0.5  # of the bar: a body whose best learner is under this after two rounds is given up
@@ -97,7 +95,7 @@ class Lesson:
 
         A child's is the stage's finest. An elite must also bear the finest of the config's.
         """
-        return max(*rates, *(self.breed.experiment.trials.rates or ()) * self.tested, 0)
+        return max(*rates, *self.breed.experiment.trials.rates * self.tested, 0)
 
     def _run(self, pupil: "Pupil", genomes: Floats, number: int, count: int, rate: int) -> Results:
         return pupil.practise(

@@ -11,8 +11,8 @@ from numpy.random import Generator
 
 from evolution.bodies.breeds import Body, Breed, Plans
 from evolution.bodies.lesson import Lesson, Mark, Outcome
-from evolution.optimisers.base import NamedArrays
 from evolution.optimisers.body_stages import UNDERSTUDIES, BodiesStage, BodyStage
+from evolution.optimisers.stages import NamedArrays
 from evolution.search.lineage import Individual
 
 _FOUNDING = 2  # generations' worth of bodies that have no parents

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from creatures import loops
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import Vector
 from creatures.limbs import Tree, body_plan
 from creatures.parts import SMALLEST, Actuator, LinearActuator, Link
@@ -43,7 +43,7 @@ class Skeleton:
     closed loop keep their places, so that it still closes.
     """
 
-    def __init__(self, creature: Creature, budget: Budget) -> None:
+    def __init__(self, creature: CompleteCreature, budget: Budget) -> None:
         plan = body_plan(creature)
         self._creature, self._tree = creature, Tree(creature, plan.trunk)
         twins = (zip(n.links[::-1], f.links[::-1], strict=False) for f, n in plan.pairs)
@@ -111,7 +111,7 @@ class Skeleton:
         tips = np.array(body.stretches)[self._is_tip]
         return math.log(body.stretches[0]), math.log(math.fsum(tips) / len(tips))
 
-    def creature(self, body: Proportions) -> Creature:
+    def creature(self, body: Proportions) -> CompleteCreature:
         """The creature with these proportions.
 
         Each link is stretched along itself, and takes its shapes and attachments with it.
@@ -163,7 +163,7 @@ class Skeleton:
         return drawn.replace(
             links=tuple(map(reshaped, drawn.links)),
             joints=tuple(joint.replace(at=hinges[joint.label]) for joint in drawn.joints),
-            actuators=tuple(map(refitted, drawn.actuators or ())),
+            actuators=tuple(map(refitted, drawn.actuators)),
         )
 
 

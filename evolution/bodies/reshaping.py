@@ -14,9 +14,9 @@ from numpy.random import Generator
 
 from evolution.bodies.breeds import Body, Breed
 from evolution.bodies.lesson import Pupil
-from evolution.optimisers.base import Cost, best_first
 from evolution.optimisers.body_stages import ReshapeStage
 from evolution.optimisers.cma import MOST_VALUES
+from evolution.optimisers.stages import Cost, best_first
 from evolution.workers.threads import Bench, Errand
 from numerics.records import Floats
 from worlds.trials import Purpose

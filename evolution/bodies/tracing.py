@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 from typing import NoReturn
 
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.limbs import Tree, body_plan
 from creatures.parts import SMALLEST, LinearActuator, SpeedActuator
 from evolution.bodies.budget import Budget
@@ -16,7 +16,7 @@ from storage.schema import Invalid
 _LEEWAY = 1.001  # for lengths that were typed with few digits
 
 
-def segments_of(creature: Creature, budget: Budget) -> Segment:
+def segments_of(creature: CompleteCreature, budget: Budget) -> Segment:
     """Turn a drawn creature into a tree of segments, with the trunk laid along x.
 
     Its links and pairs are kept, and its masses and motors are then the budget's. Raises `Invalid`
@@ -45,9 +45,9 @@ def segments_of(creature: Creature, budget: Budget) -> Segment:
     return body or _refuse("its links cannot all be of the shortest length", "length")
 
 
-def _require_plain_links(creature: Creature) -> None:
-    pistons = (a for a in creature.actuators or () if isinstance(a, LinearActuator))
-    cranks = (a for a in creature.actuators or () if isinstance(a, SpeedActuator))
+def _require_plain_links(creature: CompleteCreature) -> None:
+    pistons = (a for a in creature.actuators if isinstance(a, LinearActuator))
+    cranks = (a for a in creature.actuators if isinstance(a, SpeedActuator))
     faults = [
         *(f"the link {quoted(k.name)} is a disc" for k in creature.links if k.length < SMALLEST),
         *(f"the link {quoted(k.name)} has further shapes" for k in creature.links if k.shapes),
@@ -61,7 +61,7 @@ def _require_plain_links(creature: Creature) -> None:
         raise Invalid(f"{problem}; the config reshape takes any body", "creature")
 
 
-def _require_within(creature: Creature, budget: Budget) -> None:
+def _require_within(creature: CompleteCreature, budget: Budget) -> None:
     longest = max(creature.links, key=lambda link: link.length)
     total = math.fsum(link.length for link in creature.links)
     faults = {

@@ -2,7 +2,6 @@
 
 from evolution.optimisers.anneal import AnnealStage
 from evolution.optimisers.ascent import AscentStage
-from evolution.optimisers.base import Stage
 from evolution.optimisers.body_stages import BodiesStage, PolishStage, ReshapeStage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
@@ -10,6 +9,7 @@ from evolution.optimisers.map_elites import MapElitesStage
 from evolution.optimisers.nsga2 import Nsga2Stage
 from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
+from evolution.optimisers.stages import Stage
 from storage.registry import Registry
 
 STAGES: Registry[Stage] = Registry(

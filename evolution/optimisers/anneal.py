@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, distinct
+from evolution.optimisers.stages import Optimiser, Proposal, Stage, Step, distinct
 from numerics.records import Floats
 from storage.schema import Number
 from worlds.settings import Share

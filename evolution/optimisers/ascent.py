@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, Proposal, Stage, Step, best_first, first_of_each
+from evolution.optimisers.stages import Optimiser, Proposal, Stage, Step, best_first, first_of_each
 from numerics.records import Floats
 from storage.schema import Integer
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NoReturn
 from pydantic import Field
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Stage, Step
+from evolution.optimisers.stages import Stage, Step
 from evolution.optimisers.zoo_stage import ZooStage
 from numerics.lanes import WIDTH
 from numerics.records import Floats

@@ -6,7 +6,7 @@ best does so nearly every time, which lets a poor cell catch up with a new way o
 
 import numpy as np
 
-from evolution.optimisers.base import NamedArrays, best_first
+from evolution.optimisers.stages import NamedArrays, best_first
 from evolution.optimisers.stock import Rows
 from evolution.optimisers.zoo_stage import ZooAxis
 from numerics.lanes import WIDTH

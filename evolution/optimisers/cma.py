@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 import numpy as np
 
 from controllers.genes import Genes
-from evolution.optimisers.base import (
+from evolution.optimisers.gaussians import DiagonalGaussian, FullGaussian
+from evolution.optimisers.stages import (
     Optimiser,
     Population,
     Proposal,
@@ -14,7 +15,6 @@ from evolution.optimisers.base import (
     best_first,
     distinct,
 )
-from evolution.optimisers.gaussians import DiagonalGaussian, FullGaussian
 from numerics.records import Floats
 from storage.schema import AnyCase
 

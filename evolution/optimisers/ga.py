@@ -8,7 +8,8 @@ from deap import base
 from pydantic import Field, model_validator
 
 from controllers.genes import Genes
-from evolution.optimisers.base import (
+from evolution.optimisers.own_generator import operators_using
+from evolution.optimisers.stages import (
     Optimiser,
     Origin,
     Population,
@@ -18,7 +19,6 @@ from evolution.optimisers.base import (
     best_first,
     distinct,
 )
-from evolution.optimisers.own_generator import operators_using
 from numerics.records import Floats
 from storage.schema import AnyCase, Integer, Invalid, Number
 from worlds.settings import Share

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from deap import cma
 
-from evolution.optimisers.base import NamedArrays, best_first
+from evolution.optimisers.stages import NamedArrays, best_first
 from numerics.records import Floats
 
 

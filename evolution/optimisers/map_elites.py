@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from controllers.genes import Genes
 from evolution.analysis.measures import MEASURES
-from evolution.optimisers.base import NamedArrays, Optimiser, best_first
 from evolution.optimisers.climbers import BROOD, Climbers
+from evolution.optimisers.stages import NamedArrays, Optimiser, best_first
 from evolution.optimisers.stock import (
     Rows,
     StockOptimiser,

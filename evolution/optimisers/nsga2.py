@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from controllers.genes import Genes
-from evolution.optimisers.base import NamedArrays, Optimiser, best_first
+from evolution.optimisers.stages import NamedArrays, Optimiser, best_first
 from evolution.optimisers.stock import (
     Rows,
     StockOptimiser,

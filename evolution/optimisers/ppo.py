@@ -9,13 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from controllers.genes import Genes
-from evolution.optimisers.base import (
+from evolution.optimisers.ppo_settings import PpoSettings
+from evolution.optimisers.stages import (
     NamedArrays,
     Optimiser,
     Proposal,
     best_first,
 )
-from evolution.optimisers.ppo_settings import PpoSettings
 from numerics.records import Floats
 from storage.errors import missing_extra
 from storage.schema import Invalid

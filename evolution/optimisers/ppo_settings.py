@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from evolution.optimisers.base import Population, Stage
+from evolution.optimisers.stages import Population, Stage
 from storage import limits
 from storage.schema import Integer, Invalid, Number
 from worlds.settings import Share

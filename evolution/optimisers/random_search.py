@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from controllers.genes import Genes
-from evolution.optimisers.base import Optimiser, Population, Proposal, Stage, best_first, distinct
+from evolution.optimisers.stages import Optimiser, Population, Proposal, Stage, best_first, distinct
 from numerics.records import Floats
 
 _KEPT = 128

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from controllers.genes import Genes
 from evolution.analysis.assessment import Assessment
-from evolution.optimisers.base import (
+from evolution.optimisers.stages import (
     NamedArrays,
     Optimiser,
     Population,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evolution.analysis.assessment import Assessment, why_unassessed
 from evolution.analysis.measures import MEASURES
-from evolution.optimisers.base import Stage
+from evolution.optimisers.stages import Stage
 from numerics.records import Floats
 from storage.schema import AnyCase, Invalid, Name
 from worlds.experiment import Experiment

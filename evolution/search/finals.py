@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.optimisers.base import best_first
 from evolution.optimisers.body_stages import UNDERSTUDIES, bodies_in_zoo
+from evolution.optimisers.stages import best_first
 from evolution.optimisers.zoo_stage import zoo_stage
 from evolution.search.gaits import Gait, is_another_gait
 from evolution.search.search_settings import Search
@@ -135,7 +135,7 @@ class Rounds:
         report = self.final._replace(
             trials=settings.report,
             duration=self._experiment.task.duration,
-            rates=settings.rates or (),
+            rates=settings.rates,
         )
         entrants = [
             (self.heat, search.finalists),

@@ -9,7 +9,7 @@ import numpy as np
 from creatures.creature import Creature
 from creatures.geometry import body_length
 from creatures.parts import Link
-from evolution.optimisers.base import NamedArrays, best_first
+from evolution.optimisers.stages import NamedArrays, best_first
 from numerics.records import Floats
 from worlds.loop.tally import SUPPORT_BITS
 from worlds.results import Results

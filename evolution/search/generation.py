@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evolution.optimisers.base import Proposal, Stage, best_first
+from evolution.optimisers.stages import Proposal, Stage, best_first
 from evolution.workers.threads import Workers
 from numerics.records import Floats
 from worlds.results import Results

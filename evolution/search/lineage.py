@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evolution.optimisers.base import NamedArrays, Origin, best_first
+from evolution.optimisers.stages import NamedArrays, Origin, best_first
 from numerics.records import Floats
 
 MOST_INDIVIDUALS = 1_000_000  # about 45 MB of lineage.csv

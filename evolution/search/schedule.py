@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from evolution.optimisers.base import Stage
+from evolution.optimisers.stages import Stage
 from evolution.search.search_settings import USUAL_TIME, Search
 
 

@@ -9,9 +9,9 @@ from controllers.genes import Genes
 from evolution.bodies.budget import Budget
 from evolution.optimisers import STAGES
 from evolution.optimisers.ascent import AscentStage
-from evolution.optimisers.base import Stage
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.ga import GaStage
+from evolution.optimisers.stages import Stage
 from numerics.records import Floats
 from storage.errors import MissingPluginError
 from storage.registry import HOW_TO_LOAD

@@ -9,8 +9,8 @@ import numpy as np
 from evolution.analysis.assessment import assess
 from evolution.analysis.measures import measures_of
 from evolution.config import Config
-from evolution.optimisers.base import NamedArrays, Optimiser, best_first, distinct
 from evolution.optimisers.body_stages import BodyStage
+from evolution.optimisers.stages import NamedArrays, Optimiser, best_first, distinct
 from evolution.optimisers.zoo_stage import ZooStage, zoo_stage
 from evolution.search.finals import Finals, Winner
 from evolution.search.gaits import update_archive
@@ -48,9 +48,7 @@ class SearchState:
 
     config: Config
     schedule: Schedule
-    memory: NamedArrays = field(
-        default_factory=dict
-    )  # pool, finalists, population, fitness and more
+    memory: NamedArrays = field(default_factory=dict)  # the pool, the finalists and the population
     optimiser: NamedArrays = field(default_factory=dict)
     archive: NamedArrays = field(default_factory=dict)
     totals: dict[str, float] = field(

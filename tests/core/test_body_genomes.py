@@ -119,7 +119,7 @@ def test_no_lesson_beats_the_budgets_clock_or_stiffens_a_servo():
     pupil = Pupil(kind, RUNNER)
     controller = pupil.simulator.controller
     genomes = pupil.learners(pupil.genome, 10, 16, False, rng)
-    assert max(map(controller.stride_rate, genomes)) == pytest.approx(2.5)
+    assert controller.decode(genomes).parameters[:, 1].max() == pytest.approx(2.5)
     touches = ["touch " in name for name in controller.genes.names]
     assert any(touches) and not controller.genes.scale(genomes)[:, touches].any()
     drawn = controller.decode(controller.genes.unscale(np.zeros((1, len(touches))))).servos["ks"]

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evogait
-from numerics import maths
+from numerics import elementary
 from numerics.lanes import WIDTH, Lanes
 from tests.support import QUICK, ROOT
 from worlds import engines
@@ -127,14 +127,14 @@ def in_lanes(function, *values):
 
 @given(st.floats(-300, 300, width=32), st.floats(-300, 300, width=32))
 def test_the_polynomials_are_as_good_as_float32(first, second):
-    sine, cosine = in_lanes(maths.sin_cos, first)
+    sine, cosine = in_lanes(elementary.sin_cos, first)
     assert sine.values[0] == pytest.approx(math.sin(first), abs=1e-6)
     assert cosine.values[0] == pytest.approx(math.cos(first), abs=1e-6)
-    assert in_lanes(maths.tanh, first / 32).values[0] == pytest.approx(
+    assert in_lanes(elementary.tanh, first / 32).values[0] == pytest.approx(
         math.tanh(first / 32), abs=1e-6
     )
     if min(abs(first), abs(second)) > 1e-20:
-        angle = in_lanes(maths.atan2, first, second).values[0]
+        angle = in_lanes(elementary.atan2, first, second).values[0]
         assert angle == pytest.approx(math.atan2(first, second), abs=1e-6)
 
 

@@ -118,7 +118,8 @@ def scaled(name, factor):
 def test_a_body_four_times_the_size_takes_twice_as_long_over_a_stride():
     small, large = (rhythm(scaled("dog", factor)) for factor in (1, 4))
     genome = small.genes.sketch
-    assert small.stride_rate(genome) == pytest.approx(2 * large.stride_rate(genome))
+    quick, slow = (each.decode(genome[None]).parameters[0, 1] for each in (small, large))
+    assert quick == pytest.approx(2 * slow)
 
 
 def test_a_stored_anatomy_decides_the_genes():

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import evogait
-from evolution.optimisers.base import Proposal
 from evolution.optimisers.ga import GaStage
+from evolution.optimisers.stages import Proposal
 from evolution.runs.champion import platform_differences
 from evolution.search.finals import Rounds, finals_that_fit
 from evolution.search.gaits import Gait

@@ -61,7 +61,7 @@ def test_bodies_keep_to_fair_sizes(name):
         if actuator.type == "linear":
             assert actuator.max_force <= 5 * 9.81 * mass
         else:
-            assert actuator.ks <= 0.15 and actuator.max_torque <= 10 * mass
+            assert getattr(actuator, "ks", 0) <= 0.15 and actuator.max_torque <= 10 * mass
     assert advice(creature) == []
 
 

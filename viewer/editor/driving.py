@@ -14,7 +14,7 @@ def actuators(body: Creature) -> tuple[Actuator, ...]:
     """List the body's own actuators, or else the servos that it gets by default."""
     if body.actuators is not None or not body.links:
         return body.actuators or ()
-    return tuple(AngularActuator(joint=each.label) for each in complete(body).actuators or ())
+    return tuple(AngularActuator(joint=each.label) for each in complete(body).actuators)
 
 
 def motors(body: Creature) -> dict[str, Motor]:

@@ -24,7 +24,7 @@ _SECONDS, _RATE = 5.0, 480
 def drop_scene(creature: Creature) -> ReplayScene:
     """Make the scene of a body that is let go a little above the ground, or in water."""
     body = complete(creature)
-    holding = tuple(_holding(body, actuator) for actuator in body.actuators or ())
+    holding = tuple(_holding(body, actuator) for actuator in body.actuators)
     world = World(medium="water" if body.habitat == "water" else "air")
     # Not validated: a search needs a motor and a sensor, and a fall needs neither.
     experiment = Experiment.model_construct(

@@ -105,9 +105,8 @@ class EditorView(DraftView):
             (job, then), self._job, self.message = self._job, None, ""
             with self._telling():
                 then(job.result())
-        self.frame_rate = (
-            10 if self._job else 60 if self._pressed else 30
-        )  # a compiler needs the GIL
+        # It draws seldom during a job, since a compiler needs the GIL.
+        self.frame_rate = 10 if self._job else 60 if self._pressed else 30
         self._follow_drag()
 
     # Keys

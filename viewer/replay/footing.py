@@ -53,7 +53,7 @@ def _draw_touches(canvas: Canvas, places: Floats, wide: float, upright: bool = F
 def draw_watched_ground(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
     """Trace the stretch that each ground sensor watches, and light it while the sensor is on."""
     creature, row = clip.experiment.creature, clip.row(time)
-    for index, sensor in enumerate(creature.sensors or ()):
+    for index, sensor in enumerate(creature.sensors):
         if isinstance(sensor, GroundSensor) and clip.surface:
             x = clip.pose(time).positions[creature.link_index(sensor.link), 0]
             near, far = np.add(x, sensor.ahead)

@@ -20,7 +20,7 @@ from viewer.figure import distinct_colours
 from viewer.replay.actor import Actor
 from worlds.engines import open_simulator
 from worlds.results import Results
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 log = logging.getLogger("evogait")
 _GLIMPSE = 3.0  # s of each generation

@@ -129,7 +129,7 @@ def _watches_data(clip: Clip, rows: np.ndarray) -> list[Data]:
             "ahead": sensor.ahead,
             "on": series(clip.recorded.sensors[rows, index] > 0, 1, 1),
         }
-        for index, sensor in enumerate(creature.sensors or ())
+        for index, sensor in enumerate(creature.sensors)
         if isinstance(sensor, GroundSensor)
     ]
 

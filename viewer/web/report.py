@@ -31,7 +31,7 @@ from viewer.web.packing import packed, scene_data
 from viewer.web.series import Data
 from worlds.audit import mostly_stands
 from worlds.engines import open_simulator
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 log = logging.getLogger("evogait")
 _GLIMPSE = 6.0  # s of each generation, other gait and member of the zoo

@@ -2,7 +2,7 @@
 
 from controllers.tuning import Servo
 from numerics.compiled import compiled
-from numerics.maths import clamp, tiny
+from numerics.elementary import clamp, tiny
 from numerics.records import Table
 from worlds.loop.frames import bend, norm, span, turned
 from worlds.loop.tables import SLACK, Actuator, LinkState, Model, State

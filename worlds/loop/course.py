@@ -8,7 +8,7 @@ import math
 
 from numerics.branching import gather, least, most, some, where
 from numerics.compiled import compiled, compiled_apart
-from numerics.maths import clamp, floor, tiny
+from numerics.elementary import clamp, floor, tiny
 from numerics.records import Floats, Table
 from worlds.loop.frames import Vector, from_segment, norm, placed
 from worlds.loop.tables import GROUND, Column, Ground, Model, State

@@ -4,7 +4,7 @@ import math
 
 from numerics.branching import least, most, where
 from numerics.compiled import compiled
-from numerics.maths import tiny
+from numerics.elementary import tiny
 from worlds.loop.frames import norm, turned
 from worlds.loop.tables import Link, LinkState, Model, Scene, Shape, State
 from worlds.solvers import interface as solver

@@ -4,7 +4,7 @@ import math
 
 from numerics.branching import most
 from numerics.compiled import compiled
-from numerics.maths import clamp, sqrt, tiny
+from numerics.elementary import clamp, sqrt, tiny
 from numerics.records import Table
 from worlds.loop.tables import Attachment, Joint, Link, LinkState
 

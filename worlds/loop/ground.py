@@ -4,7 +4,7 @@ import math
 
 from numerics.branching import gather, least, most, some, where
 from numerics.compiled import compiled, compiled_apart
-from numerics.maths import floor
+from numerics.elementary import floor
 from numerics.records import Floats
 from worlds.loop.course import distance_to_course, feel_course
 from worlds.loop.frames import Vector, from_segment, norm, placed

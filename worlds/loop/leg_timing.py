@@ -7,7 +7,7 @@ not do: a search that is paid for an unusual lag learns to tap a foot twice in a
 from creatures.geometry import GRAVITY
 from numerics.branching import least, most, negated, where
 from numerics.compiled import compiled
-from numerics.maths import sqrt
+from numerics.elementary import sqrt
 from worlds.loop.tables import NO_LEG, LegState, Model, State
 
 _MEMORY = 6.0  # × √(hip height / g): the time over which a foot's usual place is averaged

@@ -4,7 +4,7 @@ import math
 
 from numerics.branching import least, most, where
 from numerics.compiled import compiled, compiled_apart
-from numerics.maths import clamp
+from numerics.elementary import clamp
 from worlds.loop.actuation import actuator_speed
 from worlds.loop.frames import turned, wrapped
 from worlds.loop.ground import clearance

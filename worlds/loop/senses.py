@@ -3,10 +3,10 @@
 from controllers.tuning import Band
 from numerics.branching import where
 from numerics.compiled import compiled, compiled_apart
-from numerics.maths import atan2
+from numerics.elementary import atan2
 from numerics.records import Table
 from worlds.loop.frames import bend, norm, placed, span, wrapped
-from worlds.loop.observations import observe
+from worlds.loop.observing import observe
 from worlds.loop.relief import read_relief
 from worlds.loop.tables import ANGLE, GROUND, LENGTH, TOUCH, Model, Sensor, State
 

@@ -4,7 +4,7 @@ import math
 
 from numerics.branching import by_number, some, where
 from numerics.compiled import compiled
-from numerics.maths import clamp, sin_cos
+from numerics.elementary import clamp, sin_cos
 from numerics.records import Floats
 from worlds.loop.course import highest_ground, survey
 from worlds.loop.frames import placed, turned

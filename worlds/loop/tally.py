@@ -5,7 +5,7 @@ import math
 from creatures.geometry import GRAVITY
 from numerics.branching import gather, in_lane, least, most, negated, some, where
 from numerics.compiled import compiled, compiled_apart
-from numerics.maths import floor, sqrt
+from numerics.elementary import floor, sqrt
 from numerics.records import Floats
 from worlds import standards
 from worlds.loop.actuation import read_forces

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.settings import World
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 
 class Climb(Task):

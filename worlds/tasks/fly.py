@@ -5,12 +5,12 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
 from numerics.records import Floats
 from storage.schema import Invalid, Number
 from worlds.settings import World
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 _USUAL_HEIGHT = 40.0  # body lengths: high enough for a search to tell poor flyers apart
 _USUAL_LAUNCH = 2.5  # √(g × body length)
@@ -49,7 +49,7 @@ class Fly(Task):
             raise Invalid("flying needs air: set world.medium to air", "type")
         return self
 
-    def fitted(self, creature: Creature, world: World) -> Creature:
+    def fitted(self, creature: CompleteCreature, world: World) -> CompleteCreature:
         if not any(link.wing for link in creature.links):
             raise Invalid("flying needs wings: give a link `wing: true`", "type")
         return super().fitted(creature, world)

@@ -10,7 +10,7 @@ from numerics.records import Floats
 from storage.schema import Number
 from worlds.loop.tally import PATH_RATE
 from worlds.settings import World
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 _LEAD = 0.75  # body lengths ahead of the centre of mass, at the start
 _LEG = 1.5  # body lengths between the spline's knots

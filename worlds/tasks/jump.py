@@ -7,7 +7,7 @@ from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.loop.tally import JUMP_WINDOW
 from worlds.settings import World
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 
 class Jump(Task):

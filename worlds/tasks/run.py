@@ -11,7 +11,7 @@ from creatures.limbs import gait_length
 from numerics.records import Floats
 from storage.schema import Invalid, Number
 from worlds.settings import World
-from worlds.tasks.base import Task
+from worlds.tasks.task import Task
 
 
 class Travel(Task):

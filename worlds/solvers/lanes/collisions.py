@@ -10,7 +10,7 @@ import math
 
 from numerics.branching import least, most, negated, some, where
 from numerics.compiled import compiled
-from numerics.maths import sqrt, tiny
+from numerics.elementary import sqrt, tiny
 from worlds.loop.course import corner, from_column, from_corner, is_beside, is_near
 from worlds.loop.frames import Vector, from_segment, placed, turned
 from worlds.loop.ground import segments_under, vertex

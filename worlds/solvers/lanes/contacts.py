@@ -2,10 +2,10 @@
 
 from numerics.branching import most, negated, some, where
 from numerics.compiled import compiled
-from numerics.maths import clamp
+from numerics.elementary import clamp
 from worlds.loop.frames import Vector
 from worlds.loop.tables import LinkState, Model, Shape, State
-from worlds.solvers.lanes.tables import Body, Contact
+from worlds.solvers.lanes.solver_tables import Body, Contact
 
 
 @compiled

@@ -4,11 +4,11 @@ import math
 
 from numerics.branching import negated, some, where
 from numerics.compiled import compiled, expanded
-from numerics.maths import clamp
+from numerics.elementary import clamp
 from numerics.records import Table
 from worlds.loop.frames import piston_frame, sliding_mobility, turned
 from worlds.loop.tables import Attachment, Joint, Link, LinkState, State
-from worlds.solvers.lanes.tables import Body, Hinge, Spring
+from worlds.solvers.lanes.solver_tables import Body, Hinge, Spring
 
 Pair = tuple[LinkState, LinkState, Body, Body]
 """The motions of a parent and its child, and then their bodies."""

@@ -3,7 +3,7 @@
 from controllers.tuning import Servo
 from numerics.branching import some, where
 from numerics.compiled import compiled
-from numerics.maths import floor, sin_cos
+from numerics.elementary import floor, sin_cos
 from numerics.primitives import zero
 from numerics.records import Table
 from worlds.loop.frames import turning_mobility

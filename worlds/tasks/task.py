@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from creatures.creature import Creature
+from creatures.creature import CompleteCreature, Creature
 from creatures.limbs import on_its_feet, with_tough_legs
 from numerics.records import Floats
 from storage.schema import Number, Section
@@ -81,7 +81,7 @@ class Task(Section):
         """How high a body of this length starts over the ground, m, and how fast along x, m/s."""
         return 0.0, 0.0
 
-    def fitted(self, creature: Creature, world: World) -> Creature:
+    def fitted(self, creature: CompleteCreature, world: World) -> CompleteCreature:
         """The creature, fragile where this task wants it. Raises `Invalid` if it is unfit."""
         if self.feet_only and world.medium != "water":
             creature = on_its_feet(creature)

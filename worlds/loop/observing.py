@@ -3,7 +3,7 @@
 from controllers import observations as kinds
 from numerics.branching import where
 from numerics.compiled import compiled
-from numerics.maths import atan2, sin_cos
+from numerics.elementary import atan2, sin_cos
 from worlds.loop.frames import bend, wrapped
 from worlds.loop.ground import clearance
 from worlds.loop.tables import LinkState, Model, State

@@ -123,7 +123,7 @@ class Stage(Section):
         """The physics rates that its trials take in turn, Hz."""
         if self.fine:
             return experiment.fine_rates()
-        rates = experiment.trials.rates or ()
+        rates = experiment.trials.rates
         return (min(rates),) if self.coarse and experiment.trials.varied else rates
 
     def check(self, experiment: Experiment) -> None:
