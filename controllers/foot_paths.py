@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from creatures.creature import CompleteCreature, Creature
+from creatures.creature import CompleteCreature
 from creatures.parts import AngularActuator, End
 from storage.errors import quoted, suggest
 from storage.schema import Invalid, Name, Number, Point, Section
@@ -51,8 +51,7 @@ def poses_along(
             raise Invalid("is the root link, which is held still", "feet", index, "link")
         if (link, end) in ends[:index]:
             raise Invalid("this end has a path already", "feet", index)
-    body: Creature = creature
-    poses, misses = [], np.zeros(len(feet))
+    poses, misses, body = [], np.zeros(len(feet)), creature
     for key in range(keys):
         points: dict[tuple[str, str], tuple[float, float]] = {}
         for foot in feet:

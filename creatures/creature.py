@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -236,6 +236,9 @@ if TYPE_CHECKING:
 
 else:
     CompleteCreature = Creature
+
+SameKind = TypeVar("SameKind", bound=Creature)
+"""For a function that returns a complete creature if it is given one."""
 
 
 def _middle(link: Link) -> tuple[float, float]:

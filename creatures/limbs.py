@@ -4,10 +4,10 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from creatures import geometry
-from creatures.creature import Creature, require_known
+from creatures.creature import Creature, SameKind, require_known
 from creatures.geometry import Vector
 from creatures.parts import Anatomy, Joint
 from storage.errors import quoted
@@ -20,7 +20,6 @@ _TWIN_LENGTHS = 0.35  # limb lengths by which their links may differ, in all
 _TWIN_SPLAY = math.radians(100)  # between their directions
 _ON_GROUND, _MID_STEP = 0.1, 0.25  # hip heights under a single leg, and under a pair's lower one
 _LEAST_HIP = 0.25  # limb lengths over the ground: a lower limb lies on it
-SameKind = TypeVar("SameKind", bound=Creature)
 
 
 class Limb(NamedTuple):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from pathlib import Path
 
-from creatures.creature import Creature
+from creatures.creature import Creature, SameKind
 from creatures.geometry import link_radius
 from creatures.loops import looped_joints
 from creatures.parts import LinearActuator, Link, Shape
@@ -84,7 +84,7 @@ def limb_angles(creature: Creature, link: str, end: str, point: Point) -> dict[s
     return angles_reaching(creature, {(link, end): point}, forks[-1] if forks else None)
 
 
-def posed(creature: Creature, angles: Mapping[str, float]) -> Creature:
+def posed(creature: SameKind, angles: Mapping[str, float]) -> SameKind:
     """The same body drawn anew, with these joints at these angles (°).
 
     The root stays put, and closed loops keep their shape.

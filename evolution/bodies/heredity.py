@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from controllers.genes import Genes, Value
+from creatures.creature import Creature
 from creatures.parts import AngleSensor
 from evolution.bodies.growth import TRUNK, Grown, Origin
 from evolution.bodies.segments import Path, Segment
