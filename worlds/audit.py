@@ -308,4 +308,6 @@ def _physics(sound: Sequence[Inspection], trials: int, case: Case) -> Iterator[_
 
 
 def _beyond(length: float, allowed: float) -> str:
-    return f"{length * 1000:.3g} mm, where {allowed * 1000:.3g} mm is allowed"
+    """Both lengths in mm, with enough digits to tell them apart."""
+    digits = 3 if length > 1.01 * allowed else 5
+    return f"{length * 1000:.{digits}g} mm, where {allowed * 1000:.{digits}g} mm is allowed"

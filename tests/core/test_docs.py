@@ -8,6 +8,7 @@ import typer.main
 import yaml
 
 import evogait
+from creatures.advice import advice
 from evogait.cli import app
 from evolution.search.search_settings import Search
 from tests.support import ROOT
@@ -50,6 +51,12 @@ def test_the_creature_in_the_docs_is_valid(tmp_path):
         re.findall(r"```yaml\n(.*?)```", text("docs/creatures.md"), re.S)[0], "utf-8"
     )
     assert len(evogait.load_config("san", creature=tmp_path / "body.yaml").creature.actuators) == 2
+
+
+def test_the_linkage_in_the_docs_is_valid_and_its_crank_goes_round():
+    body = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", text("docs/parts.md"), re.S)[0])
+    creature = evogait.load_creature(body)
+    assert len(creature.closing_joints) == 1 and advice(creature) == []
 
 
 def test_the_default_stages_in_the_docs_are_the_defaults():

@@ -33,6 +33,7 @@ MASSES = {
     "walker": [0.3, 0.3, 0.2, 0.2, 0.1, 0.1],
 }
 ANIMALS = {"person": 70, "dog": 25, "horse": 500, "raptor": 45}  # kg
+ON_COURSES = "dog-stairs", "dog-hurdles"
 GAITS = {
     **dict.fromkeys(["walker", "person", "dog", "horse"], "walk"),
     **dict.fromkeys(["person-run", "raptor"], "run"),
@@ -86,12 +87,15 @@ def test_what_may_not_touch_the_ground():
 
 @pytest.mark.parametrize("name", shipped("champion"))
 def test_champions_pass_the_audit(name, pytestconfig):
-    """An animal's audit is slow, so it gets a quarter of the trials, in which it may not fall."""
+    """A large body's audit is slow, so it gets a quarter of the trials, in which it may not fall."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
-    assert body == complete(evogait.load_creature(body.name))
+    if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
+        assert champion.creature == evogait.load_config(name).creature
+    else:
+        assert body == complete(evogait.load_creature(body.name))
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
-    whole = body.name not in ANIMALS or pytestconfig.getoption("whole_audits")
+    whole = body.name not in (*ANIMALS, "jansen") or pytestconfig.getoption("whole_audits")
     result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)
     assert result.audit.reasons == ()
     if name in PUBLISHED:
