@@ -87,7 +87,7 @@ def test_what_may_not_touch_the_ground():
 
 @pytest.mark.parametrize("name", shipped("champion"))
 def test_champions_pass_the_audit(name, pytestconfig):
-    """A large body's audit is slow, so it gets a quarter of the trials, in which it may not fall."""
+    """A large body gets only a quarter of the audit's trials, and may not fall in them."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
