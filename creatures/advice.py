@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from creatures import geometry, loops
 from creatures.creature import CompleteCreature, Creature
-from creatures.defaults import complete
+from creatures.defaults import complete, usual_swing
 from creatures.parts import AngularActuator, SpeedActuator
 from storage.errors import quoted
 
@@ -22,6 +22,7 @@ def advice(creature: Creature, rate: int = 240) -> list[str]:
     """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
     body = complete(creature)
     drawing = [*_scale(body), *_radians(body), *_loose_hinges(body), *_jams(body)]
+    drawing += _rocked_wheels(body)
     motors = [*filter(None, [why_immobile(body)]), *_stiffness(body, rate), *_limpness(body, rate)]
     return [*drawing, *motors, *_masses(body), *_stance(body)]
 
@@ -84,6 +85,19 @@ def _jams(body: CompleteCreature) -> Iterator[str]:
                     f"the crank {quoted(motor.joint)} cannot go round: its loop jams after"
                     f" {angle:.0f}°. Shorten the crank, or widen the limits of the loop's joints"
                 )
+
+
+def _rocked_wheels(body: CompleteCreature) -> Iterator[str]:
+    """Warn of a wheel that has been given a servo by default."""
+    for motor in body.actuators:
+        if isinstance(motor, AngularActuator) and (joint := body.joint(motor.joint)).limits is None:
+            wheel = geometry.wheel_of(body, joint)
+            if wheel and motor.range == usual_swing(joint):
+                yield (
+                    f"the wheel {quoted(wheel.name)} has a servo, which only rocks it. To drive it,"
+                    f" list {{type: speed, joint: {joint.label}}} under 'actuators'"
+                )
+                return
 
 
 def _stiffness(body: CompleteCreature, rate: int) -> Iterator[str]:

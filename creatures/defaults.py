@@ -112,7 +112,7 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
         load *= _WING_STRENGTH if _moves_a_wing(creature, joint) else 1
         mobility = geometry.turning_mobility(creature, joint.parent, joint.child)
         values = {
-            "range": _swing(joint),
+            "range": usual_swing(joint),
             "ks": _bounded(math.radians(min(_STIFFNESS * load, _SAFE_STIFFNESS / mobility))),
             "max_torque": _bounded(_PEAK_TORQUE * load),
         }
@@ -146,7 +146,8 @@ def _bounded(value: float) -> float:
     return min(tidy(value), 1e9)
 
 
-def _swing(joint: Joint) -> tuple[float, float]:
+def usual_swing(joint: Joint) -> tuple[float, float]:
+    """The range of a joint's default servo, °."""
     return joint.limits or (joint.angle - _FREE_SWING, joint.angle + _FREE_SWING)
 
 
@@ -165,7 +166,7 @@ def default_sensors(creature: Creature) -> tuple[Sensor, ...]:
     followers = loops.looped_joints(creature) - {each.label for each in _actuators(creature)}
     for joint in creature.joints:
         if not joint.rigid and joint.label not in followers:
-            low, high = _swing(joint)
+            low, high = usual_swing(joint)
             third = (high - low) / 3
             below = (max(min(-180, low - 60), -1e5), round(low + third, 1))
             above = (round(high - third, 1), min(max(180, high + 60), 1e5))

@@ -18,6 +18,7 @@ from evolution.runs.runner import Run
 from storage.documents import Document
 from storage.errors import InputError, quoted
 from storage.schema import Section
+from worlds.courses import why_out_of_reach
 from worlds.experiment import Experiment
 
 log = logging.getLogger("evogait")
@@ -120,6 +121,8 @@ def warnings_about(experiment: Experiment) -> list[str]:
     kind, follows = experiment.controller.type, experiment.task.type == "follow"
     if kind == "rhythm" and (unfit := misfit(creature)):
         found.append(f"{unfit}. Try: evogait evolve san --creature CREATURE")
+    if far := why_out_of_reach(experiment.world.terrain, creature):
+        found.append(far)
     sees = any(sensor.type == "eye" for sensor in creature.sensors)
     if follows and kind in _BLIND:
         found.append(f"a {kind} controller reads no eye, so it cannot see the target; use san")

@@ -145,7 +145,7 @@ class Chain:
         return float(length)
 
     def _variable(self, index: int) -> dict[str, float]:
-        """Return an independent joint's row of the `Variable` table."""
+        """Describe a joint to the solvers: its limits, its scale, and which node it moves."""
         joint = self.joints[index]
         moved = np.flatnonzero(self.nodes["variable"] == index)
         nodes, slides = self.nodes[moved], joint.kind == "prismatic"

@@ -108,7 +108,7 @@ class Pack:
         self.plain, self.native, self.types = self._place(tree)
 
     def lines(self, tree: Any) -> NDArray[np.int64]:
-        """The rows of `values` that hold each lane's part of these of the original tables."""
+        """The numbers of the rows in `values` where the tables in `tree` are stored."""
         return np.concatenate([self._lines[id(table)] for table in tables_in(tree)])
 
     def _lines_in_row(self, table: Any) -> int:

@@ -28,6 +28,7 @@ def locate(
     """Find the path that `given` stands for, or raise `InputError`.
 
     It is a file, else a shipped name, else a folder, else a shipped name of the kind `or_else`.
+    A run's folder comes before a shipped champion.
 
     `beside` is the file that mentions `given`. A relative path starts from its folder, may use
     backslashes, and a shipped file never picks up a user's file of the same name.
@@ -40,6 +41,8 @@ def locate(
     paths = [folder / os.path.expanduser(spelling) for spelling in spellings]  # noqa: PTH111
     names = shipped(kind)
     named = names.get(text.casefold())
+    if kind == "champion" and os.path.exists(paths[0] / "champion.json"):  # noqa: PTH110
+        return paths[0]
     with_suffix = Path(f"{paths[0]}{_PLACES[kind][1]}")
     for path in (*paths, named, with_suffix):
         if path and path != beside and os.path.exists(path) and not path.is_dir():  # noqa: PTH110

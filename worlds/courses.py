@@ -19,6 +19,7 @@ _HURDLE_WIDTH = 1 / 3  # of its height
 _PIT_DEPTH, _LEAST_PIT_DEPTH = 4.0, 1.0  # widths, and m
 _POINTS_PLAY = 0.5  # body lengths: the most by which a trial moves drawn ground
 _LEAST_DRAWN_PIT = 0.3  # body lengths deep
+_FARTHEST_LIKELY = 80  # body lengths to the next obstacle
 _RUN_UP = 0.5  # body lengths of level ground in front of the creature
 
 
@@ -75,6 +76,17 @@ def check_course(terrain: Terrain, creature: Creature) -> None:
             f" {HIGHEST_STEP * size:.3g} m. Heights are in metres"
         )
         raise Invalid(problem, key, *{"stairs": ["rise"], "hurdles": ["height"]}.get(key, []))
+
+
+def why_out_of_reach(terrain: Terrain, creature: Creature) -> str | None:
+    """A warning, if a course's obstacles are so far apart that its lengths look mistyped."""
+    layout = lay_out(terrain, creature)
+    if not len(layout.edges):
+        return None
+    distance = max(layout.start + layout.edges[0, 0], layout.period)
+    if distance < _FARTHEST_LIKELY * geometry.body_length(creature):
+        return None
+    return f"the course is level for {distance:g} m, which few trials cover. Lengths are in metres"
 
 
 def _pit_under(points: Sequence[Vector], reach: float, size: float) -> int | None:

@@ -138,6 +138,7 @@ class _Frames:
         return {x: point[0] - centre[0], y: point[1] - centre[1]}
 
     def link(self, link: parts.Link) -> Row:
+        """A link's row: its mass, inertia and reach, and its place from the body's centre."""
         mass, (x, y), inertia = self.bodies[link.name]
         place = {"x": x - self.centre[0], "y": y - self.centre[1]}
         shapes = geometry.capsules(self.creature, link)

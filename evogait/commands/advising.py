@@ -33,7 +33,10 @@ def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
 def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
     from creatures.misfits import misfit
 
-    if unfit := misfit(creature):
+    if any(link.wing for link in creature.links):
+        say("It has wings. Evolve its flight with:")
+        say(f"  {command('evolve', 'bird', '--creature', file)}")
+    elif unfit := misfit(creature):
         say(f"The configs {unfit}. Evolve it with:")
         say(f"  {command('evolve', 'san', '--creature', file)}")
     else:

@@ -101,11 +101,11 @@ def _note_origin(name: str, champion: "Champion") -> None:
 
 
 def _say_result(name: str, champion: "Champion", result: "Evaluation") -> None:
-    speeds = [trial.speed for trial in result.trials]
+    scores, task = [trial.score for trial in result.trials], champion.task
     say(f"{name}: {figures(champion, result.speed, result.fitness, result.score)}")
     say(
-        f"  {len(speeds)} trials of {result.duration:g} s, from {min(speeds):.3f} to"
-        f" {max(speeds):.3f} m/s; {counted(result.falls, 'fall')}; {result.steps:,} steps"
+        f"  {len(scores)} trials of {result.duration:g} s, from {min(scores):.3f} to"
+        f" {task.show(max(scores))}; {counted(result.falls, 'fall')}; {result.steps:,} steps"
     )
     say("  terms: " + ", ".join(f"{term} {value:.3f}" for term, value in result.terms.items()))
     if result.cost_of_transport is not None:

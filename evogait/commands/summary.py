@@ -93,6 +93,7 @@ def _figures(champion: "Champion") -> str:
 
 
 def _reported_trials(champion: "Champion") -> int:
+    """How many trials stand behind a champion's stored figures."""
     return champion.trials.report if champion.trials.varied else 1
 
 

@@ -1,6 +1,7 @@
 """The checks that every controller, task, fitness term and optimiser must pass."""
 
 import contextlib
+import itertools
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -35,7 +36,7 @@ from worlds.terms import TERMS
 Checks = Iterator[str]
 """Yields each claim once it has been found true, and raises InputError at the first that is not."""
 
-_BODIES = ("bounder", "dog", "person", "luxo", "fish", "bird")
+_BODIES = ("bounder", "dog", "person", "luxo", "fish")
 _WORLDS: tuple[dict[str, Any], ...] = ({}, {"terrain": {"slope": 8}}, {"medium": "water"})
 _STILL = 0.02  # the most that doing nothing may score
 _SETTLED = 30.0  # s, beside which a limp body's collapse counts for little
@@ -189,8 +190,9 @@ def _controller(name: str) -> Checks:
 
 
 def _in_any_world(task: dict[str, Any]) -> Config:
-    common = {"creature": "threelink", "controller": "sine", "task": task}
-    return _accepted([common | {"world": world} for world in _WORLDS])[0]
+    common = {"controller": "sine", "task": task}
+    settings = itertools.product(("threelink", "bird"), _WORLDS)
+    return _accepted([common | {"creature": body, "world": world} for body, world in settings])[0]
 
 
 def _each_trial_apart(simulator: Simulator, measure: Callable[[Results], Floats]) -> Checks:
@@ -213,8 +215,9 @@ def _task(name: str) -> Checks:
     yield from _each_trial_apart(simulator, lambda results: results.score)
     no_torque = np.full((1, simulator.controller.genes.size), 0.5)
     limp = simulator.run(no_torque, simulator.trials([1], _SETTLED, count=2)).score.mean()
-    _require(abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
-    yield "doing nothing scores 0"
+    sinks = bool(limp < 0 < config.task.release(simulator.size)[0])  # it is let go in the air
+    _require(sinks or abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
+    yield f"doing nothing scores {'less than ' * sinks}0"
     trace, tally = simulator.record(_some_genomes(simulator, 3)[2], first.only(0))
     running = config.task.progress(trace._tallies)
     whole = np.shape(running) == trace.time.shape and running[-1] == config.task.progress(tally)

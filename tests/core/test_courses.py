@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import evogait
 from creatures import geometry
+from evogait.loading import warnings_about
 from storage.errors import InputError
 from tests.core.rigs import BOTH_SOLVERS, link, record, simulator, steady
 from worlds.simulator import Simulator
@@ -100,15 +101,18 @@ def test_a_controller_acts_on_a_hurdle_before_it_touches_it(controller):
 
 
 @pytest.mark.parametrize("name", ["dog-stairs", "dog-hurdles", "car"])
-def test_no_part_of_a_shipped_champion_is_ever_inside_the_ground(name):
-    champion = evogait.load_champion(name)
+@pytest.mark.parametrize(("rate", "depth"), [(960, 0.0), (240, 0.015)])
+def test_no_link_of_a_shipped_champion_passes_through_the_ground(name, rate, depth):
+    """At 240 Hz a paw moves by more than its radius in a step, so its axis may dip in."""
+    champion = evogait.load_champion(name, overrides={"trials.rates": [rate], "trials.report": 1})
     body, trace = champion.creature, evogait.trace(champion)
     for index, part in enumerate(body.links):
         centre = complex(*geometry.mass_properties(body, part).centre)
         axis = np.linspace(complex(*part.from_), complex(*part.to), 30) - centre
         turns = np.exp(1j * np.radians(trace.angles[:, index]))
         points = ((trace.positions[:, index] @ (1, 1j))[:, None] + np.outer(turns, axis)).ravel()
-        assert (points.imag > trace._surface.height(points.real)).all(), part.name
+        ground = np.minimum(*(trace._surface.height(points.real + x) for x in (-depth, depth)))
+        assert (points.imag > ground - depth).all(), part.name
 
 
 @pytest.mark.parametrize(
@@ -130,3 +134,9 @@ def test_no_part_of_a_shipped_champion_is_ever_inside_the_ground(name):
 def test_a_course_that_cannot_be_run_is_refused(terrain, message):
     with pytest.raises(InputError, match=message):
         evogait.load_config("dog", overrides={"world.terrain": terrain})
+
+
+@pytest.mark.parametrize(("x", "warned"), [(2, False), (200, True)])
+def test_a_course_that_looks_typed_in_centimetres_is_warned_of(x, warned):
+    config = evogait.load_config("dog", overrides={"world.terrain.points": [[x, 0], [2 * x, 1]]})
+    assert any("level for 200 m" in each for each in warnings_about(config)) == warned

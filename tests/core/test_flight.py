@@ -61,7 +61,7 @@ def test_a_flyer_starts_as_its_task_says_and_has_fallen_when_it_lands(solver):
 
 def test_the_score_is_the_height_gained_in_a_second():
     champion = evogait.load_champion("bird")
-    trace = evogait.trace(champion, duration=30)
+    trace = evogait.trace(champion, overrides={"task.duration": 30, "trials.report": 1})
     climb = (trace.centre[-1, 1] - trace.centre[0, 1]) / 30
     assert not trace.fell and climb == pytest.approx(champion.score, rel=0.25) and climb > 0.3
 

@@ -204,3 +204,9 @@ def test_reshaping_keeps_a_loop_closed_and_resizes_the_rest(random):
     )
     assert looped == pytest.approx([1] * 4, abs=1e-4) and tail > 1.02
     assert changed.anchor(changed.joint("knee")) == pytest.approx(changed.link("rocker").to)
+
+
+def test_a_wheel_that_gets_the_default_servo_is_warned_of():
+    car = evogait.load_creature("car")
+    (warning,) = advice(car.replace(actuators=None))
+    assert "'rear-wheel' has a servo" in warning and "{type: speed, joint: rear-axle}" in warning

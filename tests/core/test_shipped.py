@@ -93,7 +93,7 @@ def test_champions_pass_the_audit(name, pytestconfig):
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
         assert champion.creature == evogait.load_config(name).creature
     else:
-        assert body == complete(evogait.load_creature(body.name))
+        assert body == complete(evogait.load_creature(body.name)).replace(anatomy=None)
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
     whole = body.name not in (*ANIMALS, "jansen") or pytestconfig.getoption("whole_audits")
     result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)

@@ -128,3 +128,11 @@ def test_a_skeleton_and_an_animation():
     first, last = (reach.link_poses(reach.at(time))[hand][:3] for time in (0, 1))
     assert first == pytest.approx([0.5 - 0.2, 0.1 + 0.3, 0], abs=1e-9)
     assert last == pytest.approx([0.2, 0.4, 0.1], abs=1e-3)
+
+
+def test_a_runs_folder_is_not_hidden_by_a_shipped_champion_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bird").mkdir()
+    shutil.copytree(SAMPLES / "run", "car")
+    assert evogait.load_champion("car") == evogait.load_champion(SAMPLES / "run")
+    assert evogait.load_champion("bird").task.type == "fly"

@@ -64,7 +64,7 @@ class Model:
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gltf")
-    bodies = {"car": CAR, "doodle": DOG, "flyer": FLYER}
+    bodies = {"wagon": CAR, "doodle": DOG, "flyer": FLYER}
     made = {name: untrained(body, "sine") for name, body in bodies.items()}
     for name, champion in (dict(zip(SHIPPED, SHIPPED, strict=True)) | made).items():
         evogait.replay(champion, export=folder / f"{name}.glb", overrides=settings(name))
@@ -95,7 +95,7 @@ def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
         assert np.degrees((turns * wanted.inv()).magnitude()).max() < 0.5
         first, last = Rotation.from_quat(values[node, "rotation"][[0, -1]])
         assert np.degrees((first * last.inv()).magnitude()) < 2
-    for joint in creature.joints:
+    for joint in creature.tree_joints:
         assert model.parents[model.nodes[joint.child]] == model.nodes[joint.parent]
     swing, usual = (np.ptp(trace.angles[each], axis=0).max() for each in (rows, slice(240, 480)))
     assert swing > 0.25 * usual  # a stride, and not a moment's rest

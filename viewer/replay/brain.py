@@ -40,7 +40,7 @@ def draw_brain(canvas: Canvas, box: Box, actor: Actor, time: float) -> None:
 
 
 def _inputs(actor: Actor, row: int) -> Floats:
-    """Return what the controller reads: its observations in spreads, or else its sensors."""
+    """Return what the controller reads: its normalised observations, or else its sensors."""
     trace, observations = actor.trace, actor.simulator.controller.observations
     if trace.observations is None or not observations:
         return trace.sensors[row]

@@ -1,4 +1,4 @@
-"""What every task offers. More is better in any score, and doing nothing scores 0."""
+"""What every task offers. More is better in any score, and doing nothing scores 0 at most."""
 
 from abc import abstractmethod
 from typing import Annotated, Any, ClassVar
