@@ -36,13 +36,11 @@ CASES = {
     "bounder, rough ground": ("bounder", ROUGH),
     "walker, rough ground": ("walker", ROUGH),
     "fish, in water": ("fish", {}),
+    "dog": ("dog-run", {}),
     "dog, on stairs": ("dog-stairs", {}),
     "dog, over hurdles": ("dog-hurdles", {}),
     "dog, over gaps": ("dog-run", GAPS),
     "dog, on drawn ground": ("dog-run", DRAWN),
-    "car": ("car", {}),
-    "jansen": ("jansen", {}),
-    "bird": ("bird", {}),
 }
 
 
@@ -104,7 +102,7 @@ def agreement():
     """Spearman's coefficient of 128 genomes' fitness, as the mean of three sets of starts."""
     print("| Creature | Lanes with pymunk | pymunk with itself on other starts |")
     print(f"|{' --- |' * 3}")
-    for name in (*PUBLISHED, "dog-stairs", "dog-hurdles", "car", "jansen", "bird"):
+    for name in (*PUBLISHED, "dog-stairs", "dog-hurdles"):
         genomes, ten_seconds = near_champion(name, 128), {"task.duration": 10}
         scores = {}
         for physics in GENOMES:
