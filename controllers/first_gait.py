@@ -18,7 +18,7 @@ from creatures.parts import AngularActuator
 
 Values = dict[str, float]
 _ROLL = -0.5  # of a motor's top speed: clockwise, which rolls a wheel towards +x
-_WINGBEAT = {"rate": 0.7, "speed": 3.0, "run-up": 1.0, "opening": 0.7, "phase": 0.25}
+_FLYERS_CLOCK = {"rate": 0.7, "speed": 3.0, "run-up": 1.0, "opening": 0.7, "phase": 0.25}
 _BEAT, _FEATHER = 0.7, 0.35  # rad each way, of a wing's stroke and of its pitch
 _WING_DAMPING = -0.5  # as a gene: the air damps a wing already
 _BENT = math.radians(8)  # a joint drawn with more bend folds that way
@@ -49,7 +49,7 @@ class FirstGait:
     def clock(self) -> Values:
         """The starting values of the clock's gene."""
         if self._wing_areas:
-            return _WINGBEAT
+            return _FLYERS_CLOCK
         pace = self._pace
         return {
             "rate": pace.clock,

@@ -81,6 +81,10 @@ class Creature(Section):
         )
 
     @property
+    def has_wings(self) -> bool:
+        return any(link.wing for link in self.links)
+
+    @property
     def tree_joints(self) -> list[Joint]:
         """The joints that hang each link from one parent: all but those that close loops."""
         parents: dict[str, str] = {}

@@ -121,7 +121,7 @@ def _sized(creature: Creature, actuator: Actuator) -> Actuator:
 
 
 def _moves_a_wing(creature: Creature, joint: Joint) -> bool:
-    if not any(link.wing for link in creature.links) or not (plan := plan_of(creature)):
+    if not creature.has_wings or not (plan := plan_of(creature)):
         return False
     tree = Tree(creature, plan.trunk)
     return tree.wing_area(max(joint.parent, joint.child, key=tree.order.index)) > 0

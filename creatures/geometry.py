@@ -50,6 +50,11 @@ def link_mass(link: Link) -> float:
     return link.mass or tidy(per_metre * _extent(link))
 
 
+def wing_area(link: Link) -> float:
+    """A wing's chord × its span, m², once its width is filled in. It is 0 for any other link."""
+    return link.length * (link.width or 0.0) if link.wing else 0.0
+
+
 def total_mass(creature: Creature) -> float:
     return math.fsum(map(link_mass, creature.links))
 

@@ -107,9 +107,8 @@ class Tree:
         return complex(*self.tip(name)) - complex(*self.hinge(name))
 
     def wing_area(self, name: str) -> float:
-        """The area of the wings that the link is or carries, m². Their widths must be filled in."""
-        links = map(self.creature.link, self.beyond(name))
-        return sum(link.length * (link.width or 0.0) for link in links if link.wing)
+        """The area of the wings that the link is or carries, m²."""
+        return sum(geometry.wing_area(self.creature.link(each)) for each in self.beyond(name))
 
     def beyond(self, name: str) -> list[str]:
         """The link and all that it carries. Branches come from the back to the front."""

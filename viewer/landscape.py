@@ -13,7 +13,7 @@ from viewer.figure import Figure, Pose
 from worlds.terrain import Surface
 
 _EVEN = np.linspace(-1, 1, 17)
-_AS_NEAR = 0.004  # body lengths by which a link's further touches may be beyond its nearest
+AS_NEAR = 0.004  # body lengths by which a link's further touches may be beyond its nearest
 _INTO_A_GAP = 0.3  # body lengths that a camera looks down after what falls in
 _PAIR = np.array([1, 1j])
 
@@ -69,7 +69,7 @@ def touches_on_course(
     gaps, touching = np.abs(away) - radii, np.zeros(places.shape, bool)
     for link in np.flatnonzero(down):
         own = figure.owners == link
-        touching[own] = gaps[own] < gaps[own].min() + _AS_NEAR * size
+        touching[own] = gaps[own] < gaps[own].min() + AS_NEAR * size
     places, first = np.unique(places[touching].round(6), return_index=True)
     away = away[touching][first]
     return np.column_stack([places.real, places.imag]), np.abs(away.real) > 2 * np.abs(away.imag)

@@ -164,11 +164,13 @@ def _falls(inspections: Sequence[Inspection], case: Case) -> Iterator[_Fault]:
     if len(times) * standards.TRIALS <= standards.MOST_FALLS * trials:
         return
     time, link = float(np.median(times)), next(iter(case.fell_on), None)
-    reason = f"it falls in {len(times)} of {trials} trials, typically after {time:.1f} s"
+    aloft = case.task.release(case.size)[0] > 0
+    falls = "comes down" if aloft else "falls"
+    reason = f"it {falls} in {len(times)} of {trials} trials, typically after {time:.1f} s"
     if link is not None:
         reason += f", {'most often ' if len(case.fell_on) > 1 else ''}on the link {quoted(link)}"
-    if case.task.release(case.size)[0]:
-        yield _Fault("falls", reason.replace("it falls", "it comes down"), _FLYING_ADVICE)
+    if aloft:
+        yield _Fault("falls", reason, _FLYING_ADVICE)
     elif time > case.task.duration:
         advice = (
             f"Raise task.duration, which is only {case.task.duration:g} s, or search for longer."

@@ -39,7 +39,7 @@ def build_model(
     frames = _Frames(creature)
     size = geometry.body_length(creature)
     in_water = world.medium == "water"
-    feels_air = world.wind or any(link.wing for link in creature.links)
+    feels_air = world.wind or creature.has_wings
     density, viscosity = _WATER if in_water else (_AIR_DENSITY if feels_air else 0.0, 0.0)
     scene = {
         "control_rate": control_rate,

@@ -33,7 +33,7 @@ def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
 def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
     from creatures.misfits import misfit
 
-    if any(link.wing for link in creature.links):
+    if creature.has_wings:
         say("It has wings. Evolve its flight with:")
         say(f"  {command('evolve', 'bird', '--creature', file)}")
     elif unfit := misfit(creature):

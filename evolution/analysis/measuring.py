@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from creatures.creature import Creature
-from creatures.geometry import GRAVITY, body_length, bottom, link_radius
+from creatures.geometry import GRAVITY, body_length, bottom, link_radius, wing_area
 from creatures.limbs import BodyPlan, Limb, Tree, body_plan, gait_length
 from evolution.analysis import footsteps
 from evolution.analysis.footsteps import any_down
@@ -128,8 +128,7 @@ class Analysis:
     def _is_borne_by_wings(self) -> bool:
         """Tell whether it has wings, keeps off the ground, and is not simply falling."""
         half = (len(self._time) - 1) // 2
-        winged = any(link.wing for link in self._creature.links)
-        if not winged or self._in_water or self._flight < _FLIES or not half:
+        if not self._creature.has_wings or self._in_water or self._flight < _FLIES or not half:
             return False
         first, middle, last = self._trace.centre[self.strides.rows][[0, half, 2 * half], 1]
         sinking = (2 * middle - first - last) / (self._time[half] - self._time[0]) ** 2
@@ -137,7 +136,7 @@ class Analysis:
 
     def _flaps(self) -> bool:
         """Tell whether the wings beat. Each counts by its area, so a tail may trim a glide."""
-        areas = [bool(k.wing) * k.length * (k.width or 1) for k in self._creature.links]
+        areas = [wing_area(link) for link in self._creature.links]
         trunk = self._turns[:, [self._creature.link_index(self._plan.trunk)]]
         swings = self._swings(self._turns - trunk)
         moving = np.multiply(areas, swings > _LIMP)  # a fixed wing does not hide one that beats

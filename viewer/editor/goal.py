@@ -173,7 +173,7 @@ def describe_terrain(terrain: Terrain) -> str:
 
 def _check(body: Creature, goal: Goal) -> None:
     """Raise an InputError, in the editor's own terms, for a goal that cannot work."""
-    if goal.task == "fly" and not any(link.wing for link in body.links):
+    if goal.task == "fly" and not body.has_wings:
         raise InputError("it cannot fly without a wing; draw one with the Wing tool")
     if goal.task == "climb" and goal.course in COURSES and goal.course not in _RISING:
         raise InputError("there is nothing to climb; choose the slope or the stairs")

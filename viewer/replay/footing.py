@@ -8,7 +8,7 @@ from viewer.clip import Clip
 from viewer.drawing import theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
-from viewer.landscape import touches_on_course
+from viewer.landscape import AS_NEAR, touches_on_course
 
 _EVEN = np.linspace(-1, 1, 17)
 _DEPTHS = 9 * np.sqrt(1 - _EVEN**2)  # of a shadow, in canvas units
@@ -39,7 +39,7 @@ def draw_footing(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> Non
     canvas.polygon(np.vstack([edge, (edge + _SHADOW)[::-1]]), shade)
     touching = np.zeros(len(points), bool)
     for link in np.flatnonzero(down):
-        touching |= (owners == link) & (gaps < gaps[owners == link].min() + 0.004 * clip.size)
+        touching |= (owners == link) & (gaps < gaps[owners == link].min() + AS_NEAR * clip.size)
     _draw_touches(canvas, camera.place(np.column_stack([points[:, 0], under])[touching]), wide)
 
 

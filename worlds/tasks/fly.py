@@ -50,6 +50,6 @@ class Fly(Task):
         return self
 
     def fitted(self, creature: CompleteCreature, world: World) -> CompleteCreature:
-        if not any(link.wing for link in creature.links):
+        if not creature.has_wings:
             raise Invalid("flying needs wings: give a link `wing: true`", "type")
         return super().fitted(creature, world)
