@@ -1,18 +1,11 @@
 """Reading text however it was saved."""
 
-import codecs
+import json
 import re
 from pathlib import Path
 
 from storage.errors import InputError
 from storage.outputs import note_input
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -36,10 +29,9 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def _decode(raw: bytes) -> str | None:
-    encodings = [encoding for mark, encoding in _MARKS if raw.startswith(mark)][:1]
-    if not encodings and b"\0" in raw[:2]:  # UTF-16 without a mark
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
+    unicode = json.detect_encoding(raw)  # tells UTF-8, 16 and 32 apart, for any text
+    # Users' stored files in Windows-1252 must keep opening.
+    for encoding in [unicode, "cp1252"] if unicode.startswith("utf-8") else [unicode]:
         try:
             return raw.decode(encoding)
         except UnicodeDecodeError:
