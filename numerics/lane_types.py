@@ -11,11 +11,16 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_cast, models, register_model
 
+from numerics.lanes import WIDTH
+
 FLOAT, BIT, INDEX = ir.FloatType(), ir.IntType(1), ir.IntType(32)
+# Two registers to a number, so that one's arithmetic hides the other's latency. More would spill.
+NATIVE_WIDTH = WIDTH if "+avx512f" in get_host_cpu_features() else WIDTH // 2
 
 
 class _Vector(types.Type):

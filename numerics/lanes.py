@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-WIDTH = 32  # two AVX-512 registers, so that one's arithmetic hides the other's latency
+WIDTH = 32  # lanes in the widest pack. Searches size their batches by it, on every processor.
 Singles = NDArray[np.float32]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numba import types
 
 from controllers.base import act_signature
-from numerics.lanes import WIDTH
+from numerics.lane_types import NATIVE_WIDTH
 from numerics.packs import Pack, Shared, lane_fields, lane_values, shared_fields, tables_in
 from numerics.records import Floats
 from worlds.lane_batch import NO_JOB, Queue, Seats, work_in_lanes
@@ -50,7 +50,7 @@ class LaneSimulator:
     A trial's result depends on neither the width nor the trials in the other lanes.
     """
 
-    def __init__(self, simulator: Simulator, width: int = WIDTH) -> None:
+    def __init__(self, simulator: Simulator, width: int = NATIVE_WIDTH) -> None:
         self.simulator, self.width = simulator, width
         self._body = lane_values(_for_a_pack(simulator.model))
         self._own = threading.local()  # a pack for each thread

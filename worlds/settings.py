@@ -173,6 +173,8 @@ class Fitness(Section):
     """A manner: the share of the time with nothing on the ground."""
     dawdle: Manner = 0.0
     """A manner: how far the trial's second half falls short of a set speed, 0 to 1."""
+    knock: Manner = 0.0
+    """A manner: the share of the time in which a link touches a hurdle or another wall."""
 
     @model_validator(mode="after")
     def _manners_are_not_negative(self) -> Self:

@@ -163,6 +163,12 @@ def dawdle(results: "Results") -> Floats:
     return np.clip(1 - results.late_speed / wanted, 0, 1) if wanted else 0 * _time(results)
 
 
+@_term("manner")
+def knock(results: "Results") -> Floats:
+    """The share of the time in which a link touches a wall of the course, or its top edge."""
+    return results.tallies["knock_ticks"] / np.maximum(results.tallies["ticks"], 1)
+
+
 def _time(results: "Results") -> Floats:
     return np.maximum(results.tallies["time"], 1e-9)
 

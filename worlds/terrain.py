@@ -33,7 +33,8 @@ def make_ground(world: World, creature: Creature) -> tuple[Table[Ground], Floats
     row |= {"top": profile.max(initial=0), "sin": math.sin(slope), "cos": math.cos(slope)}
     course = lay_out(terrain if present else Terrain(), creature)._asdict()
     edges, climb = course.pop("edges"), course["rise"] / (course["period"] or 1)
-    row["incline"] = math.atan2(row["sin"] + climb * row["cos"], row["cos"])
+    incline = math.atan2(row["sin"] + climb * row["cos"], row["cos"])
+    row |= {"incline": incline, "incline_sin": math.sin(incline), "incline_cos": math.cos(incline)}
     return Ground.table([row | course]), profile, edges
 
 

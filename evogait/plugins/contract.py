@@ -19,7 +19,7 @@ from evolution.config import Config
 from evolution.optimisers import STAGES
 from evolution.optimisers.stages import Optimiser, Stage
 from evolution.search.staged import SearchState
-from numerics.lanes import WIDTH
+from numerics.lane_types import NATIVE_WIDTH
 from numerics.records import Floats
 from storage import registry
 from storage.documents import Document
@@ -174,7 +174,7 @@ def _controller(name: str) -> Checks:
         _require(np.ptp(commands, axis=0).any(), f"gives all genomes the same commands {body}")
     bodies = ", ".join(config.creature.name for config in configs)
     yield f"its genes change its commands, which stay from -1 to 1 ({bodies})"
-    for width in (None, WIDTH):
+    for width in (None, NATIVE_WIDTH):
         Simulator(configs[0]).controller.act.native(act_signature(width))
     simulator = open_simulator(configs[0])
     _require(simulator.engine == "compiled", "gives other results when it is compiled")

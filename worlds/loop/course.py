@@ -105,6 +105,12 @@ def _extent(model: Model, state: State) -> Vector:
     return low - margin, high + margin
 
 
+@compiled
+def altitude(ground: Ground, point: Vector) -> float:
+    """How far a point is above the line through the origin that climbs as the course does."""
+    return point[1] * ground.incline_cos - point[0] * ground.incline_sin
+
+
 @compiled_apart
 def survey(model: Model, state: State) -> None:
     """Fill `state.columns` with those around the creature, from left to right."""
@@ -113,7 +119,7 @@ def survey(model: Model, state: State) -> None:
     low, high = low + run.origin_x, high + run.origin_x
     number = run.first_column = column_under(ground, model.course, layout, low)
     x, _, y = edge(ground, model.course, layout, number)
-    run.surveyed = 0
+    run.surveyed, run.ceiling = 0, -math.inf
     while run.surveyed < len(state.columns) and some(x < high):
         column = state.columns[run.surveyed]
         run.surveyed += 1
@@ -124,6 +130,9 @@ def survey(model: Model, state: State) -> None:
         column.right = where(x < high, right[0] - run.origin_x, _NOWHERE)
         column.left_y, column.right_y = left[1] - run.origin_y, right[1] - run.origin_y
         column.gradient = (right[1] - left[1]) / (right[0] - left[0] + tiny(x))
+        ends = (column.left, column.left_y), (column.right, column.right_y)
+        top = most(altitude(ground, ends[0]), altitude(ground, ends[1])) + model.scene[0].touch_gap
+        run.ceiling = where(x < high, most(run.ceiling, top), run.ceiling)
         x, y = end, next_y
 
 
@@ -142,6 +151,12 @@ def highest_ground(state: State) -> float:
 def top_at(column: Column, x: float) -> float:
     """The height of the line through a column's top, at x."""
     return column.left_y + column.gradient * (x - column.left)
+
+
+@compiled
+def is_low(ground: Ground, state: State, a: Vector, b: Vector, reach: float) -> bool:
+    """Whether a segment may be within `reach` of any column. Most of a body is too high for it."""
+    return least(altitude(ground, a), altitude(ground, b)) - reach < state.run[0].ceiling
 
 
 @compiled
@@ -229,14 +244,21 @@ def feel_course(model: Model, state: State) -> float:
     touch_gap, count = model.scene[0].touch_gap, state.run[0].surveyed
     least_gap = math.inf + touch_gap
     for index in range(len(state.links)):
-        state.links[index].down = False
+        link = state.links[index]
+        link.down = link.from_down = link.to_down = False
     for index in range(len(model.shapes) - 1, -1, -1):  # feet tend to come last, and be nearest
         shape = model.shapes[index]
         link, reach = state.links[shape.link], shape.radius + clamp(least_gap, touch_gap, 1e6)
         a, b = placed(link, shape.ax, shape.ay), placed(link, shape.bx, shape.by)
-        gap_a = distance_to_course(state.columns, count, a, reach) - shape.radius
-        gap_b = distance_to_course(state.columns, count, b, reach) - shape.radius
-        gap = least(least(gap_a, gap_b), _distance_to_corners(state, a, b, reach) - shape.radius)
+        low = is_low(model.ground[0], state, a, b, reach)
+        if not some(low):
+            continue
+        reach = where(low, reach, -math.inf)
+        gap = gap_a = gap_b = distance_to_course(state.columns, count, a, reach) - shape.radius
+        if not shape.disc:
+            gap_b = distance_to_course(state.columns, count, b, reach) - shape.radius
+            gap_of_side = _distance_to_corners(state, a, b, reach) - shape.radius
+            gap = least(least(gap_a, gap_b), gap_of_side)
         if shape.main:
             link.from_down, link.to_down = gap_a < touch_gap, gap_b < touch_gap
         link.down |= gap < touch_gap

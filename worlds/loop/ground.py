@@ -39,9 +39,17 @@ def vertex(ground: Ground, profile: Floats, shift: int, index: int) -> Vector:
 @compiled
 def clearance(model: Model, state: State, point: Vector, radius: float) -> float:
     """The gap under a disc. It is below 0 in the ground, and exact near it."""
+    return clearance_within(model, state, point, radius, 1e6 * model.scene[0].size)
+
+
+@compiled
+def clearance_within(
+    model: Model, state: State, point: Vector, radius: float, reach: float
+) -> float:
+    """As `clearance`, but quicker on a course, where a gap of over `reach` may be infinite."""
     if len(model.course):
-        everywhere = 1e6 * model.scene[0].size
-        return distance_to_course(state.columns, state.run[0].surveyed, point, everywhere) - radius
+        count = state.run[0].surveyed
+        return distance_to_course(state.columns, count, point, radius + reach) - radius
     return polyline_clearance(
         model.ground[0], model.profile, state.trial[0].ground_shift, point, radius
     )

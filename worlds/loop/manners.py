@@ -7,7 +7,8 @@ from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import clamp
 from worlds.loop.actuation import actuator_speed
 from worlds.loop.frames import turned, wrapped
-from worlds.loop.ground import clearance
+from worlds.loop.ground import clearance_within
+from worlds.loop.knocks import is_knocking
 from worlds.loop.leg_timing import count_timing
 from worlds.loop.tables import NO_LEG, Model, Shape, State
 
@@ -17,11 +18,12 @@ CLEAR_LIFT = 0.05  # hip heights: a foot that swings lower skims the ground, and
 @compiled
 def _try_as_lowest(model: Model, state: State, shape: Shape, x: float, y: float) -> None:
     """Note this end of a foot's shape, if no other point of its leg has been lower."""
-    ground, link = model.ground[0], state.links[shape.link]
+    scene, ground, link = model.scene[0], model.ground[0], state.links[shape.link]
     leg = state.legs[model.links[shape.link].leg]
     dx, dy = turned(link, x, y)
     centre = link.x + dx, link.y + dy
-    gap = clearance(model, state, centre, shape.radius)
+    reach = most(CLEAR_LIFT * scene.gait_length, scene.touch_gap)
+    gap = clearance_within(model, state, centre, shape.radius, reach)
     along = (link.vx - link.spin * dy) * ground.cos + (link.vy + link.spin * dx) * ground.sin
     leg.speed = where(gap < leg.gap, abs(along + link.spin * shape.radius), leg.speed)
     leg.gap, leg.x = least(gap, leg.gap), link.x
@@ -58,6 +60,8 @@ def count_manners(model: Model, state: State) -> None:
         tally.work_sum += most(state.actuators[index].force * speed, 0.0) * tick
     lean = wrapped(state.links[scene.trunk].angle - ground.incline)
     tally.lean_sum += abs(lean) * tick
+    if len(model.course):
+        tally.knock_ticks += where(is_knocking(model, state), 1, 0)
     _count_steps(model, state)
     count_timing(model, state)
 

@@ -47,6 +47,8 @@ class Ground(Record):
     radius: Real
     top: float  # the greatest height in the profile
     incline: float  # the mean angle of the way ahead, with any stairs
+    incline_sin: float
+    incline_cos: float
     # A course.
     period: float  # along x, after which it repeats; 0 if it does not
     rise: float  # from one repeat to the next
@@ -201,6 +203,7 @@ class Tally(Record):
     slip_sum: Real  # m that a foot slid, as the mean of the legs
     scuff_sum: Real  # m that a foot skimmed the ground, likewise
     lean_sum: Real  # of the trunk's angle from its drawn pose
+    knock_ticks: Count  # in which any link touched a wall of the course
     least_duty: Real  # of any leg
     asymmetry: Real  # the mean of the pairs
     # The legs' timing, counted with the manners. It begins afresh in the middle of the trial.
@@ -243,6 +246,7 @@ class TrialState(Record):
     origin_y: Real
     first_column: Count  # the number of the first that was surveyed
     surveyed: int  # how many were, in the lane that needed most
+    ceiling: Real  # the greatest `altitude` of those columns, with a margin for rounding
 
 
 class Column(Record):

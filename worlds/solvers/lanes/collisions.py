@@ -11,7 +11,7 @@ import math
 from numerics.branching import least, most, negated, some, where
 from numerics.compiled import compiled
 from numerics.elementary import sqrt, tiny
-from worlds.loop.course import corner, from_column, from_corner, is_beside, is_near
+from worlds.loop.course import corner, from_column, from_corner, is_beside, is_low, is_near
 from worlds.loop.frames import Vector, from_segment, placed, turned
 from worlds.loop.ground import segments_under, vertex
 from worlds.loop.tables import Model, Shape, State
@@ -98,7 +98,9 @@ def _meet_uneven_ground(model: Model, state: State, shape: Shape, index: int) ->
 
 
 @compiled
-def _touches_of_course(state: State, shape: Shape, a: Vector, b: Vector) -> tuple[Nearest, Nearest]:
+def _touches_of_course(
+    state: State, shape: Shape, a: Vector, b: Vector, low: bool
+) -> tuple[Nearest, Nearest]:
     """The nearest of the columns that may touch a shape: at even places in the survey, and at odd.
 
     Here a `Nearest` holds a distance, the normal, and the point on the shape's axis.
@@ -108,12 +110,12 @@ def _touches_of_course(state: State, shape: Shape, a: Vector, b: Vector) -> tupl
     for index in range(0 if shape.disc else 1, state.run[0].surveyed):
         column, before = state.columns[index], state.columns[most(index - 1, 0)]
         x, y = a if shape.disc else corner(before, column)
-        near = (
+        near = low & (
             is_near(column, a, shape.radius)
             if shape.disc
             else is_beside((x, y), a, b, shape.radius)
         )
-        if not some(near & negated(state.run[0].idle)):
+        if not some(near):
             continue
         if shape.disc:
             distance, dx, dy = from_column(column, a)
@@ -131,8 +133,12 @@ def _touches_of_course(state: State, shape: Shape, a: Vector, b: Vector) -> tupl
 def _meet_course(model: Model, state: State, shape: Shape, index: int) -> None:
     link, contacts = state.links[shape.link], state.solver.contacts
     a = placed(link, shape.ax, shape.ay)
-    even, odd = _touches_of_course(state, shape, a, placed(link, shape.bx, shape.by))
+    b = a if shape.disc else placed(link, shape.bx, shape.by)
+    low = is_low(model.ground[0], state, a, b, shape.radius) & negated(state.run[0].idle)
     was_touching = contacts[index].active or contacts[index + 1].active
+    if not (was_touching or some(low)):
+        return
+    even, odd = _touches_of_course(state, shape, a, b, low)
     if not (was_touching or some(least(even[0], odd[0]) < shape.radius)):
         return
     swapped = state.run[0].first_column % 2 == 1  # so that a contact keeps its column

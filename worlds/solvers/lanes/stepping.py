@@ -6,6 +6,7 @@ from numerics.compiled import compiled
 from numerics.elementary import floor, sin_cos
 from numerics.primitives import zero
 from numerics.records import Table
+from worlds.loop.course import altitude
 from worlds.loop.frames import turning_mobility
 from worlds.loop.tables import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND, Model, State
 from worlds.solvers.lanes import joints
@@ -173,6 +174,7 @@ def keep_up(model: Model, state: State, x: float, y: float) -> None:
     run.start_y -= dy
     run.origin_x += dx
     run.origin_y += dy
+    run.ceiling -= altitude(ground, (dx, dy))
     for index in range(run.surveyed):
         column = state.columns[index]
         column.left, column.right = column.left - dx, column.right - dx
