@@ -12,8 +12,10 @@ import numpy as np
 from controllers.motors import Motor
 from controllers.rhythm_ranges import girdles
 from creatures import geometry
+from creatures.body_plans import gait_length
 from creatures.creature import Creature
-from creatures.limbs import BodyPlan, Limb, Tree, gait_length
+from creatures.limbs import BodyPlan, Limb
+from creatures.link_tree import Tree
 from creatures.parts import AngularActuator
 
 Values = dict[str, float]

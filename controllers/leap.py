@@ -15,9 +15,10 @@ from controllers.base import Controller, ControllerSettings, Decoded
 from controllers.genes import Genes, SketchedGenes, Value
 from controllers.motors import Motor, motors
 from controllers.tuning import GAINS, Tuning
+from creatures.body_plans import body_plan, gait_time
 from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
-from creatures.limbs import Tree, body_plan, gait_time
+from creatures.link_tree import Tree
 from numerics.branching import in_lane, most, where
 from numerics.compiled import Entry
 from numerics.elementary import clamp, floor

@@ -6,7 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from creatures.creature import CompleteCreature
-from creatures.limbs import BodyPlan, Limb, Tree
+from creatures.limbs import BodyPlan, Limb
+from creatures.link_tree import Tree
 from creatures.parts import Actuator, LinearActuator, SpeedActuator
 
 _STROKE = 0.3  # of a piston's drawn length: what counts as much as a radian of a joint

@@ -29,9 +29,9 @@ from controllers.rhythm_ranges import (
     timing_ranges,
 )
 from controllers.tuning import GAINS, Tuning
+from creatures.body_plans import body_plan, gait_length, gait_time
 from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
-from creatures.limbs import body_plan, gait_length, gait_time
 from numerics.branching import in_lane, least, most
 from numerics.compiled import Entry, compiled
 from numerics.elementary import clamp, floor, sin_cos

@@ -131,7 +131,7 @@ class Creature(Section):
         self._check_actuators(locked)
         self._check_sensors()
         if self.anatomy:
-            from creatures.limbs import check_anatomy  # it measures the finished body
+            from creatures.body_plans import check_anatomy  # it measures the finished body
 
             check_anatomy(self, self.anatomy)
         return self

@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import Any, cast
 
 from creatures import geometry, loops
+from creatures.body_plans import body_plan, plan_of
 from creatures.creature import CompleteCreature, Creature
 from creatures.geometry import GRAVITY, tidy
-from creatures.limbs import Tree, body_plan, plan_of
+from creatures.link_tree import Tree
 from creatures.parts import (
     Actuator,
     AngleSensor,
@@ -36,8 +37,9 @@ _WHEEL_TORQUE = 0.3  # × weight × the wheel's radius: much more would tip a ca
 _CRANK_RATE = 0.4  # turns in √(body length / g)
 _WING_SPAN = 7.0  # chords
 _WING_STRENGTH = 3.5  # × a leg's servo: a wingbeat takes far more torque than a step
-# Ground sensors, in body lengths.
-_VIEW = tuple(0.25 * step - 0.375 for step in range(6))  # where their stretches begin and end
+# Ground sensors, in body lengths. A view is where their stretches begin and end.
+_NEAR_VIEW = tuple(0.25 * step - 0.375 for step in range(6))
+_FAR_VIEW = tuple(0.55 * step - 0.45 for step in range(6))  # a running stride and a half
 _NOTICED = 0.03, 10.0  # the least and the greatest rise that turns one on
 _ENDS: tuple[End, End] = ("from", "to")
 
@@ -79,12 +81,13 @@ def _in_metres(creature: Creature, lengths: Sequence[float]) -> tuple[float, ...
     return tuple(min(max(tidy(size * length), -100), 100) for length in lengths)
 
 
-def ground_sensors(creature: Creature, drops: bool) -> tuple[Sensor, ...]:
+def ground_sensors(creature: Creature, drops: bool, far: bool) -> tuple[Sensor, ...]:
     """Sensors on the trunk that watch the ground from under the body to beyond its front.
 
-    They are on for a rise, or with `drops` for a drop.
+    They are on for a rise, or with `drops` for a drop. With `far` they see an obstacle in time for
+    the strides to be fitted to it.
     """
-    trunk, marks = body_plan(creature).trunk, _in_metres(creature, _VIEW)
+    trunk, marks = body_plan(creature).trunk, _in_metres(creature, _FAR_VIEW if far else _NEAR_VIEW)
     low, high = _in_metres(creature, _NOTICED)
     band = (-high, -low) if drops else (low, high)
     return tuple(GroundSensor(link=trunk, ahead=ends, range=band) for ends in pairwise(marks))

@@ -1,8 +1,8 @@
 """Bodies that the configs `sprint` and `stroll` do not suit."""
 
+from creatures.body_plans import body_plan
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.limbs import body_plan
 from creatures.parts import LinearActuator
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from PIL import ImageColor
 
 from creatures import geometry
+from creatures.body_plans import plan_of
 from creatures.creature import Creature
 from creatures.geometry import Capsule, Vector
-from creatures.limbs import plan_of
 from creatures.parts import EyeSensor, LinearActuator, Link
 from numerics.records import Floats
 from viewer.drawing import theme

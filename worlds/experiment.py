@@ -11,9 +11,9 @@ from controllers import CONTROLLERS
 from controllers.base import ControllerSettings
 from controllers.san import SanSettings
 from creatures.advice import why_immobile
+from creatures.body_plans import with_anatomy
 from creatures.creature import CompleteCreature, Creature
 from creatures.defaults import complete, ground_sensors
-from creatures.limbs import with_anatomy
 from storage.registry import PluginCode, code_of, load_code
 from storage.schema import Invalid, Section, one_of
 from worlds import standards
@@ -63,7 +63,8 @@ class Experiment(Section):
             with _blaming("world", "terrain"):
                 check_course(world.terrain, creature)
             if drawn.sensors is None:
-                watching = ground_sensors(creature, world.terrain.drops)
+                leaps = bool(world.terrain.hurdles or world.terrain.gaps)
+                watching = ground_sensors(creature, world.terrain.drops, far=leaps)
                 creature = creature.replace(sensors=(*creature.sensors, *watching))
         with _blaming("controller"):
             controller = self.controller.complete(creature)

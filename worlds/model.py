@@ -9,9 +9,10 @@ import numpy as np
 from controllers.base import Controller
 from controllers.observations import Observation
 from creatures import geometry, loops, parts
+from creatures.body_plans import body_plan, gait_length
 from creatures.creature import CompleteCreature
 from creatures.geometry import Vector
-from creatures.limbs import BodyPlan, body_plan, gait_length
+from creatures.limbs import BodyPlan
 from worlds.loop import tables
 from worlds.loop.tables import Model, Recording, State
 from worlds.settings import World

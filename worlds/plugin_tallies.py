@@ -16,7 +16,10 @@ ALWAYS = (
     *("height_sum", "effort_sum", "air_time", "jump_sum", "footfalls", "tempo", "strain"),
     *("target_x", "target_y", "target_distance_sum", "closeness_sum"),
 )
-OF_MANNERS = ("work_sum", "slip_sum", "scuff_sum", "lean_sum", "least_duty", "asymmetry")
+OF_MANNERS = (
+    *("work_sum", "slip_sum", "scuff_sum", "lean_sum", "knock_time"),
+    *("least_duty", "asymmetry"),
+)
 
 
 @contextlib.contextmanager

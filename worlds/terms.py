@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 import numpy as np
 
+from creatures.body_plans import body_plan
 from creatures.geometry import GRAVITY, body_length, centre_height, total_mass
-from creatures.limbs import body_plan
 from numerics.records import Floats
 from storage.registry import Registry
 
@@ -166,7 +166,7 @@ def dawdle(results: "Results") -> Floats:
 @_term("manner")
 def knock(results: "Results") -> Floats:
     """The share of the time in which a link touches a wall of the course, or its top edge."""
-    return results.tallies["knock_ticks"] / np.maximum(results.tallies["ticks"], 1)
+    return results.tallies["knock_time"] / _time(results)
 
 
 def _time(results: "Results") -> Floats:

@@ -14,7 +14,8 @@ def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
 
     With `may_edit`, also the lines that would fix it in the creature's file.
     """
-    from creatures.limbs import body_plan, describe_plan
+    from creatures.body_plans import body_plan
+    from creatures.limbs import describe_plan
     from storage.writing import yaml_text
 
     plan = body_plan(creature)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from creatures.body_plans import body_plan, gait_length
 from creatures.geometry import GRAVITY
-from creatures.limbs import body_plan, gait_length
 from numerics.records import Floats
 from worlds.experiment import Experiment
 from worlds.results import Results

@@ -5,9 +5,11 @@ import math
 
 import numpy as np
 
+from creatures.body_plans import body_plan, gait_length
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY, body_length, bottom, link_radius, wing_area
-from creatures.limbs import BodyPlan, Limb, Tree, body_plan, gait_length
+from creatures.limbs import BodyPlan, Limb
+from creatures.link_tree import Tree
 from evolution.analysis import footsteps
 from evolution.analysis.footsteps import any_down
 from evolution.analysis.gait import Foot, Gait

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from creatures import loops
+from creatures.body_plans import body_plan
 from creatures.creature import CompleteCreature
 from creatures.geometry import Vector
-from creatures.limbs import Tree, body_plan
+from creatures.link_tree import Tree
 from creatures.parts import SMALLEST, Actuator, LinearActuator, Link
 from evolution.bodies.budget import Budget
 from numerics.records import Floats

@@ -5,8 +5,9 @@ import math
 from dataclasses import replace
 from typing import NoReturn
 
+from creatures.body_plans import body_plan
 from creatures.creature import CompleteCreature
-from creatures.limbs import Tree, body_plan
+from creatures.link_tree import Tree
 from creatures.parts import SMALLEST, LinearActuator, SpeedActuator
 from evolution.bodies.budget import Budget
 from evolution.bodies.segments import Segment, fitted

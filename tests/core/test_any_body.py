@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import evogait
-from creatures.limbs import body_plan
+from creatures.body_plans import body_plan
 from creatures.misfits import misfit
 from evogait.loading import warnings_about
 from storage.shipped import shipped

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evogait
+from creatures.body_plans import body_plan
 from creatures.defaults import complete
 from creatures.geometry import total_mass
-from creatures.limbs import body_plan
 from evolution.bodies import variation
 from evolution.bodies.breeds import breed_of
 from evolution.bodies.budget import Budget

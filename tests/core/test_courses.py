@@ -70,6 +70,35 @@ def test_a_thin_link_does_not_pass_through_a_thin_wall(solver, speed):
 
 
 @BOTH_SOLVERS
+@pytest.mark.parametrize("rise", [0.08, -0.08])
+def test_wheels_stay_on_a_course_that_falls_away_or_climbs(solver, rise):
+    sim = buggy({"points": [[1, 0], [2, rise], [3, rise], [4, 3 * rise]], "slope": -3})
+    trace = record(sim, steady(sim, -1), 7, rate=240, solver=solver)
+    x, y = trace.positions[60:, 1].T
+    assert x[-1] > 4 and y - trace._surface.height(x) == pytest.approx(0.05, abs=0.004)
+
+
+@BOTH_SOLVERS
+@pytest.mark.parametrize(
+    ("terrain", "knocks_at"),
+    [
+        ({"hurdles": {"height": 0.3, "spacing": 9, "start": 2}}, {"tip": 2}),
+        ({"hurdles": {"height": 0.01, "spacing": 9, "start": 2}}, {"front": 2, "rear": 2}),
+        ({"points": [[1, 0], [2, 0.05], [3, 0]]}, {}),
+    ],
+)
+def test_a_knock_is_a_touch_of_a_wall_and_of_nothing_else(solver, terrain, knocks_at):
+    sim = buggy(terrain, task={"fitness": {"knock": 1}})
+    trace = record(sim, steady(sim, -1), 6, rate=240, solver=solver)
+    knocking = np.diff(trace._tallies["knock_time"], prepend=0) > 0
+    bar, rear, front = trace.positions[:, :, 0].T
+    places = {"tip": bar + 0.275, "front": front, "rear": rear}
+    at_a_wall = [np.abs(places[part] - x) < 0.04 for part, x in knocks_at.items()]
+    assert all(knocking[near].any() for near in at_a_wall)
+    assert not (knocking & ~np.any(at_a_wall, axis=0)).any()
+
+
+@BOTH_SOLVERS
 @pytest.mark.parametrize(("width", "falls"), [(0.02, False), (1.0, True)])
 def test_falling_into_a_gap_is_a_fall(solver, width, falls):
     sim = buggy({"gaps": {"width": width, "spacing": 9, "start": 1}})

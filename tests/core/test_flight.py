@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import evogait
-from creatures.limbs import body_plan
+from creatures.body_plans import body_plan
 from storage.errors import InputError
 from tests.core.rigs import BOTH_SOLVERS, link, record, simulator, steady
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import evogait
 from numerics import elementary
+from numerics.lane_types import NATIVE_WIDTH
 from numerics.lanes import WIDTH, Lanes
 from tests.support import QUICK, ROOT
 from worlds import engines
@@ -23,7 +24,8 @@ from worlds.simulator import Simulator
 
 ROUGH = {"world": {"wind": 5, "terrain": {"slope": 4, "hill_height": 0.1, "roughness": 0.02}}}
 ON_ANY_GROUND = "luxo", "crawler", "biped", "jansen"
-TARGETS = {"haswell": ("+avx2", 16), "nehalem": ("+sse4.2", 4)}
+OTHER_WIDTH = WIDTH // 2 if NATIVE_WIDTH == WIDTH else WIDTH
+TARGETS = {"haswell": ("+avx2", OTHER_WIDTH), "nehalem": ("+sse4.2", 4)}
 
 
 def simulator(name, overrides=(), engine="compiled"):
@@ -118,7 +120,7 @@ def test_other_instruction_sets_and_widths_give_the_same_bits(processor):
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, env=target, capture_output=True, text=True
     )
-    assert done.stdout.strip() == digest_of_trials(WIDTH), done.stderr
+    assert done.stdout.strip() == digest_of_trials(NATIVE_WIDTH), done.stderr
 
 
 def in_lanes(function, *values):

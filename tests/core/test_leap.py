@@ -8,8 +8,8 @@ import pytest
 import evogait
 from controllers.leap import act
 from controllers.motors import motors
+from creatures.body_plans import body_plan, gait_length
 from creatures.geometry import GRAVITY
-from creatures.limbs import body_plan, gait_length
 from tests.core.test_rhythm import TICK, genome_with
 
 POSES = {"crouch": -0.2, "push": 0.3, "tuck": -0.1, "reach": 0.1}

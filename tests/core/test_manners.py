@@ -64,6 +64,7 @@ def test_a_froude_number_is_a_speed_for_the_body_and_the_gravity():
         ("symmetry", {"asymmetry": 0.5}, 0.5),
         ("duty", {"least_duty": 0.15}, 0.25),
         ("flight", {"air_time": 3}, 0.3),
+        ("knock", {"knock_time": 0.5}, 0.05),
     ],
 )
 def test_a_manner_divides_the_score(name, totals, term):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import evogait
 from controllers.rhythm import act
+from creatures.body_plans import gait_length
 from creatures.geometry import GRAVITY
-from creatures.limbs import gait_length
 from tests.support import QUICK
 
 TICK = 1 / 120

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import evogait
+from creatures.body_plans import body_plan, gait_length, with_anatomy
 from creatures.creature import Creature
-from creatures.limbs import body_plan, describe_plan, gait_length, on_its_feet, with_anatomy
+from creatures.fragility import on_its_feet
+from creatures.limbs import describe_plan
 from storage.errors import InputError
 from tests.support import ROOT
 

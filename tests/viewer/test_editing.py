@@ -9,8 +9,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from creatures.body_plans import plan_of, with_anatomy
 from creatures.files import creature_from, creature_yaml, read_creature
-from creatures.limbs import plan_of, with_anatomy
 from storage.documents import Document
 from storage.errors import InputError
 from storage.shipped import shipped

@@ -2,8 +2,8 @@
 
 import pytest
 
+from creatures.body_plans import body_plan, with_anatomy
 from creatures.files import read_creature
-from creatures.limbs import body_plan, with_anatomy
 from storage.errors import InputError
 from tests.viewer.test_editing import EVERY_KEY, parsed, typed
 from tests.viewer.test_layout import check_text

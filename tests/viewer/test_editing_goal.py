@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
+from creatures.body_plans import body_plan
 from creatures.files import read_creature
-from creatures.limbs import body_plan
 from evolution.runs.input_files import read_config
 from storage.errors import InputError
 from tests.viewer.test_editing_parts import four_bar

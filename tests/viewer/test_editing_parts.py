@@ -6,8 +6,8 @@ import math
 import pytest
 
 from creatures import geometry, loops
+from creatures.body_plans import body_plan, with_anatomy
 from creatures.files import read_creature
-from creatures.limbs import body_plan, with_anatomy
 from storage.errors import InputError
 from tests.viewer.test_editing import typed
 from tests.viewer.test_editing_anatomy import link, pressed, saved

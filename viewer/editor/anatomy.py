@@ -5,8 +5,8 @@ What its `anatomy` says is kept through every edit, even while the body lies in 
 
 from collections.abc import Collection, Mapping
 
+from creatures.body_plans import body_plan, plan_of
 from creatures.creature import Creature
-from creatures.limbs import body_plan, plan_of
 from creatures.parts import Anatomy
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from creatures import geometry, loops
+from creatures.body_plans import plan_of
 from creatures.creature import Creature
 from creatures.geometry import Capsule, Vector
-from creatures.limbs import BodyPlan, plan_of
+from creatures.limbs import BodyPlan
 from viewer.drawing import scenery, theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point

@@ -3,7 +3,7 @@
 from creatures.advice import advice, why_immobile
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.limbs import on_its_feet
+from creatures.fragility import on_its_feet
 from creatures.misfits import misfit
 from storage.errors import quoted
 from viewer.editor import driving

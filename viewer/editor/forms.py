@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from creatures import geometry
+from creatures.body_plans import plan_of
 from creatures.creature import Creature
 from creatures.defaults import complete
-from creatures.limbs import BodyPlan, Limb, plan_of
+from creatures.limbs import BodyPlan, Limb
 from creatures.parts import AngleSensor, EyeSensor, GroundSensor, LengthSensor
 from storage.errors import InputError, quoted
 from viewer.editor import anatomy, driving, fittings, shaping, structure, topology, twins

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from creatures import geometry
+from creatures.body_plans import body_plan
 from creatures.creature import Creature
-from creatures.limbs import body_plan
 from evolution.config import Config
 from evolution.runs.input_files import read_config
 from storage.documents import Document, read_document

@@ -3,8 +3,8 @@
 import itertools
 from typing import Any
 
+from creatures.body_plans import body_plan
 from creatures.creature import Creature
-from creatures.limbs import body_plan
 from storage.errors import InputError, quoted
 from viewer.editor import anatomy, driving, structure, topology
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from creatures.limbs import body_plan
+from creatures.body_plans import body_plan
 from evolution.analysis.footsteps import Flags, any_down, spells
 from evolution.analysis.gait import Gait
 from evolution.analysis.measuring import Analysis

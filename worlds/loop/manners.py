@@ -61,7 +61,7 @@ def count_manners(model: Model, state: State) -> None:
     lean = wrapped(state.links[scene.trunk].angle - ground.incline)
     tally.lean_sum += abs(lean) * tick
     if len(model.course):
-        tally.knock_ticks += where(is_knocking(model, state), 1, 0)
+        tally.knock_time += where(is_knocking(model, state), tick, 0.0)
     _count_steps(model, state)
     count_timing(model, state)
 

@@ -203,7 +203,7 @@ class Tally(Record):
     slip_sum: Real  # m that a foot slid, as the mean of the legs
     scuff_sum: Real  # m that a foot skimmed the ground, likewise
     lean_sum: Real  # of the trunk's angle from its drawn pose
-    knock_ticks: Count  # in which any link touched a wall of the course
+    knock_time: Real  # in which any link touched a wall of the course
     least_duty: Real  # of any leg
     asymmetry: Real  # the mean of the pairs
     # The legs' timing, counted with the manners. It begins afresh in the middle of the trial.

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from creatures.body_plans import gait_length
 from creatures.creature import Creature
 from creatures.geometry import GRAVITY
-from creatures.limbs import gait_length
 from numerics.records import Floats
 from storage.schema import Invalid, Number
 from worlds.settings import World

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from creatures.creature import CompleteCreature, Creature
-from creatures.limbs import on_its_feet, with_tough_legs
+from creatures.fragility import on_its_feet, with_tough_legs
 from numerics.records import Floats
 from storage.schema import Number, Section
 from worlds.loop.tally import PATH_RATE

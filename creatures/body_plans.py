@@ -1,0 +1,115 @@
+"""Working out a body's plan: from its `anatomy`, and from the drawing where that is silent."""
+
+import math
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from creatures import geometry
+from creatures.creature import Creature, SameKind, require_known
+from creatures.limb_finding import find_feet, find_limbs, find_pairs, find_trunk
+from creatures.limbs import BodyPlan, Limb
+from creatures.link_tree import Tree
+from creatures.parts import Anatomy
+from storage.errors import quoted
+from storage.schema import Invalid
+
+
+def body_plan(creature: Creature) -> BodyPlan:
+    """A body's trunk, limbs, feet and pairs, from its `anatomy` or else from the drawing.
+
+    May raise `Invalid` if the creature's `anatomy` contradicts itself.
+    """
+    given = creature.anatomy or Anatomy()
+    ground = min(geometry.bottom(creature, link) for link in creature.links)
+    tree = Tree(creature, given.trunk or find_trunk(creature, ground))
+    firsts = find_limbs(tree) if given.limbs is None else given.limbs
+    limbs = [Limb(tuple(tree.beyond(n)), tree.hinge(n), tree.reach(n)) for n in firsts]
+    limbs.sort(key=lambda limb: (limb.hip[0], creature.link_index(limb.name)))
+    pairs = find_pairs(tree, limbs) if given.pairs is None else _given_pairs(given.pairs, limbs)
+    feet = set(find_feet(tree, limbs, pairs, ground) if given.feet is None else given.feet)
+    footed = {
+        limb.name: limb._replace(feet=tuple(name for name in limb.links if name in feet))
+        for limb in limbs
+    }
+    heights = [limb.hip[1] - ground for limb in footed.values() if limb.feet]
+    pairs.sort(key=lambda pair: pair[0].hip[0] + pair[1].hip[0])
+    return BodyPlan(
+        tree.trunk,
+        tuple(footed.values()),
+        tuple((footed[far.name], footed[near.name]) for far, near in pairs),
+        max(fmean(heights), 0.01 * geometry.body_length(creature)) if heights else None,
+    )
+
+
+def plan_of(body: Creature) -> BodyPlan | None:
+    """The body's plan. None unless the body is one piece, which its `anatomy` fits."""
+    if len(body.tree_joints) != len(body.links) - 1:
+        return None
+    try:
+        if body.anatomy:
+            check_anatomy(body, body.anatomy)
+    except Invalid:
+        return None
+    return body_plan(body)
+
+
+def gait_length(creature: Creature) -> float:
+    """The length that a gait scales with, m: the hip height, or half a legless body's length."""
+    return body_plan(creature).hip_height or geometry.body_length(creature) / 2
+
+
+def gait_time(creature: Creature) -> float:
+    """The time that a gait scales with, s: √(its `gait_length` / g)."""
+    return math.sqrt(gait_length(creature) / geometry.GRAVITY)
+
+
+def with_anatomy(creature: SameKind) -> SameKind:
+    """The same creature with its anatomy written out, so that it never depends on the finding."""
+    return creature.replace(anatomy=body_plan(creature).anatomy())
+
+
+def check_anatomy(creature: Creature, given: Anatomy) -> None:
+    """Raises `Invalid`, with a key of the creature, unless its anatomy fits its links."""
+    names = [link.name for link in creature.links]
+    for name, key in _named_links(given):
+        require_known(name, names, "link", "anatomy", *key)
+    trunk = given.trunk or body_plan(creature.replace(anatomy=None)).trunk
+    tree, taken = Tree(creature, trunk), set[str]()
+    for index, name in enumerate(given.limbs or ()):
+        if name == trunk or taken & set(tree.beyond(name)):
+            problem = "is the trunk" if name == trunk else "shares links with an earlier limb"
+            raise Invalid(f"{quoted(name)} {problem}", "anatomy", "limbs", index)
+        taken |= set(tree.beyond(name))
+    plan = body_plan(creature)
+    for index, name in enumerate(given.feet or ()):
+        if name not in plan.feet:
+            raise Invalid(_in_no_limb(name), "anatomy", "feet", index)
+
+
+def _named_links(given: Anatomy) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+    if given.trunk:
+        yield given.trunk, ("trunk",)
+    for key, names in (("limbs", given.limbs), ("feet", given.feet)):
+        yield from ((name, (key, index)) for index, name in enumerate(names or ()))
+    for index, pair in enumerate(given.pairs or ()):
+        yield from ((name, ("pairs", index, side)) for side, name in enumerate(pair))
+
+
+def _in_no_limb(name: str) -> str:
+    return f"{quoted(name)} is in no limb; name another 'trunk', or list its limb under 'limbs'"
+
+
+def _given_pairs(pairs: Sequence[Sequence[str]], limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
+    limb_of, paired = {name: limb for limb in limbs for name in limb.links}, set()
+    for index, pair in enumerate(pairs):
+        for side, name in enumerate(pair):
+            if name not in limb_of:
+                raise Invalid(_in_no_limb(name), "anatomy", "pairs", index, side)
+            if side and limb_of[name] == limb_of[pair[0]]:
+                problem = f"{quoted(name)} is in the same limb as {quoted(pair[0])}"
+                raise Invalid(f"{problem}; a pair is two limbs", "anatomy", "pairs", index, side)
+            if limb_of[name] in paired:
+                problem = f"the limb of {quoted(name)} is in a pair already"
+                raise Invalid(problem, "anatomy", "pairs", index, side)
+            paired.add(limb_of[name])
+    return [(limb_of[far], limb_of[near]) for far, near in pairs]

@@ -1,0 +1,151 @@
+"""Finding a body's trunk, limbs, pairs and feet from how it is drawn."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+
+from creatures import geometry
+from creatures.creature import Creature
+from creatures.limbs import Limb
+from creatures.link_tree import Tree
+
+_TOE = 0.6  # of the limb above a fork: shorter branches are toes, and longer ones limbs
+_FLAT = 0.5  # of its length: a low link that rises by less lies along the ground
+_TWIN_HIPS = 0.3  # limb lengths between the hinges of a pair, at most
+_TWIN_LENGTHS = 0.35  # limb lengths by which their links may differ, in all
+_TWIN_SPLAY = math.radians(100)  # between their directions
+ON_GROUND, _MID_STEP = 0.1, 0.25  # hip heights under a single leg, and under a pair's lower one
+_LEAST_HIP = 0.25  # limb lengths over the ground: a lower limb lies on it
+
+
+def find_trunk(creature: Creature, ground: float) -> str:
+    """The middle link of those where the body branches, or between which it does.
+
+    A winged body's trunk is its heaviest link that is no wing.
+    """
+    plain = [link for link in creature.links if not link.wing]
+    if 0 < len(plain) < len(creature.links):
+        return max(plain, key=geometry.link_mass).name
+    tree, size = Tree(creature, creature.root.name), geometry.body_length(creature)
+    swims, low = creature.habitat == "water", ground + ON_GROUND * size
+    masses = {link.name: geometry.link_mass(link) for link in creature.links}
+    lifted = {link.name: swims or geometry.bottom(creature, link) > low for link in creature.links}
+    joined = {name: tree.neighbours(name) for name in masses}
+    toes = {
+        link.name
+        for link in creature.links
+        if [len(joined[other]) > 2 for other in joined[link.name]] == [True]
+        and not lifted[link.name]
+        and abs(link.to[1] - link.from_[1]) < _FLAT * link.length
+    }
+    joined = {n: [k for k in joined[n] if k not in toes] for n in joined if n not in toes}
+    sizes: dict[str, int] = {}
+    for name in reversed(tree.order):
+        sizes[name] = 1 + sum(sizes[other] for other in tree.outer[name])
+
+    def middle(names: Iterable[str]) -> str:
+        def longest_side(name: str) -> int:
+            return max([len(sizes) - sizes[name], *(sizes[other] for other in tree.outer[name])])
+
+        return min(names, key=lambda name: (longest_side(name), -masses[name]))
+
+    ends = [name for name in joined if len(joined[name]) < 2]
+    if len(ends) > 2:
+        return middle(_without_branches(joined, ends))
+    if any(lifted[end] for end in ends):  # one leg, or a swimmer
+        return max(joined, key=lambda name: (lifted[name], masses[name]))
+    # Between two legs of unlike lengths, the middle link may be a thigh.
+    height = {link.name: min(link.from_[1], link.to[1]) for link in creature.links}
+    trunk = middle(joined)
+    while above := [
+        name
+        for name in joined[trunk]
+        if masses[name] > masses[trunk] and height[name] > height[trunk] + ON_GROUND * size / 2
+    ]:
+        trunk = max(above, key=masses.__getitem__)
+    return trunk
+
+
+def _without_branches(joined: dict[str, list[str]], ends: list[str]) -> list[str]:
+    """The links that are left when each free end is cut back to the nearest fork."""
+    cut = list(ends)
+    for name in cut:
+        cut += [other for other in joined[name] if len(joined[other]) == 2 and other not in cut]
+    return [name for name in joined if name not in cut]
+
+
+def find_limbs(tree: Tree) -> list[str]:
+    """The first link of each limb.
+
+    What hangs from the trunk is a limb, unless it forks into limbs, as a pelvis does.
+    """
+    firsts, waiting = [], list(tree.outer[tree.trunk])
+    for first in waiting:
+        last, stem = first, 0.0
+        while len(tree.outer[last]) == 1:
+            last, stem = tree.outer[last][0], stem + tree.stem(last, tree.outer[last][0])
+        branches = tree.outer[last]
+        if sum(tree.reach(b) > _TOE * (stem + tree.stem(last, b)) for b in branches) > 1:
+            waiting += branches
+        else:
+            firsts.append(first)
+    return firsts
+
+
+def find_pairs(tree: Tree, limbs: list[Limb]) -> list[tuple[Limb, Limb]]:
+    """The limbs that mirror each other, as (far, near). The most alike are paired first."""
+    creature, pairs, paired = tree.creature, [], set[Limb]()
+    unlike = {both: _unlikeness(tree, *both) for both in itertools.combinations(limbs, 2)}
+    for both in sorted(unlike, key=unlike.__getitem__):
+        if unlike[both] < math.inf and paired.isdisjoint(both):
+            paired.update(both)
+            far, near = sorted(
+                both, key=lambda k: (creature.link(k.name).layer or 0, creature.link_index(k.name))
+            )
+            pairs.append((far, near))
+    return pairs
+
+
+def _unlikeness(tree: Tree, *both: Limb) -> float:
+    """0 for two limbs that are drawn alike in one place, and infinite if they are no pair."""
+    short, long = sorted(both, key=lambda limb: len(limb.links))
+    bones = [[tree.bone(name) for name in limb.links] for limb in (short, long)]
+    apart = math.dist(short.hip, long.hip)
+    if len(short.links) + 1 == len(long.links) and len(tree.outer[tree.trunk]) == 2:
+        # Two legs that meet at one hip have no trunk, and one thigh stands in for it.
+        thigh = tree.creature.link(tree.trunk)
+        bones[0].insert(0, complex(*short.hip) - complex(*long.hip))
+        apart = 0 if abs(bones[0][0]) > 0.7 * thigh.length else math.inf
+    if len(bones[0]) != len(bones[1]):
+        return math.inf
+    length = max(short.length, long.length, 1e-9)
+    misfit = sum(abs(abs(a) - abs(b)) for a, b in zip(*bones, strict=True)) / length
+    turn = sum(bones[0]) * sum(bones[1]).conjugate()
+    splay = abs(math.atan2(turn.imag, turn.real))
+    shares = apart / length / _TWIN_HIPS, misfit / _TWIN_LENGTHS, splay / _TWIN_SPLAY
+    return sum(shares) if max(shares) <= 1 else math.inf
+
+
+def find_feet(
+    tree: Tree, limbs: list[Limb], pairs: list[tuple[Limb, Limb]], ground: float
+) -> Iterator[str]:
+    """The lowest links of the limbs that reach down to the ground and hold the trunk off it."""
+    creature = tree.creature
+    gaps = {link.name: geometry.bottom(creature, link) - ground for link in creature.links}
+    if creature.habitat == "water" or gaps[tree.trunk] < 0.02 * geometry.body_length(creature):
+        return
+    twins = {limb: twin for pair in pairs for limb, twin in (pair, pair[::-1])}
+    for limb in limbs:
+        hip = limb.hip[1] - ground
+        lowest = min(gaps[name] for name in limb.links + twins.get(limb, limb).links)
+        allowed = _MID_STEP if limb in twins else ON_GROUND
+        if hip < _LEAST_HIP * limb.length or lowest > allowed * hip:
+            continue
+        sole = min(gaps[name] for name in limb.links) + ON_GROUND * hip
+        low = [
+            name for name in limb.links if gaps[name] <= sole and not creature.link(name).fragile
+        ]
+        flat = [
+            name for name in low if not tree.outer[name] or tree.hinge(name)[1] - ground <= sole
+        ]
+        yield from flat or low[-1:]
