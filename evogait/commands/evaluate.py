@@ -108,6 +108,8 @@ def _say_result(name: str, champion: "Champion", result: "Evaluation") -> None:
         f" {task.show(max(scores))}; {counted(result.falls, 'fall')}; {result.steps:,} steps"
     )
     say("  terms: " + ", ".join(f"{term} {value:.3f}" for term, value in result.terms.items()))
+    weights = (f"{term} {weight:g}" for term, weight in task.fitness.weights.items() if weight)
+    say(f"  weights: {', '.join(weights) or 'none'}")
     if result.cost_of_transport is not None:
         say(f"  cost of transport: {result.cost_of_transport:.2f}")
     if result.target_distance is not None:

@@ -46,7 +46,8 @@ def name_on_legs(
         if not pairs and not _side_by_side(plan, paths, *phases):
             return "bound"
         return _run_or_skip(_apart(*phases.values()), [used[leg] for leg in phases])
-    quick = airborne or fmean(used[leg].duty for leg in phases) < 0.5
+    # A stiff walker rocks on a few of its feet, so short stances alone do not make a quick gait.
+    quick = airborne or (fmean(used[leg].duty for leg in phases) < 0.5 and froude >= _BRISK)
     if pairs and all(_apart(*pair) <= _TOGETHER for pair in pairs):
         return "bound" if quick else "walk"
     if len(pairs) > 1 and any(_apart(*pair) < _ALTERNATE for pair in pairs):
@@ -57,8 +58,7 @@ def name_on_legs(
             return "trot"
         if one_side <= _TOGETHER:
             return "pace"
-    # A stiff walker rocks on a few of its feet, so short stances alone do not make a run.
-    return "run" if airborne or (quick and froude >= _BRISK) else "walk"
+    return "run" if quick else "walk"
 
 
 def _run_or_skip(apart: float, feet: Sequence[Foot]) -> str:

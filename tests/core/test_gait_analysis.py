@@ -62,7 +62,7 @@ ON_LEGS = {
     "bound on a hind and a fore leg": legs(["hind", "fore"], [0, 0.45], 0.3),
     "gallop transverse": quad([0, 0.15, 0.35, 0.5], 0.25),
     "gallop rotary": quad([0, 0.15, 0.65, 0.5], 0.22),
-    "gallop as a canter": quad([0, 0.3, 0.3, 0.6], 0.35),
+    "gallop as a canter": quad([0, 0.3, 0.3, 0.6], 0.32),
     "crawl dragging a foot": {"far": DRAGGED, "near": Step(0, 0.5)},
 }
 every_legged_gait = pytest.mark.parametrize("case", ON_LEGS)
@@ -133,6 +133,12 @@ def test_a_step_and_a_hop_on_each_foot_is_a_skip_and_one_stride(seconds):
 @pytest.mark.parametrize(("hz", "name"), [(1.15, "walk"), (2.5, "run")])
 def test_short_stances_with_no_flight_are_a_run_only_at_speed(hz, name):
     gait = four([0, 0.5, 0.25, 0.75], 0.35, hz=hz).gait()
+    assert (gait.name, gait.flight) == (name, 0)
+
+
+@pytest.mark.parametrize(("hz", "name"), [(1.15, "walk"), (2.5, "gallop")])
+def test_uneven_short_stances_with_no_flight_are_a_gallop_only_at_speed(hz, name):
+    gait = four([0, 0.25, 0.5, 0.75], 0.35, hz=hz).gait()
     assert (gait.name, gait.flight) == (name, 0)
 
 
@@ -456,6 +462,7 @@ ONE = ["trials.report=1"]
 def test_evaluate_prints_the_gait_that_its_json_and_the_api_give(cli):
     gait = evogait.evaluate("luxo", trials=3).gait
     lines = cli("evaluate", "luxo", "--trials", 3).out.splitlines()
+    assert "  weights: distance 1, upright 0.4, strain 1, jitter 1.5" in lines
     first = lines.index(f"  gait: {gait}")
     assert [line.strip() for line in lines[first + 1 :][: len(gait.details())]] == gait.details()
     assert json.loads(cli("evaluate", "luxo", "--trials", 3, "--json").out)["gait"] == (
