@@ -16,8 +16,10 @@ from viewer.editor.editor_view import EditorView
 from viewer.editor.goal import Goal, config_for
 from viewer.window import canvas_for
 
+COURSE_CONFIGS = "dog-stairs", "dog-hurdles"
 
-@pytest.mark.parametrize("config", [*goal.CONFIGS, "sine", "bounder-hill", "dog-stairs"])
+
+@pytest.mark.parametrize("config", [*goal.CONFIGS, "sine", "bounder-hill", *COURSE_CONFIGS])
 def test_a_configs_own_goal_changes_nothing(config):
     body = read_creature("bounder")
     assert config_for(body, Goal.of_config(config)) == read_config(config, (), body)
@@ -42,6 +44,19 @@ def test_a_course_is_sized_from_the_body_and_scored_as_the_shipped_one():
         read_config("dog-stairs").task,
         read_config("dog-hurdles").task,
     )
+
+
+@pytest.mark.parametrize("course", ["hurdles", "gaps"])
+def test_only_a_run_is_charged_for_knocks_and_it_first_learns_to_run(course):
+    dog = read_creature("dog")
+    run, walk = (config_for(dog, Goal(task, course)) for task in ("run", "walk"))
+    assert run.task.fitness.knock > 0 == walk.task.fitness.knock
+    assert run.search.stages == read_config("dog-hurdles").search.stages
+    assert walk.search.stages == read_config("stroll").search.stages
+
+
+def test_a_held_pace_is_a_walk_unless_it_needs_a_run():
+    assert [Goal.of_config(name).task for name in ("stroll", "dog-hurdles")] == ["walk", "run"]
 
 
 def test_flying_starts_from_the_birds_config():

@@ -20,6 +20,7 @@ from storage.shipped import locate, shipped
 from viewer.editor import structure
 from viewer.editor.cautions import why_still
 from worlds.settings import Terrain, TrialSettings
+from worlds.tasks.run import RunTask
 
 CONFIGS = {
     "sprint": "A natural run, as fast as it can",
@@ -47,11 +48,13 @@ CONTROLLERS = {
 USUAL = next(iter(CONFIGS))
 
 _TASK_FROM = {"jump": "jumpers", "fly": "bird", "follow": "fish-chase"}
-_COURSE_FROM = {"stairs": "dog-stairs", "hurdles": "dog-hurdles", "gaps": "dog-hurdles"}
+_STEPPING, _LEAPING = "dog-stairs", "dog-hurdles"
+_OBSTACLES = ("stairs", "hurdles", "gaps")
 _CONTROLLER_FOR = {"jump": "leap", "fly": "rhythm", "follow": "san"}
 _RISING = ("slope", "stairs")
 _SLOPE = 10  # °
 _LOOP_ITERATIONS = 20
+_RUNNING_FROUDE = 1.0  # no walk is faster
 
 
 class Goal(NamedTuple):
@@ -69,10 +72,10 @@ class Goal(NamedTuple):
         document = read_document(path / "config.yaml" if path.is_dir() else path)
         task, world = _section(document, "task"), _section(document, "world")
         kind = {"swim": "run"}.get(kind := str(task.get("type", "run")), kind)
-        paced = kind == "run" and (task.get("froude") or task.get("speed"))
-        course = "flat"
+        course, paced = "flat", False
         with contextlib.suppress(InputError):  # evolving will say what is wrong, and where
             course = _course_of(validate(Terrain, Document(world.get("terrain") or {})))
+            paced = kind == "run" and _is_easy_pace(task)
         controller = str(_section(document, "controller").get("type", "san"))
         own = None if config in CONFIGS else config
         return cls("walk" if paced else kind, course, controller, own)
@@ -120,7 +123,9 @@ def config_for(body: Creature, goal: Goal, settings: Sequence[str] = ()) -> Conf
         changes["controller"] = _section(_shipped(source), "controller")
     if goal.task != own.task or goal.config is None:
         changes["task"] = _task(goal)
-    elif goal.course != own.course and goal.course in _COURSE_FROM:
+        if _leaps(goal):  # with other stages, it learns to stop short of the first obstacle
+            changes["search.stages"] = _section(_shipped(_LEAPING), "search")["stages"]
+    elif goal.course != own.course and goal.course in _OBSTACLES:
         changes["task.legs_may_touch"] = True
     if goal.course != own.course:
         changes["world.terrain"] = terrain_for(body, goal.course)
@@ -144,14 +149,15 @@ def terrain_for(body: Creature, course: str) -> dict[str, Any]:
     """Size a course from the body, as a config's `world.terrain`."""
     size, tidy = geometry.body_length(body), geometry.tidy
     hip = body_plan(body).hip_height or max(geometry.centre_height(body), size / 10)
-    spacing = tidy(max(6 * hip, 2.5 * size))
+    run_up = max(8 * hip, 3 * size)
+    layout = {"spacing": tidy(1.5 * run_up), "start": tidy(run_up)}
     terrains: dict[str, dict[str, Any]] = {
         "flat": {},
         "slope": {"slope": _SLOPE},
         "rough": {"roughness": tidy(hip / 6), "bump_length": max(tidy(hip / 2), 0.01)},
         "stairs": {"stairs": {"rise": tidy(hip / 5), "run": tidy(max(0.625 * hip, size / 4))}},
-        "hurdles": {"hurdles": {"height": tidy(hip / 3), "spacing": spacing}},
-        "gaps": {"gaps": {"width": tidy(hip / 2), "spacing": spacing}},
+        "hurdles": {"hurdles": {"height": tidy(hip / 3), **layout}},
+        "gaps": {"gaps": {"width": tidy(hip / 2), **layout}},
     }
     return terrains[course]
 
@@ -192,17 +198,29 @@ def _shipped_base(goal: Goal) -> str:
     return {"walk": "stroll", "fly": "bird"}.get(goal.task, "sprint")
 
 
+def _leaps(goal: Goal) -> bool:
+    """Say whether a goal is charged for knocks. A walk cannot avoid them, so it would stop."""
+    natural_run = (goal.task, goal.controller, goal.config) == ("run", "rhythm", None)
+    return natural_run and goal.course in ("hurdles", "gaps")
+
+
 def _task(goal: Goal) -> dict[str, Any]:
     """Take a goal's `task` section from the shipped config that does most nearly the same."""
     if goal.task in _TASK_FROM:
         return _section(_shipped(_TASK_FROM[goal.task]), "task")
     source = _shipped_base(goal)
-    if goal.controller == "rhythm":
-        source = _COURSE_FROM.get(goal.course, source)
+    if goal.controller == "rhythm" and goal.course in _OBSTACLES:
+        source = _LEAPING if _leaps(goal) else _STEPPING
     task = _section(_shipped(source), "task")
     if goal.task == "walk":
         return task | {"froude": _section(_shipped("stroll"), "task").get("froude")}
     return task | {"type": goal.task}
+
+
+def _is_easy_pace(task: dict[str, Any]) -> bool:
+    """Say whether a `task` section holds a speed, other than a Froude number that needs a run."""
+    pace = validate(RunTask, Document({key: task.get(key) for key in ("speed", "froude")}))
+    return bool(pace.speed or 0 < (pace.froude or 0) <= _RUNNING_FROUDE)
 
 
 def _course_of(terrain: Terrain) -> str:
