@@ -7,7 +7,7 @@ world:
     hurdles: {height: 0.16, spacing: 6, start: 4}  # m
 task:
   type: run
-  froude: 3  # a canter: any faster, and the rare crash is too hard a blow for the audit
+  froude: 3  # any faster, and the rare crash is too hard a blow for the audit
   feet_only: true
   legs_may_touch: true
   fitness: {distance: 1, upright: 5, strain: 2, jitter: 1.5, fade: 1, transport: 1, slip: 2, lift: 0.5, lean: 2, crouch: 3, symmetry: 1, duty: 2, knock: 60}
