@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from creatures import geometry, loops
 from creatures.creature import CompleteCreature, Creature
 from creatures.defaults import complete, usual_swing
-from creatures.parts import AngularActuator, SpeedActuator
+from creatures.parts import AngularActuator, LinearActuator, SpeedActuator
 from storage.errors import quoted
 
 _LONGEST_LIKELY_LINK = 5.0  # m
@@ -16,13 +16,14 @@ _SOUND_STIFFNESS = 0.5  # ks·dt²·mobility, as for a body's default servos
 _LIMP_BELOW = 0.5  # weight × mean link length, for each radian
 _FIRM = 2.0  # likewise
 _FARTHEST_HINGE = 0.5  # mean link lengths from its parent
+_ON_THE_HINGE = 0.02  # mean link lengths from it
 
 
 def advice(creature: Creature, rate: int = 240) -> list[str]:
     """What to change, if anything, for a body that is simulated at `rate` Hz or faster."""
     body = complete(creature)
     drawing = [*_scale(body), *_radians(body), *_loose_hinges(body), *_jams(body)]
-    drawing += _rocked_wheels(body)
+    drawing += [*_rocked_wheels(body), *_muscles_without_leverage(body)]
     motors = [*filter(None, [why_immobile(body)]), *_stiffness(body, rate), *_limpness(body, rate)]
     return [*drawing, *motors, *_masses(body), *_stance(body)]
 
@@ -98,6 +99,20 @@ def _rocked_wheels(body: CompleteCreature) -> Iterator[str]:
                     f" list {{type: speed, joint: {joint.label}}} under 'actuators'"
                 )
                 return
+
+
+def _muscles_without_leverage(body: CompleteCreature) -> Iterator[str]:
+    """Warn of a muscle with an end on the hinge between its two links."""
+    near = _ON_THE_HINGE * geometry.mean_link_length(body)
+    for muscle in (each for each in body.actuators if isinstance(each, LinearActuator)):
+        ends = body.piston_ends(muscle)
+        for joint in body.joints:
+            spanned = {joint.parent, joint.child} == {muscle.parent, muscle.child}
+            if spanned and min(math.dist(end, body.anchor(joint)) for end in ends) < near:
+                yield (
+                    f"the muscle {quoted(muscle.label)} ends on the hinge {quoted(joint.label)}, so"
+                    " it cannot turn it. Set its 'from' and 'to' away from the hinge"
+                )
 
 
 def _stiffness(body: CompleteCreature, rate: int) -> Iterator[str]:

@@ -54,3 +54,10 @@ def test_a_tiny_body_gets_a_warning_that_mends_it(cli, tmp_path):
         "san", creature=ant(factor), overrides=brief, generations=4, seed=1, audit=False, workers=1
     )
     assert run.champion.speed * 3 > 0.01 * factor  # over a body length
+
+
+@pytest.mark.parametrize(("end", "warned"), [([0.3, 0], True), ([0.2, 0], False)])
+def test_a_muscle_that_ends_on_its_hinge_is_warned_of(cli, tmp_path, end, warned):
+    muscle = {"type": "linear", "name": "biceps", "from": end} | JOINT
+    body = {"links": LINKS, "joints": [JOINT], "actuators": [muscle]}
+    assert ("'biceps' ends on the hinge 'b'" in cli("check", saved(tmp_path, body)).err) == warned
