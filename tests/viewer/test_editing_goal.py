@@ -51,6 +51,7 @@ def test_only_a_run_is_charged_for_knocks_and_it_first_learns_to_run(course):
     dog = read_creature("dog")
     run, walk = (config_for(dog, Goal(task, course)) for task in ("run", "walk"))
     assert run.task.fitness.knock > 0 == walk.task.fitness.knock
+    assert run.task.froude and "steady pace" in Goal("run", course).describe_task()
     assert run.search.stages == read_config("dog-hurdles").search.stages
     assert walk.search.stages == read_config("stroll").search.stages
 

@@ -49,6 +49,7 @@ USUAL = next(iter(CONFIGS))
 
 _TASK_FROM = {"jump": "jumpers", "fly": "bird", "follow": "fish-chase"}
 _STEPPING, _LEAPING = "dog-stairs", "dog-hurdles"
+_LEAPING_TASK = "At a steady pace, to the right, and without knocking into things"
 _OBSTACLES = ("stairs", "hurdles", "gaps")
 _CONTROLLER_FOR = {"jump": "leap", "fly": "rhythm", "follow": "san"}
 _RISING = ("slope", "stairs")
@@ -97,6 +98,10 @@ class Goal(NamedTuple):
             return self
         on_land_only = self.task in TASKS and self.task not in IN_WATER
         return (self.with_task("run") if on_land_only else self)._replace(course="flat")
+
+    def describe_task(self) -> str:
+        """Say in a line what the task asks for."""
+        return _LEAPING_TASK if _leaps(self) else TASKS.get(self.task, "")
 
     def words(self, body: Creature) -> str:
         """Sum the goal up, such as "run · stairs · rhythm"."""

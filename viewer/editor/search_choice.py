@@ -73,7 +73,7 @@ class SearchChoice:
         tasks = goal.IN_WATER if water else {name: name for name in goal.TASKS}
         ground = "" if isinstance(outcome, str) else goal.describe_terrain(outcome.world.terrain)
         rows: list[tuple[str, Mapping[str, str], str, Callable[[str], Goal]]] = [
-            ("task", tasks, goal.TASKS.get(now.task, ""), now.with_task),
+            ("task", tasks, now.describe_task(), now.with_task),
             ("course", {c: c for c in goal.COURSES}, ground, lambda c: now._replace(course=c)),
             (
                 "controller",
