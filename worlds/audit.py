@@ -18,6 +18,10 @@ from worlds.trials import TrialPlan
 
 _STUCK = 0.1  # of its mean score
 _NEARLY_ALL = 0.85  # of the trials
+_CRASHING_ADVICE = (
+    "On a course, a rare crash can do this. Search for longer, or hold a lower speed with"
+    " task.froude; or else raise trials.rates."
+)
 _FLYING_ADVICE = (
     "Search for longer. If no search lifts it, make it lighter or its wings' `width` greater, and"
     " put a wing at the end of an arm, over its centre of mass."
@@ -283,6 +287,7 @@ def _physics(sound: Sequence[Inspection], trials: int, case: Case) -> Iterator[_
     if not sound:
         return
     worst, scale = _summed_up(sound, np.max), standards.length_scale(case.size)
+    crashes = _CRASHING_ADVICE if case.on_course else None
     if worst.joint_gap > (most := standards.MOST_JOINT_GAP * scale):
         yield _Fault(
             "joints",
@@ -299,13 +304,14 @@ def _physics(sound: Sequence[Inspection], trials: int, case: Case) -> Iterator[_
         yield _Fault(
             "limits",
             f"a joint passes its limit by {worst.overshoot:.1f}°",
-            "Keep each actuator's range well inside its joint's limits, or lower max_torque.",
+            crashes
+            or "Keep each actuator's range well inside its joint's limits, or lower max_torque.",
         )
     if worst.energy_excess > 0:
         yield _Fault(
             "energy",
             f"it gains energy from nowhere: {worst.energy_excess:.2g} J too much in half a second",
-            "Lower the stiffest ks, add some kd, or raise trials.rates.",
+            crashes or "Lower the stiffest ks, add some kd, or raise trials.rates.",
         )
 
 

@@ -19,6 +19,8 @@ _HURDLE_WIDTH = 1 / 3  # of its height
 _PIT_DEPTH, _LEAST_PIT_DEPTH = 4.0, 1.0  # widths, and m
 _POINTS_PLAY = 0.5  # body lengths: the most by which a trial moves drawn ground
 _LEAST_DRAWN_PIT = 0.3  # body lengths deep
+_LEAST_DRAWN_WALL = 0.1  # body lengths high
+_WALL_GRADIENT = 2.0  # steeper than any `slope`
 _FARTHEST_LIKELY = 80  # body lengths to the next obstacle
 _RUN_UP = 0.5  # body lengths of level ground in front of the creature
 
@@ -70,6 +72,13 @@ def check_course(terrain: Terrain, creature: Creature) -> None:
     if terrain.points and (index := _pit_under(terrain.points, front, size)) is not None:
         problem = "is the floor of a gap under the start, which is at x = 0; move the gap along"
         raise Invalid(problem, key, index)
+    clear = -front - layout.play, front
+    if terrain.points and (index := _wall_within(terrain.points, clear, size)) is not None:
+        problem = (
+            f"ends a wall under the start: the body may lie from x = {clear[0]:.3g} to"
+            f" {clear[1]:.3g} m; move the wall along"
+        )
+        raise Invalid(problem, key, index)
     if not layout.pitted and step > HIGHEST_STEP * size:
         problem = (
             f"a step of {step:g} m is too high: the limit is {HIGHEST_STEP:g} body lengths, or"
@@ -96,6 +105,16 @@ def _pit_under(points: Sequence[Vector], reach: float, size: float) -> int | Non
         near = np.where(np.abs(x - x[index]) < size, y, -math.inf)
         if min(near[: index + 1].max(), near[index:].max()) - y[index] > _LEAST_DRAWN_PIT * size:
             return int(index)
+    return None
+
+
+def _wall_within(points: Sequence[Vector], stretch: Vector, size: float) -> int | None:
+    """The number of a point that ends a high, steep face within a stretch of x."""
+    for index, (before, after) in enumerate(itertools.pairwise(points), 1):
+        height = abs(after[1] - before[1])
+        is_wall = height > max(_LEAST_DRAWN_WALL * size, _WALL_GRADIENT * (after[0] - before[0]))
+        if is_wall and stretch[0] < after[0] and before[0] < stretch[1]:
+            return index
     return None
 
 

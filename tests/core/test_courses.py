@@ -157,6 +157,8 @@ def test_no_link_of_a_shipped_champion_passes_through_the_ground(name, rate, dep
             {"points": [[-0.2, 0], [-0.2, -1], [0.3, -1], [0.3, 0]]},
             r"points\.1: .* under the start",
         ),
+        ({"points": [[0.2, 0], [0.2, 0.3], [0.3, 0.3]]}, r"points\.1: ends a wall under the start"),
+        ({"points": [[-3, 1], [-0.8, 1], [-0.7, 0]]}, r"points\.2: ends a wall under the start"),
         ({"roughness": 0.1, "stairs": {"rise": 0.1, "run": 1}}, r"cannot be added to 'stairs'"),
     ],
 )

@@ -223,3 +223,11 @@ def test_the_search_feels_the_strain_that_fails_a_small_body():
     tally = simulator.run(flea.values[None], simulator.trials([0], 3, rates=(960,))).tallies[0, 0]
     allowed = 0.01 * 4 * simulator.size
     assert tally["strain"] == pytest.approx(tally["tick_sink"] / allowed) and tally["strain"] > 1
+
+
+@pytest.mark.parametrize("on_course", [False, True])
+def test_a_hard_blow_on_a_course_is_put_down_to_a_crash(on_course):
+    struck = SOUND._replace(overshoot=8.0, energy_excess=1.0)
+    found = judge([struck], Case(0.5, 1.0, on_course=on_course))
+    assert found.failed_checks == ("limits", "energy")
+    assert ["Search for longer" in each for each in found.advice] == [on_course] * 2
