@@ -83,7 +83,11 @@ def test_the_cars_loop_is_blended_since_rough_ground_never_repeats_a_pose(files)
     assert Model(files / "car.glb").facts["blended"]
 
 
-@pytest.mark.parametrize("name", [name for name in SHIPPED if name != "car"])
+def test_the_leaping_dogs_loop_nearly_closes_though_no_two_hurdles_are_alike(files):
+    assert Model(files / "dog-hurdles.glb").facts["seam"] < 5
+
+
+@pytest.mark.parametrize("name", [name for name in SHIPPED if name not in ("car", "dog-hurdles")])
 def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
     model, trace = Model(files / f"{name}.glb"), evogait.trace(name, overrides=settings(name))
     times, values = model.keys("root motion")
