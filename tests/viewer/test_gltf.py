@@ -22,8 +22,8 @@ SHIPPED = list(shipped("champion"))
 
 
 def settings(name):
-    """One trial saves time. cart-2 is irregular, and not every trial of it has a stride."""
-    return {} if name == "cart-2" else FEW
+    """One trial saves time. Irregular gaits need more trials, or a longer one, to repeat a pose."""
+    return {"cart-2": {}, "dog-hurdles": FEW | {"task.duration": 15}}.get(name, FEW)
 
 
 class Model:
@@ -83,11 +83,12 @@ def test_the_cars_loop_is_blended_since_rough_ground_never_repeats_a_pose(files)
     assert Model(files / "car.glb").facts["blended"]
 
 
-def test_the_leaping_dogs_loop_nearly_closes_though_no_two_hurdles_are_alike(files):
-    assert Model(files / "dog-hurdles.glb").facts["seam"] < 5
+def test_the_leaping_dogs_loop_nearly_closes_though_no_two_hurdles_are_alike(tmp_path):
+    evogait.replay("dog-hurdles", export=tmp_path / "dog.glb", overrides=FEW)
+    assert Model(tmp_path / "dog.glb").facts["seam"] < 5
 
 
-@pytest.mark.parametrize("name", [name for name in SHIPPED if name not in ("car", "dog-hurdles")])
+@pytest.mark.parametrize("name", [name for name in SHIPPED if name != "car"])
 def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
     model, trace = Model(files / f"{name}.glb"), evogait.trace(name, overrides=settings(name))
     times, values = model.keys("root motion")
