@@ -50,6 +50,23 @@ class Decoded(NamedTuple):
     bands: Table[Table[Band]]
 
 
+class Speeds(NamedTuple):
+    """The speeds that a creature can be asked for, m/s: any from `back` to `run`."""
+
+    back: float
+    """Its fastest backwards, which is below 0."""
+    walk: float
+    """Its own walking speed."""
+    run: float
+    """Its fastest."""
+
+    def refusal(self, speed: float) -> str | None:
+        """Why it cannot be asked for this speed. None if it can."""
+        if self.back <= speed <= self.run:
+            return None
+        return f"{speed:g} m/s is out of its range, which is {self.back:g} to {self.run:g} m/s"
+
+
 class FittedController(ABC):
     """One kind of controller, fitted to one body."""
 
@@ -75,6 +92,10 @@ class FittedController(ABC):
         """
         return self.genes.low, self.genes.high
 
+    def speeds(self, genome: Floats) -> Speeds | None:
+        """The speeds that this genome can be asked for. None unless it `takes_commands`."""
+        return None
+
     def node_states(self, memory: Floats) -> Floats:
         """What a trace shows of the memory, which has a row for each tick."""
         return memory
@@ -88,6 +109,8 @@ class ControllerSettings(Section):
     """Settings that all controllers have."""
 
     reads_anatomy: ClassVar[bool] = False  # whether its genes follow from the limbs and pairs
+    # If so, its first two parameters are the least and the greatest speed that it can hold.
+    takes_commands: ClassVar[bool] = False
 
     type: str
     """The kind of controller."""
@@ -101,6 +124,14 @@ class ControllerSettings(Section):
     def complete(self, creature: CompleteCreature) -> "ControllerSettings":
         """These settings, with the defaults for this body written out. May raise `Invalid`."""
         return self
+
+    def given_commands(self) -> "ControllerSettings":
+        """These settings, for a task that gives commands."""
+        return self
+
+    def fitted(self, creature: CompleteCreature) -> CompleteCreature:
+        """The creature, with any sensors that this controller needs."""
+        return creature
 
     @property
     def asks_for_a_gait(self) -> bool:

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field
 
 from controllers.base import ControllerSettings, Decoded, FittedController, places
 from controllers.genes import Genes, Value
-from controllers.observations import Layout, observations
+from controllers.observations import Layout, Observation, observations
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import CompleteCreature
 from creatures.geometry import tidy
@@ -46,6 +46,8 @@ class MlpSettings(ControllerSettings):
     """Nodes in each hidden layer. With none, the policy is linear."""
     observation: Layout = "compact"
     """What it reads: `compact`, or `unity`."""
+    commanded: bool | None = None
+    """Whether it also reads the speed and the jump asked for. Default: true in the task `steer`."""
     scales: Annotated[tuple[Scale, ...], BeforeValidator(_listed)] | None = None
     """The largest weight or bias of each layer, or of all. Default: 2.5/√(the layer's inputs)."""
     mean: tuple[Coordinate, ...] | None = None
@@ -53,14 +55,21 @@ class MlpSettings(ControllerSettings):
     spread: tuple[Scale, ...] | None = None
     """Each observation is then divided by this. Default: judged from the body."""
 
+    def given_commands(self) -> "MlpSettings":
+        return self.replace(commanded=True) if self.commanded is None and not self.mean else self
+
+    def observations(self, creature: CompleteCreature) -> list[Observation]:
+        """What it reads of this body."""
+        return observations(creature, self.observation, bool(self.commanded))
+
     def widths(self, creature: CompleteCreature) -> list[int]:
         """The number of nodes in the input, in each hidden layer and in the output."""
-        inputs = len(observations(creature, self.observation))
+        inputs = len(self.observations(creature))
         return [inputs, *self.hidden, len(creature.actuators)]
 
     def complete(self, creature: CompleteCreature) -> "MlpSettings":
         """Check the network's size, and fill in its weights' scales and its normalisation."""
-        seen, widths = observations(creature, self.observation), self.widths(creature)
+        seen, widths = self.observations(creature), self.widths(creature)
         weights = sum((inputs + 1) * nodes for inputs, nodes in itertools.pairwise(widths))
         if weights > _MOST_WEIGHTS:
             raise Invalid(f"makes {weights:,} weights; the limit is {_MOST_WEIGHTS:,}", "hidden")
@@ -126,7 +135,7 @@ class Perceptron(FittedController):
 
     def __init__(self, settings: MlpSettings, creature: CompleteCreature) -> None:
         assert settings.scales and settings.mean and settings.spread
-        self.observations = observations(creature, settings.observation)
+        self.observations = settings.observations(creature)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
         self.widths = settings.widths(creature)
         self._tuning = Tuning(creature, self.drive)

@@ -20,6 +20,9 @@ IN_BODY_FRAME = LOCAL_X, LOCAL_Y, HALF_SIN, HALF_COS = 11, 12, 13, 14  # of a li
 OF_THE_TARGET = TARGET_COS, TARGET_SIN = 15, 16  # its bearing from the body
 OF_A_JOINT = JOINT_ANGLE, JOINT_SPEED = 17, 18
 GROUND_RISE = 19  # what a ground sensor reads
+ACTUATOR_POSITION, ACTUATOR_SPEED = 20, 21
+OF_THE_WHOLE = CENTRE_VX, CENTRE_VY, AHEAD = 22, 23, 24  # the last is a link's x from the centre
+OF_THE_COMMANDS = ASKED_SPEED, ASKED_JUMP = 25, 26  # a jump's falls from 1 to 0 while it lasts
 
 
 class Observation(NamedTuple):
@@ -27,7 +30,7 @@ class Observation(NamedTuple):
 
     name: str
     kind: int
-    part: int  # a link's or a sensor's place in the file, or a joint's counted from the root
+    part: int  # a link's, sensor's or actuator's place in the file, or a joint's from the root
     mean: float = 0.0  # a typical value, judged from the body
     spread: float = 1.0  # a typical distance from that
 
@@ -38,14 +41,23 @@ class _Sizes(NamedTuple):
     spin: float  # rad/s
 
 
-def observations(creature: CompleteCreature, layout: str) -> list[Observation]:
+def observations(
+    creature: CompleteCreature, layout: str, commanded: bool = False
+) -> list[Observation]:
     """What an `mlp` reads from this body, in order, in the layout `compact` or `unity`."""
     length = geometry.body_length(creature)
     speed = math.sqrt(geometry.GRAVITY * length) / 2
     sizes = _Sizes(length, speed, 3 * speed / length)
     root = creature.link_index(creature.root.name)
     posture = _unity if layout == "unity" else _compact
-    return [*posture(creature, root, sizes), *_feet(creature), *ground_rises(creature)]
+    seen = [*posture(creature, root, sizes), *_feet(creature), *ground_rises(creature)]
+    return seen + commands(speed) if commanded else seen
+
+
+def commands(usual_speed: float) -> list[Observation]:
+    """The observations of what the creature is asked for: a speed, and a jump."""
+    speed = Observation("asked speed", ASKED_SPEED, 0, 0.0, usual_speed)
+    return [speed, Observation("asked jump", ASKED_JUMP, 0, 0.0, 0.5)]
 
 
 def trunk_and_feet(

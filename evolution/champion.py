@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from controllers.base import Speeds
 from evolution.analysis.signature import GaitSignature
 from evolution.config import GENOME_MISFIT, Config, Genome, Search, allowing_absent
 from evolution.platforms import library_version, this_platform
@@ -79,6 +80,25 @@ class Champion(Experiment, _ChampionHeading):
         if len(self.genome) != size:
             raise Invalid(f"has {len(self.genome)} {GENOME_MISFIT} {size}", "genome")
         return self
+
+    @model_validator(mode="after")
+    def _commands_are_in_range(self) -> Self:
+        """Refuse a task that asks for a speed that the champion has not learnt."""
+        if speeds := self.speeds:
+            script = self.task.script(self.creature, self.world) or ()
+            asked = [each.speed or 0.0 for each in script] + [
+                *(getattr(self.task, "speeds", 0) or ())
+            ]
+            if problem := next(filter(None, map(speeds.refusal, asked)), None):
+                raise Invalid(problem, "task")
+        return self
+
+    @property
+    def speeds(self) -> Speeds | None:
+        """The speeds that it can be asked for. None if it takes no commands."""
+        if not self.controller.takes_commands:
+            return None
+        return self.controller.build(self.creature).speeds(self.values)
 
     def _plugin_notes(self) -> dict[str, PluginNote]:
         """The notes of its plug-ins. The stored ones win, since its figures belong to that code."""

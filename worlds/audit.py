@@ -101,6 +101,7 @@ def audit_trials(
         count=standards.TRIALS,
         rates=(max([experiment.rate_at_least(standards.RATE), *experiment.trials.rates]),),
         iterations=max(standards.ITERATIONS, experiment.trials.iterations),
+        pushes=experiment.trials.pushes,
         drop=usual.drop * min(standards.length_scale(simulator.size), 1.0),
     )
     return simulator.plan(key, duration, **dict(standard) | changes)

@@ -57,12 +57,16 @@ class Experiment(Section):
         usual_medium = "water" if creature.habitat == "water" else "air"
         world = self.world.replace(medium=self.world.medium or usual_medium)
         creature = self._fitted_to_task(creature, world)
+        creature = self.controller.fitted(creature)
         if world.terrain.course and world.medium != "water":
             creature = self._fitted_to_course(creature, world.terrain)
-        with _blaming("controller"):
-            controller = self.controller.complete(creature)
         with _blaming("task"):
             task = self.task.complete(world)
+        with _blaming("controller"):
+            controller = (
+                self.controller.given_commands() if task.gives_commands else self.controller
+            )
+            controller = controller.complete(creature)
         if task.fitness.stray is None and controller.asks_for_a_gait and world.medium != "water":
             task = task.replace(fitness=task.fitness.replace(stray=USUAL_STRAY))
         trials = self._trials_for(creature, world)
@@ -85,7 +89,7 @@ class Experiment(Section):
         with _blaming("world", "terrain"):
             check_course(terrain, creature)
         drawn: Creature = self.creature
-        if drawn.sensors is not None:
+        if drawn.sensors is not None or any(each.type == "ground" for each in creature.sensors):
             return creature
         added = ground_sensors(creature, terrain.drops, far=bool(terrain.hurdles or terrain.gaps))
         return creature.replace(sensors=(*creature.sensors, *added))

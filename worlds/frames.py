@@ -102,6 +102,16 @@ def centre_of_mass(specs: Table[LinkSpec], links: Table[LinkState], mass: float)
 
 
 @compiled
+def centre_velocity(specs: Table[LinkSpec], links: Table[LinkState], mass: float) -> Vector:
+    """The velocity of the whole creature's centre of mass. `mass` is its total."""
+    vx, vy = specs[0].mass * links[0].vx, specs[0].mass * links[0].vy
+    for index in range(1, len(links)):
+        vx += specs[index].mass * links[index].vx
+        vy += specs[index].mass * links[index].vy
+    return vx / mass, vy / mass
+
+
+@compiled
 def is_sound(links: Table[LinkState]) -> bool:
     """Whether the simulation has not blown up. A NaN fails every comparison, so it has."""
     sound = True

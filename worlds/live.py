@@ -4,7 +4,9 @@ import weakref
 
 import numpy as np
 
+from creatures.body_plans import body_plan
 from numerics.records import Floats
+from worlds.loop.pushes import shove
 from worlds.model import new_recording
 from worlds.simulator import Simulator
 from worlds.solvers import chipmunk
@@ -45,6 +47,23 @@ class LiveTrial:
     def push(self, link: int, impulse: tuple[float, float], at: tuple[float, float]) -> None:
         """Strike a link with an impulse in N·s, at a point in the world."""
         chipmunk.body_apply_impulse(self._state.solver.bodies[link], impulse, at)
+
+    def shove(self, dvx: float, dvy: float = 0.0, link: int | None = None) -> None:
+        """Change the whole body's velocity by this much, m/s, through a link or else the trunk."""
+        if link is None:
+            creature = self._simulator.experiment.creature
+            link = creature.link_index(body_plan(creature).trunk)
+        shove(self._simulator.model, self._state, link, float(dvx), float(dvy))
+
+    def ask_speed(self, speed: float) -> None:
+        """Ask for this speed, m/s. From now on the task gives no commands."""
+        self._state.run[0].commands_held = True
+        self._state.tally[0].asked_speed = speed
+
+    def jump(self) -> None:
+        """Ask for a jump. From now on the task gives no commands."""
+        self._state.run[0].commands_held = True
+        self._state.tally[0].jumps_asked += 1
 
     def hold_target(self, x: float, y: float) -> None:
         """Take the target off its path, and put it here."""

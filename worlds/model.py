@@ -36,6 +36,7 @@ from worlds.tables.model import (
     Model,
     ObservationSpec,
     Scene,
+    ScriptLine,
     SensorSpec,
     ShapeSpec,
 )
@@ -117,6 +118,7 @@ def build_model(
         SensorSpec.table([frames.sensor(sensor) for sensor in creature.sensors]),
         ObservationSpec.table([{"kind": each.kind, "part": each.part} for each in observations]),
         LegSpec.table(legs),
+        ScriptLine.table([]),
     )
 
 

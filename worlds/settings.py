@@ -17,6 +17,7 @@ Share = Annotated[Number, Field(ge=0, le=1)]
 Weight = Annotated[Number, Field(ge=-1e3, le=1e3)]
 Manner = Annotated[Number, Field(ge=0, le=1e3)]
 Stretch = Annotated[Number, Field(ge=0.001, le=1000)]
+Speed = Annotated[Number, Field(ge=-1000, le=1000)]
 _COURSES = "stairs", "hurdles", "gaps", "points"
 
 
@@ -203,6 +204,32 @@ class Fitness(Section):
         return {name: each for name, each in self.weights.items() if TERMS[name].role == "manner"}
 
 
+class Command(Section):
+    """One line of a script: a new speed, a jump, or both."""
+
+    at: Annotated[Number, Field(ge=0, le=limits.DURATION)] = 0.0
+    """When it is given, s."""
+    speed: Speed | None = None
+    """The speed to hold from then on, m/s. 0 stands, and below 0 goes backwards."""
+    jump: bool = False
+    """Asks for one jump."""
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if self.speed is None and not self.jump:
+            raise Invalid("asks for nothing; give a `speed`, or `jump: true`")
+        return self
+
+
+class Pushes(Section):
+    """Shoves on the trunk, forwards or backwards, at times that follow from the trial's seed."""
+
+    speed: Annotated[Number, Field(ge=0, le=100)]
+    """By which each changes the whole body's speed, m/s."""
+    every: Annotated[Number, Field(ge=0.05, le=limits.DURATION)] = 3.0
+    """The mean time before each, s. It varies by half of that, either way."""
+
+
 class TrialSettings(Section):
     """How a genome is tested. A generation's members share trials, and each has new ones."""
 
@@ -225,6 +252,8 @@ class TrialSettings(Section):
     """In water: the standard deviation of the starting heading, °."""
     bend: Annotated[Number, Field(ge=0, le=180)] = 5.0
     """In water: the most that a joint starts away from its drawn angle, °."""
+    pushes: Pushes | None = None
+    """Shoves during each trial. Default: none."""
     worst: Share = 0.5
     """Fitness is this share of the worst trial's, and the rest from the mean."""
     screen: Share = 0.4

@@ -16,6 +16,7 @@ from worlds.ground.surface import Surface
 from worlds.loop.ticks import is_over
 from worlds.model import build_model, new_recording, new_state
 from worlds.results import Results
+from worlds.scripts import with_commands
 from worlds.solvers.space import free_space, new_handles
 from worlds.tables.model import NO_GROUND
 from worlds.tables.state import Recording, State
@@ -37,7 +38,7 @@ class Simulator:
         self.experiment, self.engine = experiment, engine
         self.controller = experiment.controller.build(experiment.creature)
         torque_drive = self.controller.drive == "torque"
-        self.model = build_model(
+        model = build_model(
             experiment.creature,
             experiment.world,
             experiment.controller.rate,
@@ -46,6 +47,7 @@ class Simulator:
             experiment.task.counts_manners,
             experiment.controller.footfall_pattern(experiment.creature),
         )
+        self.model = with_commands(model, experiment)
         self.size = float(self.model.scene[0].size)
         self._blank_state = self.new_state()
         self._no_recording = new_recording(self._blank_state, 0)

@@ -11,6 +11,7 @@ import numpy as np
 from numerics.records import Floats
 from storage.errors import InputError
 from worlds.experiment import Experiment
+from worlds.loop.chance import SEEDS
 from worlds.settings import CompleteTrialSettings
 from worlds.tables.state import Trial
 
@@ -126,4 +127,8 @@ class TrialPlan:
                 f"the task {task.type}: `path` must return two or more rows of x and y, all"
                 f" finite; it gave the shape {path.shape}"
             )
+        trial.seed = rng.integers(SEEDS)
+        if pushes := settings.pushes:
+            trial.push_speed = pushes.speed
+            trial.push_ticks = pushes.every * experiment.controller.rate
         return np.ascontiguousarray(path)

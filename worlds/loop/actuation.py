@@ -16,10 +16,7 @@ from worlds.tables.state import LinkState, State
 def hold_pose(model: Model, state: State) -> None:
     """Set each servo's target to where it is now."""
     for index in range(len(model.actuators)):
-        actuator = model.actuators[index]
-        dx, dy = anchor_offset(actuator, state.links)
-        target = norm(dx, dy) if actuator.linear else joint_angle(actuator, state.links)
-        state.actuators[index].target = target
+        state.actuators[index].target = actuator_position(model.actuators[index], state.links)
 
 
 @compiled
@@ -49,6 +46,15 @@ def end_lead(model: Model, state: State) -> None:
     if not model.scene[0].torque_drive:
         for index in range(len(model.actuators)):
             solver.set_rest(model, state, index, state.actuators[index].target)
+
+
+@compiled
+def actuator_position(actuator: ActuatorSpec, links: Table[LinkState]) -> float:
+    """How far an actuator's joint has turned from the rest pose, rad, or a piston's length, m."""
+    if not actuator.linear:
+        return joint_angle(actuator, links)
+    dx, dy = anchor_offset(actuator, links)
+    return norm(dx, dy)
 
 
 @compiled

@@ -77,7 +77,8 @@ def count_travel(model: Model, state: State, x: float, y: float) -> None:
         tally.fell |= (y + run.origin_y) * ground.cos < (x + run.origin_x) * ground.sin
     if ground.kind != NO_GROUND:
         run.height = clearance(model, state, (x, y), 0.0)
-        _count_flight(model, state, update_contacts(model, state))
+        run.least_gap = update_contacts(model, state)
+        _count_flight(model, state, run.least_gap)
         count_footfalls(model, state)
         _notice_fall(model, state)
 
@@ -96,8 +97,8 @@ def count_behaviour(model: Model, state: State, paths: Floats, controller_active
     if paths.shape[1]:
         move_target(model, state, paths)
         count_following(model, state, tick)
-    else:
-        _count_rest(model, state, controller_active)
+    elif not scene.commanded:
+        _count_rest(model, state, controller_active | (state.trial[0].push_speed > 0))
 
 
 @compiled

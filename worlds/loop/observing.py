@@ -4,8 +4,9 @@ from controllers import observations as kinds
 from numerics.branching import where
 from numerics.compiled import compiled
 from numerics.elementary import atan2, sin_cos
-from worlds.frames import joint_angle, wrapped
+from worlds.frames import centre_of_mass, centre_velocity, joint_angle, wrapped
 from worlds.ground.queries import clearance
+from worlds.loop.actuation import actuator_position, actuator_speed
 from worlds.tables.model import NO_GROUND, Model
 from worlds.tables.state import LinkState, State
 
@@ -62,6 +63,16 @@ def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
 
 
 @compiled
+def _of_whole(model: Model, state: State, kind: int, link: LinkState) -> float:
+    """The centre of mass's velocity, or how far a link is ahead of it."""
+    mass = model.scene[0].mass
+    if kind == kinds.AHEAD:
+        return link.x - centre_of_mass(model.links, state.links, mass)[0]
+    vx, vy = centre_velocity(model.links, state.links, mass)
+    return vx if kind == kinds.CENTRE_VX else vy
+
+
+@compiled
 def observe(model: Model, state: State) -> None:
     """Write the real-valued observations into `state.inputs`, after the binary sensors."""
     run, tally, body = state.run[0], state.tally[0], state.links[model.scene[0].root]
@@ -75,6 +86,14 @@ def observe(model: Model, state: State) -> None:
             value = cosine if kind == kinds.TARGET_COS else sine
         elif kind == kinds.GROUND_RISE:
             value = state.ground_rises[part]
+        elif kind == kinds.ACTUATOR_POSITION:
+            value = actuator_position(model.actuators[part], state.links)
+        elif kind == kinds.ACTUATOR_SPEED:
+            value = actuator_speed(model.actuators[part], state.links)
+        elif kind in kinds.OF_THE_WHOLE:
+            value = _of_whole(model, state, kind, state.links[part])
+        elif kind in kinds.OF_THE_COMMANDS:
+            value = tally.asked_speed if kind == kinds.ASKED_SPEED else run.jump_left
         elif kind in kinds.IN_BODY_FRAME:
             value = _from_body(kind, state.links[part], body)
         else:

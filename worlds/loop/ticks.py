@@ -12,10 +12,12 @@ from numerics.records import Floats
 from worlds.frames import centre_of_mass, is_sound
 from worlds.ground.queries import find_nearby_ground, update_contacts
 from worlds.loop.actuation import count_work, drive, end_lead, hold_pose
+from worlds.loop.commands import give_commands
 from worlds.loop.counting import count_behaviour, count_travel
 from worlds.loop.fluid import apply_drag
 from worlds.loop.following import move_target
 from worlds.loop.gauges import mechanical_energy, read_gauges
+from worlds.loop.pushes import give_pushes
 from worlds.loop.senses import sense
 from worlds.loop.starts import pose, set_down
 from worlds.solvers import interface as solver
@@ -39,6 +41,8 @@ def begin(
     hold_pose(model, state)
     run.start_x, run.start_y = centre_of_mass(model.links, state.links, scene.mass)
     move_target(model, state, paths)
+    if scene.commanded:
+        give_commands(model, state, phenotype.parameters)
     sense(model, state, phenotype.bands)
     if recording is not None and len(recording.tallies):
         _record(model, state, recording)
@@ -60,6 +64,7 @@ def tick(
     )
     find_nearby_ground(model, state)
     drive(model, state, phenotype.servos)
+    give_pushes(model, state)
     _step_physics(model, state, recording)
     if _is_beyond_saving(tally.blew_up):
         return
@@ -67,6 +72,8 @@ def tick(
     count_travel(model, state, x, y)
     solver.follow_creature(model, state, x, y)
     count_behaviour(model, state, paths, controller_active)
+    if model.scene[0].commanded:
+        give_commands(model, state, phenotype.parameters)
     sense(model, state, phenotype.bands)
     if recording is not None and len(recording.tallies):
         _record(model, state, recording)

@@ -10,6 +10,8 @@ begin_tick = by_number(space.begin_tick, lanes.begin_tick)
 """`(model, state, servos)`: ready the actuators for a tick. They go limp after a fall."""
 set_rest = by_number(space.set_rest, lanes.set_rest)
 """`(model, state, index, rest)`: set the angle, length or speed that an actuator aims at."""
+set_velocity = by_number(space.set_velocity, lanes.set_velocity)
+"""`(state, index, vx, vy)`: give a link this velocity at once."""
 apply_forces = by_number(space.apply_forces, lanes.apply_forces)
 """`(state)`: let each link's `force_x`, `force_y` and `torque` act during the next step."""
 step = by_number(space.step, lanes.step)

@@ -245,6 +245,12 @@ def stiffen_servos(model: Model, state: State, servos: Table[Servo]) -> None:
 
 
 @compiled
+def set_velocity(state: State, index: int, vx: float, vy: float) -> None:
+    state.links[index].vx, state.links[index].vy = vx, vy
+    chipmunk.body_set_velocity(state.solver.bodies[index], (vx, vy))
+
+
+@compiled
 def apply_forces(state: State) -> None:
     for index in range(len(state.links)):
         link, body = state.links[index], state.solver.bodies[index]

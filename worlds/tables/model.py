@@ -23,9 +23,13 @@ class Scene(Record):
     size: Real  # its body length
     root: int  # the link that is no joint's child
     touch_gap: Real  # closer to the ground than this is touching
-    mannered: bool  # whether manners are counted. Only then are the next two and the legs set.
-    trunk: int
-    gait_length: Real  # the hip height, or half a legless body's length
+    mannered: bool  # whether manners are counted. Only then are the legs set.
+    commanded: bool  # whether commands are given
+    trunk: int  # set only for manners, commands or pushes
+    gait_length: Real  # the hip height, or half a legless body's length; for manners or commands
+    slowest: Real  # m/s of a random command
+    fastest: Real
+    own_speeds: bool  # the controller's first two parameters take the place of those two
     patterned: bool  # each leg has a phase at which it should land
     grounded: bool  # its gait should have no flight
     drawn_height: Real  # of its centre of mass over the ground
@@ -137,6 +141,15 @@ class ObservationSpec(Record):
     part: int  # a link, a joint or a sensor
 
 
+class ScriptLine(Record):
+    """One command of a task's script: a jump, or else a speed."""
+
+    tick: int
+    jump: bool
+    flat_out: bool  # the fastest speed, in the place of `speed`
+    speed: float
+
+
 class Model(NamedTuple):
     """A creature in a world. Never written to, so all workers share one."""
 
@@ -154,3 +167,4 @@ class Model(NamedTuple):
     sensors: Table[SensorSpec]
     observed: Table[ObservationSpec]
     legs: Table[LegSpec]
+    script: Table[ScriptLine]  # empty if each trial draws its own commands

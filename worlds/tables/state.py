@@ -21,6 +21,9 @@ class Trial(Record):
     aloft: Flag  # it starts in flight, so that any touch of the ground is a fall
     ground_shift: Count  # vertices; or on a course, the number of its layout
     path: Count  # which of the target's paths is this trial's
+    seed: Real  # of its random commands and pushes: a whole number
+    push_speed: Real  # by which each push changes the whole body's speed; 0 for none
+    push_ticks: Real  # between pushes, on average
 
 
 class Surroundings(Record):
@@ -33,13 +36,28 @@ class Surroundings(Record):
     ceiling: Real  # their greatest `altitude`, with a margin for rounding
 
 
-class TrialState(Surroundings):
+class Prompts(Record):
+    """Where a trial has got to in its commands and pushes."""
+
+    commands_held: bool  # they come from outside, and not from the task
+    commands: Count  # drawn so far
+    next_command: Real  # tick
+    pushes: Count
+    next_push: Real
+    usual_speed: Real  # of the centre of mass, smoothed over part of a stride
+    jumps_heard: Count
+    jump_left: Real  # falls from 1 to 0 in the time that a jump is given
+    jump_peak: Real  # of this jump so far, as a share of a full one
+
+
+class TrialState(Prompts, Surroundings):
     """The rest of a running trial's state."""
 
     dt: float  # of a physics step
     start_x: Real  # of the centre of mass
     start_y: Real
     height: Real
+    least_gap: Real  # between any link and the ground
     effort: Real
     body_vx: Real  # of the root link when it was last observed
     body_vy: Real

@@ -35,7 +35,7 @@ class Exertion(Record):
     tick_overshoot: Real  # rad past a joint's limit, at the end of any tick
     strain: Real  # the worse of those two, as a share of what the audit would allow
     # These two are counted only with the manners, and while recording.
-    work: Real  # J, signed: by actuators, and while recording by wind
+    work: Real  # J, signed: by actuators and shoves, and while recording by wind
     work_sum: Real  # J: by actuators, counting only positive work
 
 
@@ -47,6 +47,15 @@ class Following(Record):
     target_distance_sum: Real
     closeness_sum: Real  # to the target, less that of a creature that stays put
     farthest: Real  # from the start
+
+
+class Steering(Record):
+    """What the creature is being asked for, how well it has obeyed, and how it has been pushed."""
+
+    asked_speed: Real
+    jumps_asked: Count  # add 1 to ask for a jump
+    obedience_sum: Real
+    pushed: Real  # m/s: the trial's own pushes so far, added up with their signs
 
 
 class Signature(Record):
@@ -94,5 +103,5 @@ class Gauges(Record):
     overshoot: Real
 
 
-class Tally(Gauges, LegTiming, Manners, Signature, Following, Exertion, Headway):
+class Tally(Gauges, LegTiming, Manners, Signature, Steering, Following, Exertion, Headway):
     """How a trial has gone so far: the fields of all those records, in one row."""

@@ -10,15 +10,19 @@ from creatures.creature import Creature
 from creatures.geometry import GRAVITY
 from numerics.records import Floats
 from storage.schema import Invalid, Number
-from worlds.settings import World
+from worlds.settings import Speed, World
+from worlds.tasks.steer import Steer
 from worlds.tasks.task import Task
 
 
 class Travel(Task):
     """What running and swimming share."""
 
-    speed: Annotated[Number, Field(gt=0, le=1000)] | None = None
-    """A speed to hold, m/s. It takes the place of `froude`. Default: as fast as it can."""
+    speed: Speed | None = None
+    """A speed to hold, m/s. It takes the place of `froude`. Default: as fast as it can.
+
+    Below 0 it goes backwards. With 0 it stands, and the task becomes `steer`.
+    """
     froude: Annotated[Number, Field(gt=0, le=1000)] | None = None
     """A speed to hold that suits any size: speed² / (gravity × hip height)."""
 
@@ -27,8 +31,16 @@ class Travel(Task):
 
     def held_speed(self, creature: Creature, world: World) -> float | None:
         if self.speed or not self.froude:
-            return self.speed
+            return self.speed and abs(self.speed)
         return math.sqrt(self.froude * (world.gravity or GRAVITY) * gait_length(creature))
+
+    def complete(self, world: World) -> Task:
+        if self.speed == 0:
+            shared: dict[str, Any] = {name: getattr(self, name) for name in Task.model_fields}
+            return Steer(**shared | {"type": "steer", "speed": 0.0})
+        if self.speed and self.speed < 0:
+            return self.replace(fitness=self.fitness.replace(distance=-abs(self.fitness.distance)))
+        return self
 
 
 class RunTask(Travel):
@@ -39,7 +51,9 @@ class RunTask(Travel):
 
     def complete(self, world: World) -> Task:
         settings: dict[str, Any] = dict(self) | {"type": "swim"}
-        return Swim(**settings) if world.medium == "water" else self
+        return (
+            Swim(**settings).complete(world) if world.medium == "water" else super().complete(world)
+        )
 
 
 class Swim(Travel):
@@ -51,4 +65,4 @@ class Swim(Travel):
     def complete(self, world: World) -> Task:
         if world.medium != "water":
             raise Invalid("swimming needs water: set world.medium to water, or choose run", "type")
-        return self
+        return super().complete(world)

@@ -10,7 +10,7 @@ from creatures.creature import CompleteCreature, Creature
 from creatures.fragility import on_its_feet, singled_out, with_tough_legs
 from numerics.records import Floats
 from storage.schema import Number, Section
-from worlds.settings import Duration, Fitness, World
+from worlds.settings import Command, Duration, Fitness, World
 from worlds.standards import show_fitness
 from worlds.tables.tally import PATH_RATE
 from worlds.terms import TERMS
@@ -24,6 +24,7 @@ class Task(Section):
     goes_one_way: ClassVar[bool] = True  # the score is headway along x, so it can be turned round
     can_stand_still: ClassVar[bool] = True  # without falling, so `upright` must be earned by moving
     reads_manners: ClassVar[bool] = False  # `progress` needs the tallies behind the manners
+    gives_commands: ClassVar[bool] = False  # whatever the controller
     path_rate: ClassVar[int] = PATH_RATE  # rows of a `path` in each second
 
     type: str
@@ -67,6 +68,14 @@ class Task(Section):
     def held_speed(self, creature: Creature, world: World) -> float | None:
         """The speed that earns most, m/s. None if faster is always better."""
         return None
+
+    def script(self, creature: Creature, world: World) -> tuple[Command, ...] | None:
+        """What it asks of a controller that takes commands.
+
+        An empty script asks for top speed, and with None each trial draws its own.
+        """
+        speed = self.held_speed(creature, world)
+        return () if speed is None else (Command(speed=(self.direction or 1) * speed),)
 
     def span(self, duration: float) -> float:
         """The time that a trial of this duration shares its progress over, s."""

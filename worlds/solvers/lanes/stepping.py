@@ -60,6 +60,11 @@ def set_rest(model: Model, state: State, index: int, rest: float) -> None:
 
 
 @compiled
+def set_velocity(state: State, index: int, vx: float, vy: float) -> None:
+    state.links[index].vx, state.links[index].vy = vx, vy
+
+
+@compiled
 def apply_forces(state: State) -> None:
     """Does nothing: `step` reads the forces from the links."""
 

@@ -1,0 +1,90 @@
+"""Commands: the speed and the jumps that a creature is asked for, and how well it obeys."""
+
+from creatures.geometry import GRAVITY
+from numerics.branching import least, most, negated, some, where
+from numerics.compiled import compiled, compiled_apart
+from numerics.elementary import clamp, sqrt
+from numerics.records import Floats
+from worlds.frames import centre_velocity
+from worlds.loop.chance import COMMAND_KIND, COMMAND_SPEED, COMMAND_TIME, chance
+from worlds.tables.model import Model
+from worlds.tables.state import State
+
+JUMP_TIME = 3.6  # × √(hip height / g): from the command until it should have landed
+FULL_JUMP = 0.6  # hip heights under the lowest point, from which a jump is paid in full
+_GAPS = 1.2, 3.6  # s between random commands
+_JUMPS, _STANDS, _REVERSES = 0.3, 0.42, 0.54  # a random command's kind, by where its draw falls
+
+
+@compiled
+def _follow_script(model: Model, state: State, fastest: float) -> None:
+    """Give the commands that the task's script has for this tick."""
+    tally = state.tally[0]
+    for index in range(len(model.script)):
+        line = model.script[index]
+        due = tally.ticks == line.tick
+        if line.jump:
+            tally.jumps_asked += where(due, 1, 0)
+        else:
+            speed = where(line.flat_out, fastest, line.speed)
+            tally.asked_speed = where(due, speed, tally.asked_speed)
+
+
+@compiled
+def _draw_commands(model: Model, state: State, slowest: float, fastest: float) -> None:
+    """Give a random command if one is due: a jump, a halt, or a speed either way."""
+    run, tally, seed = state.run[0], state.tally[0], state.trial[0].seed
+    due = tally.ticks >= run.next_command
+    if not some(due):
+        return
+    kind, share = (
+        chance(seed, run.commands, COMMAND_KIND),
+        chance(seed, run.commands, COMMAND_SPEED),
+    )
+    jump = (kind < _JUMPS) & (tally.ticks > 0)
+    # The slow speeds get more than their share, and so do both ends of the range.
+    ahead, back = fastest * least(0.5 * share + 0.6 * share * share, 1.0), slowest * sqrt(share)
+    speed = where(kind < _STANDS, 0.0, where(kind < _REVERSES, back, ahead))
+    tally.asked_speed = where(due & negated(jump), speed, tally.asked_speed)
+    tally.jumps_asked += where(due & jump, 1, 0)
+    gap = _GAPS[0] + (_GAPS[1] - _GAPS[0]) * chance(seed, run.commands, COMMAND_TIME)
+    run.next_command = where(due, tally.ticks + gap * model.scene[0].control_rate, run.next_command)
+    run.commands += where(due, 1, 0)
+
+
+@compiled
+def _count_obedience(model: Model, state: State) -> None:
+    """Credit the last tick for its speed's closeness to the command, or in a jump for its peak."""
+    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+    tick, time = 1 / scene.control_rate, sqrt(scene.gait_length / GRAVITY)
+    speed = centre_velocity(model.links, state.links, scene.mass)[0]
+    run.usual_speed += (speed - run.usual_speed) * least(tick / time, 1.0)
+    allowed = 0.1 * (GRAVITY * time + abs(tally.asked_speed))
+    miss = (run.usual_speed - tally.asked_speed) / allowed
+    jumping = run.jump_left > 0
+    height = clamp(run.least_gap / (FULL_JUMP * scene.gait_length), run.jump_peak, 1.0)
+    for_jump = (height - run.jump_peak) * JUMP_TIME * time
+    tally.obedience_sum += where(jumping, for_jump, tick / (1 + miss * miss))
+    run.jump_peak = where(jumping, height, 0.0)
+    run.jump_left = most(run.jump_left - tick / (JUMP_TIME * time), 0.0)
+
+
+@compiled_apart
+def give_commands(model: Model, state: State, parameters: Floats) -> None:
+    """Count how the last tick obeyed, and bring the commands up to date for the next.
+
+    A jump that is asked for during another is dropped.
+    """
+    scene, run, tally = model.scene[0], state.run[0], state.tally[0]
+    _count_obedience(model, state)
+    tally.obedience_sum = where(tally.ticks > 0, tally.obedience_sum, 0.0)
+    slowest, fastest = scene.slowest, scene.fastest
+    if scene.own_speeds:
+        slowest, fastest = parameters[0], parameters[1]
+    if not run.commands_held and len(model.script):
+        _follow_script(model, state, fastest)
+    elif not run.commands_held:
+        _draw_commands(model, state, slowest, fastest)
+    begins = (tally.jumps_asked > run.jumps_heard) & (run.jump_left <= 0)
+    run.jump_left, run.jumps_heard = where(begins, 1.0, run.jump_left), tally.jumps_asked
+    run.jump_peak = where(begins, 0.0, run.jump_peak)
