@@ -86,10 +86,12 @@ class CodeFile(NullCache):
         return CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # addresses that hold only in this process
+            self.write(serialize.dumps(result._reduce()))
+
+    def write(self, code: bytes) -> None:
         """Store newly compiled code with its checksum. The file appears whole or not at all."""
-        if result.library.has_dynamic_globals:  # addresses that hold only in this process
-            return
-        code, partial = serialize.dumps(result._reduce()), self._partial()
+        partial = self._partial()
         try:
             partial.write_bytes(hashlib.sha256(code).digest() + code)
             partial.replace(self.path)

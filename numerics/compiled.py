@@ -82,7 +82,8 @@ class Entry:
         # Read now: by the first use, the files may no longer hold the code that was imported.
         own_file = "".join(linecache.getlines(function.__code__.co_filename))
         name = f"{function.__module__}.{function.__qualname__}"
-        self._source = " ".join([name, own_file, *map(package_digest, [*packages, "numerics"])])
+        self.source = " ".join([name, own_file, *map(package_digest, [*packages, "numerics"])])
+        """A text that changes whenever its code would."""
         self._natives: dict[Any, Any] = {}
         self._lock = threading.RLock()
 
@@ -95,7 +96,7 @@ class Entry:
 
     def awaits_caching(self) -> bool:
         """Whether the cache has no code of this function yet, and would take some."""
-        file = CodeFile(self.python.__name__, self._source)
+        file = CodeFile(self.python.__name__, self.source)
         return not file.has_any_signature() and file.can_be_written()
 
     def __call__(self, *arguments: Any) -> Any:
@@ -110,19 +111,30 @@ class Entry:
         # Only a function with a whole signature is handed to other compiled code as a value.
         never_a_value = isinstance(signature, tuple)
         dispatcher = numba.njit(**ENTRY_OPTIONS, no_cfunc_wrapper=never_a_value)(self.python)
-        file = CodeFile(self.python.__name__, self._source, signature)
+        file = CodeFile(self.python.__name__, self.source, signature)
         if self.cached:
             dispatcher._cache = file
-        with contextlib.ExitStack() as stack:
-            if not self.cached or file.read() is None:
-                kept = self.cached and file.can_be_written()
-                stack.enter_context(_showing_progress(self._what, kept))
-                if kept:
-                    stack.enter_context(file.sole_compiler())
-                stack.enter_context(shortcuts())
+        with compiling(self._what, file if self.cached else None):
             dispatcher.compile(signature)
         dispatcher.disable_compile()
         return dispatcher
+
+
+@contextlib.contextmanager
+def compiling(what: str, file: CodeFile | None) -> Iterator[None]:
+    """Surround a compile whose result this file will keep, or none will.
+
+    Unless the file has it already, this says what is compiled, waits for any other process that is
+    doing the same, and takes the shortcuts through numba.
+    """
+    with contextlib.ExitStack() as stack:
+        if file is None or file.read() is None:
+            kept = file is not None and file.can_be_written()
+            stack.enter_context(_showing_progress(what, kept))
+            if file and kept:
+                stack.enter_context(file.sole_compiler())
+            stack.enter_context(shortcuts())
+        yield
 
 
 @functools.cache

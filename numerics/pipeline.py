@@ -11,7 +11,7 @@ This leans on numba's internals, so pyproject.toml bounds numba's version.
 import contextlib
 import gc
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -50,18 +50,7 @@ class _PartLibrary(JITCodeLibrary):
         """Do nothing, since there is no machine code to point at Python objects."""
 
     def _get_module_for_linking(self) -> Any:
-        """One module with this part and all that it calls. A caller keeps only what it uses."""
-        modules: list[Any] = []
-        for library in _needed_by(self, set()):
-            if isinstance(library, _PartLibrary):
-                modules += map(self._parse, library.texts)
-            else:
-                modules.append(library._get_module_for_linking().clone())
-        for module in modules:  # keeps each definition, and lets two modules have the same one
-            _change_linkage(module, ("external", "linkonce_odr"), "weak_odr")
-        whole = _link(modules)
-        _change_linkage(whole, ("weak_odr",), "linkonce_odr")
-        return whole
+        return link_parts([self], self._parse)
 
     def _parse(self, text: str) -> Any:
         """Make a module of LLVM's text, and shrink it with a few cheap passes."""
@@ -71,6 +60,21 @@ class _PartLibrary(JITCodeLibrary):
         passes.add_instruction_combine_pass()
         passes.run(module, self._codegen._pass_builder())
         return module
+
+
+def link_parts(parts: Sequence[Any], parse: Callable[[str], Any]) -> Any:
+    """Make one module of these parts and all that they call. A caller keeps only what it uses."""
+    modules, seen = list[Any](), set[Any]()
+    for library in (each for part in parts for each in _needed_by(part, seen)):
+        if isinstance(library, _PartLibrary):
+            modules += map(parse, library.texts)
+        else:
+            modules.append(library._get_module_for_linking().clone())
+    for module in modules:  # keeps each definition, and lets two modules have the same one
+        _change_linkage(module, ("external", "linkonce_odr"), "weak_odr")
+    whole = _link(modules)
+    _change_linkage(whole, ("weak_odr",), "linkonce_odr")
+    return whole
 
 
 def _needed_by(library: Any, seen: set[Any]) -> Iterator[Any]:
