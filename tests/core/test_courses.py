@@ -9,7 +9,8 @@ import evogait
 from creatures import geometry
 from evogait.config_warnings import warnings_about
 from storage.errors import InputError
-from tests.core.rigs import BOTH_SOLVERS, link, record, simulator, steady
+from tests.core.lane_rig import record_in_lanes
+from tests.core.rigs import BOTH_SOLVERS, link, record, simulator, sled, steady
 from worlds.ground.surface import Surface
 from worlds.ground.terrain import make_ground
 from worlds.simulator import Simulator
@@ -186,3 +187,19 @@ def test_a_course_that_cannot_be_run_is_refused(terrain, message):
 def test_a_course_that_looks_typed_in_centimetres_is_warned_of(x, warned):
     config = evogait.load_config("dog", overrides={"world.terrain.points": [[x, 0], [2 * x, 1]]})
     assert any("level for 200 m" in each for each in warnings_about(config)) == warned
+
+
+@BOTH_SOLVERS
+@pytest.mark.parametrize(
+    "terrain",
+    [{"slope": 10}, {"hill_height": 3, "hill_length": 60}, {"points": [[5, 0], [5, 0.5], [99, 9]]}],
+)
+def test_a_trial_may_start_anywhere_along_the_ground(terrain, solver):
+    sim = sled(world={"terrain": terrain})
+    trial, genome = sim.trials([0], 0.5, varied=False), steady(sim, 0)
+    trial.table["start_x"] = 43.0
+    run = sim.record if solver == "pymunk" else lambda *given: record_in_lanes(sim, *given)
+    trace = run(genome, trial)[0]
+    x, y = trace.centre[[0, -1]].T
+    assert x == pytest.approx(43, abs=0.03) and trace.contacts[-1].any()
+    assert y == pytest.approx(sim.surface(trial).height(x), abs=0.06)

@@ -55,11 +55,11 @@ def touches_wall(model: Model, state: State) -> bool:
 
 @compiled
 def start_height(model: Model, state: State) -> float:
-    """The ground's height at the start: under the origin, or at the top of a nearby obstacle."""
+    """The ground's height at the start: under `start_x`, or at the top of a nearby obstacle."""
     if model.ground[0].kind == COURSE:
         return course.highest_ground(state)
-    zero = 0 * model.scene[0].size
-    return -clearance(model, state, (zero, zero), 0.0)
+    x = state.trial[0].start_x
+    return -clearance(model, state, (x, 0 * x), 0.0)
 
 
 @compiled_apart

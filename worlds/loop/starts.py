@@ -36,6 +36,7 @@ def pose(model: Model, state: State) -> None:
     root = state.links[root_index]
     _set_angle(root, state.trial[0].tilt + math.atan2(ground.sin, ground.cos))
     root.x, root.y = rotated(root, model.links[root_index].x, model.links[root_index].y)
+    root.x += state.trial[0].start_x
     for index in range(len(model.joints)):
         joint = model.joints[index]
         if joint.closing:

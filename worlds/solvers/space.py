@@ -145,7 +145,7 @@ def build(model: Model, state: State, servos: Table[Servo]) -> None:
     chipmunk.space_set_iterations(space, state.trial[0].iterations)
     chipmunk.space_set_gravity(space, (0.0, -scene.gravity))
     chipmunk.space_set_slop(space, scene.touch_gap / 2)
-    move_segments(model, state, 0.0, 0.0)
+    move_segments(model, state, state.trial[0].start_x, 0.0)
     _add_links(model, state)
     for index in range(len(model.actuators)):
         _add_actuator(model, state, index, servos[index])

@@ -15,6 +15,7 @@ class Trial(Record):
     iterations: int  # of the solver
     tilt: Real
     drop: Real
+    start_x: Real  # where along the ground it is set down
     bend: Real  # the most that a joint starts away from its rest pose
     bend_seed: Real
     launch: Real  # the speed along x at the start
