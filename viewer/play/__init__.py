@@ -1,0 +1,1 @@
+"""Driving a champion with the keys, a gamepad and the mouse."""
