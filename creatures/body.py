@@ -5,7 +5,17 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field
 
-from creatures.parts import Actuator, Anatomy, Colour, Joint, LinearActuator, Link, Sensor, Shape
+from creatures.parts import (
+    Actuator,
+    Anatomy,
+    Colour,
+    Joint,
+    LinearActuator,
+    Link,
+    Sensor,
+    Shape,
+    Skin,
+)
 from storage import limits
 from storage.schema import AnyCase, Integer, Name, Section
 from storage.versions import CURRENT
@@ -37,6 +47,8 @@ class Body(Section):
     """Default: touch at free ends (in water, two eyes), angle bands, and a course's ground."""
     anatomy: Anatomy | None = None
     """Its trunk, limbs, feet and pairs. Default: found from the drawing."""
+    skin: Skin | None = None
+    """A picture that it wears, which is cut among its links."""
 
     def link(self, name: str) -> Link:
         return self.links[self.link_index(name)]
@@ -64,6 +76,11 @@ class Body(Section):
     @property
     def has_wings(self) -> bool:
         return any(link.wing for link in self.links)
+
+    @property
+    def skins(self) -> list[Skin]:
+        """Its own picture and those of its links, as far as they have any."""
+        return [skin for skin in (self.skin, *(link.skin for link in self.links)) if skin]
 
     @property
     def tree_joints(self) -> list[Joint]:

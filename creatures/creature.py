@@ -46,6 +46,9 @@ class Creature(Body):
         self._check_sensors()
         if self.anatomy:
             check_anatomy(self, self.anatomy)
+        if sum(len(skin.image) for skin in self.skins) > limits.PICTURE_TEXT:
+            problem = f"its pictures are over the limit of {limits.PICTURE_TEXT / 1e3:g} kB in all"
+            raise Invalid(f"{problem}; give them all as files, so that they are shrunk", "skin")
         return self
 
     def _require_link(self, name: str, *key: str | int) -> None:

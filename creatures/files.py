@@ -3,6 +3,7 @@
 import os
 
 from creatures.creature import Creature
+from creatures.skins import include_pictures
 from storage import limits
 from storage.documents import Document, read_document
 from storage.errors import printable
@@ -33,6 +34,7 @@ def creature_from(document: Document) -> Creature:
         raise document.error(("links",), "is missing, so this is not a creature file")
     if document.get("name") is None and document.file and document.file.stem.strip():
         document.put("name", printable(document.file.stem)[: limits.NAME_LENGTH])
+    include_pictures(document)
     return validate(Creature, document)
 
 

@@ -2,11 +2,11 @@
 
 import math
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from storage.errors import quoted, suggest
+from storage.errors import InputError, quoted, suggest
 from storage.schema import (
     AnyCase,
     Integer,
@@ -17,6 +17,7 @@ from storage.schema import (
     Range,
     Section,
     one_of,
+    sized,
 )
 
 SMALLEST = 1e-4  # m
@@ -43,6 +44,54 @@ def _parse_colour(value: object) -> str:
 
 
 Colour = Annotated[str, BeforeValidator(_parse_colour)]
+
+
+def _readable_picture(url: str) -> str:
+    """The `data:` URL, if it holds a whole picture. Raises `Invalid` otherwise."""
+    from storage.pictures import is_data_url, stored_picture  # few files need Pillow
+
+    if not is_data_url(url):
+        raise Invalid(f"{quoted(url)} has not been read; use evogait.load_creature")
+    try:
+        stored_picture(url)
+    except InputError as error:
+        raise Invalid(error.problem) from None
+    return url
+
+
+class Skin(Section):
+    """A picture to wear. It changes no physics. A bare file name is short for its `image`."""
+
+    origin: Point | None = None
+    """The pixel at the creature's (0, 0), from the top left. Default: their bottoms line up."""
+    pixels_per_metre: Annotated[Number, Field(ge=1e-3, le=1e7)] | None = None
+    """Default: the drawing just covers what wears it."""
+    keep_paper: bool | None = None
+    """True leaves the background of a picture that has no see-through part. Default: it goes."""
+    box: Annotated[tuple[Integer, ...], sized(4, "[0, 0, 640, 480]")] | None = None
+    """Written by evogait: the left, top, right and bottom of the part of the file that it holds."""
+    image: Annotated[str, AfterValidator(_readable_picture)] = Field(repr=False)
+    """A picture's file, from this file's folder. Once read, the picture as a `data:` URL."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_name(cls, data: Any) -> Any:
+        return {"image": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _box_has_room(self) -> Self:
+        if self.box and not all(0 <= self.box[i] < self.box[i + 2] <= 1e9 for i in (0, 1)):
+            raise Invalid("must run from the top left to the bottom right, in pixels", "box")
+        return self
+
+
+class Bind(Section):
+    """Where a link lay on its picture, before it was posed or stretched."""
+
+    from_: Point = Field(alias="from")
+    """Its `from`, m."""
+    to: Point
+    """Its `to`, m."""
 
 
 class Shape(Section):
@@ -94,6 +143,10 @@ class Link(Section):
     """For drawing only. Default: a shade of the creature's."""
     eye: End | None = None
     """For drawing only: `from` or `to` puts an eye near that end. It senses nothing."""
+    bind: Bind | None = None
+    """Written by evogait: where it lay on the picture that it wears. Default: where it is."""
+    skin: Skin | None = None
+    """A picture of its own, worn whole in the place of its part of the creature's."""
 
     @model_validator(mode="after")
     def _has_substance(self) -> Self:

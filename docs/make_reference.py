@@ -46,11 +46,13 @@ def chapters():
             ("Top level", Creature, None),
             ("`links`", parts.Link, None),
             ("`links.shapes`", parts.Shape, None),
+            ("`links.bind`", parts.Bind, None),
             ("`joints`", parts.Joint, None),
             ("`joints.spring`", parts.Spring, None),
             *kinds("actuators", parts.ACTUATORS),
             *kinds("sensors", parts.SENSORS),
             ("`anatomy`", parts.Anatomy, None),
+            ("`skin` and `links.skin`", parts.Skin, None),
         ],
         "Configs": [
             ("Top level", Config, None),

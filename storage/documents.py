@@ -26,12 +26,14 @@ class Document:
 
     def error(self, key: KeyPath, problem: str) -> InputError:
         """An error that points at the line of `key`, or of the nearest thing that holds it."""
-        folded = tuple(fold(part) if isinstance(part, str) else part for part in key)
-        prefixes = [folded[:length] for length in range(len(folded), 0, -1)]
-        if any(prefix in self.overridden for prefix in prefixes):
+        if self.was_set(key):
             return InputError(problem, file="--set", key=key)
-        line = next((self.lines[prefix] for prefix in prefixes if prefix in self.lines), None)
+        line = next((self.lines[each] for each in _prefixes(key) if each in self.lines), None)
         return InputError(problem, file=self.file, line=line, key=key)
+
+    def was_set(self, key: KeyPath) -> bool:
+        """Whether the value of `key` comes from `--set`, and not from the file."""
+        return any(prefix in self.overridden for prefix in _prefixes(key))
 
     def get(self, key: str) -> Any:
         """A top-level value, whatever the letter case of its key."""
@@ -77,8 +79,16 @@ class Document:
             holder = holder[slot]
 
 
+def _prefixes(key: KeyPath) -> list[KeyPath]:
+    """A key in its folded spelling, and then the keys of all that hold it, from the inside out."""
+    folded = tuple(fold(part) if isinstance(part, str) else part for part in key)
+    return [folded[:length] for length in range(len(folded), 0, -1)]
+
+
 def _key_of_word(path: KeyPath) -> str:
     """The key that a bare word stands for here: `controller: san` is `controller: {type: san}`."""
+    if path[-1] == "skin":
+        return "image"
     if "stages" not in path:
         return "type"
     return "method" if isinstance(path[-1], int) else "measure"

@@ -14,3 +14,7 @@ TRIALS = 10_000
 DURATION = 3_600.0  # s
 RATE = 100_000  # Hz
 WORKERS = 1_024
+PICTURE_BYTES = 100_000_000
+PICTURE_PIXELS = 64_000_000
+PICTURE_SIDE = 1_024  # pixels, as stored in a creature
+PICTURE_TEXT = 850_000  # characters in all of a creature's pictures, so that its YAML can be read

@@ -16,6 +16,7 @@ from creatures.parts import EyeSensor, LinearActuator, Link
 from numerics.records import Floats
 from viewer import theme
 from viewer.feathers import feathers
+from viewer.skinning.cutouts import Cutout, cutouts_of, stacking_order
 from viewer.theme import Colour
 
 _SHADE = 0.36  # of ink, in a far limb
@@ -36,13 +37,15 @@ class Piece(NamedTuple):
     """Holds capsules of one colour that move with a link. Points are as drawn, m.
 
     A `panel` is the see-through polygon whose corners are its capsules, which have no size.
+    A `picture` has a `cutout`, and no capsules.
     """
 
-    role: Literal["link", "spokes", "pin", "feather", "panel"]
+    role: Literal["link", "spokes", "pin", "feather", "panel", "picture"]
     link: int
     capsules: Sequence[Capsule]
     fill: Colour
     edge: Colour | None
+    cutout: Cutout | None = None
 
 
 class Eye(NamedTuple):
@@ -84,7 +87,7 @@ class CreatureFigure:
         self.wings = [index for index, link in enumerate(links) if link.wing]
         self._depths = _depths(creature)
         self._order = sorted(range(len(links)), key=lambda i: (self.layers[i], self._depths[i]))
-        self._size = float(np.ptp(self.bounds(self.rest), axis=0).max())
+        self._size = float(np.ptp(self.link_bounds(self.rest), axis=0).max())
         self.pieces = functools.cache(self._pieces)
 
     @property
@@ -112,7 +115,25 @@ class CreatureFigure:
         """Return both ends of every capsule, in the order of `owners` and `widths`."""
         return self.moved(pose, self._ends, self.owners)
 
+    @functools.cached_property
+    def cutouts(self) -> dict[int, Cutout]:
+        """Cut out the picture of each link that wears one. The keys are the links."""
+        return cutouts_of(self.creature, self.layers) if self.creature.skins else {}
+
     def bounds(self, pose: Pose) -> Floats:
+        """Return the lower left and upper right corners of the box around all that is drawn."""
+        points = self.link_bounds(pose)
+        if self.cutouts:
+            points = np.vstack([points, self.moved(pose, *self._rims).reshape(-1, 2)])
+            return np.array([points.min(axis=0), points.max(axis=0)])
+        return points
+
+    @functools.cached_property
+    def _rims(self) -> tuple[Floats, np.ndarray]:
+        """Return the rim of each cutout, and the link that carries it."""
+        return np.array([each.rim for each in self.cutouts.values()]), np.array(list(self.cutouts))
+
+    def link_bounds(self, pose: Pose) -> Floats:
         """Return the lower left and upper right corners of the box around its links."""
         ends, radii = self.ends(pose), self.widths[:, None, None]
         return np.array([(ends - radii).min(axis=(0, 1)), (ends + radii).max(axis=(0, 1))])
@@ -147,6 +168,10 @@ class CreatureFigure:
 
     @functools.cached_property
     def eyes(self) -> list[Eye]:
+        """List the eyes to draw. A link that wears a picture has its own."""
+        return [eye for eye in self._placed_eyes() if eye.link not in self.cutouts]
+
+    def _placed_eyes(self) -> list[Eye]:
         """Place the eyes that the file asks for, or else one where each eye sensor sits."""
         creature = self.creature
         if asked := [self._eye_in(link) for link in creature.links if link.eye]:
@@ -172,9 +197,14 @@ class CreatureFigure:
 
     def _pieces(self, colour: Colour) -> list[Piece]:
         """List the pieces to draw in a creature of this colour, from the back to the front."""
-        pieces = []
-        for link in self._order:
+        pieces, order = [], self._order
+        if self.creature.skin:
+            order = stacking_order(self.creature, self.layers)
+        for link in order:
             fill, edge = self._paint(link, colour)
+            if link in self.cutouts:
+                pieces.append(Piece("picture", link, (), fill, None, self.cutouts[link]))
+                continue
             if corners := self._triangle(link):
                 pieces.append(Piece("panel", link, corners, theme.fade(fill, 0.4), None))
             if link in self.wings:
@@ -183,9 +213,8 @@ class CreatureFigure:
             if link in self.wheels:
                 shade = theme.mix(fill, theme.PAPER if np.mean(fill[:3]) < _DARK else edge, 0.55)
                 pieces.append(Piece("spokes", link, self._spokes(link), shade, None))
-            pieces += [
-                Piece("pin", owner, [pin], theme.PAPER, edge) for owner, pin in self._pins(link)
-            ]
+            pins = () if self.cutouts else self._pins(link)
+            pieces += [Piece("pin", owner, [pin], theme.PAPER, edge) for owner, pin in pins]
         return pieces
 
     def _triangle(self, link: int) -> list[Capsule]:

@@ -12,6 +12,7 @@ from creatures.creature import CompleteCreature
 from creatures.geometry import Vector
 from creatures.link_tree import LinkTree
 from creatures.parts import SMALLEST, Actuator, LinearActuator, Link
+from creatures.skins import bound
 from evolution.bodies.budget import Budget
 from numerics.records import Floats
 
@@ -46,7 +47,7 @@ class BodyResizer:
 
     def __init__(self, creature: CompleteCreature, budget: Budget) -> None:
         plan = body_plan(creature)
-        self._creature, self._tree = creature, LinkTree(creature, plan.trunk)
+        self._creature, self._tree = bound(creature), LinkTree(creature, plan.trunk)
         twins = (zip(n.links[::-1], f.links[::-1], strict=False) for f, n in plan.pairs)
         far_of = {near: far for pairs in twins for near, far in pairs}
         own = [name for name in self._tree.order if name not in far_of]

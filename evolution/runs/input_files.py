@@ -13,6 +13,7 @@ from controllers.rhythm import RhythmSettings
 from creatures.creature import Creature
 from creatures.files import creature_from, read_creature
 from creatures.footfalls import fastest_gait
+from creatures.skins import include_pictures
 from evolution.champion import Champion
 from evolution.config import GENOME_MISFIT, Config
 from storage.documents import Document, read_document
@@ -53,6 +54,7 @@ def read_champion(
     def changed(settings: Sequence[str]) -> Champion:
         draft = copy.deepcopy(document) if settings else document
         draft.override(settings)
+        include_pictures(draft, "creature")
         return validate(Champion, draft)
 
     return _naming_the_setting(changed, list(settings))
@@ -126,6 +128,7 @@ def _changed_config(
     document.override(whole)
     body_file = _include_creature(document, creature, None if whole else document.file)
     document.override((s for s in settings if s not in whole), partial(_default, document))
+    include_pictures(document, "creature")
     _include_start(document, start)
     try:
         config = validate(Config, document)
@@ -164,6 +167,7 @@ def _default(document: Document, key: KeyPath) -> Any:
     """What a key comes to once the config is complete. None if it cannot be completed yet."""
     draft = copy.deepcopy(document)
     try:
+        include_pictures(draft, "creature")
         _include_start(draft, ())
         value: Any = validate(Config, draft).plain()
         for part in key:

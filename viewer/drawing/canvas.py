@@ -22,6 +22,7 @@ from storage.errors import printable
 from viewer import theme
 from viewer.drawing.lettering import lettering, shortened, text_width
 from viewer.drawing.shading import Shader
+from viewer.drawing.texturing import paste
 from viewer.theme import Colour
 
 Point = tuple[float, float]
@@ -119,7 +120,8 @@ class Canvas:
         self._pen.set_capstyle("round")
         self._to_pixels = Affine2D().scale(scale, -scale).translate(0, size[1]).frozen()
         self.surface = pygame.image.frombuffer(self._agg.buffer_rgba(), size, "RGBA")
-        self._shader = Shader(np.asarray(self._agg.buffer_rgba()))
+        self.rgba = np.asarray(self._agg.buffer_rgba())  # the same memory
+        self._shader = Shader(self.rgba)
         self.written: list[tuple[str, Box]] = []  # all text since the last `clear`
         self._cache: dict[
             str, tuple[object, pygame.Surface, pygame.Rect, list[tuple[str, Box]]]
@@ -228,6 +230,14 @@ class Canvas:
         bodies = np.empty((len(ends), len(radii), 5))
         bodies[..., :4], bodies[..., 4] = ends.reshape(len(ends), -1, 4), radii
         self._shader.shade(bodies * self.scale, (clip.x, clip.y, clip.right, clip.bottom), colour)
+
+    def picture(self, mipmaps: Sequence[np.ndarray], corners: Floats) -> None:
+        """Draw a picture, from what `viewer.skinning.cutouts.mipmaps_of` makes of it.
+
+        `corners` are where its top left, top right and bottom left corners go.
+        """
+        clip = self.surface.get_clip()
+        paste(self.rgba, mipmaps, corners * self.scale, (clip.x, clip.y, clip.right, clip.bottom))
 
     def discs(
         self,

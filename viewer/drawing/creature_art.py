@@ -49,7 +49,10 @@ def draw_figure(
     outlines, first = camera.place(figure.moved(pose, *_outlines(figure, colour))), 0
     for piece in figure.pieces(colour):
         shapes, first = outlines[first : first + len(piece.capsules)], first + len(piece.capsules)
-        if piece.role == "link":
+        if piece.cutout:
+            corners = figure.moved(pose, piece.cutout.corners[None], np.array([piece.link]))[0]
+            canvas.picture(piece.cutout.mipmaps, camera.place(corners))
+        elif piece.role == "link":
             canvas.capsules(shapes, None, piece.edge, 2 * stroke)  # the fill covers its inner half
             canvas.capsules(shapes, piece.fill)
         elif piece.role == "panel":
@@ -64,8 +67,8 @@ def draw_figure(
 def _outlines(figure: CreatureFigure, colour: Colour) -> tuple[Floats, np.ndarray]:
     """Return the outlines of every piece's capsules, as drawn, and the link that carries each."""
     shapes = [(piece.link, each) for piece in figure.pieces(colour) for each in piece.capsules]
-    outlines = np.array([capsule_outline(*capsule) for _, capsule in shapes])
-    return outlines, np.array([link for link, _ in shapes])
+    outlines = np.array([capsule_outline(*capsule) for _, capsule in shapes] or np.empty((0, 1, 2)))
+    return outlines, np.array([link for link, _ in shapes], int)
 
 
 def _draw_piston(

@@ -178,7 +178,7 @@ class Board:
             return
         figure, camera = self._figure, self.camera
         if self.body.habitat == "land":
-            y = camera.spot(figure.bounds(figure.rest)[0])[1] + 1
+            y = camera.spot(figure.link_bounds(figure.rest)[0])[1] + 1
             canvas.line([(box.x, y), (box.right, y)], theme.GROUND_LINE, 1.5, dashed=True)
             if box.y < y < box.bottom - 46:
                 canvas.text("ground", (box.x + 12, y + 12), theme.SMALL, theme.GROUND_LINE)

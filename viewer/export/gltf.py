@@ -79,7 +79,7 @@ class _Rig:
         self._places = places - self._origin - self._travel * self._shares[:, None]
         self._placed: dict[int, Any] = {-1: (0j, 0.0)}  # each link's places and turns, as written
         # At rest, the body is as drawn, and stands on the origin or floats around it.
-        (left, bottom), (right, high) = figure.bounds(figure.rest)
+        (left, bottom), (right, high) = figure.link_bounds(figure.rest)
         self._base = complex((left + right) / 2, bottom if surface else (bottom + high) / 2)
         self._channels: list[tuple[int, str, int]] = []
 
