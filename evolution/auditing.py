@@ -9,6 +9,7 @@ import numpy as np
 
 from creatures.body_plans import body_plan
 from evolution.champion import Champion
+from evolution.command_trials import CommandTrials
 from evolution.workers.raw_results import function_name, score_here
 from evolution.workers.threads import Workers
 from numerics.records import Floats
@@ -38,6 +39,7 @@ class Auditor:
         self._window = min(champion.selection.duration, trials.duration)
         ground = self._simulator.model.ground[0].kind
         self._rough, self._on_course = ground == HEIGHTFIELD, ground == COURSE
+        self._steered = champion.task.gives_commands
 
     def inspector(self) -> Inspector:
         """A new inspector, to read one of the audit's trials."""
@@ -49,7 +51,7 @@ class Auditor:
         On hills or bumps, the late stretch is set against a fresh start from the same place.
         """
         found = inspector.inspection(bool(tally.blew_up))
-        if not self._rough or found.fell or found.blew_up:
+        if not self._rough or self._steered or found.fell or found.blew_up:
             return found
         fresh = self._simulator.started_at(trial, inspector.late_x, inspector.stretches.seconds)
         score = self._simulator.run(self._genome[None], fresh).score[0, 0]
@@ -71,7 +73,11 @@ class Auditor:
             uneven_ground=self._rough,
             on_course=self._on_course,
         )
-        if context.bred_for_score:
+        if context.bred_for_score and self._steered:
+            commands = CommandTrials(self._simulator, self._genome, self._trials)
+            obedience = commands.measure(workers.each)
+            context = dataclasses.replace(self._like_with_like(context), obedience=obedience)
+        elif context.bred_for_score:
             context = dataclasses.replace(
                 self._like_with_like(context),
                 limp_travel=self._limp_travel(),
@@ -106,12 +112,12 @@ class Auditor:
         file does not say whether it was changed, so its stored figures are tried again.
         """
         champion, simulator = self._champion, self._simulator
-        differ = self._rough or self._on_course or self._trials.only(0).paths.size
+        differ = self._rough or self._on_course or self._steered or self._trials.only(0).paths.size
         own_courses = champion.trials.varied and differ
         afresh = (
             "Retention is against its score on these starts, in the physics that it was bred in"
         )
-        if own_courses:  # easy or hard ground in the finals says nothing of the gait
+        if own_courses:  # easy or hard ground or commands in the finals say nothing of the gait
             notes: tuple[str, ...] = ()
         elif not math.isclose(self._window, champion.selection.duration, rel_tol=0.01):
             notes = (f"{afresh}, since its finals were longer.",)

@@ -27,6 +27,7 @@ class Verdict(BaseModel):
     falls: int
     duration: FiniteFloat
     trials: list[Any]
+    commands: dict[str, Any] | None = None
 
     @field_validator("reasons", "advice", "notes")
     @classmethod

@@ -9,6 +9,7 @@ import numpy as np
 from storage.errors import quoted
 from worlds import standards
 from worlds.inspection import Inspection
+from worlds.obedience import HeldSpeed, Jumps, Obedience
 from worlds.settings import TrialSettings
 from worlds.simulator import Simulator
 from worlds.standards import KEPT
@@ -27,6 +28,7 @@ _ROLLING_ADVICE = (
     "Give it something to work against, such as a slope or a spring's kd in its wheels, and a motor"
     " that can push it along."
 )
+_TEACHING_ADVICE = "Search for longer, or try another --seed."
 _FLYING_ADVICE = (
     "Search for longer. If no search lifts it, make it lighter or its wings' `width` greater, and"
     " put a wing at the end of an arm, over its centre of mass."
@@ -60,6 +62,8 @@ class Audit:
     """The names of the checks that could not be made."""
     notes: tuple[str, ...] = ()
     """Why a check was not made, or was made in another way."""
+    commands: Obedience | None = None
+    """In the task `steer`, its figures on each command by itself."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,7 @@ class AuditContext:
     limp_travel: float | None = None  # m, where a wind or a slope moves a limp body
     kept_when_held: float = 0.0  # of its late score, with its motors held still after the start
     notes: tuple[str, ...] = ()
+    obedience: Obedience | None = None  # takes the place of headway, fading and coasting
 
 
 class _Fault(NamedTuple):
@@ -124,7 +129,9 @@ def judge(inspections: Sequence[Inspection], context: AuditContext) -> Audit:
     at_first = lasting.early_score if way * lasting.early_score > 0 else lasting.window_score
     steadiness = _ratio(way * lasting.late_score, way * at_first)
     faults = list(_falls(inspections, context))
-    if context.bred_for_score and 2 * len(standing) > len(inspections):
+    if context.obedience:
+        faults += _disobedience(context.obedience)
+    elif context.bred_for_score and 2 * len(standing) > len(inspections):
         faults += _headway(lasting, steadiness, context)
     if 2 * len(sound) > len(inspections):
         faults += _retention(retention, typical, context)
@@ -133,7 +140,9 @@ def judge(inspections: Sequence[Inspection], context: AuditContext) -> Audit:
     worst = _summed_up(inspections, np.max)
     gauges = worst.joint_gap, worst.sink, worst.overshoot, worst.energy_excess
     words = checks, advice, _unchecked(context), context.notes
-    return Audit(not faults, reasons, retention, steadiness, *gauges, *words)
+    return Audit(
+        not faults, reasons, retention, steadiness, *gauges, *words, commands=context.obedience
+    )
 
 
 def _unchecked(context: AuditContext) -> tuple[str, ...]:
@@ -199,6 +208,39 @@ def _falls(inspections: Sequence[Inspection], context: AuditContext) -> Iterator
         if link and link != context.trunk:
             advice += f" {_may_touch_advice(link)}"
         yield _Fault("falls", reason, advice)
+
+
+def _disobedience(obedience: Obedience) -> Iterator[_Fault]:
+    """A fault for each kind of command that it does not obey: a speed, a halt or a jump."""
+    allowed, drift = obedience.allowances, obedience.drift
+    if missed := [each for each in obedience.speeds if not each.is_within(allowed)]:
+        yield _Fault("speeds", "; ".join(map(_missed_speed, missed)), _TEACHING_ADVICE)
+    if any(each.asked == 0 for each in obedience.speeds if each not in missed):
+        if drift is None:
+            yield _Fault("drift", "it falls as it halts or stands", _TEACHING_ADVICE)
+        elif drift > allowed.drift:
+            reason = f"it drifts as it stands, by {_beyond(drift, allowed.drift)}"
+            yield _Fault("drift", reason, _TEACHING_ADVICE)
+    # How well a body can jump depends on its build, so only a feeble jump is a fault.
+    if feeble := [each for each in obedience.jumps if not each.is_within(allowed.doubled())]:
+        advice = f"{_TEACHING_ADVICE} If it never jumps, give its legs more max_torque or range."
+        yield _Fault("jumps", f"asked to jump {'; '.join(map(_feeble_jump, feeble))}", advice)
+
+
+def _missed_speed(each: HeldSpeed) -> str:
+    fell = each.held is None or 2 * each.falls > each.trials
+    outcome = f"falls in {each.falls} of {each.trials} trials" if fell else f"does {each.held:.2f}"
+    return f"asked for {each.asked:.2f} m/s, it {outcome}"
+
+
+def _feeble_jump(each: Jumps) -> str:
+    if 2 * each.falls > each.trials:
+        outcome = f"falls in {each.falls} of {each.trials} trials"
+    elif each.delay is None:
+        outcome = "stays on the ground"
+    else:
+        outcome = f"rises {each.height:.2f} hip heights after {each.delay:.2f} s"
+    return f"at {each.speed:.2f} m/s, it {outcome}"
 
 
 def _headway(typical: Inspection, steadiness: float, context: AuditContext) -> Iterator[_Fault]:

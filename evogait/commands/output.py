@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from storage.errors import counted, printable
 if TYPE_CHECKING:
     from evolution.champion import Champion
     from evolution.evaluation import Evaluation
+    from worlds.obedience import Obedience
 
 plugin_files: list[Path] = []  # this command's, which those that it suggests will need too
 
@@ -35,7 +37,9 @@ def say_verdict(
 
     audit, task = evaluation.audit, champion.task
     assert audit is not None
-    if gait and evaluation.gait:
+    if audit.commands:
+        _say_obedience(audit.commands)
+    elif gait and evaluation.gait:
         say(f"Measured in the audit: {evaluation.gait}.")
     trials = f"{len(evaluation.trials)} unseen starts of {evaluation.duration:g} s"
     result = f"{task.measure} {task.show(evaluation.score)}"
@@ -57,3 +61,27 @@ def say_verdict(
             say(f"    {advice}")
     for note in audit.notes:
         say(f"  {note}")
+
+
+def _say_obedience(obedience: "Obedience") -> None:
+    """Print a steered champion's figures on each command, in a table for each kind."""
+
+    def row(title: str, values: Iterable[float | None], digits: int = 2) -> None:
+        cells = (
+            "-" if each is None else f"{round(each, digits) + 0:.{digits}f}" for each in values
+        )
+        say(f"  {title:<32}" + "".join(f"{cell:>7}" for cell in cells))
+
+    say("Each command by itself:")
+    row("asked for, m/s", (each.asked for each in obedience.speeds))
+    row("  held in the worst trial", (each.held for each in obedience.speeds))
+    if any(each.falls for each in obedience.speeds):
+        row(f"  falls of {obedience.speeds[0].trials}", (a.falls for a in obedience.speeds), 0)
+    row("at a speed of, m/s", (each.speed for each in obedience.shoves))
+    row("  largest shove survived, m/s", (each.survived for each in obedience.shoves))
+    if jumps := obedience.jumps:
+        row("  jump, hip heights", (each.height for each in jumps))
+        row("  its delay, s", (each.delay for each in jumps))
+        row(f"  its falls of {jumps[0].trials}", (each.falls for each in jumps), 0)
+    if obedience.drift is not None:
+        row("drift in 10 s of standing, cm", [100 * obedience.drift], 1)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from evolution.runs.runner import Run
 
 _SEARCH_CAN_MEND = {"falls", "stance", "headway", "fading", "retention"}
+_SEARCH_CAN_MEND |= {"speeds", "drift", "jumps"}
 _TRIALS_FOR_FALLS = 8
 _NEAR_ENOUGH = 0.8  # of a set speed, since a trial starts from rest
 _LONGER = 60  # s
@@ -52,6 +53,9 @@ def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
     if run.zoo:
         (_say_creatures if of_bodies else _say_zoo)(run, folder)
         return
+    if champion.speeds:
+        say("Drive it:")
+        say(f"  {command('play', latest_path(folder, CHAMPION))}")
     say("Watch it:")
     say(f"  {command('replay', latest_path(folder, CHAMPION))}")
 

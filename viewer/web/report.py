@@ -154,6 +154,8 @@ def _audit_data(stored: object, task: Task) -> Data | None:
         "retention": (f"{verdict.retention:.0%}", "retention of its score"),
         "fading": (f"{verdict.steadiness:.0%}", "of its first pace at the end"),
     }
+    if verdict.commands:  # its pace is whatever it is asked for
+        del ratios["fading"]
     meaningless = verdict.unchecked if mostly_stands(verdict.falls, starts) else ratios
     return {
         "passed": verdict.passed,
