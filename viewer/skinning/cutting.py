@@ -41,16 +41,16 @@ def cut_out(ownership: Ownership, link: int) -> tuple[Image.Image, Floats] | Non
         wanted |= np.abs(_offsets(ownership, link, shape.points)) < np.abs(section.offsets).max()
     if not wanted.any():
         return None
-    window = _Window(ownership, wanted)
-    image = window.capsules(link) if link in ownership.overlaid else window.patch(link, section)
+    crop = _Crop(ownership, wanted)
+    image = crop.capsules(link) if link in ownership.overlaid else crop.patch(link, section)
     if (box := image.getbbox()) is None:
         return None
     left, top, right, bottom = box
     corners = np.array([complex(left, top), complex(right, top), complex(left, bottom)])
-    return image.crop(box), shape.in_metres(window.corner + corners / shape.fine)
+    return image.crop(box), shape.in_metres(crop.corner + corners / shape.fine)
 
 
-class _Window:
+class _Crop:
     """Holds the pixels of the picture that lie around one part."""
 
     def __init__(self, ownership: Ownership, wanted: Mask) -> None:
