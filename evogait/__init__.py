@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from evogait.loading import load_champion as load_champion
     from evogait.loading import load_config as load_config
     from evogait.loading import load_creature as load_creature
+    from evogait.playing import play as play
     from evogait.plotting import plot as plot
     from evogait.plugins.contract import check_plugin as check_plugin
     from evogait.plugins.controller import Controller as Controller
@@ -62,6 +63,7 @@ _PUBLIC = {
     "evogait.animating": ["animate"],
     "evogait.evolving": ["evolve", "history", "refine", "resume", "train"],
     "evogait.loading": ["import_mjcf", "load_champion", "load_config", "load_creature"],
+    "evogait.playing": ["play"],
     "evogait.plotting": ["plot"],
     "evogait.plugins.contract": ["check_plugin"],
     "evogait.plugins.controller": ["Controller", "Gene"],

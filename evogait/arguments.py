@@ -39,7 +39,7 @@ _TYPES: dict[str, tuple[Any, str]] = {
     "overrides": (Iterable, 'a dict such as {"world.gravity": 1.6}, or a list of "a.b=VALUE"'),
     "size": (Iterable, 'pixels, such as (1280, 720) or "1280x720"'),
     **dict.fromkeys(("out", "export", "keyframes", "model"), (_PATH, "a path")),
-    **dict.fromkeys(("engine", "method", "by", "show"), (str, "a name")),
+    **dict.fromkeys(("engine", "method", "by", "show", "ground"), (str, "a name")),
     **dict.fromkeys(("fitness", "progress", "report", "on_trace"), (Callable, "a function")),
 }
 """An argument's name means the same in every public function."""

@@ -15,6 +15,7 @@ from evogait.commands import (
     importing,
     listing,
     new,
+    play,
     plot,
     replay,
     study,
@@ -40,6 +41,7 @@ app.command()(with_plugins(evolve.refine))
 app.command()(with_plugins(study.study))
 app.command()(with_plugins(evaluate.evaluate))
 app.command()(with_plugins(replay.replay))
+app.command()(with_plugins(play.play))
 app.command()(with_plugins(plot.plot))
 app.command()(with_plugins(edit.edit))
 app.command("import")(importing.import_model)

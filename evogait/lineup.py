@@ -26,13 +26,13 @@ class Lineup:
     def __init__(self, given: Sequence[AnyChampion], settings: Sequence[str] = ()) -> None:
         self.champions = [load_champion(each, overrides=settings) for each in given]
         paths, alone = list(map(_path_of, given)), len(given) == 1
-        self._names, self._settings = _names(paths, self.champions), settings
+        self.names, self._settings = _names(paths, self.champions), settings
         self._folder = paths[0] if alone and paths[0] and is_run(paths[0]) else None
         self._run = given[0] if alone and isinstance(given[0], Run) else None
 
     def playlist(self, duration: float | None = None, with_zoo: bool = False) -> Playlist:
         """Run the champions' trials, of which `duration` seconds are shown."""
-        champions = list(zip(self._names, self.champions, strict=True))
+        champions = list(zip(self.names, self.champions, strict=True))
         zoo = self._zoo() if with_zoo else ()
         return playlist_for(champions, duration, self._folder, zoo, self._settings)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from creatures.body_plans import body_plan
 from creatures.geometry import Vector, mean_link_length
 from evolution.analysis.gait import Gait
 from evolution.analysis.measuring import measure_gait
@@ -27,6 +28,7 @@ from worlds.trace import Trace
 from worlds.trials import TrialSet
 
 _LIVE_MEMORY = 8.0  # s of a live trial that are kept: enough for the trail and the panels
+_JUST_NOW = 0.6  # s for which a push or a jump's command is shown
 _MOST_FEET = 6
 _IN_STEP = 0.05  # turns by which a clock may differ from one in a stride
 _WIDTHS_ACROSS = 1.4, 1.8  # of the body in the view's width: with many links, and with few
@@ -42,6 +44,7 @@ _CONTROLLERS = {
     "sine": "torque waves",
     "rhythm": "a clock with reflexes",
     "leap": "four poses with reflexes",
+    "agile": "a network that corrects its strides",
 }
 
 
@@ -116,6 +119,22 @@ class Clip:
         """Name the kind of controller, in words."""
         kind = self.experiment.controller.type
         return _CONTROLLERS.get(kind, kind)
+
+    @property
+    def is_commanded(self) -> bool:
+        """Tell whether its trial asks it for speeds and jumps."""
+        return bool(self.simulator.model.scene[0].commanded)
+
+    @functools.cached_property
+    def trunk(self) -> int:
+        """Find the number of the link that shoves act on."""
+        creature = self.experiment.creature
+        return creature.link_index(body_plan(creature).trunk)
+
+    def just_added(self, total: str, time: float) -> float:
+        """Return the latest change in a running total of the tally, or 0 if none is recent."""
+        recent = self.trace._tallies[total][self.row(time - _JUST_NOW) : self.row(time) + 1]
+        return float(next(filter(None, np.diff(recent)[::-1]), 0))
 
     @functools.cached_property
     def gait(self) -> Gait:

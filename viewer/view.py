@@ -1,6 +1,6 @@
 """Defines the base of all that a window shows, and a few widgets that views share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from viewer import theme
@@ -20,11 +20,14 @@ class View:
     keys: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Each key and what it does, as `?` lists them."""
     frame_rate = 60
+    is_game: ClassVar[bool] = False
+    """If so, it hears gamepads, and a key that is held down does not repeat."""
 
     def __init__(self) -> None:
         self.closed = False
         self.helping = False
         self.mouse: Point = (-1.0, -1.0)
+        self.held: Mapping[str, float] = {}  # each key that is down, and each stick's travel
         self.buttons: dict[str, tuple[Box, Action]] = {}  # as last drawn, by name
         self.child: View | None = None  # it has the window until it closes
 

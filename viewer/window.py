@@ -10,6 +10,7 @@ import pygame
 from storage.errors import InputError
 from viewer import theme
 from viewer.drawing.canvas import Canvas, capsule_outline
+from viewer.gamepad import Gamepads
 from viewer.view import View
 
 SIZE, SMALLEST = (1280, 720), (720, 448)
@@ -73,11 +74,15 @@ class Window:
         pygame.key.start_text_input()
         self.canvas = canvas_for(size)
         self._clock, self._full = pygame.time.Clock(), False
+        self._held: dict[str, float] = {}
+        self._gamepads: Gamepads | None = None  # until a game needs them, which can take a while
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._gamepads:
+            self._gamepads.close()
         self._window.destroy()
         pygame.display.quit()
 
@@ -89,6 +94,9 @@ class Window:
     def frame(self, view: View) -> None:
         """Advance and draw the front view once, and then hand it the events that are waiting."""
         seconds = self._clock.tick(view.front.frame_rate) / 1000
+        view.front.held = self._held
+        if view.front.is_game and self._gamepads is None:
+            self._gamepads = Gamepads(self._held)
         view.front.advance(min(seconds, theme.LONGEST_FRAME))
         screen = self._window.get_surface()
         if screen.get_size() != self.canvas.size:
@@ -99,9 +107,23 @@ class Window:
         if self._window.title != view.front.title:
             self._window.title = view.front.title
         while not view.closed and (event := pygame.event.poll()):
+            repeats = self._note_held_key(event)
+            if repeats and view.front.is_game:
+                continue
             self._hand_over(event, view if event.type == pygame.QUIT else view.front)
             if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
                 break  # it may change the buttons, which the next event must find drawn
+
+    def _note_held_key(self, event: pygame.event.Event) -> bool:
+        """Keep track of which keys are down. Returns True if the event only repeats one."""
+        if event.type not in (pygame.KEYDOWN, pygame.KEYUP):
+            return False
+        name = _name_on_us_keyboard(event) or pygame.key.name(event.key)
+        was_down = self._held.pop(name, None) is not None
+        if event.type == pygame.KEYUP:
+            return False
+        self._held[name] = 1.0
+        return was_down
 
     def _hand_over(self, event: pygame.event.Event, view: View) -> None:
         """Turn one of pygame's events into a call on the view, with its point in canvas units."""
@@ -126,6 +148,8 @@ class Window:
             view.move(point)
         elif event.type == pygame.MOUSEWHEEL:
             view.on_wheel(event.precise_y)
+        elif self._gamepads and (button := self._gamepads.take(event)):
+            view.key(button)
 
 
 def show(view: View, size: tuple[int, int] = SIZE) -> None:

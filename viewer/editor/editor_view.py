@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from creatures.creature import Creature
+from evolution.champion import Champion
 from evolution.config import Config
 from storage.errors import InputError
 from viewer import theme
@@ -21,6 +22,8 @@ from viewer.editor.messages import sentence, side_effects
 from viewer.editor.property_panel import PropertyPanel
 from viewer.editor.rows import Edit
 from viewer.editor.structure import Part
+from viewer.play.game import Game
+from viewer.play.play_view import PlayView
 from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView
 from viewer.replay.playlist import Playlist, ReplayScene
@@ -47,6 +50,7 @@ class EditorView(DraftView):
         ("Right-drag", "Move the board"),
         ("Space", "Drop the body; Esc comes back"),
         ("E", "Evolve it and watch; Esc comes back"),
+        ("L", "Teach it to take commands, and then play it"),
         ("G", "Choose E's goal: a task, a course and a controller"),
         ("C", "Choose the next ready-made goal: sprint, stroll or san"),
         ("Ctrl+S", "Save; with Shift, under another name"),
@@ -174,6 +178,7 @@ class EditorView(DraftView):
             "ctrl+n": self.new,
             "space": self.drop,
             "e": self.evolve,
+            "l": self.teach,
             "c": self.search.choose_next,
             "g": self.search.toggle_sheet,
             "t": self._twin,
@@ -311,16 +316,26 @@ class EditorView(DraftView):
         self._in_background("Loading the physics", lambda: drop_scene(body), show)
 
     def evolve(self) -> None:
-        """Start a search for the chosen goal, and watch it.
+        """Start a search for the chosen goal, and watch it."""
+        self.child = WatchView(self._run_for(self.search.goal, "E"))
 
-        A body that has a run for this goal already shows that run again.
-        """
-        asked = structure.finished(self.draft.body), self.search.goal
+    def teach(self) -> None:
+        """Teach the body to take commands, watch it learn, and then play it."""
+
+        def play(champion: Champion) -> PlayView:
+            return PlayView(Game(champion.creature.name, champion))
+
+        feed = self._run_for(goal.SearchGoal.of_config(goal.TEACHING), "L")
+        self.child = WatchView(feed, afterwards=play)
+
+    def _run_for(self, aim: goal.SearchGoal, key: str) -> Feed:
+        """Start the body's run for a goal, unless it has one, and say which `key` shows it."""
+        asked = structure.finished(self.draft.body), aim
         if self.run is None or self.run[0] != asked or self.run[1].problem:
-            self.run = asked, self._evolve(self.search.config_for(asked[0]))
+            self.run = asked, self._evolve(self.search.config_for(*asked))
         self.search.sheet_open = False
-        self.child = WatchView(self.run[1])
-        self.message = f"Its run is in {self.run[1].folder}. E shows it again."
+        self.message = f"Its run is in {self.run[1].folder}. {key} shows it again."
+        return self.run[1]
 
     def on_close(self) -> None:
         """Finish what is being typed or dragged, and close unless there are changes to save."""
@@ -381,7 +396,7 @@ class EditorView(DraftView):
             {name: pick for name, pick in picks.items() if tools.TOOLS[name].adds},
             {name: pick for name, pick in picks.items() if not tools.TOOLS[name].adds},
             {word: partial(self._undo_or_redo, word.lower()) for word in ("Undo", "Redo")},
-            {"Drop": self.drop, "Evolve": self.evolve},
+            {"Drop": self.drop, "Evolve": self.evolve, "Teach and play": self.teach},
             {"New": self.new, "Open": self.open, "Save": self.save},
         ]
         words = {name: canvas.measure(name, theme.SMALL + 1) for group in groups for name in group}

@@ -62,6 +62,7 @@ GAITS = {
     "wave": "Its feet step one after another, from the back to the front",
 }
 USUAL = next(iter(CONFIGS))
+TEACHING = "agile"  # the config whose champions take commands
 
 _TASK_FROM = {"jump": "jumpers", "fly": "bird", "follow": "fish-chase"}
 _STEPPING, _LEAPING = "dog-stairs", "dog-hurdles"

@@ -31,9 +31,9 @@ class SearchChoice:
         self._last: tuple[Creature, SearchGoal, Config | str] | None = None
         self._cautions: list[str] = []  # about the last config
 
-    def config_for(self, body: Creature) -> Config:
-        """Make the config for the chosen goal. Raises an InputError if that cannot work."""
-        return goal.config_for(body, self.goal, self._settings)
+    def config_for(self, body: Creature, other: SearchGoal | None = None) -> Config:
+        """Make the config for the chosen goal or an `other`, or else raise an InputError."""
+        return goal.config_for(body, other or self.goal, self._settings)
 
     def choose(self, chosen: SearchGoal) -> None:
         self.goal = chosen

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from viewer.replay.lineage import LineagePlaylist
 from viewer.replay.playback import BAR, NOWHERE, PlaybackView
 from viewer.replay.playlist import Playlist
 from viewer.replay.portrait_panel import capacity, draw_portraits
+from viewer.replay.push_marks import draw_arrow
 from viewer.replay.renderer import SceneRenderer, draw_header, readings
 from viewer.replay.zoo_panel import ZooPanel
 from viewer.replay.zoo_view import ZooView
@@ -29,7 +30,7 @@ _GRASP = 22  # canvas units around a creature or the target
 _FULL_PUSH = 220  # canvas units of drag
 
 
-class _Grip(NamedTuple):
+class Grip(NamedTuple):
     """Says where the mouse holds a creature, while a push is aimed."""
 
     clip: Clip
@@ -41,7 +42,7 @@ class _Grip(NamedTuple):
 class ReplayView(PlaybackView):
     """Plays a playlist's scenes, and answers the keys and the mouse."""
 
-    keys = (
+    keys: ClassVar[tuple[tuple[str, str], ...]] = (
         ("Space", "Pause or play"),
         ("← →", "One tick back or on; with Shift, one second"),
         ("↑ ↓", "Faster or slower, from 0.1× to 8×"),
@@ -84,7 +85,7 @@ class ReplayView(PlaybackView):
         self.renderer = SceneRenderer(playlist.scene(self.number))
         self.curve = NOWHERE
         self._dragging = ""  # "time" or "generation", while the mouse holds that slider
-        self._grip: _Grip | None = None
+        self._grip: Grip | None = None
 
     @property
     def title(self) -> str:
@@ -186,11 +187,13 @@ class ReplayView(PlaybackView):
         grip, self._grip, self._dragging, self.renderer.target_in_hand = self._grip, None, "", False
         if grip and math.dist(point, grip.pressed) > 6:
             self._go_live()
-            # At full strength, the speed that it would reach by falling a body length.
-            full = math.sqrt(2 * 9.81 * grip.clip.size)
-            change = self._drag(grip, point) * (1, -1) / _FULL_PUSH * full
-            grip.clip.push(self.time, grip.link, grip.point, change)
+            self._push(grip, self._drag(grip, point) * (1, -1) / _FULL_PUSH)
             self.paused = False
+
+    def _push(self, grip: Grip, strength: Floats) -> None:
+        """Push what is held. A `strength` of length 1 gives the speed of falling a body length."""
+        change = strength * math.sqrt(2 * 9.81 * grip.clip.size)
+        grip.clip.push(self.time, grip.link, grip.point, change)
 
     def _choose(self, number: int) -> None:
         """End the tour, and show the scene of this number."""
@@ -225,7 +228,7 @@ class ReplayView(PlaybackView):
             clip.go_live(self.time).hold_target(*self.renderer.camera.world((x, y)))
         self.paused = False
 
-    def _grasp(self, point: Point) -> _Grip | None:
+    def _grasp(self, point: Point) -> Grip | None:
         """Find the point of a link that is under the mouse. None if no creature is near."""
         camera, found = self.renderer.camera, []
         at = camera.world(point)
@@ -235,11 +238,11 @@ class ReplayView(PlaybackView):
             undone = Pose(clip.figure.centres, -pose.angles)  # takes the point back to as drawn
             arm = at - pose.positions[link] + clip.figure.centres[link]
             x, y = clip.figure.carry(undone, link, arm)
-            found.append((gap, _Grip(clip, link, (x, y), point)))
+            found.append((gap, Grip(clip, link, (x, y), point)))
         gap, grip = min(found, key=lambda pair: pair[0])
         return grip if gap * camera.scale < _GRASP else None
 
-    def _drag(self, grip: _Grip, point: Point) -> Floats:
+    def _drag(self, grip: Grip, point: Point) -> Floats:
         """Return the drag from the press to this point, cut to the length of a full push."""
         drag = np.subtract(point, grip.pressed)
         return drag * min(1, _FULL_PUSH / max(np.hypot(*drag), 1e-9))
@@ -259,21 +262,28 @@ class ReplayView(PlaybackView):
             panels.draw_footfalls(canvas, below, focus, self.time)
         if self._controls and self.number == self.playlist.last and self.playlist.verdict:
             box = panels.draw_verdict(canvas, box, self.playlist.verdict)
-        self.renderer.draw(canvas, box, self.time, self.zoom, self.show_trails, self.show_brain)
-        numbers = readings(focus, self.time)
+        self._paint_scene(canvas, box)
+        numbers = self._readings()
         narrow = box.width < 760  # the caption needs the room more than the clock does
         draw_header(canvas, box, scene.title, scene.with_changes(scene.caption), numbers[narrow:])
-        notes = ["Live: this has left the recorded run. R goes back."] if self.live else []
-        if mishap := focus.mishap(self.time):
-            notes.insert(0, f"{focus.name} {mishap}.")
-        if notes:
-            at, colour = (
-                (box.centre[0], box.y + theme.HEADER + 8),
-                theme.ALERT if mishap else theme.INK,
-            )
+        if notes := self._notes():
+            at = box.centre[0], box.y + theme.HEADER + 8
+            colour = theme.ALERT if focus.mishap(self.time) else theme.INK
             badge(canvas, at, " ".join(notes), theme.fade(colour, 0.88), box.width - 60)
         if self._grip:
             self._paint_arrow(canvas, self._grip)
+
+    def _paint_scene(self, canvas: Canvas, box: Box) -> None:
+        self.renderer.draw(canvas, box, self.time, self.zoom, self.show_trails, self.show_brain)
+
+    def _readings(self) -> list[tuple[str, str]]:
+        return readings(self.renderer.focus(self.time), self.time)
+
+    def _notes(self) -> list[str]:
+        """List what to say over the scene: a mishap, and that it has left the recorded run."""
+        focus = self.renderer.focus(self.time)
+        notes = [f"{focus.name} {mishap}."] if (mishap := focus.mishap(self.time)) else []
+        return notes + ["Live: this has left the recorded run. R goes back."] * self.live
 
     def _paint_side(self, canvas: Canvas, side: Box, focus: Clip) -> None:
         """Draw the zoo, the ancestors or the leaderboard, over the brain or the fitness curve."""
@@ -336,12 +346,7 @@ class ReplayView(PlaybackView):
             change = partial(self.change_speed, steps)
             self.button(canvas, Box(left + offset, y - 15, 28, 30), label, change)
         canvas.text(f"{self.speed:g}×", (left + 103, y), theme.SMALL + 1, align="centre")
-        buttons = {"Brain": (self.toggler("show_brain"), False)}
-        if self.renderer.scene.has_footfalls:
-            buttons = {"Footfalls": (self.toggler("show_footfalls"), False)} | buttons
-        if self._grid:
-            buttons["Zoo"] = self.show_zoo, True
-        right = self.paint_buttons(canvas, bar, buttons)
+        right = self.paint_buttons(canvas, bar, self._panel_buttons())
         duration = self.renderer.scene.duration
         clock = f"{self.time:.2f} s, live" if self.live else f"{self.time:.2f} / {duration:g} s"
         canvas.text(clock, (right - 10, y), theme.SMALL + 1, theme.MUTED, "right", most=120)
@@ -349,13 +354,18 @@ class ReplayView(PlaybackView):
         colour = theme.FAINT if self.live else theme.ACCENT
         self.paint_timeline(canvas, min(self.time / duration, 1), colour)
 
-    def _paint_arrow(self, canvas: Canvas, grip: _Grip) -> None:
+    def _panel_buttons(self) -> dict[str, tuple[Action, bool]]:
+        """Map the label of each panel's button to what it does, and whether it is lit."""
+        buttons = {"Brain": (self.toggler("show_brain"), False)}
+        if self.renderer.scene.has_footfalls:
+            buttons = {"Footfalls": (self.toggler("show_footfalls"), False)} | buttons
+        if self._grid:
+            buttons["Zoo"] = self.show_zoo, True
+        return buttons
+
+    def _paint_arrow(self, canvas: Canvas, grip: Grip) -> None:
         """Draw the arrow of the push that is being aimed."""
         held = grip.clip.figure.carry(grip.clip.pose(self.time), grip.link, grip.point)
         tail, drag = self.renderer.camera.place(held), self._drag(grip, self.mouse)
         canvas.discs(tail, 5, theme.INK, theme.PAPER, 1.5)
-        if (length := np.hypot(*drag)) > 14:
-            along, tip = drag / length, tail + drag
-            neck, across = tip - 14 * along, 7 * along[::-1] * (1, -1)
-            canvas.line([tail, neck], theme.INK, 3)
-            canvas.polygon([tip, neck + across, neck - across], theme.INK)
+        draw_arrow(canvas, tail, drag, theme.INK)

@@ -15,6 +15,7 @@ from viewer.drawing.sky import draw_backdrop
 from viewer.landscape import ground_level, to_keep_in_view
 from viewer.replay.contact_marks import draw_contact_marks, draw_watched_ground
 from viewer.replay.playlist import ReplayScene
+from viewer.replay.push_marks import draw_last_push
 
 _WINGBEATS = 0.4  # s each way, over which the camera evens out a flyer's path
 
@@ -44,6 +45,10 @@ class SceneRenderer:
         if self.chosen is None and self.scene.is_race:
             return self.ranking(max(time, min(2.0, self.scene.duration)))[0]
         return self.scene.clips[self.chosen or 0]
+
+    def carry_on_from(self, time: float) -> None:
+        """Let the next frame's camera ease on from the last one, though the clock has been set."""
+        self._time = time
 
     def draw(
         self,
@@ -87,6 +92,7 @@ class SceneRenderer:
             ink = theme.fade(theme.mix(clip.colour, theme.INK, 0.15), theme.TRAIL_OPACITY)
             scenery.draw_trail(canvas, camera.place(trace.centre[rows]), ink)
         draw_figure(canvas, camera, clip.figure, pose, clip.colour, clip.target(time))
+        draw_last_push(canvas, camera, clip, time)
         if trails:
             canvas.discs(camera.place(clip.centre(time)), 2.8, theme.INK, theme.PAPER, 1.2)
 
@@ -190,4 +196,9 @@ def readings(clip: Clip, time: float) -> list[tuple[str, str]]:
     found = [("time", f"{time:.1f} s"), progress, ("speed now", signed(speed, "m/s", clip.size))]
     if clip.flies:
         found.insert(2, ("height", signed(clip.height(time), "m", clip.size)))
+    if clip.is_commanded:
+        asked = signed(clip.trace._tallies["asked_speed"][clip.row(time)], "m/s", clip.size)
+        found.insert(
+            -1, ("asked for", "a jump!" if clip.just_added("jumps_asked", time) else asked)
+        )
     return found

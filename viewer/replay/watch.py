@@ -1,7 +1,9 @@
 """Shows a running search: its best few as ghosts, or its bodies, beside its fitness curve."""
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -27,7 +29,7 @@ from viewer.replay.player import ReplayView
 from viewer.replay.playlist import Playlist, ReplayScene
 from viewer.replay.portrait_panel import capacity, draw_portraits
 from viewer.replay.renderer import SceneRenderer, draw_header, readings
-from viewer.view import Action, rule
+from viewer.view import Action, View, rule
 from worlds.engines import open_simulator
 from worlds.simulator import Simulator
 from worlds.trials import Purpose
@@ -60,8 +62,15 @@ class WatchView(PlaybackView):
         ("Esc, Q", "Close; the search goes on"),
     )
 
-    def __init__(self, feed: Feed, ghosts: int = GHOSTS[2]) -> None:
+    def __init__(
+        self,
+        feed: Feed,
+        ghosts: int = GHOSTS[2],
+        afterwards: Callable[[Champion], View] | None = None,
+    ) -> None:
+        """`afterwards` makes a view of the champion, to be shown in the place of its replay."""
         super().__init__()
+        self._afterwards = afterwards
         self.feed, self.ghosts, self.show_brain = feed, ghosts, True
         self.renderer: SceneRenderer | None = None
         self.generation, self._turn = 0, 0.0  # the one on show, and its seconds on show
@@ -110,12 +119,13 @@ class WatchView(PlaybackView):
             return
         try:
             champion = read_champion(folder := self.feed.folder)
-            zoo = read_zoo(folder) if has_bodies(folder) else ()
-            playlist = playlist_for([(champion.creature.name, champion)], None, folder, zoo)
+            self.child = (
+                self._afterwards(champion) if self._afterwards else _replay(champion, folder)
+            )
         except InputError as error:
             self.feed.problem = str(error)
         else:
-            self.child, self._has_shown_champion = ReplayView(playlist, tour=False), True
+            self._has_shown_champion = True
 
     def _play(self, champion: Champion) -> None:
         """Open a replay of one body, over this view."""
@@ -226,3 +236,10 @@ class WatchView(PlaybackView):
         activities = _ACTIVITIES_OF_BODIES if latest.elites else _ACTIVITIES
         doing = activities.get(latest.activity, searching)
         return f"{doing}   ·   {latest.trials_per_second:,.0f} trials a second"
+
+
+def _replay(champion: Champion, folder: Path) -> ReplayView:
+    """Make the replay of a finished run, open at its champion."""
+    zoo = read_zoo(folder) if has_bodies(folder) else ()
+    playlist = playlist_for([(champion.creature.name, champion)], None, folder, zoo)
+    return ReplayView(playlist, tour=False)
