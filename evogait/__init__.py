@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from evogait.scoring import analyse_gait as analyse_gait
     from evogait.scoring import evaluate as evaluate
     from evogait.scoring import trace as trace
+    from evogait.spawning import Actor as Actor
+    from evogait.spawning import spawn as spawn
     from evogait.studying import Study as Study
     from evogait.studying import study as study
     from evogait.viewing import replay as replay
@@ -70,6 +72,7 @@ _PUBLIC = {
     "evogait.plugins.optimiser": ["Optimiser"],
     "evogait.plugins.registration": ["load_plugins", "loaded_plugins", "register"],
     "evogait.scoring": ["Scorer", "analyse_gait", "evaluate", "trace"],
+    "evogait.spawning": ["Actor", "spawn"],
     "evogait.studying": ["Study", "study"],
     "evogait.viewing": ["replay"],
     "evolution.analysis.assessment": ["Assessment"],

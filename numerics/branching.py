@@ -57,9 +57,22 @@ def _holds_lanes(value: Any) -> bool:
 
 def by_number(for_floats: F, for_lanes: Callable[..., Any]) -> F:
     """A function that calls `for_lanes` if any argument holds lanes, and else `for_floats`."""
+    return by_type(for_floats, for_lanes, _holds_lanes, _has_lanes)
+
+
+def by_type(
+    usual: F,
+    special: Callable[..., Any],
+    is_special: Callable[[Any], bool],
+    is_special_type: Callable[[Any], bool],
+) -> F:
+    """A function that calls `special` if any argument is special, and else `usual`.
+
+    Plain Python tests each argument. Compiled code tests its numba type, and holds only the choice.
+    """
 
     def chosen(context: Any, given: Any) -> Any:
-        return context.resolve_value_type(for_lanes if any(map(_has_lanes, given)) else for_floats)
+        return context.resolve_value_type(special if any(map(is_special_type, given)) else usual)
 
     def typer(context: Any, *given: Any) -> Any:
         return context.resolve_function_type(chosen(context, given), given, {})
@@ -70,7 +83,7 @@ def by_number(for_floats: F, for_lanes: Callable[..., Any]) -> F:
 
     @emitted(typer, emit)
     def either(*arguments: Any) -> Any:
-        return (for_lanes if _holds_lanes(arguments) else for_floats)(*arguments)
+        return (special if any(map(is_special, arguments)) else usual)(*arguments)
 
     return either  # type: ignore[return-value]
 

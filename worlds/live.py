@@ -6,10 +6,10 @@ import numpy as np
 
 from creatures.body_plans import body_plan
 from numerics.records import Floats
+from worlds import chipmunk
 from worlds.loop.pushes import shove
 from worlds.model import new_recording
 from worlds.simulator import Simulator
-from worlds.solvers import chipmunk
 from worlds.solvers.space import free_space
 from worlds.trace import Trace
 from worlds.trials import TrialSet

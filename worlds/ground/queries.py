@@ -5,7 +5,8 @@ import math
 from numerics.branching import least, most
 from numerics.compiled import compiled, compiled_apart
 from worlds.frames import Vector
-from worlds.ground import course, polyline, walls
+from worlds.ground import course, hosted, polyline, walls
+from worlds.tables.host import by_host
 from worlds.tables.model import COURSE, HEIGHTFIELD, NO_GROUND, Model
 from worlds.tables.state import State
 
@@ -24,7 +25,7 @@ def clearance(model: Model, state: State, point: Vector, radius: float) -> float
 
 
 @compiled
-def clearance_within(
+def _clearance_within(
     model: Model, state: State, point: Vector, radius: float, reach: float
 ) -> float:
     """As `clearance`, but quicker on a course, where a gap of over `reach` may be infinite."""
@@ -35,14 +36,20 @@ def clearance_within(
     return polyline.clearance(ground, model.profile, state.trial[0].ground_shift, point, radius)
 
 
+clearance_within = by_host(_clearance_within, hosted.clearance_within)
+
+
 @compiled_apart
-def update_contacts(model: Model, state: State) -> float:
+def _update_contacts(model: Model, state: State) -> float:
     """Mark the links and ends that touch the ground. Returns the least gap of any link."""
     if model.ground[0].kind == NO_GROUND:
         return math.inf + model.scene[0].touch_gap  # the sum is as wide as the trial's numbers
     if model.ground[0].kind == COURSE:
         return course.update_contacts(model, state)
     return polyline.update_contacts(model, state)
+
+
+update_contacts = by_host(_update_contacts, hosted.update_contacts)
 
 
 @compiled
@@ -63,7 +70,7 @@ def start_height(model: Model, state: State) -> float:
 
 
 @compiled_apart
-def height_at(model: Model, state: State, x: float) -> float:
+def _height_at(model: Model, state: State, x: float) -> float:
     """The ground's y at x. Only differences between two such heights mean anything."""
     ground = model.ground[0]
     on_slope = x * (ground.sin / ground.cos)
@@ -74,8 +81,11 @@ def height_at(model: Model, state: State, x: float) -> float:
     return on_slope
 
 
+height_at = by_host(_height_at, hosted.height_at)
+
+
 @compiled
-def height_range(model: Model, state: State, near: float, far: float) -> Vector:
+def _height_range(model: Model, state: State, near: float, far: float) -> Vector:
     """The lowest and the highest `height_at` between two values of x."""
     first, last = height_at(model, state, near), height_at(model, state, far)
     heights = least(first, last), most(first, last)
@@ -84,3 +94,6 @@ def height_range(model: Model, state: State, near: float, far: float) -> Vector:
     if model.ground[0].kind == HEIGHTFIELD:
         return polyline.with_vertices(model, state, (near, far), heights)
     return heights
+
+
+height_range = by_host(_height_range, hosted.height_range)

@@ -26,6 +26,7 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
     A solver moves links before it applies forces, so a new target would act half a step late.
     Aiming half the change further, until `end_lead`, makes up the impulse that was missed.
     """
+    lead = 0.5 + state.run[0].lateness
     for index in range(len(model.actuators)):
         actuator, servo, now = model.actuators[index], servos[index], state.actuators[index]
         command = clamp(state.commands[index], -1.0, 1.0)
@@ -35,7 +36,7 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
             rest = command * actuator.strength / SLACK
         else:
             target = servo.low + (command + 1) / 2 * (servo.high - servo.low) - actuator.drawn
-            rest, now.target = target + (target - now.target) / 2, target
+            rest, now.target = target + (target - now.target) * lead, target
         solver.set_rest(model, state, index, rest)
     solver.begin_tick(model, state, servos)
 

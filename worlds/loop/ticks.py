@@ -2,6 +2,8 @@
 
 Its numbers are floats on pymunk, and hold many trials at once in the lanes. So nothing that it
 calls may branch on a value that belongs to a trial: `numerics.branching` has what to use instead.
+
+An actor's physics is its host's `space.step`, so it calls the two halves of `tick` itself.
 """
 
 from controllers.base import Act
@@ -31,12 +33,20 @@ def begin(
 ) -> None:
     """Start the trial in `state.trial` and `state.start_angles` from nothing."""
     _clear(state)
-    run, scene = state.run[0], model.scene[0]
-    run.dt = 1 / (scene.control_rate * state.trial[0].substeps)
+    state.run[0].dt = 1 / (model.scene[0].control_rate * state.trial[0].substeps)
     pose(model, state)
     if model.ground[0].kind != NO_GROUND:
         set_down(model, state)
     solver.build(model, state, phenotype.servos)
+    before_first_tick(model, state, phenotype, paths, recording)
+
+
+@compiled
+def before_first_tick(
+    model: Model, state: State, phenotype: Phenotype, paths: Floats, recording: Recording | None
+) -> None:
+    """Note where the creature starts, and read its sensors. The solver has its links by now."""
+    run, scene = state.run[0], model.scene[0]
     update_contacts(model, state)
     hold_pose(model, state)
     run.start_x, run.start_y = centre_of_mass(model.links, state.links, scene.mass)
@@ -58,6 +68,15 @@ def tick(
     recording: Recording | None,
 ) -> None:
     """Run the controller once, and the physics until its next turn."""
+    controller_active = open_tick(model, state, act, phenotype)
+    _step_physics(model, state, recording)
+    if not _is_beyond_saving(state.tally[0].blew_up):
+        close_tick(model, state, phenotype, paths, recording, controller_active)
+
+
+@compiled
+def open_tick(model: Model, state: State, act: Act, phenotype: Phenotype) -> bool:
+    """Before a tick's physics: run the controller, and aim the servos. Returns what `act` does."""
     tally, duration = state.tally[0], 1 / model.scene[0].control_rate
     controller_active = act(
         phenotype.parameters, state.memory, state.inputs, state.commands, tally.time, duration
@@ -65,9 +84,19 @@ def tick(
     find_nearby_ground(model, state)
     drive(model, state, phenotype.servos)
     give_pushes(model, state)
-    _step_physics(model, state, recording)
-    if _is_beyond_saving(tally.blew_up):
-        return
+    return controller_active
+
+
+@compiled
+def close_tick(
+    model: Model,
+    state: State,
+    phenotype: Phenotype,
+    paths: Floats,
+    recording: Recording | None,
+    controller_active: bool,
+) -> None:
+    """After a tick's physics: tally what has happened, and read the sensors for the next."""
     x, y = centre_of_mass(model.links, state.links, model.scene[0].mass)
     count_travel(model, state, x, y)
     solver.follow_creature(model, state, x, y)

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from controllers.tuning import Servo
 from numerics.compiled import compiled, compiled_apart
 from numerics.records import Floats, Record, Table
+from worlds import chipmunk
 from worlds.frames import inverse_effective_inertia, inverse_effective_mass, piston_frame
 from worlds.ground.course import edge, top_between
 from worlds.ground.polyline import segment_under, vertex
 from worlds.ground.terrain import columns_in_view, greatest_reach
-from worlds.solvers import chipmunk
 from worlds.solvers.constants import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND
 from worlds.tables.model import COURSE, HEIGHTFIELD, PLANE, JointSpec, Model
 from worlds.tables.state import State
@@ -208,16 +208,22 @@ def _lay_course(model: Model, state: State) -> None:
 
 @compiled
 def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
-    """Lay the course ahead, refit the pistons' dampers to their arms, and go limp if fallen."""
+    """Lay the course ahead, and ready the actuators."""
     if model.ground[0].kind == COURSE:
         _lay_course(model, state)
+    ready_actuators(model, state, servos, 1.0)
+
+
+@compiled
+def ready_actuators(model: Model, state: State, servos: Table[Servo], pace: float) -> None:
+    """Refit the pistons' dampers, and go limp if fallen. `pace` is as in a `Placement`."""
     for index in range(len(model.actuators)):
         actuator, spring = model.actuators[index], state.solver.constraints[index]
         if actuator.linear:
             arms = piston_frame(actuator, state.links)[2]
             inverse_mass = inverse_effective_mass(actuator, model.links, arms)
             kd = true_damping(servos[index].kd, state.run[0].dt, inverse_mass)
-            chipmunk.spring_set_damping(spring, kd)
+            chipmunk.spring_set_damping(spring, pace * kd)
         if state.tally[0].fell:
             chipmunk.constraint_set_max_force(spring, 0.0)
 

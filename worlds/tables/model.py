@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from numerics.records import Floats, Real, Record, Table
 
-NO_GROUND, PLANE, HEIGHTFIELD, COURSE = range(4)  # the kinds of ground
+NO_GROUND, PLANE, HEIGHTFIELD, COURSE, HOSTED = range(5)  # the kinds of ground
 TOUCH, ANGLE, LENGTH, EYE, GROUND = range(5)  # the kinds of sensor
 NO_LEG = -1
 NO_HEEL, FROM_END, TO_END = range(3)
@@ -39,6 +39,7 @@ class Ground(Record):
     """The ground. A plane or a heightfield is all within `radius` of a polyline.
 
     The polyline's vertices are evenly spaced. A course is a row of columns with upright walls.
+    Hosted ground is whatever shapes a user's own space holds.
     """
 
     kind: int

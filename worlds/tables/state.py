@@ -55,6 +55,7 @@ class TrialState(Prompts, Surroundings):
     """The rest of a running trial's state."""
 
     dt: float  # of a physics step
+    lateness: float  # of this tick, in steps: 0 but in a host, whose steps need not divide a tick
     start_x: Real  # of the centre of mass
     start_y: Real
     height: Real

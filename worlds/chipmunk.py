@@ -5,7 +5,7 @@ struct is a pair: `(x, y)` for a vector, and `(group, categories and mask)` for 
 """
 
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import llvmlite.binding
@@ -14,6 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin
+from pymunk import Shape, Space
 from pymunk._chipmunk import ffi, lib
 
 BASELINE_SOLVER = int(lib.CP_CONTACT_SOLVER_BASELINE)  # the others' results vary by processor
@@ -22,7 +23,12 @@ ALL_CATEGORIES = -1
 # A 16-byte struct travels in two registers, except on x86-64 Windows, where it is behind a pointer.
 # The interpreter's build decides, not the processor: Windows on ARM runs x86-64 Python too.
 STRUCTS_BY_POINTER = sysconfig.get_platform() == "win-amd64"
-_SCALARS = {"double": types.float64, "int": types.int32, "void": types.void}
+_SCALARS = {
+    "double": types.float64,
+    "int": types.int32,
+    "unsigned char": types.uint8,
+    "void": types.void,
+}
 _STRUCTS = {
     "struct cpVect": types.UniTuple(types.float64, 2),
     "struct cpShapeFilter": types.UniTuple(types.int64, 2),
@@ -30,14 +36,14 @@ _STRUCTS = {
 
 
 def _numba_type(c_type: Any) -> Any:
-    if c_type.kind == "pointer":
+    if c_type.kind in ("pointer", "function"):
         return types.int64
     return types.int32 if c_type.kind == "enum" else (_SCALARS | _STRUCTS)[c_type.cname]
 
 
 def _to_c(c_type: Any) -> Callable[[Any], Any]:
     """A function that turns our number or pair into what cffi takes for this C type."""
-    if c_type.kind == "pointer":
+    if c_type.kind in ("pointer", "function"):
         return lambda address: ffi.cast(c_type, int(address))
     if c_type.cname == "struct cpShapeFilter":
         return lambda pair: (pair[0], pair[1] & 0xFFFFFFFF, pair[1] >> 32 & 0xFFFFFFFF)
@@ -50,6 +56,8 @@ def _from_c(c_type: Any) -> Callable[[Any], Any]:
         return _address
     if c_type.cname == "struct cpVect":
         return lambda vector: (vector.x, vector.y)
+    if c_type.cname == "struct cpShapeFilter":
+        return lambda bits: (bits.group, bits.categories | bits.mask << 32)
     return lambda value: value
 
 
@@ -83,7 +91,7 @@ def _emit_call(context: Any, builder: Any, symbol: str, result: Any, kinds: Any,
         slot = cgutils.alloca_once(builder, context.get_value_type(result))
         call(ir.VoidType(), [slot, *values])
         return builder.load(slot)
-    pair = call(ir.LiteralStructType([ir.DoubleType()] * 2), values)
+    pair = call(ir.LiteralStructType([context.get_value_type(result.dtype)] * 2), values)
     return cgutils.pack_array(builder, cgutils.unpack_tuple(builder, pair, 2))
 
 
@@ -126,6 +134,8 @@ space_add_body = _bind("cpSpaceAddBody")
 space_add_shape = _bind("cpSpaceAddShape")
 space_add_constraint = _bind("cpSpaceAddConstraint")
 space_remove_shape = _bind("cpSpaceRemoveShape")
+space_point_query = _bind("cpSpacePointQuery")
+space_segment_query = _bind("cpSpaceSegmentQuery")
 
 body_new = _bind("cpBodyNew")
 body_free = _bind("cpBodyFree")
@@ -134,9 +144,14 @@ body_velocity = _bind("cpBodyGetVelocity")
 body_rotation = _bind("cpBodyGetRotation")
 body_angle = _bind("cpBodyGetAngle")
 body_angular_velocity = _bind("cpBodyGetAngularVelocity")
+body_velocity_at = _bind("cpBodyGetVelocityAtWorldPoint")
+body_mass = _bind("cpBodyGetMass")
+body_force = _bind("cpBodyGetForce")
+body_torque = _bind("cpBodyGetTorque")
 body_set_position = _bind("cpBodySetPosition")
 body_set_velocity = _bind("cpBodySetVelocity")
 body_set_angle = _bind("cpBodySetAngle")
+body_set_angular_velocity = _bind("cpBodySetAngularVelocity")
 body_set_force = _bind("cpBodySetForce")
 body_set_torque = _bind("cpBodySetTorque")
 body_apply_impulse = _bind("cpBodyApplyImpulseAtWorldPoint")
@@ -146,6 +161,13 @@ capsule_new = _bind("cpSegmentShapeNew")
 polygon_new = _bind("cpPolyShapeNewRaw")
 capsule_set_ends = _bind("cpSegmentShapeSetEndpoints")
 shape_free = _bind("cpShapeFree")
+shape_body = _bind("cpShapeGetBody")
+shape_filter = _bind("cpShapeGetFilter")
+shape_friction = _bind("cpShapeGetFriction")
+shape_is_sensor = _bind("cpShapeGetSensor")
+shape_surface_velocity = _bind("cpShapeGetSurfaceVelocity")
+shape_point_query = _bind("cpShapePointQuery")
+shape_segment_query = _bind("cpShapeSegmentQuery")
 shape_set_friction = _bind("cpShapeSetFriction")
 shape_set_filter = _bind("cpShapeSetFilter")
 
@@ -165,6 +187,23 @@ constraint_free = _bind("cpConstraintFree")
 constraint_impulse = _bind("cpConstraintGetImpulse")
 constraint_set_error_bias = _bind("cpConstraintSetErrorBias")
 constraint_set_max_force = _bind("cpConstraintSetMaxForce")
+
+
+def address_of(thing: Any) -> int:
+    """Where the engine keeps one of pymunk's Python objects: a space, body, shape or constraint."""
+    name = next(n for n in ("_constraint", "_shape", "_body", "_space") if hasattr(thing, n))
+    return _address(getattr(thing, name))
+
+
+def is_stepping(space: Space) -> bool:
+    """Whether the space is in the middle of a step, as it is in a collision's callback."""
+    return space._locked
+
+
+def release(space: Space, removed: Iterable[Shape]) -> None:
+    """Let go of shapes that were removed between steps, which the space keeps until the next."""
+    for shape in removed:
+        space._removed_shapes.pop(shape, None)
 
 
 def double_at(address: int) -> float:
