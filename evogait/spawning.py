@@ -24,9 +24,6 @@ class Actor(Guest):
         state = ", removed" if self._removed else ", fallen" if self.fallen else ""
         return f"<Actor {self._experiment.creature.name!r} at ({x:.4g}, {y:.4g}){state}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: part for name, part in super().__getstate__().items() if name != "_figure"}
-
     @functools.cached_property
     def _figure(self) -> CreatureFigure:
         return CreatureFigure(self._experiment.creature)

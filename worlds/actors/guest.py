@@ -11,11 +11,10 @@ from pymunk import Body, Shape, Vec2d
 from pymunk import Space as Space
 
 from controllers.base import Speeds
-from controllers.observations import OF_THE_COMMANDS
-from creatures.body_plans import body_plan
 from numerics.records import Floats
 from storage.errors import InputError
 from worlds import chipmunk
+from worlds.actors.blueprint import Blueprint, blueprint_of
 from worlds.actors.complaints import check_settings, complain
 from worlds.actors.ragdoll import Ragdoll
 from worlds.actors.updating import address_of_note_shape, height_of_centre, updater
@@ -26,11 +25,9 @@ from worlds.loop.following import move_target
 from worlds.loop.starts import pose
 from worlds.model import new_state
 from worlds.placing import point_from_host, point_to_host
-from worlds.simulator import Simulator
 from worlds.solvers.hosted import read_links, write_link
 from worlds.tables.host import MOST_FOUND, Host, HostTables, Placement, PointHit, RayHit
-from worlds.tables.model import HOSTED, NO_GROUND, Model
-from worlds.tables.state import Phenotype
+from worlds.tables.model import Model
 
 _DOWN_THE_SCREEN = Vec2d(0, 1)  # in a space with no gravity
 _MOST_LIFT = 0.3  # body lengths by which a creature is lifted out of the ground
@@ -52,13 +49,8 @@ class Guest:
         facing: int,
         scale: float,
     ) -> None:
-        simulator = Simulator(experiment)
-        self._experiment, self._space = experiment, space
-        self._model = model = _hosted(simulator.model)
-        self._phenotype = Phenotype(
-            *(np.ascontiguousarray(row[0]) for row in simulator.controller.decode(genome[None]))
-        )
-        self._own_speeds = simulator.controller.speeds(genome) or _speeds_of_task(model)
+        self._experiment, self._genome, self._space = experiment, genome, space
+        model = self._model
         self._facing, self._removed = facing, False
         self._target: Vec2d | None = None
         self._settings: tuple[float, Vec2d, int] | None = None  # that the gains were last fitted to
@@ -69,25 +61,29 @@ class Guest:
         addresses = [np.zeros(count, np.int64) for count in parts]
         hits = PointHit.zeros(1), RayHit.zeros(1)
         tables = HostTables._make([Host.zeros(1), placement, *addresses, *hits])
-        self._state = new_state(model, simulator.controller, tables)
+        self._state = new_state(model, self._blueprint.controller, tables)
         self._state.run[0].endless = self._state.run[0].commands_held = True
-        self._act = simulator.controller.act
         self._follow_gravity(space.gravity)
         self._stand_up()
         self._between_steps(doll.add_to)
 
     def __getstate__(self) -> dict[str, Any]:
-        """All but the compiled code. A copy binds that anew, to its own copies of the parts."""
-        return {name: part for name, part in vars(self).items() if name not in ("_act", "_update")}
+        """All but the cached properties, so that a copy binds the code to its own parts."""
+        return {name: part for name, part in vars(self).items() if not hasattr(type(self), name)}
 
     @functools.cached_property
-    def _act(self) -> Any:
-        return self._experiment.controller.build(self._experiment.creature).act
+    def _blueprint(self) -> Blueprint:
+        return blueprint_of(self._experiment, self._genome)
 
     @functools.cached_property
     def _update(self) -> Callable[[float, Vector], bool]:
         self._bind()
-        return updater(self._model, self._state, self._act, self._phenotype, _NO_PATHS)
+        model, controller, phenotype = self._blueprint[:3]
+        return updater(model, self._state, controller.act, phenotype, _NO_PATHS)
+
+    @property
+    def _model(self) -> Model:
+        return self._blueprint.model
 
     @property
     def _place(self) -> Placement:
@@ -150,7 +146,8 @@ class Guest:
     @property
     def speeds(self) -> Speeds | None:
         """The speeds that it can be asked for in this space, m/s. None if it takes no commands."""
-        return self._own_speeds and Speeds._make(each * self.pace for each in self._own_speeds)
+        own = self._blueprint.speeds
+        return own and Speeds._make(each * self.pace for each in own)
 
     @property
     def speed(self) -> float | None:
@@ -158,7 +155,7 @@ class Guest:
 
         It starts at 0. A speed beyond `speeds` is cut to the nearest that it can hold.
         """
-        return self._own_speeds and float(self._state.tally[0].asked_speed) * self.pace
+        return self._blueprint.speeds and float(self._state.tally[0].asked_speed) * self.pace
 
     @speed.setter
     def speed(self, speed: float) -> None:
@@ -198,13 +195,13 @@ class Guest:
 
     def _commanded(self, what: str) -> Speeds:
         """Its own range of speeds. Raises `InputError` if it cannot be asked for `what`."""
-        if self._own_speeds is None:
+        if self._blueprint.speeds is None:
             raise InputError(
                 f"this champion of '{self._experiment.creature.name}' takes no commands, so it"
                 f" cannot be asked for {what}. Spawn an agile one, such as dog-agile, or make one"
                 " with `evogait evolve agile --creature FILE`"
             )
-        return self._own_speeds
+        return self._blueprint.speeds
 
     def _between_steps(self, change: Callable[[Space], None]) -> None:
         """Make a change now, or from a collision's callback once, when the step is over."""
@@ -231,7 +228,7 @@ class Guest:
             return False
         self._settings = dt, space.gravity, space.iterations
         self._follow_gravity(space.gravity)
-        self._ragdoll.tune(self._place, self._phenotype.servos, dt)
+        self._ragdoll.tune(self._place, self._blueprint.phenotype.servos, dt)
         if self.fallen:
             self._ragdoll.go_limp()
         check_settings(space, self._experiment, self._place, size, dt)
@@ -277,8 +274,8 @@ class Guest:
         place.ahead_x, place.ahead_y, place.sign = -place.ahead_x, -place.ahead_y, -place.sign
         self._facing, host = -self._facing, state.solver.host[0]
         host.floor_tilt = -host.floor_tilt
-        if len(body_plan(self._experiment.creature).legs) not in (1, 2):
-            self._pitch(Vec2d(x, y), 2 * host.floor_tilt)  # a long body lies along a slope
+        if not self._blueprint.upright:
+            self._pitch(Vec2d(x, y), 2 * host.floor_tilt)
         self._ragdoll.mirror()
         self._place_bodies()
 
@@ -343,23 +340,6 @@ def finite_point(name: str, point: Any) -> Vec2d:
         return Vec2d(finite(name, x), finite(name, y))
     except (TypeError, ValueError):
         raise InputError(f"{name} must be two finite numbers, (x, y); got {point!r:.60}") from None
-
-
-def _hosted(model: Model) -> Model:
-    """Take a model off its own ground, and stop it from counting what only a search wants."""
-    ground = model.ground[0]
-    ground.kind = NO_GROUND if ground.kind == NO_GROUND else HOSTED
-    ground.sin, ground.cos, ground.pitted = 0.0, 1.0, False
-    model.scene[0].mannered = False
-    return model
-
-
-def _speeds_of_task(model: Model) -> Speeds | None:
-    """The speeds that its task drew from, for a controller that reads commands and has no range."""
-    if not any(observation.kind in OF_THE_COMMANDS for observation in model.observed):
-        return None
-    scene = model.scene[0]
-    return Speeds(float(scene.slowest), float(scene.fastest) / 2, float(scene.fastest))
 
 
 def _placement(gravity: Vec2d, at: Vector, facing: int, scale: float) -> Any:
