@@ -51,7 +51,7 @@ class Guest:
     ) -> None:
         self._experiment, self._genome, self._space = experiment, genome, space
         model = self._model
-        self._facing, self._removed = facing, False
+        self._speed, self._removed = 0.0, False
         self._target: Vec2d | None = None
         self._settings: tuple[float, Vec2d, int] | None = None  # that the gains were last fitted to
         placement = _placement(space.gravity, at, facing, scale)
@@ -131,7 +131,7 @@ class Guest:
     @property
     def facing(self) -> int:
         """1 towards +x, or −1."""
-        return self._facing
+        return 1 if (self._place.ahead_x, self._place.ahead_y) > (0, 0) else -1
 
     @property
     def fallen(self) -> bool:
@@ -155,13 +155,13 @@ class Guest:
 
         It starts at 0. A speed beyond `speeds` is cut to the nearest that it can hold.
         """
-        return self._blueprint.speeds and float(self._state.tally[0].asked_speed) * self.pace
+        return self._speed if self._blueprint.speeds else None
 
     @speed.setter
     def speed(self, speed: float) -> None:
         back, _, run = self._commanded("a speed")
-        own = finite("speed", speed) / self.pace
-        self._state.tally[0].asked_speed = min(max(own, back), run)
+        self._speed = min(max(finite("speed", speed), back), run)
+        self._state.tally[0].asked_speed = self._speed / self.pace
 
     @property
     def target(self) -> Vec2d | None:
@@ -194,14 +194,14 @@ class Guest:
         self._between_steps(self._ragdoll.remove_from)
 
     def _commanded(self, what: str) -> Speeds:
-        """Its own range of speeds. Raises `InputError` if it cannot be asked for `what`."""
-        if self._blueprint.speeds is None:
+        """Its `speeds`. Raises `InputError` if it cannot be asked for `what`."""
+        if (speeds := self.speeds) is None:
             raise InputError(
                 f"this champion of '{self._experiment.creature.name}' takes no commands, so it"
                 f" cannot be asked for {what}. Spawn an agile one, such as dog-agile, or make one"
                 " with `evogait evolve agile --creature FILE`"
             )
-        return self._blueprint.speeds
+        return speeds
 
     def _between_steps(self, change: Callable[[Space], None]) -> None:
         """Make a change now, or from a collision's callback once, when the step is over."""
@@ -226,8 +226,8 @@ class Guest:
             raise InputError(f"dt must be the seconds that space.step will be given; got {dt:g}")
         if dt == 0:
             return False
+        self._follow_gravity(finite_point("space.gravity", space.gravity))
         self._settings = dt, space.gravity, space.iterations
-        self._follow_gravity(space.gravity)
         self._ragdoll.tune(self._place, self._blueprint.phenotype.servos, dt)
         if self.fallen:
             self._ragdoll.go_limp()
@@ -243,13 +243,12 @@ class Guest:
             complain(self._space, "gravity", message)
         elif own_gravity:
             pace = math.sqrt(gravity.length / (place.scale * own_gravity))
-            self._state.tally[0].asked_speed *= place.pace / pace
             turn = Vec2d(place.up_x, place.up_y).get_angle_between(-gravity)
             place.ahead_x, place.ahead_y = Vec2d(place.ahead_x, place.ahead_y).rotated(turn)
             place.up_x, place.up_y = -gravity.normalized()
             place.angle, place.pace = place.angle + turn, pace
-            if self.speed is not None:
-                self.speed = self.speed  # its range has changed
+            if self.speeds:
+                self.speed = self._speed  # which is another in its own time
 
     def _stand_up(self) -> None:
         """Pose the bodies as drawn, with the lowest point at the frame's origin. Launch a flyer."""
@@ -272,7 +271,7 @@ class Guest:
         x, y = centre_of_mass(model.links, state.links, model.scene[0].mass)
         place.x, place.y = point_to_host(place, (2 * x, 0.0))
         place.ahead_x, place.ahead_y, place.sign = -place.ahead_x, -place.ahead_y, -place.sign
-        self._facing, host = -self._facing, state.solver.host[0]
+        host = state.solver.host[0]
         host.floor_tilt = -host.floor_tilt
         if not self._blueprint.upright:
             self._pitch(Vec2d(x, y), 2 * host.floor_tilt)
