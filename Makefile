@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test lint compile pytest test-audits test-wheel clean
+.PHONY: install demo test lint lint-script compile pytest test-audits test-wheel clean
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'evogait needs Python 3.11 or later: make PYTHON=python3.11')"
@@ -27,10 +27,15 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Fills the cache with both step loops and inverse kinematics, which each of pytest's workers
+# The page's script. This needs npm.
+lint-script: $(VENV)/installed
+	.ci/lint-script $(BIN)/python
+
+# Fills the cache with the step loops and inverse kinematics, which each of pytest's workers
 # would otherwise compile for itself.
 compile: $(VENV)/installed
 	$(BIN)/python -c "import evogait; evogait.Scorer('biped-keyframes').close()"
+	mkdir -p build && $(BIN)/evogait replay luxo --duration 0.1 --export build/luxo.mjs
 
 # worksteal keeps a file's tests on one worker, so their browser or cluster starts only once.
 pytest: $(VENV)/installed-dev compile

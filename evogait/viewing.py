@@ -16,10 +16,11 @@ from viewer.export.gltf import write_gltf
 from viewer.export.pictures import FORMATS, check_length, check_target, parse_size, write_png
 from viewer.replay.player import ReplayView
 from viewer.replay.playlist import Playlist
+from viewer.web.es_module import es_module
 from viewer.window import SIZE, require_display, show
 
 log = logging.getLogger("evogait")
-_PAGE, _GLTF = ".html", ".glb"
+_PAGE, _GLTF, _MODULE = ".html", ".glb", ".mjs"
 
 
 @checks_types
@@ -34,7 +35,7 @@ def replay(
     report: Callable[[str], None] | None = None,
     inline: bool = True,
 ) -> None:
-    """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html or .glb.
+    """Show a champion's typical trial, or write it to a .gif, .mp4, .png, .html, .mjs or .glb.
 
     Several champions race in the first one's world. A run shows its zoo too, and its generations
     or, if bodies evolved, its champion's ancestors. Its page is its report.
@@ -76,15 +77,16 @@ def _check_export(
     path: Path, lineup: Lineup, duration: float | None, size: tuple[int, int] | None, panels: bool
 ) -> None:
     """Refuse what cannot be made, before any trial is run for it."""
-    check_target(path, (*FORMATS, _PAGE, _GLTF))
-    if path.suffix.lower() == _GLTF and len(lineup.champions) > 1:
-        raise InputError("a .glb holds one creature; export each champion by itself", file=path)
-    if path.suffix.lower() not in (_PAGE, _GLTF):
+    check_target(path, (*FORMATS, _PAGE, _MODULE, _GLTF))
+    if path.suffix.lower() in (_GLTF, _MODULE) and len(lineup.champions) > 1:
+        problem = f"a {path.suffix.lower()} holds one creature; export each champion by itself"
+        raise InputError(problem, file=path)
+    if path.suffix.lower() not in (_PAGE, _MODULE, _GLTF):
         seconds = duration or lineup.champions[0].task.duration
         check_length(path, film_size(path, size, panels), seconds)
     elif size:
         log.warning("--size does nothing for a %s file, which fits any view.", path.suffix)
-    if panels and path.suffix.lower() in (".png", _PAGE, _GLTF):
+    if panels and path.suffix.lower() in (".png", _PAGE, _MODULE, _GLTF):
         log.warning("--panels does not apply to a %s file, only to a .gif or .mp4.", path.suffix)
 
 
@@ -94,6 +96,8 @@ def _export(
     """Write a playlist as the kind of file that the path's ending names."""
     if path.suffix.lower() == _PAGE:
         write_text(path, lineup.page(playlist))
+    elif path.suffix.lower() == _MODULE:
+        write_text(path, es_module(playlist.scene(playlist.last).clips[0]))
     elif path.suffix.lower() == _GLTF:
         write_gltf(path, playlist.scene(playlist.last).clips[0])
         _warn_of_falls(playlist)

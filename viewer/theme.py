@@ -103,6 +103,7 @@ TARGET_HALO, TARGET_RING, TARGET_DOT = 15, 9, 3.6  # radii
 SHADOW_DEPTH, SHADOW_OPACITY = 9, 0.14
 TOUCH_SIZE, TOUCH_BOUNDS = 0.035, (5, 13)  # half a contact mark: in body lengths; least and most
 TOUCH_TOLERANCE = 0.004  # body lengths by which a link's further touches may be beyond its nearest
+GRASP = 22  # around a creature or the target, within which a press takes hold of it
 WATCHED_GAP = 3  # by which the stretch that a ground sensor watches is drawn short at each end
 
 

@@ -11,6 +11,7 @@ from worlds.loop.pushes import shove
 from worlds.model import new_recording
 from worlds.simulator import Simulator
 from worlds.solvers.space import free_space
+from worlds.tables.state import State
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
@@ -31,6 +32,11 @@ class LiveTrial:
         weakref.finalize(self, free_space, self._state.solver)
         self.advance(0)
         self._state.run[0].endless = True
+
+    @property
+    def state(self) -> State:
+        """The step loop's own tables, as they are now."""
+        return self._state
 
     @property
     def ticks(self) -> int:

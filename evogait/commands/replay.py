@@ -21,8 +21,8 @@ def replay(
         Path | None,
         Option(
             metavar="FILE",
-            help="Write a .gif or .mp4, a .png strobe, an .html page"
-            " that plays by itself, or a looping .glb.",
+            help="Write a .gif or .mp4, a .png strobe, a live .html page,"
+            " an .mjs module for a web game, or a looping .glb.",
         ),
     ] = None,
     settings: options.Set = None,

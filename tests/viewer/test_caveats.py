@@ -12,6 +12,7 @@ from tests.viewer.test_layout import check_text
 from viewer.replay.feed import Feed
 from viewer.replay.playlist import Playlist, milestones
 from viewer.replay.watch import WatchView
+from viewer.web.assets import Assets
 from viewer.web.report import RunRecord, report_data
 from viewer.window import SMALLEST, canvas_for
 
@@ -29,7 +30,7 @@ BRIEF = {"trials.report": 2, "task.duration": 2}
 def audit_card(champion):
     audit = evogait.evaluate(champion, audit=True, trials=4, duration=2).as_json()
     record = RunRecord([], audit, True, [], [])
-    return report_data(record, Playlist([("it", champion)]), 0)["audit"]
+    return report_data(record, Playlist([("it", champion)]), 0, Assets())["audit"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_the_tour_covers_a_run_whose_short_early_trials_scored_highest():
 def test_a_report_measures_each_generation_as_it_does_the_champion(quick_run):
     champion = quick_run.champion
     playlist = Playlist([("it", champion)], run=quick_run.folder)
-    cards = report_data(RunRecord.of(quick_run), playlist, 10**6)["emergence"]
+    cards = report_data(RunRecord.of(quick_run), playlist, 10**6, Assets())["emergence"]
     genome = playlist.scene(cards[-1]["generation"] - 1).clips[0].genome
     again = evogait.evaluate(champion.replace(genome=tuple(genome.tolist())))
     assert cards[-1]["caption"] == champion.task.figures(again.speed, again.fitness, again.score)

@@ -10,6 +10,7 @@ import pytest
 import evogait
 from evogait import notebook
 from tests.support import ROOT
+from tests.viewer.visitor import SKY
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +55,11 @@ def test_each_player_works_in_its_frame_and_fits_it(shown, folder, visit):
     for element in visitor["iframe"].all():
         element.scroll_into_view_if_needed()
         frame = element.content_frame
-        frame.locator("#view").click()
+        frame.locator("#view").click(position=SKY)
         assert frame.get_by_role("button", name="Pause").is_visible()
-        frame.locator("#view").click()
+        frame.locator("#wind").press("End")
+        assert frame.locator("#live-badge").is_visible()
+        frame.locator("#view").click(position=SKY)
         assert frame.locator("html").evaluate("(root) => root.scrollHeight <= innerHeight")
         titles.append(frame.locator("h1").inner_text())
     assert titles == ["luxo", "Race", "fish-chase", "hopper"]

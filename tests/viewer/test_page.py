@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import evogait
 from tests.support import QUICK
 from tests.viewer.bodies import CAR, DOG, untrained
+from tests.viewer.visitor import SKY
 from viewer.figure import CreatureFigure
 from viewer.replay.playlist import Playlist
 from viewer.web import page as pages
@@ -153,9 +154,9 @@ def test_so_does_the_keyboard(luxo, visit):
 def test_and_so_do_fingers_on_a_phone(luxo, visit):
     visitor = visit(luxo, phone=True)
     assert not visitor.overflows()
-    for control in visitor["#player button, #speed, #time, #download"].all():
+    for control in visitor["#player :is(button, select, input):visible, #download"].all():
         assert min(control.bounding_box()[side] for side in ("width", "height")) >= 40
-    y, scale = visitor["#view"].bounding_box()["y"] + 120, visitor.scale
+    y, scale = visitor["#view"].bounding_box()["y"] + 15, visitor.scale  # over the creature
     visitor.touch(*([(180 - gap, y), (180 + gap, y)] for gap in (30, 45, 60)))
     assert visitor.scale == pytest.approx(2 * scale, rel=0.01) and visitor.time == 0
     visitor.press("0")
@@ -164,7 +165,7 @@ def test_and_so_do_fingers_on_a_phone(luxo, visit):
     bar = visitor["#time"].bounding_box()
     visitor["#time"].tap(position={"x": bar["width"] / 2, "y": bar["height"] / 2})
     assert visitor.time == pytest.approx(5, abs=0.2)
-    visitor["#view"].tap()
+    visitor["#view"].tap(position=SKY)
     visitor.wait_for_frames()
     visitor.button("Pause").tap()
     assert visitor.time > 5 and visitor.button("Play").is_visible()
@@ -294,7 +295,11 @@ def test_a_zoo_that_does_not_fit_is_cut_and_says_so(run, export, visit, monkeypa
         spying.setattr(report, "packed", lambda scene: scenes.append(scene) or packed(scene))
         export(run.folder)
     room = sum(len(packed(scene)) for scene in scenes) - 1
-    monkeypatch.setattr(pages, "report_data", lambda *given: report.report_data(*given[:2], room))
+
+    def cramped(record, playlist, _, assets):
+        return report.report_data(record, playlist, room + assets.size, assets)
+
+    monkeypatch.setattr(pages, "report_data", cramped)
     assert "2 of the 3 champions" in visit(export(run.folder))["#zoo"].inner_text()
 
 

@@ -9,6 +9,7 @@ import evogait
 from viewer.export.filming import stride_figure, strobe_figure
 from viewer.replay.player import ReplayView
 from viewer.replay.playlist import Playlist
+from viewer.web.assets import Assets
 from viewer.web.packing import scene_data
 from viewer.web.report import RunRecord, report_data
 from viewer.window import SIZE, canvas_for
@@ -55,7 +56,7 @@ def test_a_zoos_card_has_the_name_that_the_run_stored(map_run):
     playlist = Playlist([("it", map_run.champion)])
     in_memory = RunRecord.of(dataclasses.replace(map_run, zoo=zoo, folder=None))
     for record, members in ((in_memory, zoo), (RunRecord.in_folder(map_run.folder), map_run.zoo)):
-        cards = report_data(record, playlist, 10**7)["zoo"]
+        cards = report_data(record, playlist, 10**7, Assets())["zoo"]
         shown = {card["title"]: re.match(r"Gait: (\w+)", card["about"][-1])[1] for card in cards}
         assert shown == {member.name: member.gait for member in members}
 
@@ -72,7 +73,7 @@ def test_a_gait_keeps_its_name_however_little_of_it_is_shown():
 
 def test_the_footfalls_and_the_gait_give_one_share_in_the_air():
     champion = evogait.load_champion("luxo", overrides=FEW)
-    data = scene_data(Playlist([("luxo", champion)], 4).scene(0), [champion])
+    data = scene_data(Playlist([("luxo", champion)], 4).scene(0), Assets(), [champion])
     flight = re.search(r"flight (\d+%)", data["about"][-1])[1]
     assert data["clips"][0]["inTheAir"] == f"{flight} of the time in the air"
 

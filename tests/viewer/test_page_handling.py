@@ -71,9 +71,9 @@ def test_a_zoomed_view_pans_and_0_brings_it_back(pages, visit):
     home, mouse = visitor["#view .figure"].bounding_box(), visitor.page.mouse
     visitor.press("+", "+", "+")
     before = visitor["#view .figure"].bounding_box()
-    mouse.move(400, 300)
+    mouse.move(130, 150)
     mouse.down()
-    mouse.move(300, 340, steps=3)
+    mouse.move(30, 190, steps=3)
     mouse.up()
     after = visitor["#view .figure"].bounding_box()
     assert (after["x"] - before["x"], after["y"] - before["y"]) == approx((-100, 40), abs=1)

@@ -12,6 +12,8 @@ CHROMIUM_FLAGS = [
 ]
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+READY = "#player[data-mode=ready] #view .world[transform]"
+SKY = {"x": 12, "y": 12}  # a place in the view where there is no creature to take hold of
 
 _LINKS = """(name) => {
     const world = document.querySelector("#view .world");
@@ -42,7 +44,7 @@ _WAIT_FOR = """async (selector) => {
 
 
 class Visitor:
-    def __init__(self, page, path, paused=True, ready="#view .world[transform]"):
+    def __init__(self, page, path, paused=True, ready=READY):
         """The page begins paused for those who ask for reduced motion."""
         self.page, self.address, self.errors, self.requests = page, path.as_uri(), [], []
         self._listeners = {

@@ -2,11 +2,8 @@
 
 import functools
 
-from controllers.base import Speeds
-from controllers.observations import ASKED_SPEED
-from creatures.body_plans import body_plan, gait_length
+from creatures.body_plans import body_plan
 from evolution.champion import Champion
-from evolution.command_trials import speed_range
 from storage.shipped import shipped
 from viewer.clip import Clip, Framing
 from viewer.figure import own_colour
@@ -19,19 +16,14 @@ from worlds.trials import Purpose, TrialSet
 
 OWN_GROUND = "own"
 _REHEARSAL = 4.0  # s of a steered trial, from which its views take their measures
-_LENGTHS_ACROSS, _SECONDS_ACROSS = 3.5, 1.4  # of the view: body lengths; and at its top speed
 
 
 class _SteeredClip(Clip):
-    """A clip whose view has room for a jump, and for the ground ahead at top speed."""
+    """A clip with the wider view that play needs."""
 
     @functools.cached_property
     def framing(self) -> Framing:
-        low, high = self.figure.bounds(self.figure.rest)
-        tall = high[1] - low[1] + gait_length(self.experiment.creature)
-        fastest = speed_range(self.simulator, self.genome).run
-        across = max(_LENGTHS_ACROSS * self.size, _SECONDS_ACROSS * fastest)
-        return Framing(across, float(tall), across)
+        return rules.framing_for_play(self)
 
 
 class Game:
@@ -44,9 +36,8 @@ class Game:
         """Start on one of its `grounds`, or else on its own."""
         self.name, self._champion = name, champion
         self._own = open_simulator(champion)
-        listens = any(each.kind == ASKED_SPEED for each in self._own.controller.observations)
-        self.speeds: Speeds | None = speed_range(self._own, champion.values) if listens else None
-        self.advice = "" if listens else _how_to_teach(name, champion)
+        self.speeds = rules.speeds_of(self._own, champion.values)
+        self.advice = "" if self.speeds else _how_to_teach(name, champion)
         self.grounds = grounds_for(champion)
         self.best_time: float | None = None  # in which it has crossed the course, s
         self.choose_ground(ground or ("flat" if self.grounds == rules.GROUNDS else OWN_GROUND))

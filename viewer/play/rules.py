@@ -9,23 +9,44 @@ from typing import Any
 import numpy as np
 
 from controllers.base import Speeds
+from controllers.observations import ASKED_SPEED
 from creatures import geometry
 from creatures.body_plans import gait_length, gait_time
 from creatures.creature import Creature
+from evolution.command_trials import speed_range
+from numerics.records import Floats
+from viewer.clip import Clip, Framing
 from worlds.experiment import Experiment
 from worlds.ground.surface import Surface
 from worlds.settings import Terrain
+from worlds.simulator import Simulator
 
 DEAD_ZONE = 0.2  # of a stick's or a trigger's travel, which asks for nothing
 PAUSE_AFTER_FALL = 1.2  # s for which it lies, before it is stood on its feet
 GROUNDS = ("flat", "slopes", "rough", "steps", "course")
 
+_LENGTHS_ACROSS, _SECONDS_ACROSS = 3.5, 1.4  # of the view: body lengths; and at its top speed
 _SLOPE = math.tan(math.radians(10))
 # Heights are in hip heights, and lengths in paces.
 _BUMP, _STEP, _HURDLE = 0.08, 0.1, 0.2
 _BUMP_LENGTH, _TREAD, _HILL_LENGTH, _RUN_UP = 0.6, 3.0, 24.0, 5.0
 _FLIGHTS = 40  # of steps up and down, beyond which the ground is level
 _Piece = tuple[float, float]  # of ground: how far it goes on, and how far it rises, m
+
+
+def speeds_of(simulator: Simulator, genome: Floats) -> Speeds | None:
+    """Find the speeds that a genome can be asked for. None if its controller hears no commands."""
+    listens = any(each.kind == ASKED_SPEED for each in simulator.controller.observations)
+    return speed_range(simulator, genome) if listens else None
+
+
+def framing_for_play(clip: Clip) -> Framing:
+    """Frame a steered clip with room for a jump, and for the ground ahead at top speed."""
+    low, high = clip.figure.bounds(clip.figure.rest)
+    tall = high[1] - low[1] + gait_length(clip.experiment.creature)
+    fastest = speed_range(clip.simulator, clip.genome).run
+    across = max(_LENGTHS_ACROSS * clip.size, _SECONDS_ACROSS * fastest)
+    return Framing(across, float(tall), across)
 
 
 def asked_speed(speeds: Speeds, lean: float, hurry: float) -> float:

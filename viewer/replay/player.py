@@ -26,7 +26,6 @@ from viewer.view import Action, badge, rule
 from viewer.zoo_chart import ZooChart
 
 _SIDE = 390  # canvas units
-_GRASP = 22  # canvas units around a creature or the target
 _FULL_PUSH = 220  # canvas units of drag
 
 
@@ -163,7 +162,7 @@ class ReplayView(PlaybackView):
             self._dragging = "generation"
         elif camera.box.holds(point):
             target = self.renderer.focus(self.time).target(self.time)
-            if target is not None and math.dist(camera.spot(target), point) < _GRASP:
+            if target is not None and math.dist(camera.spot(target), point) < theme.GRASP:
                 self._go_live()
                 self.renderer.target_in_hand = True
             else:
@@ -240,7 +239,7 @@ class ReplayView(PlaybackView):
             x, y = clip.figure.carry(undone, link, arm)
             found.append((gap, Grip(clip, link, (x, y), point)))
         gap, grip = min(found, key=lambda pair: pair[0])
-        return grip if gap * camera.scale < _GRASP else None
+        return grip if gap * camera.scale < theme.GRASP else None
 
     def _drag(self, grip: Grip, point: Point) -> Floats:
         """Return the drag from the press to this point, cut to the length of a full push."""

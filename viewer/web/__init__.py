@@ -1,1 +1,1 @@
-"""Makes one HTML file that plays recorded clips, with no server and no pygame."""
+"""Makes one HTML file that plays and simulates clips, with no server and no pygame."""

@@ -9,10 +9,12 @@ from numerics.records import Floats
 from viewer.clip import Clip
 from viewer.landscape import obstacles
 from viewer.web.series import Data, grid_step, series
+from worlds.ground.surface import Surface
 
 _MARGIN = 12  # body lengths past where anyone goes
 _SAMPLES, _WAY_SAMPLES = 100, 8  # in a body length
 _MOST_SAMPLES = 60_000
+_FAR = 1e6  # m
 _PIECE = 2000  # samples that are computed at once
 
 
@@ -28,21 +30,45 @@ def ground_data(clips: Sequence[Clip], duration: float) -> Data | None:
     places, grid = places[np.isfinite(places)], grid_step(size)
     left, right = places.min() - _MARGIN * size, places.max() + _MARGIN * size
 
-    def line(points: Floats) -> Data:
-        return {"x": series(points[:, 0], grid, 1), "y": series(points[:, 1], grid, 1)}
-
-    def sampled(height: Callable[[Floats], Floats], samples: int) -> Data:
-        x = np.linspace(left, right, min(round((right - left) / size * samples), _MOST_SAMPLES))
-        y = np.concatenate([height(part) for part in np.array_split(x, 1 + len(x) // _PIECE)])
-        return line(np.column_stack([x, y])[corners(x, y, grid)])
-
     if not surface.is_course:
-        return {"outline": sampled(surface.height, _SAMPLES)}
+        x = _spread(left, right, size / _SAMPLES)
+        return {"outline": _line(_sampled(surface.height, x, grid), grid)}
+    x = _spread(left, right, size / _WAY_SAMPLES)
     found = obstacles(surface, left, right)._asdict()
     return {
-        "outline": line(surface.outline(np.array([left, right]))),
-        "way": sampled(lambda x: way_height(surface, x, size), _WAY_SAMPLES),
-    } | {kind: line(each.reshape(-1, 2)) for kind, each in found.items()}
+        "outline": _line(surface.outline(np.array([left, right])), grid),
+        "way": _line(_sampled(lambda x: way_height(surface, x, size), x, grid), grid),
+    } | {kind: _line(each.reshape(-1, 2), grid) for kind, each in found.items()}
+
+
+def endless_ground_data(surface: Surface | None, size: float) -> Data | None:
+    """Describe what a simulation's outline of a course leaves out: its way, and its obstacles."""
+    if surface is None or not surface.is_course:
+        return None
+    ground, edges, grid = surface.ground, surface.course[:, 0], grid_step(size)
+    beyond = ground.period + ground.most_shift + 2 * size  # from there on, the way is straight
+    x = _spread(edges[0] - beyond, edges[-1] + beyond, size / _WAY_SAMPLES) + ground.start
+    x = np.concatenate([[x[0] - _FAR], x, [x[-1] + _FAR]])
+    repeated = "gaps" if ground.pitted else "hurdles"
+    return {
+        "way": _line(_sampled(lambda x: way_height(surface, x, size), x, grid), grid),
+        "obstacles": repeated if ground.period and not ground.rise else None,
+    }
+
+
+def _spread(left: float, right: float, gap: float) -> Floats:
+    """Spread values evenly from left to right, this far apart unless they would be too many."""
+    return np.linspace(left, right, min(round((right - left) / gap), _MOST_SAMPLES))
+
+
+def _sampled(height: Callable[[Floats], Floats], x: Floats, tolerance: float) -> Floats:
+    """Measure a height at each x, and keep the points that a line through them needs."""
+    y = np.concatenate([height(part) for part in np.array_split(x, 1 + len(x) // _PIECE)])
+    return np.column_stack([x, y])[corners(x, y, tolerance)]
+
+
+def _line(points: Floats, grid: float) -> Data:
+    return {"x": series(points[:, 0], grid, 1), "y": series(points[:, 1], grid, 1)}
 
 
 def corners(x: Floats, y: Floats, tolerance: float) -> list[int]:

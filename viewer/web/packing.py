@@ -19,12 +19,16 @@ from viewer.figure import CreatureFigure, outline_colour
 from viewer.network_diagram import STRONG
 from viewer.replay.playlist import ReplayScene
 from viewer.rhythm_diagram import GROUND_TITLE, Gauge, RhythmDiagram
+from viewer.skinning.cutouts import Cutout
 from viewer.theme import css
+from viewer.web.assets import Assets
 from viewer.web.ground import ground_data
+from viewer.web.live import live_data
 from viewer.web.series import Data, columns, grid_step, series
 from worlds.trace import Trace
 
 _WHEN_MEASURED = " (in the trial shown, once it is under way)"
+_SKIN_BYTES = 120_000  # for all of a creature's pictures
 _COMMAND_STEP = 0.02
 _DIAL_STEP = 1 / 360  # of a turn
 
@@ -36,12 +40,15 @@ def packed(data: Data) -> str:
 
 
 def scene_data(
-    scene: ReplayScene, champions: Sequence[Champion] = (), seconds: float = np.inf
+    scene: ReplayScene,
+    assets: Assets,
+    champions: Sequence[Champion] = (),
+    seconds: float = np.inf,
 ) -> Data:
     """Describe a scene's first `seconds`. A clip with a champion offers its file for download."""
     first, duration = scene.clips[0], min(scene.duration, seconds)
     task = first.experiment.task
-    clips = [_clip_data(clip, duration, scene.is_race) for clip in scene.clips]
+    clips = [_clip_data(clip, duration, scene.is_race, assets) for clip in scene.clips]
     for data, clip, champion in zip(clips, scene.clips, champions, strict=False):
         data["file"] = {"name": f"{file_stem(clip.name)}.json", "text": champion.text()}
     about = [] if scene.is_race else [first.experiment.creature.description]
@@ -61,7 +68,7 @@ def scene_data(
     }
 
 
-def _clip_data(clip: Clip, duration: float, racing: bool) -> Data:
+def _clip_data(clip: Clip, duration: float, racing: bool, assets: Assets) -> Data:
     """Describe a clip's first `duration` seconds: its shapes, poses, contacts and signals."""
     trace, figure, grid = clip.recorded, clip.figure, grid_step(clip.size)
     rows = np.arange(clip.row(duration) + 1)
@@ -80,7 +87,7 @@ def _clip_data(clip: Clip, duration: float, racing: bool) -> Data:
         "framing": clip.framing._asdict(),
         "links": trace.links,
         "masses": list(map(link_mass, figure.creature.links)),
-        **_figure_data(figure, clip),
+        **_figure_data(figure, clip, assets),
         "x": columns(trace.positions[rows, :, 0], grid, 2),
         "y": columns(trace.positions[rows, :, 1], grid, 2),
         "angles": [series(trace.angles[rows, link], turn, 2) for link, turn in enumerate(turns)],
@@ -94,10 +101,11 @@ def _clip_data(clip: Clip, duration: float, racing: bool) -> Data:
         "score": series(clip.scores(rows), 1e-5, 2) if racing else None,
         "mishap": {"time": clip.ends_at, "words": mishap} if mishap else None,
         "brain": _brain_data(clip, rows),
+        "live": live_data(clip, duration, assets),
     }
 
 
-def _figure_data(figure: CreatureFigure, clip: Clip) -> Data:
+def _figure_data(figure: CreatureFigure, clip: Clip, assets: Assets) -> Data:
     """Describe a creature's shapes. Points are from their link's centre of mass, as drawn."""
 
     def local(link: int, point: Vector) -> list[float]:
@@ -106,7 +114,16 @@ def _figure_data(figure: CreatureFigure, clip: Clip) -> Data:
     def capsules(link: int, shapes: Any) -> list[list[float]]:
         return [[*local(link, a), *local(link, b), round(radius, 7)] for a, b, radius in shapes]
 
+    def points(link: int, drawn: Any) -> list[list[float]]:
+        return [local(link, point) for point in drawn]
+
+    def picture(link: int, cutout: Cutout) -> Data:
+        number = assets.picture_number(cutout.image, _SKIN_BYTES // len(figure.cutouts))
+        return {"number": number, "corners": points(link, cutout.corners)}
+
     return {
+        "capsules": [capsules(link, shapes) for link, shapes in enumerate(figure.capsules)],
+        "rims": [[link, points(link, cutout.rim)] for link, cutout in figure.cutouts.items()],
         "pieces": [
             {
                 "role": piece.role,
@@ -114,6 +131,7 @@ def _figure_data(figure: CreatureFigure, clip: Clip) -> Data:
                 "capsules": capsules(piece.link, piece.capsules),
                 "fill": css(piece.fill),
                 "edge": piece.edge and css(piece.edge),
+                "picture": piece.cutout and picture(piece.link, piece.cutout),
             }
             for piece in figure.pieces(clip.colour)
         ],
@@ -125,6 +143,16 @@ def _figure_data(figure: CreatureFigure, clip: Clip) -> Data:
     }
 
 
+def _tap(table: str, indices: list[int], factor: float = 1.0, offset: float = 0.0) -> Data:
+    """Say how a series goes on once it is live: offset + factor × the sum of some signals."""
+    return {"tap": {"table": table, "indices": indices, "factor": factor, "offset": offset}}
+
+
+def _signals(table: str, values: Any, unit: float) -> list[Data]:
+    """Make a series of each of the first columns of one of the controller's tables."""
+    return [each | _tap(table, [index]) for index, each in enumerate(columns(values, unit, 1))]
+
+
 def _watches_data(clip: Clip, rows: np.ndarray) -> list[Data]:
     """Describe each ground sensor: its link, the stretch that it watches, and when it is on."""
     creature = clip.experiment.creature
@@ -132,7 +160,7 @@ def _watches_data(clip: Clip, rows: np.ndarray) -> list[Data]:
         {
             "link": creature.link_index(sensor.link),
             "ahead": sensor.ahead,
-            "on": series(clip.recorded.sensors[rows, index] > 0, 1, 1),
+            "on": series(clip.recorded.sensors[rows, index] > 0, 1, 1) | _tap("inputs", [index]),
         }
         for index, sensor in enumerate(creature.sensors)
         if isinstance(sensor, GroundSensor)
@@ -142,49 +170,60 @@ def _watches_data(clip: Clip, rows: np.ndarray) -> list[Data]:
 def _brain_data(clip: Clip, rows: np.ndarray) -> Data:
     """Describe a controller's commands, and its network or its rhythm if it has one."""
     trace, network = clip.recorded, clip.network_diagram
-    brain = {
+    brain: Data = {
         "kind": clip.controller_name,
         "actuators": trace.actuators,
-        "commands": columns(trace.commands[rows].clip(-1, 1), _COMMAND_STEP, 1),
+        "commands": _signals("commands", trace.commands[rows].clip(-1, 1), _COMMAND_STEP),
     }
     if clip.rhythm_diagram:
-        return brain | _rhythm_data(clip.rhythm_diagram, trace, rows) | {"note": clip.clock_note}
+        rhythm = _rhythm_data(clip.rhythm_diagram, trace, rows)
+        return brain | {"rhythm": rhythm | {"note": clip.clock_note}}
     if network is None:
         return brain
     wires = zip(
         network.sources.tolist(), network.sinks.tolist(), network.weights.tolist(), strict=True
     )
-    return brain | {
+    brain["network"] = {
         "rows": [row._asdict() for row in network.rows],
         "hidden": network.hidden,
         "wires": [
             [source, sink, weight > 0, abs(weight) > STRONG] for source, sink, weight in wires
         ],
-        "states": columns(np.hstack([trace.sensors, trace.nodes])[rows] > 0, 1, 1),
+        "states": _signals("inputs", trace.sensors[rows] > 0, 1)
+        + _signals("memory", trace.nodes[rows] > 0, 1),
     }
+    return brain
 
 
 def _rhythm_data(diagram: RhythmDiagram, trace: Trace, rows: np.ndarray) -> Data:
     """Describe a rhythm's dial, gauges and plots over these rows of the trace."""
     assert trace.observations is not None
     seen, hand = trace.observations[rows], np.unwrap(diagram.hand(trace.nodes[rows]), period=1)
+    sensors = trace.sensors.shape[1]  # among the inputs, the observations follow these
+
+    def down(touches: list[int]) -> Data:
+        inputs = [sensors + column for column in touches]
+        return series(seen[:, touches].any(axis=1), 1, 1) | _tap("inputs", inputs)
+
     rings = [
         {
             "name": printable(ring.name),
             "colour": css(ring.colour),
             "phase": ring.phase,
             "stance": ring.stance,
-            "down": series(seen[:, ring.touches].any(axis=1), 1, 1) if ring.touches else None,
+            "down": down(ring.touches) if ring.touches else None,
         }
         for ring in diagram.rings
     ]
 
     def gauge_data(gauge: Gauge) -> Data:
         readings = series(seen[:, gauge.column] * gauge.factor, 10.0**-gauge.digits, 1)
-        return gauge._asdict() | {"readings": readings}
+        tap = _tap("inputs", [sensors + gauge.column], gauge.factor)
+        return gauge._asdict() | {"readings": readings | tap}
 
+    turning = series(hand, _DIAL_STEP, 1) | _tap("memory", [0], offset=-diagram.top)
     return {
-        "clock": {"hertz": diagram.rate, "hand": series(hand, _DIAL_STEP, 1), "rings": rings},
+        "clock": {"hertz": diagram.rate, "hand": turning, "rings": rings},
         "gauges": list(map(gauge_data, diagram.gauges)),
         "ground": {"title": GROUND_TITLE, "gauges": list(map(gauge_data, diagram.ground_gauges))},
         "plots": [plot._asdict() for plot in diagram.plots],

@@ -3,36 +3,45 @@
 import base64
 import hashlib
 import html
-import json
+import logging
+import re
 import string
 from pathlib import Path
 
 from evolution.champion import Champion, Selection, crown
 from evolution.evaluation import report_trials
 from storage.errors import printable
-from viewer import theme
 from viewer.replay.playlist import Playlist
-from viewer.theme import Colour
+from viewer.web.assets import Assets
+from viewer.web.bundling import bundle, theme_as_css_and_script
+from viewer.web.live import RULES, playgrounds_data
 from viewer.web.packing import packed, scene_data
 from viewer.web.report import RunRecord, report_data
 from viewer.web.series import Data
 from worlds.engines import open_simulator
 
+log = logging.getLogger("evogait")
 _FOLDER = Path(__file__).parent
-_REPORT_BYTES = 1_850_000  # of packed scenes, which keeps a report under 2 MB
+_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
+_REPORT_BYTES = 1_850_000  # of packed scenes and assets, which keeps a report under 2 MB
 
 
 def page(playlist: Playlist, record: RunRecord | None = None) -> str:
     """Return a playlist's page. With a `record`, the page is that run's report."""
     final_scene = playlist.scene(playlist.last)
     changed = list(map(_measured_again, playlist.champions)) if playlist.settings else None
-    data: Data = {"scene": scene_data(final_scene, changed or playlist.champions)}
+    assets = Assets()
+    data: Data = {"scene": scene_data(final_scene, assets, changed or playlist.champions)}
+    if not final_scene.is_race:
+        data["scene"]["playgrounds"] = playgrounds_data(final_scene.clips[0])
     if record:
-        data["report"] = report_data(record, playlist, _REPORT_BYTES - len(packed(data)))
-    colours, constants = _theme_as_css_and_script()
-    # Only main.js runs anything, so the others can come before it in any order.
-    files = sorted((_FOLDER / "script").glob("*.js"), key=lambda f: (f.stem == "main", f.stem))
-    script = "\n".join([constants, *(file.read_text("utf-8") for file in files)])
+        data["report"] = report_data(record, playlist, _REPORT_BYTES - len(packed(data)), assets)
+    data["live"] = {"modules": assets.modules, "problem": assets.problem, "rules": RULES}
+    data["pictures"] = assets.pictures
+    if assets.problem:
+        log.warning("Cannot build the page's simulation, so it only plays: %s.", assets.problem)
+    colours, constants = theme_as_css_and_script()
+    script = _COMMENT.sub("", bundle("main", {"theme": constants}))
     return string.Template((_FOLDER / "page.html").read_text("utf-8")).substitute(
         title=html.escape(printable(final_scene.title)),
         caption=html.escape(printable(final_scene.caption)),
@@ -54,19 +63,3 @@ def _measured_again(champion: Champion) -> Champion:
     if all(getattr(fresh, key) == getattr(champion, key) for key in ("speed", "fitness", "score")):
         return champion
     return fresh.replace(custom_fitness=champion.custom_fitness)
-
-
-def _theme_as_css_and_script() -> tuple[str, str]:
-    """Write the theme's colours as CSS variables, such as --sky-0, and the rest as constants."""
-    variables, constants = "", ""
-    for name, value in vars(theme).items():
-        key = "--" + name.lower().replace("_", "-")
-        if not (name.isupper() and name[0].isalpha()):
-            continue
-        if isinstance(value, Colour):
-            variables += f"{key}: {theme.css(value)};"
-        elif isinstance(value, tuple) and isinstance(value[0], Colour):
-            variables += "".join(f"{key}-{n}: {theme.css(each)};" for n, each in enumerate(value))
-        else:
-            constants += f"const {name} = {json.dumps(value)};\n"
-    return f":root {{{variables}}}\n", constants

@@ -25,6 +25,7 @@ from viewer.portrait import short_clip
 from viewer.replay.lineage import LineagePlaylist
 from viewer.replay.playlist import Playlist, ReplayScene
 from viewer.verdict import read_verdict
+from viewer.web.assets import Assets
 from viewer.web.packing import packed, scene_data
 from viewer.web.series import Data
 from worlds.audit import mostly_stands
@@ -81,8 +82,8 @@ def _champions(folder: Path, pattern: str) -> Iterator[tuple[str, Champion]]:
             log.warning("%s. The report leaves it out.", error)
 
 
-def report_data(record: RunRecord, playlist: Playlist, room: int) -> Data:
-    """Describe a run, in scenes of `room` packed bytes at most. The zoo is cut short first."""
+def report_data(record: RunRecord, playlist: Playlist, room: int, assets: Assets) -> Data:
+    """Describe a run, in `room` bytes of packed scenes and assets. The zoo is cut short first."""
     task = playlist.champions[0].task
 
     def fitting(scenes: Iterator[Data]) -> list[Data]:
@@ -90,7 +91,7 @@ def report_data(record: RunRecord, playlist: Playlist, room: int) -> Data:
         nonlocal room
         kept = []
         for scene in scenes:
-            if (size := len(packed(scene))) > room:
+            if (size := len(packed(scene))) > room - assets.size:
                 break
             room -= size
             kept.append(scene)
@@ -102,8 +103,8 @@ def report_data(record: RunRecord, playlist: Playlist, room: int) -> Data:
         """Use the run's own figures, unless the user has added or changed this file."""
         member = record.members.get(name)
         if member is None or member.champion.genome != champion.genome:
-            return _measured_card(name, champion)
-        return _member_card(replace(member, champion=champion), of_bodies)
+            return _measured_card(name, champion, assets)
+        return _member_card(replace(member, champion=champion), of_bodies, assets)
 
     ranked = sorted(record.zoo, key=lambda member: 0 if of_bodies else -member[1].fitness)
     spread = np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_SHOWN)).round().astype(int)
@@ -112,37 +113,38 @@ def report_data(record: RunRecord, playlist: Playlist, room: int) -> Data:
         "changed": bool(playlist.settings),
         "audit": _audit_data(record.audit, task),
         "curve": _curve_data(record.history),
-        "emergence": fitting(_milestone_cards(playlist)),
-        "gaits": fitting(_measured_card(*gait) for gait in record.gaits),
+        "emergence": fitting(_milestone_cards(playlist, assets)),
+        "gaits": fitting(_measured_card(*gait, assets) for gait in record.gaits),
         "zoo": fitting(zoo_card(*ranked[at]) for at in spread),
         "zooSize": len(ranked),
         "ofBodies": isinstance(playlist, LineagePlaylist) or of_bodies,
     }
 
 
-def _milestone_cards(playlist: Playlist) -> Iterator[Data]:
+def _milestone_cards(playlist: Playlist, assets: Assets) -> Iterator[Data]:
     """Describe the generations or ancestors of the tour, each with its dot on the curve."""
     for number in list(playlist.tour())[:-1]:
-        data = scene_data(playlist.measured_scene(number), seconds=_CARD_SECONDS)
+        data = scene_data(playlist.measured_scene(number), assets, seconds=_CARD_SECONDS)
         generation, fitness = playlist.in_training(number)
         trained = fitness if is_measured(fitness) else None
         yield data | {"generation": generation, "trained": trained, "about": []}
 
 
-def _measured_card(name: str, champion: Champion) -> Data:
+def _measured_card(name: str, champion: Champion, assets: Assets) -> Data:
     """Describe the start of a champion's typical trial. It takes all its reported trials."""
     playlist = Playlist([(name, champion)], min(champion.task.duration, _CARD_SECONDS))
-    return scene_data(playlist.scene(0), [champion])
+    return scene_data(playlist.scene(0), assets, [champion])
 
 
-def _member_card(member: ZooMember, of_bodies: bool) -> Data:
+def _member_card(member: ZooMember, of_bodies: bool, assets: Assets) -> Data:
     """Describe the start of a member's first trial, with the figures and gait that were stored."""
     champion = member.champion
     clip = short_clip(champion, min(champion.task.duration, _CARD_SECONDS))
     clip.name, clip.name_gait = member.name, lambda: member.gait
     caption = champion.task.figures(champion.speed, champion.fitness, champion.score)
     caption += f", {labels.member_note(member)}" * of_bodies
-    return scene_data(ReplayScene([clip], member.name, caption, clip.trial.duration), [champion])
+    scene = ReplayScene([clip], member.name, caption, clip.trial.duration)
+    return scene_data(scene, assets, [champion])
 
 
 def _audit_data(stored: object, task: Task) -> Data | None:

@@ -1,18 +1,27 @@
-// Draws the rhythm controller at work: its clock, and what it senses. Each part is { element, update(time) }.
+// Draws the rhythm controller at work: its clock, and what it senses.
 
-/** Returns a point on the dial, whose radius is 50. A place is a share of a turn, clockwise from the top. */
+import { html, set, svg, write } from "./elements.js";
+import { clamp, count, numeral } from "./numbers.js";
+import { through } from "./paths.js";
+import { RINGS_DEPTH, RING_STEP, RING_WIDTH } from "./theme.js";
+/** @import { Clip } from "./clip.js" */
+
+/**
+ * Returns a point on the dial, whose radius is 50. A place is a share of a turn, clockwise from the top.
+ * @param {number} place @param {number} radius
+ */
 function onDial(place, radius) {
   return [radius * Math.sin(2 * Math.PI * place), -radius * Math.cos(2 * Math.PI * place)];
 }
 
-/** Draws the dial, and beside it a row for each of its rings. */
-function clockFace(clip) {
-  const { hertz, rings } = clip.brain.clock;
-  const places = readSeries(clip.brain.clock.hand);
+/** Draws the dial, and beside it a row for each of its rings. @param {Clip} clip @param {Rhythm} rhythm */
+export function clockFace(clip, { clock, note }) {
+  const { hertz, rings } = clock;
+  const places = clip.values(clock.hand);
   const step = 50 * Math.min(RINGS_DEPTH / rings.length, RING_STEP);
   const marks = rings.flatMap(({ colour, phase, stance }, index) => {
     const [radius, width] = [50 - step * (index + 0.5), RING_WIDTH * step];
-    const arc = ([start, end]) => through(count(49).map((at) => onDial(start + ((end - start) * at) / 48, radius)));
+    const arc = (/** @type {number[]} */ [start, end]) => through(count(49).map((at) => onDial(start + ((end - start) * at) / 48, radius)));
     const [cx, cy] = onDial(phase, radius);
     return [
       svg("circle", { class: "track", r: radius }),
@@ -23,7 +32,7 @@ function clockFace(clip) {
   const hand = svg("path", { class: "hand", d: "M0 0V-50" });
   const dial = svg("svg", { viewBox: "-52 -52 104 104", role: "img", "aria-label": "The clock, with a ring for each limb" }, marks, hand);
   const lamps = rings.map(({ down }) => html("span", down ? { class: "lamp" } : {}));
-  const downs = rings.map(({ down }) => down && readSeries(down));
+  const downs = rings.map(({ down }) => down && clip.values(down));
   const titles = [`clock, ${numeral(hertz, 1)} Hz`, "phase", downs.some(Boolean) ? "foot" : ""];
   const rows = rings.flatMap(({ name, colour, phase }, index) => [
     html("span", { class: "limb", title: name, style: `--swatch: ${colour}` }, name),
@@ -31,21 +40,25 @@ function clockFace(clip) {
     lamps[index],
   ]);
   const key = html("div", { class: "rings" }, titles.map((words) => html("span", { class: "note" }, words)), rows);
+  /** @param {number} time */
   function update(time) {
     set(hand, { transform: `rotate(${360 * places[clip.row(time)]})` });
     downs.forEach((down, index) => down && lamps[index].classList.toggle("on", down[clip.row(time)] > 0));
   }
-  const note = clip.brain.note && html("p", { class: "note over" }, clip.brain.note);
-  return { element: html("div", {}, html("div", { class: "clock" }, dial, key), note), update };
+  return { element: html("div", {}, html("div", { class: "clock" }, dial, key), note && html("p", { class: "note over" }, note)), update };
 }
 
-/** Shows gauges side by side, each with a bar that grows from its middle, under an optional title. */
-function gauges(clip, { gauges: shown, title }) {
+/**
+ * Shows gauges side by side, each with a bar that grows from its middle, under an optional title.
+ * @param {Clip} clip @param {Gauge[]} shown
+ */
+export function gauges(clip, shown, title = "") {
   const cells = shown.map((gauge) => ({
-    ...gauge, readings: readSeries(gauge.readings), value: html("span", { class: "value" }), bar: html("span"),
+    ...gauge, readings: clip.values(gauge.readings), value: html("span", { class: "value" }), bar: html("span"),
   }));
   const row = html("div", { class: "senses" }, cells.map(({ name, value, bar }) =>
     html("div", {}, html("span", { class: "note" }, name), value, html("div", { class: "well" }, bar))));
+  /** @param {number} time */
   function update(time) {
     for (const { readings, unit, digits, reach, value, bar } of cells) {
       const reading = readings[clip.row(time)];

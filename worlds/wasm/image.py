@@ -1,0 +1,154 @@
+"""Lays a trial out as the memory of the WebAssembly module, and says where its fields are.
+
+`viewer/web/script/simulation.js` reads what this writes.
+"""
+
+import base64
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from controllers.base import Speeds
+from creatures.body_plans import body_plan
+from numerics.packs import Pack, Shared, lane_values
+from numerics.records import Floats
+from numerics.webassembly import arrays_in
+from worlds.lane_batch import LaneSlots
+from worlds.lane_simulator import LaneSimulator
+from worlds.live import LiveTrial
+from worlds.loop.fluid import AIR_DENSITY
+from worlds.simulator import Simulator
+from worlds.tables.model import COURSE, HEIGHTFIELD, NO_GROUND, PLANE
+from worlds.trials import TrialSet
+from worlds.wasm.exports import WIDTH
+
+BASE = 1 << 20  # the image's address. Under it are the module's constants, and then its stack.
+_ALIGNMENT = 8
+_GROUNDS = {NO_GROUND: None, PLANE: "plane", HEIGHTFIELD: "heightfield", COURSE: "course"}
+_FIELDS = {  # that the script reads or writes, by table
+    "scene": ("gravity", "wind", "density"),
+    "trial": ("start_x", "push_speed"),
+    "run": ("origin_x", "origin_y", "height", "endless", "target_held", "commands_held"),
+    "tally": ("fell", "blew_up", "target_x", "target_y", "asked_speed", "jumps_asked"),
+    "links": ("x", "y", "angle", "down"),
+}
+
+
+class Image(NamedTuple):
+    """One trial of one genome, loaded into a pack of one lane and not yet begun."""
+
+    simulator: Simulator
+    genome: Floats
+    trial: TrialSet
+    pack: Pack  # of the tables that `worlds.wasm.exports` takes
+    slots: LaneSlots
+
+    @property
+    def tables_type(self) -> Any:
+        """numba's type for its tables, which is the same for every image."""
+        return types.Tuple(self.pack.types)
+
+
+def load_image(simulator: Simulator, genome: Floats, trial: TrialSet) -> Image:
+    """Load a set's only trial into a lane."""
+    lanes = LaneSimulator(simulator, WIDTH)
+    queue = lanes.new_batch(genome[None], trial).queue
+    pack, slots = lanes.new_pack(Shared(queue.paths), np.zeros(3))
+    pack.values[slots.body], pack.values[slots.start] = queue.bodies.T, queue.starts.T
+    pack.values[slots.phenotype] = queue.phenotypes.T
+    for name in ("substeps", "iterations"):
+        pack.native[1].trial[name] = trial.table[name]
+    return Image(simulator, genome, trial, pack, slots)
+
+
+def body_data(image: Image, speeds: Speeds | None) -> dict[str, Any]:
+    """Describe what is the same in any world: the body, and its controller's parameters."""
+    simulator, experiment = image.simulator, image.simulator.experiment
+    creature = experiment.creature
+    shape_fields = "link", "ax", "ay", "bx", "by", "radius"
+    return {
+        "rate": experiment.controller.rate,
+        "size": simulator.size,
+        "links": [link.name for link in creature.links],
+        "masses": [float(link.mass) for link in simulator.model.links],
+        "trunk": creature.link_index(body_plan(creature).trunk),
+        "shapes": [
+            {name: round(shape[name].item(), 7) for name in shape_fields}
+            for shape in np.asarray(simulator.model.shapes)
+        ],
+        "speeds": speeds and {name: float(each) for name, each in speeds._asdict().items()},
+        "parameters": _base64(image.pack.native[2].parameters),
+    }
+
+
+def world_data(image: Image) -> dict[str, Any]:
+    """Describe the rest: the memory without the parameters, and the addresses in it."""
+    model, state, phenotype, paths, found = tables = image.pack.native
+    values, world = image.pack.values, image.simulator.experiment.world
+    memory, addresses = bytearray(values.tobytes()), {}
+    for array in arrays_in(tables):
+        offset = array.ctypes.data - values.ctypes.data
+        if not np.shares_memory(array, values):  # it is outside the pack, so add it
+            memory += bytes(-len(memory) % _ALIGNMENT)
+            offset = len(memory)
+            memory += array.tobytes()
+        addresses[id(array)] = BASE + offset
+    parameters = addresses[id(phenotype.parameters)] - BASE
+    memory[parameters : parameters + phenotype.parameters.nbytes] = bytes(
+        phenotype.parameters.nbytes
+    )
+    memory += bytes(-len(memory) % _ALIGNMENT)
+    directory = [word for each in arrays_in(tables) for word in (addresses[id(each)], *each.shape)]
+
+    def field(table: Any, name: str | None = None) -> dict[str, Any]:
+        """Where a column of a table is, or with no name the numbers of a plain array."""
+        kind, offset = table.dtype.fields[name][:2] if name else (np.dtype("f4"), 0)
+        address = addresses[id(table)] + offset
+        return {"address": address, "stride": table.itemsize, "bytes": kind.itemsize}
+
+    scene = image.simulator.model.scene[0]
+    density = float(scene.density)
+    records = {"scene": model.scene} | state._asdict()
+    plain = {name: records[name] for name in ("inputs", "memory", "commands")}
+    plain |= {"parameters": phenotype.parameters, "edge": found}
+    return {
+        "base": BASE,
+        "directory": BASE + len(memory),
+        "memory": _base64(bytes(memory) + np.array(directory, "<u4").tobytes()),
+        "fields": {name: field(array) for name, array in plain.items()}
+        | {name: field(records[table], name) for table in _FIELDS for name in _FIELDS[table]},
+        "ground": _GROUNDS[int(model.ground[0].kind)],
+        "gravity": float(scene.gravity),
+        "wind": float(scene.wind),
+        "slope": math.radians(world.terrain.slope),
+        "densities": {"still": density, "windy": density or AIR_DENSITY * (world.density is None)},
+        "hasTarget": bool(paths.size),
+        "scripted": bool(len(model.script)) and image.simulator.experiment.task.gives_commands,
+    }
+
+
+def snapshot_data(image: Image, seconds: float, every: float) -> dict[str, Any]:
+    """Describe the trial's state on pymunk at even times, so that the lane can go on from each.
+
+    A row of float32 for each time has a value for each of the `words` of the image.
+    """
+    rate = image.simulator.experiment.controller.rate
+    ticks, rows = max(round(every * rate), 1), list[Any]()
+    live = LiveTrial(image.simulator, image.genome, image.trial, remember=0)
+    while len(rows) * ticks <= seconds * rate and not live.blew_up:
+        rows.append(lane_values(live.state._replace(solver=()))[0])
+        live.advance(ticks)
+    words = image.slots.state[: len(rows[0])]  # the solver's own tables come last
+    changing = ~np.isin(words, image.slots.start) & np.any(rows, axis=0)
+    return {
+        "ticks": ticks,
+        "count": len(rows),
+        "words": words[changing].tolist(),
+        "values": _base64(np.array(rows)[:, changing]),
+    }
+
+
+def _base64(values: Any) -> str:
+    return base64.b64encode(values if isinstance(values, bytes) else values.tobytes()).decode()
