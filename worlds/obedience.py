@@ -36,9 +36,9 @@ class Allowances:
         )
 
     def doubled(self) -> "Allowances":
-        """Twice the errors and the delay, and half the jump and the shove."""
+        """Twice the errors and the delay, and half the height of a jump."""
         errors = 2 * self.speed, 2 * self.speed_share, 2 * self.drift
-        return Allowances(*errors, self.jump_height / 2, 2 * self.jump_delay, self.shove / 2)
+        return Allowances(*errors, self.jump_height / 2, 2 * self.jump_delay, self.shove)
 
     def speed_error(self, asked: float) -> float:
         """How far it may be from this speed, m/s."""
