@@ -1,5 +1,6 @@
 """What drives a body: one file for each kind of controller, with its genes."""
 
+from controllers.agile import AgileSettings
 from controllers.base import ControllerSettings
 from controllers.keyframes import KeyframesSettings
 from controllers.leap import LeapSettings
@@ -13,5 +14,13 @@ CONTROLLERS: Registry[ControllerSettings] = Registry(
     "controller",
     ControllerSettings,
     "type",
-    [KeyframesSettings, RhythmSettings, SanSettings, SineSettings, MlpSettings, LeapSettings],
+    [
+        KeyframesSettings,
+        RhythmSettings,
+        SanSettings,
+        SineSettings,
+        MlpSettings,
+        LeapSettings,
+        AgileSettings,
+    ],
 )

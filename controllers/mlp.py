@@ -10,21 +10,22 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from controllers.base import ControllerSettings, Decoded, FittedController, places
-from controllers.genes import Genes, Value
+from controllers.base import ControllerSettings, Decoded
+from controllers.genes import Genes
+from controllers.network import NetworkController, feed_forward, weight_values
 from controllers.observations import Layout, Observation, observations
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import CompleteCreature
 from creatures.geometry import tidy
 from numerics.branching import in_lane
-from numerics.compiled import Entry
-from numerics.elementary import clamp, tanh
+from numerics.compiled import Entry, compiled
+from numerics.elementary import clamp
 from numerics.records import Floats
 from storage import limits
 from storage.schema import Coordinate, Integer, Invalid, Number
 
 CLIP = 10.0  # the most that a normalised observation can be, each way
-_HEAD = places("layers", "inputs")  # how many there are
+_LAYERS = 0  # the place of their number among the parameters
 _MOST_WEIGHTS = 200_000
 _GAIN = 2.5  # over the root of a layer's inputs: random weights then neither fade nor saturate
 
@@ -95,42 +96,49 @@ class MlpSettings(ControllerSettings):
         return Perceptron(self, creature)
 
 
+@compiled
+def look(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Normalise the observations, into the start of the memory."""
+    layers, widths = int(in_lane(parameters[_LAYERS], 0)), parameters[_LAYERS + 1 :]
+    width = int(in_lane(widths[0], 0))
+    seen, mean = inputs[len(inputs) - width :], widths[layers + 1 :]
+    for index in range(width):
+        memory[index] = clamp((seen[index] - mean[index]) / mean[width + index], -CLIP, CLIP)
+    return True
+
+
+@compiled
+def obey(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Pass on the outputs, at the end of the memory, as the commands."""
+    for actuator in range(len(commands)):
+        commands[actuator] = clamp(memory[len(memory) - len(commands) + actuator], -1.0, 1.0)
+    return True
+
+
 def act(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
     """Run the network on the observations, and write its outputs as the commands.
 
-    `parameters` holds the `_HEAD`, each layer's width, the normalisation, and then the layers.
+    `parameters` holds the number of layers, the widths, the means, the spreads and the weights.
     """
-    layers, widths = int(in_lane(parameters[_HEAD.layers], 0)), parameters[len(_HEAD) :]
-    width = int(in_lane(parameters[_HEAD.inputs], 0))
-    seen, mean = inputs[len(inputs) - width :], widths[layers:]
-    spread, weights = mean[width:], mean[2 * width :]
-    for index in range(width):
-        memory[index] = clamp((seen[index] - mean[index]) / spread[index], -CLIP, CLIP)
-    below = memory
-    for layer in range(layers):
-        count = int(in_lane(widths[layer], 0))
-        nodes = below[width:]
-        for node in range(count):
-            nodes[node] = weights[width * count + node]
-        for source in range(width):
-            value, row = below[source], weights[source * count :]
-            for node in range(count):
-                nodes[node] += value * row[node]
-        if layer < layers - 1:
-            for node in range(count):
-                nodes[node] = tanh(nodes[node])
-        below, weights, width = nodes, weights[(width + 1) * count :], count
-    for actuator in range(len(commands)):
-        commands[actuator] = clamp(below[actuator], -1.0, 1.0)
+    look(parameters, memory, inputs, commands, time, dt)
+    layers, widths = int(in_lane(parameters[_LAYERS], 0)), parameters[_LAYERS + 1 :]
+    weights = widths[layers + 1 + 2 * int(in_lane(widths[0], 0)) :]
+    feed_forward(widths[: layers + 1], weights, memory, False)
+    obey(parameters, memory, inputs, commands, time, dt)
     return False
 
 
-class Perceptron(FittedController):
-    """The `mlp` controller on one body. A gene is one node: its incoming weights and its bias."""
+class Perceptron(NetworkController):
+    """The `mlp` controller on one body."""
 
     act = Entry(act, "the mlp controller")
+    look, obey = Entry(look, "the mlp's inputs"), Entry(obey, "the mlp's outputs")
     drive = "torque"
 
     def __init__(self, settings: MlpSettings, creature: CompleteCreature) -> None:
@@ -140,23 +148,9 @@ class Perceptron(FittedController):
         self.widths = settings.widths(creature)
         self._tuning = Tuning(creature, self.drive)
         self.memory_size = sum(self.widths)
-        names = [
-            [each.name for each in self.observations],
-            *(
-                [f"hidden {layer}.{index}" for index in range(width)]
-                for layer, width in enumerate(settings.hidden)
-            ),
-            [actuator_gene(actuator) for actuator in creature.actuators],
-        ]
-        layers = zip(itertools.pairwise(names), settings.scales, strict=True)
-        self.genes = Genes(
-            [
-                Value(node, name, -scale, scale)
-                for (sources, nodes), scale in layers
-                for name in (*(f"weight of {source}" for source in sources), "bias")
-                for node in nodes
-            ]
-        )
+        inputs = [each.name for each in self.observations]
+        outputs = [actuator_gene(actuator) for actuator in creature.actuators]
+        self.genes = Genes(weight_values(inputs, settings.hidden, outputs, settings.scales))
 
     def decode(self, genomes: Floats) -> Decoded:
         count = len(genomes)
@@ -164,22 +158,6 @@ class Perceptron(FittedController):
         parameters = np.hstack([np.tile(heading, (count, 1)), self.genes.scale(genomes)])
         return Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))
 
-    def layers(self, genome: Floats) -> list[Floats]:
-        """A matrix for each layer: a column for each node, a row for each input, then the bias."""
-        shapes = [(inputs + 1, nodes) for inputs, nodes in itertools.pairwise(self.widths)]
-        blocks = np.split(
-            self.genes.scale(genome), np.cumsum([a * b for a, b in shapes[:-1]], 0, int)
-        )
-        return [block.reshape(shape) for block, shape in zip(blocks, shapes, strict=True)]
-
-    def genome(self, layers: list[Floats]) -> Floats:
-        """The genome that has these `layers`. A weight beyond its layer's scale is clipped."""
-        weights = np.concatenate([layer.ravel() for layer in layers])
-        return np.clip((weights - self.genes.low) / (self.genes.high - self.genes.low), 0, 1)
-
     def normalised(self, seen: Floats) -> Floats:
         """What the first layer gets for these rows of observations."""
         return np.clip((seen - self.mean) / self.spread, -CLIP, CLIP)
-
-    def node_states(self, memory: Floats) -> Floats:
-        return memory[:, self.widths[0] : self.memory_size - self.widths[-1]]

@@ -22,7 +22,6 @@ from evogait.notebook import ProgressDisplay, in_notebook
 from evogait.plugins.contract import require_runnable, require_same_genes
 from evolution.config import Config, with_seed, without_bounds
 from evolution.optimisers import STAGES
-from evolution.optimisers.stages import Stage
 from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import Extension, RunFolder, read_history, require_unused
 from evolution.runs.input_files import Source
@@ -77,7 +76,7 @@ def evolve(
         require_unused(path)
     for warning in warnings_about(settled):
         log.warning("%s.", warning)
-    with open_workers(settled, engine, workers, fitness, cluster, settled.search.stages) as pool:
+    with open_workers(settled, engine, workers, fitness, cluster) as pool:
         prepare_stages(settled, pool)
         folder = RunFolder.create(path, settled) if path else None
         with folder or contextlib.nullcontext():
@@ -114,8 +113,7 @@ def resume(
             log.warning("Going on with an extension of %s, which was cut off.", pending)
         with contextlib.ExitStack() as stack:
             try:
-                how = engine, workers, fitness, cluster, config.search.stages
-                pool = stack.enter_context(open_workers(config, *how))
+                pool = stack.enter_context(open_workers(config, engine, workers, fitness, cluster))
                 prepare_stages(config, pool)
             except InputError:
                 run_folder.note_extension(pending)  # a refused command asks for nothing
@@ -241,13 +239,12 @@ def open_workers(
     count: int | None,
     fitness: FitnessFunction | None,
     cluster: str | None,
-    stages: Sequence[Stage] = (),
 ) -> Workers:
-    """The workers for a config, with the physics that suits these stages."""
+    """The workers for a config, with the physics that suits it."""
     check_types(engine=engine, **({} if fitness is None else {"fitness": fitness}))
     require_runnable(config, engine)
     count = count and int(count)
-    physics = _physics(config, fitness, stages)
+    physics = _physics(config, fitness)
     if cluster is not None:
         return ClusterWorkers(config, engine, cluster, count, fitness, physics)
     if physics != "pymunk" and engine.casefold() == "compiled" and work.awaits_caching():
@@ -255,17 +252,14 @@ def open_workers(
     return Workers(open_simulator(config, engine), count, fitness, physics)
 
 
-def _physics(config: Config, fitness: FitnessFunction | None, stages: Sequence[Stage]) -> str:
-    """`search.physics`; or pymunk in the place of `auto`, where the job has no use for lanes."""
-    asked, reason = config.search.physics, None
-    if fitness:
-        reason = "a fitness function reads traces, which only pymunk records"
-        if asked == "lanes":
-            raise InputError(f"search.physics is lanes, but {reason}; set it to auto")
-    elif stages and all(stage.learns for stage in stages):
-        reason = "PPO learns from episodes that it steps itself"
-    if asked != "auto" or reason is None:
+def _physics(config: Config, fitness: FitnessFunction | None) -> str:
+    """`search.physics`; or pymunk in the place of `auto`, if there is a fitness function."""
+    asked = config.search.physics
+    if not fitness or asked == "pymunk":
         return asked
+    reason = "a fitness function reads traces, which only pymunk records"
+    if asked == "lanes":
+        raise InputError(f"search.physics is lanes, but {reason}; set it to auto")
     log.info("Searching with pymunk, not in lanes: %s.", reason)
     return "pymunk"
 

@@ -276,7 +276,7 @@ def _prepare_conditions(plan: Plan, engine: str) -> tuple[Config, str]:
     passed, errors = [], []
     for config in (condition.config for condition in plan.conditions):
         try:
-            with evolving.open_workers(config, engine, 1, None, None, config.search.stages) as pool:
+            with evolving.open_workers(config, engine, 1, None, None) as pool:
                 evolving.prepare_stages(config, pool)
                 pool.await_pymunk()
                 passed.append((config, pool.physics))

@@ -11,13 +11,12 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from controllers.base import Speeds
 from evolution.analysis.signature import GaitSignature
 from evolution.config import GENOME_MISFIT, Config, Genome, Search, allowing_absent
-from evolution.platforms import library_version, this_platform
+from evolution.platforms import this_platform
 from numerics.records import Floats
 from storage.errors import InputError, quoted
 from storage.schema import AnyCase, Integer, Invalid, Name, Number, Section, Seed
 from storage.versions import CURRENT
 from storage.writing import json_text, write_text
-from storage.yaml_reader import fold
 from worlds.experiment import Experiment
 from worlds.provenance import PluginNote
 from worlds.results import Results
@@ -86,9 +85,8 @@ class Champion(Experiment, _ChampionHeading):
         """Refuse a task that asks for a speed that the champion has not learnt."""
         if speeds := self.speeds:
             script = self.task.script(self.creature, self.world) or ()
-            asked = [each.speed or 0.0 for each in script] + [
-                *(getattr(self.task, "speeds", 0) or ())
-            ]
+            asked = [each.speed or 0.0 for each in script]
+            asked += getattr(self.task, "speeds", None) or ()
             if problem := next(filter(None, map(speeds.refusal, asked)), None):
                 raise Invalid(problem, "task")
         return self
@@ -151,10 +149,8 @@ def crown(genome: Floats, seed: int, report: Results, selection: Selection) -> C
     )
 
 
-def platform_of(search: Search) -> dict[str, str]:
-    """This platform, and the extras that it takes to make the search's champion again."""
-    libraries = (name for stage in search.stages for name in stage.libraries)
-    extras = {fold(name): library_version(name) for name in libraries}  # as a file's keys are read
-    # Trials do not depend on it, but numpy rounds CMA-ES's algebra by the instructions at hand.
+def search_platform() -> dict[str, str]:
+    """This platform, with the processor that it takes to make a search's champion again."""
+    # Trials do not depend on it, but numpy rounds a search's algebra by the instructions at hand.
     simd = np.show_config(mode="dicts").get("SIMD Extensions", {})
-    return this_platform() | extras | {"processor": " ".join(simd.get("found") or ["baseline"])}
+    return this_platform() | {"processor": " ".join(simd.get("found") or ["baseline"])}

@@ -104,7 +104,7 @@ class Pack:
         self.values: Singles = memory[start : start + lines * line].view("f4").reshape(lines, width)
         self._used = 0
         self._lines: dict[int, NDArray[np.int64]] = {}
-        self._tree = tree  # keeps the tables alive, since they are known by their `id`
+        self.tree = tree  # keeps the tables alive, since they are known by their `id`
         self.plain, self.native, self.types = self._place(tree)
 
     def lines(self, tree: Any) -> NDArray[np.int64]:

@@ -118,10 +118,13 @@ class Experiment(Section):
         sections = {name: getattr(self, name) for name in Experiment.model_fields}
         return Experiment.model_construct(**sections)
 
+    def with_sections(self, **sections: Any) -> "Experiment":
+        """The experiment alone, with these sections in the place of its own, completed afresh."""
+        return Experiment(**dict(self.bare()) | sections)
+
     def with_creature(self, creature: Creature) -> "Experiment":
         """The same controller, world, task and trials for another body."""
-        sections: dict[str, Any] = dict(self.bare()) | {"creature": creature}
-        return Experiment(**sections)
+        return self.with_sections(creature=creature)
 
     @property
     def held_speed(self) -> float | None:

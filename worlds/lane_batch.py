@@ -55,14 +55,14 @@ class LaneSlots(NamedTuple):
 
 
 @compiled_apart
-def _write(values: Singles, lines: Integers, lane: int, row: Singles) -> None:
+def write_lane(values: Singles, lines: Integers, lane: int, row: Singles) -> None:
     """Write a row of numbers into one lane of these lines of a pack."""
     for index in range(len(lines)):
         values[lines[index], lane] = row[index]
 
 
 @compiled_apart
-def _copy_running_lanes(source: Singles, target: Singles, slots: LaneSlots, idle: Singles) -> None:
+def copy_running_lanes(source: Singles, target: Singles, slots: LaneSlots, idle: Singles) -> None:
     """Copy the state of each lane that is not idle from one pack's memory to another's."""
     for index in range(len(slots.state)):
         given, taken = source[slots.state[index]], target[slots.state[index]]
@@ -80,9 +80,9 @@ def _take_jobs(queue: Queue, slots: LaneSlots) -> int:
             if job >= len(queue.phenotypes) * trials:
                 break
             slots.jobs[lane], genome = job, job // trials
-            _write(slots.values, slots.body, lane, queue.bodies[queue.body_of[genome]])
-            _write(slots.values, slots.phenotype, lane, queue.phenotypes[genome])
-            _write(slots.values, slots.start, lane, queue.starts[queue.trials[job % trials]])
+            write_lane(slots.values, slots.body, lane, queue.bodies[queue.body_of[genome]])
+            write_lane(slots.values, slots.phenotype, lane, queue.phenotypes[genome])
+            write_lane(slots.values, slots.start, lane, queue.starts[queue.trials[job % trials]])
             taken += 1
     return taken
 
@@ -97,9 +97,9 @@ def _refill(
         was_idle[lane] = slots.jobs[lane] == NO_JOB
     if not _take_jobs(queue, slots):
         return
-    _copy_running_lanes(slots.values, slots.spare, slots, was_idle)
+    copy_running_lanes(slots.values, slots.spare, slots, was_idle)
     begin(model, state, phenotype, queue.paths, None)
-    _copy_running_lanes(slots.spare, slots.values, slots, was_idle)
+    copy_running_lanes(slots.spare, slots.values, slots, was_idle)
     for lane in range(len(slots.jobs)):
         slots.values[slots.idle, lane] = slots.jobs[lane] == NO_JOB
 

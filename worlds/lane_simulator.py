@@ -54,7 +54,7 @@ class LaneSimulator:
 
     def __init__(self, simulator: Simulator, width: int = NATIVE_WIDTH) -> None:
         self.simulator, self.width = simulator, width
-        self._body = lane_values(_for_a_pack(simulator.model))
+        self.body_values = lane_values(_for_a_pack(simulator.model))
         self._own = threading.local()  # a pack for each thread
         self._entry: tuple[Any, Any] | None = None
 
@@ -108,9 +108,9 @@ class LaneSimulator:
         table = trials.table
         shape = len(genomes), trials.size
         whole = Queue(
-            np.vstack([*map(self._body_values, bodies)]) if bodies else self._body,
+            np.vstack([*map(self._values_of, bodies)]) if bodies else self.body_values,
             lane_values(self.simulator.controller.decode(genomes), len(genomes)),
-            self._start_values(trials),
+            self.start_values(trials),
             np.arange(len(genomes)) * bool(bodies),
             np.arange(trials.size),
             trials.paths.astype(np.float32),  # type: ignore[arg-type]
@@ -149,7 +149,7 @@ class LaneSimulator:
         with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
             loop(*tables, act, queue, slots)
 
-    def _start_values(self, trials: TrialSet) -> Any:
+    def start_values(self, trials: TrialSet) -> Any:
         """A row for each trial, of what its lane is loaded with at the start."""
         model, table = self.simulator.model, trials.table.copy()
         table["path"] = np.arange(trials.size)
@@ -159,7 +159,7 @@ class LaneSimulator:
             draw_start_angles(table[index], start_angles[index])
         return lane_values((table, start_angles), trials.size)
 
-    def _body_values(self, body: Model) -> Any:
+    def _values_of(self, body: Model) -> Any:
         """What a lane is loaded with for this body: its masses, lengths and strengths."""
         if _plan(body) != _plan(self.simulator.model):
             raise ValueError("bodies that share a pack must have the same parts and world")

@@ -204,7 +204,7 @@ class Fitness(Section):
         return {name: each for name, each in self.weights.items() if TERMS[name].role == "manner"}
 
 
-class Command(Section):
+class TimedCommand(Section):
     """One line of a script: a new speed, a jump, or both."""
 
     at: Annotated[Number, Field(ge=0, le=limits.DURATION)] = 0.0

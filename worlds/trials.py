@@ -127,7 +127,7 @@ class TrialPlan:
                 f"the task {task.type}: `path` must return two or more rows of x and y, all"
                 f" finite; it gave the shape {path.shape}"
             )
-        trial.seed = rng.integers(SEEDS)
+        trial.seed = int(rng.integers(SEEDS))
         if pushes := settings.pushes:
             trial.push_speed = pushes.speed
             trial.push_ticks = pushes.every * experiment.controller.rate

@@ -12,6 +12,7 @@ from evolution.optimisers.ppo import PpoStage
 from evolution.optimisers.random_search import RandomStage
 from evolution.optimisers.reshape import ReshapeStage
 from evolution.optimisers.stages import Stage
+from evolution.optimisers.strides import StridesStage
 from storage.registry import Registry
 
 STAGES: Registry[Stage] = Registry(
@@ -27,6 +28,7 @@ STAGES: Registry[Stage] = Registry(
         MapElitesStage,
         Nsga2Stage,
         PpoStage,
+        StridesStage,
         BodiesStage,
         ReshapeStage,
         PolishStage,

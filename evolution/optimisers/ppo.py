@@ -1,55 +1,55 @@
-"""Proximal policy optimisation of an `mlp`, as a stage. It learns from the environments' reward.
+"""Proximal policy optimisation of an `mlp` or an `agile` controller's network, as a stage.
 
 A generation is a few updates of one policy, which the search then tests like any genome.
 """
 
-from importlib.util import find_spec
-from typing import Any, ClassVar
+import contextlib
+import itertools
 
 import numpy as np
 
 from controllers.genes import Genes
-from evolution.optimisers.archive import best_first
+from controllers.network import NetworkController
+from evolution.learning.networks import Network
+from evolution.learning.ppo import Learner
+from evolution.learning.practice import Practice, RunningPractice, group_sizes
+from evolution.learning.steering import SteeringPractice, practice_worlds
+from evolution.optimisers.archive import best_first, distinct
 from evolution.optimisers.findings import NamedArrays
 from evolution.optimisers.genome_stage import AskTellOptimiser, Proposal
 from evolution.optimisers.ppo_settings import PpoSettings
+from evolution.optimisers.stages import Cost
 from numerics.records import Floats
-from storage.errors import missing_extra
 from storage.schema import Invalid
 from worlds.experiment import Experiment
+from worlds.lane_episodes import LaneEpisodes
+from worlds.lane_simulator import LaneSimulator
 from worlds.simulator import Simulator
 
 _LEADERS = 16
+_DIGITS = 6  # of a genome's entries. More would only lengthen a champion's file.
 
 
 class PpoStage(PpoSettings):
-    """Stable-Baselines3's PPO. It needs an `mlp` controller, and the `train` extra."""
-
-    libraries: ClassVar[tuple[str, ...]] = ("stable-baselines3", "torch")
-    learns: ClassVar[bool] = True
+    """Trains a network by PPO, in the lanes: an `mlp` to run or swim, or an `agile` to steer."""
 
     def check(self, experiment: Experiment) -> None:
-        """Refuse any controller but an `mlp`, and any task but running or swimming."""
-        if experiment.controller.type != "mlp":
-            problem = f"PPO trains an mlp, not a {experiment.controller.type} controller"
+        """Refuse a controller that has no network, and a task that has no reward for it."""
+        kind, task = experiment.controller.type, experiment.task.type
+        if kind not in ("mlp", "agile"):
+            problem = f"PPO trains an mlp, not a {kind} controller"
             raise Invalid(f"{problem}; try: evogait train ppo --creature CREATURE", "controller")
-        if experiment.task.type not in ("run", "swim"):
+        if kind == "mlp" and task not in ("run", "swim"):
             raise Invalid("PPO is rewarded for speed, so its task is run or swim", "task", "type")
+        if kind == "agile" and task != "steer":
+            raise Invalid("an agile controller learns in the task steer", "task", "type")
 
     def prepare(self, simulator: Simulator) -> None:
-        _learner(simulator, self, np.random.default_rng(0))
+        genome, rates = simulator.controller.genes.guess, simulator.experiment.trials.rates
+        LaneEpisodes(LaneSimulator(simulator), 1, genome, rates)
 
     def build(self, genes: Genes, pool: Floats) -> "Ppo":
         return Ppo(self, genes, pool)
-
-
-def _learner(simulator: Simulator, settings: PpoStage, rng: np.random.Generator) -> Any:
-    """Make a PPO learner. Raises `InputError` if Stable-Baselines3 is not installed."""
-    if find_spec("stable_baselines3") is None:
-        raise missing_extra("Training by PPO", "train")
-    from evolution.optimisers.ppo_learner import Learner
-
-    return Learner(simulator, settings, rng)
 
 
 class Ppo(AskTellOptimiser[PpoStage]):
@@ -63,23 +63,55 @@ class Ppo(AskTellOptimiser[PpoStage]):
         self._learnt: NamedArrays = {}  # behind the genome that was last asked for
 
     def ask(self, rng: np.random.Generator) -> Proposal:
-        """Train the policy for a generation's updates, and propose it as the only genome."""
-        learner = _learner(self.workers.simulator, self.settings, rng)
+        """Train for a generation's updates, and propose the mean of the later half's policies.
+
+        Each update leaves its own noise in the weights, which the mean takes out.
+        """
+        settings, controller = self.settings, self.workers.simulator.controller
+        assert isinstance(controller, NetworkController)
+        start = self.pool[0] if len(self.pool) else self.genes.guess
+        learner = Learner(controller, settings, rng)
         if self.state:
             learner.restore(self.state)
-        elif len(self.pool):
-            learner.start_from(self.pool[0])
-        generation = int(self.state.get("generations", 0))
-        cost = learner.learn(generation, rng, self.workers.check)
+        elif any(layer.any() for layer in controller.layers(start)):
+            learner.start_from(start)
+        generation, practices = int(self.state.get("generations", 0)), self._practices(start, rng)
+        rate, policies = settings.learning_rate / (1 + generation / settings.halving), []
+        with contextlib.closing(learner.learn(practices, rate, rng, self.workers.count)) as updates:
+            for _ in itertools.islice(updates, settings.updates):
+                self.workers.check()
+                policies.append(learner.policy.weights.copy())
         self._learnt = learner.state() | {"generations": np.array(generation + 1)}
-        return Proposal(learner.genome()[None], 1, cost)
+        mean = np.mean(policies[len(policies) // 2 :], axis=0)
+        genome = controller.genome(Network(controller.widths, False, mean).layers, start)
+        costs = (Cost(each.episodes, each.steps, each.blew_up) for each in practices)
+        return Proposal(genome.round(_DIGITS)[None], 1, Cost.total(*costs))
+
+    def _practices(self, genome: Floats, rng: np.random.Generator) -> list[Practice]:
+        """The groups of copies for one generation, which take the grounds and rates in turn."""
+        simulator, sizes = self.workers.simulator, group_sizes(self.settings.population)
+        kind: type[Practice] = RunningPractice
+        simulators, rates = [simulator], self.settings.rates(simulator.experiment)
+        if simulator.experiment.controller.takes_commands:
+            kind = SteeringPractice
+            simulators = [each.simulator for each in self.workers.derived(practice_worlds)]
+            rates = (*rates[:1] * 3, *rates[1:2])  # mostly the cheapest
+        practices = []
+        for number, (size, own) in enumerate(zip(sizes, rng.spawn(len(sizes)), strict=True)):
+            lanes, turn = LaneSimulator(simulators[number % len(simulators)]), number % len(rates)
+            in_turn = rates[turn:] + rates[:turn]
+            practices.append(kind(lanes, size, genome, in_turn, self.settings, own))
+        return practices
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Keep what was learnt, and add the policy to the best so far."""
         genomes = np.vstack([genomes, self.state.get("leaders", genomes[:0])])
         fitness = np.concatenate([fitness, self.state.get("fitness", fitness[:0])])
         best = best_first(fitness)[:_LEADERS]
-        self.state = self._learnt | {"leaders": genomes[best], "fitness": fitness[best]}
+        kept = {"latest": genomes[:1], "leaders": genomes[best], "fitness": fitness[best]}
+        self.state = self._learnt | kept
 
     def leaders(self) -> Floats:
-        return self.state["leaders"]
+        """The policies that tested best, and the latest, which a few trials may have wronged."""
+        leaders = self.state["leaders"]
+        return distinct(leaders[:1], self.state.get("latest", leaders[:0]), leaders)

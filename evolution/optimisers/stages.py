@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -73,9 +73,6 @@ class GenerationResult(NamedTuple):
 
 class Stage(Section):
     """Settings that all stages have."""
-
-    libraries: ClassVar[tuple[str, ...]] = ()  # extras whose versions decide its bits
-    learns: ClassVar[bool] = False  # whether most of its time goes on other work than trials
 
     method: str
     """The optimiser."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from creatures.geometry import total_mass
 from evolution.bodies.encodings import Encoding
-from evolution.champion import Champion, Selection, crown, platform_of
+from evolution.champion import Champion, Selection, crown, search_platform
 from evolution.config import Search
 from evolution.evaluation import Changes, Evaluation, evaluate, reported_gait
 from evolution.optimisers.body_archive import Elite
@@ -49,9 +49,9 @@ class Elites:
         )
 
 
-def with_provenance(champion: Champion, search: Search, workers: Workers) -> Champion:
+def with_provenance(champion: Champion, workers: Workers) -> Champion:
     """The champion with a note of the platform, physics and fitness function that found it."""
-    platform = platform_of(search) | {"physics": workers.physics}
+    platform = search_platform() | {"physics": workers.physics}
     function = workers.fitness and function_name(workers.fitness)
     return champion.replace(custom_fitness=function, platform=platform)
 
@@ -91,9 +91,7 @@ def _champion(
     """Make a champion of a winner of the finals, with a record of the search that found it."""
     champion = crown(winner.genome, search.seed, winner.results, selection)
     # From an evolved body, the same search would not lead to it again.
-    return with_provenance(champion, search, workers).replace(
-        search=None if winner.elite else search
-    )
+    return with_provenance(champion, workers).replace(search=None if winner.elite else search)
 
 
 def _figures_of_body(winner: Candidate) -> dict[str, float]:

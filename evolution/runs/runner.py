@@ -369,8 +369,8 @@ class Runner:
             candidates, workers = leader.values[None], workers.for_body(leader)
         else:
             candidates = self._search.front_runners()
-        search = state.counted_config().search
-        best = with_provenance(best_so_far(candidates, search.seed, workers), search, self._workers)
+        best = best_so_far(candidates, state.config.search.seed, workers)
+        best = with_provenance(best, self._workers)
         if self._folder:
             self._folder.results.write_champions([best])
         return best

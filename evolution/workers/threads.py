@@ -19,6 +19,7 @@ from storage import limits
 from storage.errors import InputError
 from worlds.engines import Physics, open_lanes
 from worlds.experiment import Experiment
+from worlds.lane_simulator import LaneSimulator
 from worlds.results import Results
 from worlds.simulator import Engine, Simulator
 from worlds.tables.tally import Tally
@@ -75,6 +76,7 @@ class Workers:
         self.step_timers = new_step_timers(simulator)
         self._journal: Journal | None = None
         self._threads = ThreadPoolExecutor(self.count, "evogait")
+        self._derived: dict[Any, list[Workers]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -206,6 +208,13 @@ class Workers:
             return self
         return _Borrowed(self, experiment)
 
+    def derived(self, experiments: Callable[[Experiment], list[Experiment]]) -> list["Workers"]:
+        """Workers on the same threads, for the experiments that a function makes of this one."""
+        if experiments not in self._derived:
+            made = experiments(self.simulator.experiment)
+            self._derived[experiments] = [_Borrowed(self, each, self.physics) for each in made]
+        return self._derived[experiments]
+
     def check(self) -> None:
         """Raise `Stopped` if a stop has been requested, or the deadline has passed."""
         if self.stop_requested or time.monotonic() > self._deadline:
@@ -229,16 +238,18 @@ class Workers:
 
 
 class _Borrowed(Workers):
-    """Workers for another body.
+    """Workers for another experiment.
 
     It runs on its owner's threads, stops with its owner, and needs no closing.
     """
 
-    def __init__(self, owner: Workers, experiment: Experiment) -> None:
+    def __init__(self, owner: Workers, experiment: Experiment, physics: str = "pymunk") -> None:
         simulator = Simulator(experiment, owner.simulator.engine)
         simulator.stop = owner.simulator.stop
         super().__init__(simulator, owner.count, owner.fitness)
         self._owner, self._threads = owner, owner._threads
+        if physics == "lanes":  # which the owner has checked already
+            self.lanes, self.physics = LaneSimulator(simulator), "lanes"
 
     def check(self) -> None:
         self._owner.check()

@@ -37,7 +37,7 @@ class Travel(Task):
     def complete(self, world: World) -> Task:
         if self.speed == 0:
             shared: dict[str, Any] = {name: getattr(self, name) for name in Task.model_fields}
-            return Steer(**shared | {"type": "steer", "speed": 0.0})
+            return Steer.model_validate(shared | {"type": "steer", "speed": 0.0})
         if self.speed and self.speed < 0:
             return self.replace(fitness=self.fitness.replace(distance=-abs(self.fitness.distance)))
         return self

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from creatures.creature import Creature
 from numerics.records import Floats
 from storage.schema import Invalid
-from worlds.settings import Command, Speed, World
+from worlds.settings import Speed, TimedCommand, World
 from worlds.tasks.task import Task
 
 
@@ -25,7 +25,7 @@ class Steer(Task):
 
     type: Literal["steer"] = "steer"
     """Selects this kind."""
-    commands: Annotated[tuple[Command, ...], Field(max_length=1000)] | None = None
+    commands: Annotated[tuple[TimedCommand, ...], Field(max_length=1000)] | None = None
     """A script, such as `[{at: 0, speed: 1.3}, {at: 4, jump: true}]`. It stands until the first.
 
     With neither this nor `speed`, each trial draws its own commands.
@@ -47,10 +47,10 @@ class Steer(Task):
             raise Invalid("must be a speed of 0 or less, and then one of 0 or more", "speeds")
         return self
 
-    def script(self, creature: Creature, world: World) -> tuple[Command, ...] | None:
+    def script(self, creature: Creature, world: World) -> tuple[TimedCommand, ...] | None:
         if self.speed is not None:
-            return (Command(speed=self.speed),)
-        return None if self.commands is None else self.commands or (Command(speed=0.0),)
+            return (TimedCommand(speed=self.speed),)
+        return None if self.commands is None else self.commands or (TimedCommand(speed=0.0),)
 
     def progress(self, tallies: Any) -> Floats:
         return tallies["obedience_sum"]

@@ -10,7 +10,7 @@ from creatures.creature import CompleteCreature, Creature
 from creatures.fragility import on_its_feet, singled_out, with_tough_legs
 from numerics.records import Floats
 from storage.schema import Number, Section
-from worlds.settings import Command, Duration, Fitness, World
+from worlds.settings import Duration, Fitness, TimedCommand, World
 from worlds.standards import show_fitness
 from worlds.tables.tally import PATH_RATE
 from worlds.terms import TERMS
@@ -69,13 +69,13 @@ class Task(Section):
         """The speed that earns most, m/s. None if faster is always better."""
         return None
 
-    def script(self, creature: Creature, world: World) -> tuple[Command, ...] | None:
+    def script(self, creature: Creature, world: World) -> tuple[TimedCommand, ...] | None:
         """What it asks of a controller that takes commands.
 
         An empty script asks for top speed, and with None each trial draws its own.
         """
         speed = self.held_speed(creature, world)
-        return () if speed is None else (Command(speed=(self.direction or 1) * speed),)
+        return () if speed is None else (TimedCommand(speed=(self.direction or 1) * speed),)
 
     def span(self, duration: float) -> float:
         """The time that a trial of this duration shares its progress over, s."""

@@ -1,0 +1,20 @@
+# For any body with legs: evogait evolve agile --creature FILE, and then evogait play CHAMPION
+format: 1
+description: Teaches any legged body to stand, walk, run, back up and jump as it is told
+creature: dog  # unless --creature names another
+controller: {type: agile}
+task:
+  type: steer  # each trial draws its own commands
+  duration: 20
+  feet_only: true
+  fitness: {distance: 1, upright: 1, strain: 0}
+trials: {report: 12}
+search:
+  time: 280  # seconds
+  gaits: 1
+  finalists: 4
+  final_trials: 6
+  stages:
+    - {method: strides, share: 1, trials: 1, length: 0.25}
+    - {method: ppo, share: 6, trials: 32, coarse: false, population: 1024, horizon: 16, updates: 24, epochs: 2, batch: 2048,
+       halving: 15, discount: 0.97, gae_lambda: 0.92, noise: 0.35, critic: [96, 96]}

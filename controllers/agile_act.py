@@ -1,0 +1,281 @@
+"""What the `agile` controller does in each tick: it plays its guides, and a network corrects them.
+
+A guide is one stride at one speed. Angles are a motor's, in radians from its pair's mean pose.
+"""
+
+import math
+
+from controllers.base import places
+from controllers.network import feed_forward
+from numerics.branching import in_lane, least, most, some, where
+from numerics.compiled import compiled
+from numerics.elementary import clamp, floor, sin_cos
+from numerics.records import Floats
+
+HARMONICS = 5
+CURVE = 1 + 2 * HARMONICS  # numbers: the mean, and then a cosine's and a sine's for each harmonic
+
+# The parameters are the HEAD, a MOTOR for each motor, a FOOT for each foot, and for each guide its
+# GUIDE and its curves: each motor's target, each motor's angle, and the trunk's lean. Then come
+# the network's widths and weights.
+HEAD = places(
+    *("slowest", "fastest", "motors", "feet", "views", "guides", "layers", "ticks"),
+    *("hip", "time", "trunk height"),
+)
+MOTOR = places("twin", "origin", "per unit", "evened", "drawn", "per radian")
+FOOT = places("twin", "height", "ahead")
+GUIDE = places("slowest", "fastest", "per speed", "rate", "symmetric")
+
+# The inputs end with a SEEN_OF_MOTOR for each motor, a SEEN_OF_FOOT for each foot, what each
+# ground sensor sees, and the SEEN.
+SEEN_OF_MOTOR, SEEN_OF_FOOT = places("position", "speed"), places("touch", "height", "ahead")
+SEEN = places("lean", "spin", "height", "vx", "vy", "asked speed", "jump")
+
+# The memory is the KEPT, the CURVE's waves at this phase, each guide's weight, each motor's
+# correction as decided and as applied, and the network's nodes.
+KEPT = places("phase", "wanted", "wait", "hurry", "swapped", "speed", "lag", "stirring")
+_WEIGHTS = len(KEPT) + CURVE
+
+# The network's inputs are the FEATURES, and then those of each motor, foot, guide and view.
+_MOMENTS = tuple(f"jump {moment}" for moment in range(6))
+FEATURES = places(
+    *("lean", "guide lean", "spin", "height", "excess speed", "vy", "wanted", "gaining", "lag"),
+    *("sin", "cos", "sin 2", "cos 2", "jumping", *_MOMENTS),
+)
+OF_MOTOR = places("angle", "speed", "correction", "guide")
+OF_FOOT = places("touch", "height", "ahead")
+PER_RADIAN, PER_LEAN = 2.0, 4.0  # of the features that are angles
+PER_SPEED = 4.0  # of those that are speeds, in √(g × hip height)
+CORRECTION = 0.5  # rad, for an output of 1
+
+_ACCELERATION = 3.5  # m/s², with which it takes up a new speed
+_BLEND = 1.5  # × the body's `time`, in which one guide gives way to another
+_CLIP = 6.0
+
+
+@compiled
+def _count(parameters: Floats, place: int) -> int:
+    return int(in_lane(parameters[place], 0))
+
+
+@compiled
+def _guide(parameters: Floats, number: int) -> int:
+    """Where a guide's parameters begin. After the last guide come the network's."""
+    motors, feet = _count(parameters, HEAD.motors), _count(parameters, HEAD.feet)
+    first = len(HEAD) + len(MOTOR) * motors + len(FOOT) * feet
+    return first + number * (len(GUIDE) + CURVE * (2 * motors + 1))
+
+
+@compiled
+def _corrections(parameters: Floats) -> int:
+    """Where the motors' corrections begin in the memory."""
+    return _WEIGHTS + _count(parameters, HEAD.guides)
+
+
+@compiled
+def _nodes(parameters: Floats) -> int:
+    """Where the network's nodes begin in the memory."""
+    return _corrections(parameters) + 2 * _count(parameters, HEAD.motors)
+
+
+@compiled
+def _pace(guide: Floats, wanted: float) -> tuple[float, float]:
+    """A guide's stride rate and stride length at another speed, as shares of its own."""
+    share = clamp(wanted * guide[GUIDE.per_speed], 0.0, 1.5)
+    rate = 0.6 + 0.4 * share
+    return rate, share / rate
+
+
+@compiled
+def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) -> None:
+    """Set `sums` to the guides' blend of so many curves, from this one on, at the clock's phase."""
+    waves, weights = memory[len(KEPT) :], memory[_WEIGHTS:]
+    for index in range(len(sums)):
+        sums[index] = 0.0
+    for number in range(_count(parameters, HEAD.guides)):
+        if not some(weights[number] > 0):
+            continue
+        guide = parameters[_guide(parameters, number) :]
+        length = _pace(guide, memory[KEPT.wanted])[1]
+        for index in range(len(sums)):
+            curve = guide[len(GUIDE) + CURVE * (first + index) :]
+            swing = curve[1] * waves[1]
+            for term in range(2, CURVE):
+                swing += curve[term] * waves[term]
+            sums[index] += weights[number] * (curve[0] + length * swing)
+
+
+@compiled
+def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
+    """Shift weight to the guide for the wanted speed, and move on through the stride."""
+    weights, wanted, guides = (
+        memory[_WEIGHTS:],
+        memory[KEPT.wanted],
+        _count(parameters, HEAD.guides),
+    )
+    total, rate = 0 * wanted, 0 * wanted
+    for number in range(guides):
+        guide = parameters[_guide(parameters, number) :]
+        chosen = (guide[GUIDE.slowest] <= wanted) & (wanted < guide[GUIDE.fastest])
+        change = where(chosen, dt, -dt) / (_BLEND * parameters[HEAD.time])
+        weights[number] = most(weights[number] + change, 0.0)
+        total += weights[number]
+    for number in range(guides):
+        guide = parameters[_guide(parameters, number) :]
+        weights[number] /= total
+        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, wanted)[0]
+    phase = memory[KEPT.phase] + rate * memory[KEPT.stirring] * (1 + memory[KEPT.hurry]) * dt
+    memory[KEPT.phase] = phase - floor(phase)
+    waves = memory[len(KEPT) :]
+    sine, cosine = sin_cos(2 * math.pi * memory[KEPT.phase])
+    waves[1], waves[2] = cosine, sine
+    for term in range(3, CURVE, 2):
+        waves[term] = waves[term - 2] * cosine - waves[term - 1] * sine
+        waves[term + 1] = waves[term - 1] * cosine + waves[term - 2] * sine
+
+
+@compiled
+def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -> None:
+    """Ease the wanted speed towards the one asked for, and note how the body keeps up with it."""
+    hip, time = parameters[HEAD.hip], parameters[HEAD.time]
+    asked = clamp(seen[SEEN.asked_speed], parameters[HEAD.slowest], parameters[HEAD.fastest])
+    step = _ACCELERATION * dt
+    memory[KEPT.wanted] += clamp(asked - memory[KEPT.wanted], -step, step)
+    memory[KEPT.speed] += (seen[SEEN.vx] - memory[KEPT.speed]) * least(2 * dt / time, 1.0)
+    behind = (memory[KEPT.wanted] - seen[SEEN.vx]) / hip - memory[KEPT.lag] / (4 * time)
+    memory[KEPT.lag] = clamp(memory[KEPT.lag] + behind * dt, -1.0, 1.0)
+    # The clock stops for a body that stands, so that it stands quite still.
+    moving = most(4 * abs(memory[KEPT.wanted]), abs(memory[KEPT.speed])) * time / hip
+    memory[KEPT.stirring] = clamp((moving - 0.06) / 0.06, 0.0, 1.0)
+
+
+@compiled
+def _look_at_limbs(parameters: Floats, memory: Floats, seen: Floats, features: Floats) -> None:
+    """Write each motor's and each foot's features, and then swap the two sides' if it is time."""
+    motors, feet = _count(parameters, HEAD.motors), _count(parameters, HEAD.feet)
+    hip, corrections = parameters[HEAD.hip], memory[_corrections(parameters) :]
+    poses = features[len(OF_MOTOR) * motors + len(OF_FOOT) * feet :]
+    for motor in range(motors):
+        own, read = parameters[len(HEAD) + len(MOTOR) * motor :], seen[len(SEEN_OF_MOTOR) * motor :]
+        angle = (read[SEEN_OF_MOTOR.position] - own[MOTOR.origin]) * own[MOTOR.per_unit]
+        row, speed = features[len(OF_MOTOR) * motor :], read[SEEN_OF_MOTOR.speed]
+        row[OF_MOTOR.angle] = PER_RADIAN * (angle - own[MOTOR.evened])
+        row[OF_MOTOR.speed] = speed * own[MOTOR.per_unit] * parameters[HEAD.time] / 2
+        row[OF_MOTOR.correction] = corrections[motor]
+        row[OF_MOTOR.guide] = PER_RADIAN * poses[motor]
+    of_feet, seen_of_feet = parameters[len(HEAD) + len(MOTOR) * motors :], seen[2 * motors :]
+    for foot in range(feet):
+        own, read = of_feet[len(FOOT) * foot :], seen_of_feet[len(SEEN_OF_FOOT) * foot :]
+        row = features[len(OF_MOTOR) * motors + len(OF_FOOT) * foot :]
+        row[OF_FOOT.touch] = read[SEEN_OF_FOOT.touch] - 0.5
+        row[OF_FOOT.height] = 5 * least((read[SEEN_OF_FOOT.height] - own[FOOT.height]) / hip, 1.0)
+        row[OF_FOOT.ahead] = 3 * (read[SEEN_OF_FOOT.ahead] - own[FOOT.ahead]) / hip
+    swapped = memory[KEPT.swapped] > 0
+    for motor in range(motors):
+        twin = _count(parameters, len(HEAD) + len(MOTOR) * motor + MOTOR.twin)
+        _swap(features, len(OF_MOTOR), motor, twin, swapped)
+    for foot in range(feet):
+        twin = _count(of_feet, len(FOOT) * foot + FOOT.twin)
+        _swap(features[len(OF_MOTOR) * motors :], len(OF_FOOT), foot, twin, swapped)
+
+
+@compiled
+def _swap(rows: Floats, length: int, row: int, twin: int, swapped: bool) -> None:
+    """Exchange two rows of this length, where `swapped`. Of a pair, only the first row does it."""
+    for index in range(length if row < twin else 0):
+        ours, theirs = rows[length * row + index], rows[length * twin + index]
+        rows[length * row + index] = where(swapped, theirs, ours)
+        rows[length * twin + index] = where(swapped, ours, theirs)
+
+
+@compiled
+def _look_at_whole(parameters: Floats, memory: Floats, seen: Floats, features: Floats) -> None:
+    """Write the `FEATURES` of the trunk, the speed, the clock and any jump."""
+    hip, time, wanted = parameters[HEAD.hip], parameters[HEAD.time], memory[KEPT.wanted]
+    unit, waves, stirring = hip / time, memory[len(KEPT) :], memory[KEPT.stirring]
+    features[FEATURES.lean] = PER_LEAN * sin_cos(seen[SEEN.lean])[0]
+    features[FEATURES.spin] = 2 * seen[SEEN.spin] * time
+    features[FEATURES.height] = 5 * (seen[SEEN.height] - parameters[HEAD.trunk_height]) / hip
+    features[FEATURES.excess_speed] = PER_SPEED * (seen[SEEN.vx] - wanted) / unit
+    features[FEATURES.vy] = PER_SPEED * seen[SEEN.vy] / unit
+    features[FEATURES.wanted] = wanted / unit
+    asked = clamp(seen[SEEN.asked_speed], parameters[HEAD.slowest], parameters[HEAD.fastest])
+    features[FEATURES.gaining] = clamp(PER_SPEED * (asked - wanted) / unit, -1.0, 1.0)
+    features[FEATURES.lag] = 3 * memory[KEPT.lag]
+    side = where(memory[KEPT.swapped] > 0, -stirring, stirring)
+    features[FEATURES.cos], features[FEATURES.sin] = side * waves[1], side * waves[2]
+    features[FEATURES.cos_2], features[FEATURES.sin_2] = stirring * waves[3], stirring * waves[4]
+    jumping = where(seen[SEEN.jump] > 0, 1.0, 0.0)
+    features[FEATURES.jumping] = jumping
+    for moment in range(len(_MOMENTS)):
+        off = abs((1 - seen[SEEN.jump]) * len(_MOMENTS) - moment)
+        features[FEATURES.jump_0 + moment] = 2 * jumping * most(1 - off, 0.0)
+
+
+@compiled
+def look(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Write the network's inputs, each scaled to the body's size.
+
+    In the second half of a symmetric stride the two sides swap, so one network serves both.
+    """
+    motors, feet = _count(parameters, HEAD.motors), _count(parameters, HEAD.feet)
+    guides, views = _count(parameters, HEAD.guides), _count(parameters, HEAD.views)
+    whole, weights = inputs[len(inputs) - len(SEEN) :], memory[_WEIGHTS:]
+    rises = inputs[len(inputs) - len(SEEN) - views :]
+    limbs = inputs[len(inputs) - len(rises) - 2 * motors - len(SEEN_OF_FOOT) * feet :]
+    symmetric = 0 * time
+    for number in range(guides):
+        symmetric += weights[number] * parameters[_guide(parameters, number) + GUIDE.symmetric]
+    memory[KEPT.swapped] = where((symmetric > 0.5) & (memory[KEPT.phase] >= 0.5), 1.0, 0.0)
+    features = memory[_nodes(parameters) :]
+    rest = features[len(FEATURES) + len(OF_MOTOR) * motors + len(OF_FOOT) * feet :]
+    _add_curves(parameters, memory, motors, rest[: motors + 1])  # only until they are read
+    features[FEATURES.guide_lean] = PER_LEAN * rest[motors]
+    _look_at_whole(parameters, memory, whole, features)
+    _look_at_limbs(parameters, memory, limbs, features[len(FEATURES) :])
+    for number in range(guides):
+        rest[number] = weights[number]
+    for view in range(views):
+        rest[guides + view] = 6 * rises[view] / parameters[HEAD.hip]
+    for index in range(len(features) - len(rest) + guides + views):
+        features[index] = clamp(features[index], -_CLIP, _CLIP)
+    return True
+
+
+@compiled
+def obey(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Take up the network's outputs if they are due, and command the guides' corrected targets."""
+    motors, corrections = len(commands), memory[_corrections(parameters) :]
+    outputs, due = memory[len(memory) - motors - 1 :], memory[KEPT.wait] <= 0
+    for motor in range(motors):
+        twin = _count(parameters, len(HEAD) + len(MOTOR) * motor + MOTOR.twin)
+        output = clamp(where(memory[KEPT.swapped] > 0, outputs[twin], outputs[motor]), -4.0, 4.0)
+        corrections[motor] = where(due, output, corrections[motor])
+    memory[KEPT.hurry] = where(due, clamp(outputs[motors] / 2, -0.75, 1.0), memory[KEPT.hurry])
+    memory[KEPT.wait] = where(due, parameters[HEAD.ticks], memory[KEPT.wait]) - 1
+    _follow_speed(parameters, memory, inputs[len(inputs) - len(SEEN) :], dt)
+    _advance_clock(parameters, memory, dt)
+    _add_curves(parameters, memory, 0, commands)
+    applied, easing = corrections[motors:], least(2 / parameters[HEAD.ticks], 1.0)
+    for motor in range(motors):
+        own = parameters[len(HEAD) + len(MOTOR) * motor :]
+        applied[motor] += (corrections[motor] - applied[motor]) * easing
+        angle = commands[motor] + CORRECTION * applied[motor] + own[MOTOR.evened]
+        commands[motor] = clamp(own[MOTOR.drawn] + own[MOTOR.per_radian] * angle, -1.0, 1.0)
+    return True
+
+
+def act(
+    parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
+) -> bool:
+    """Run the network every few ticks, and in every tick command the motors."""
+    if some(memory[KEPT.wait] <= 0):
+        look(parameters, memory, inputs, commands, time, dt)
+        widths = parameters[_guide(parameters, _count(parameters, HEAD.guides)) :]
+        layers = _count(parameters, HEAD.layers) + 1
+        feed_forward(widths[:layers], widths[layers:], memory[_nodes(parameters) :], True)
+    return obey(parameters, memory, inputs, commands, time, dt)

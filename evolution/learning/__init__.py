@@ -1,0 +1,1 @@
+"""Learning by trial and error: PPO, what it practises, and the strides that guide it."""

@@ -1,0 +1,123 @@
+"""Turns evolved gaits into the guides of an `agile` genome."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from controllers.agile import Agile, Guide
+from controllers.agile_act import CURVE, HARMONICS
+from controllers.base import Speeds
+from controllers.tuning import GAINS
+from numerics.records import Floats
+from worlds.simulator import Simulator
+from worlds.trace import Trace
+
+_TRIAL = 30.0  # × √(hip height / g)
+_LOPSIDED = 0.25  # of a stride's swing, squared: a greater difference between its sides is kept
+_REVERSE, _SLOWEST = -0.25, 0.15  # × √(g × hip height)
+_ORDERS = np.repeat(np.arange(HARMONICS + 1), 2)[1:]  # the harmonic of each term of a curve
+
+
+class _Stride(NamedTuple):
+    """An evolved gait's usual stride, as curves."""
+
+    speed: float
+    rate: float
+    symmetric: bool
+    angles: Floats  # of each motor, and the trunk's lean
+    forces: Floats  # of each motor, in its actuator's own units and direction
+
+
+def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Floats:
+    """The genome whose guides are these rhythms' genomes, from the slowest gait to the fastest.
+
+    Its servos have the gains of the fastest, which needs them most.
+    """
+    strides = sorted((_stride(agile, *gait) for gait in gaits), key=lambda each: each.speed)
+    gains = _gains(agile, *gaits[-1])
+    servos: Any = agile.decode(agile.guided(Speeds(0, 0, 0), gains, [])[None]).servos[0]
+    walk, standing = strides[0], np.zeros_like(strides[0].angles)
+    standing[:-1, 0] = [-motor.evened for motor in agile.motors]
+    stand = _Stride(0.0, walk.rate, True, standing, standing[:-1] * 0)
+    # Mechanics run as well backwards in time, so a walk played backwards needs the same forces.
+    backwards = np.where(np.arange(CURVE) % 2, 1, -1) * (_ORDERS > 0) + (_ORDERS == 0)
+    back = walk._replace(
+        speed=-walk.speed, angles=walk.angles * backwards, forces=walk.forces * backwards
+    )
+    guides = [_guide(agile, stride, servos) for stride in (back, stand, *strides)]
+    speeds = Speeds(_REVERSE * agile.unit, walk.speed, strides[-1].speed)
+    return agile.guided(speeds, gains, guides)
+
+
+def _gains(agile: Agile, simulator: Simulator, genome: Floats) -> Floats:
+    """A rhythm's genes for each motor's servo."""
+    genes = simulator.controller.genes
+    values = dict(zip(genes.names, genes.scale(genome), strict=True))
+    return np.array([[values[f"actuator {m.role}: {n}"] for n in GAINS] for m in agile.motors])
+
+
+def _guide(agile: Agile, stride: _Stride, servos: Any) -> Guide:
+    """The guide whose targets make these servos give the stride's forces at its angles."""
+    angles = stride.angles[:-1]
+    speeds = np.zeros_like(angles)
+    speeds[:, 1::2], speeds[:, 2::2] = angles[:, 2::2], -angles[:, 1::2]
+    speeds *= 2 * math.pi * stride.rate * _ORDERS
+    lead = stride.forces * agile.per_unit[:, None] + servos["kd"][:, None] * speeds
+    targets = angles + lead / np.maximum(servos["ks"], 1e-9)[:, None]
+    return Guide(stride.speed, stride.rate, stride.symmetric, targets, stride.angles)
+
+
+def _stride(agile: Agile, simulator: Simulator, genome: Floats) -> _Stride:
+    """Run a rhythm on pymunk, and fit curves to the second half of the trial."""
+    rate = max(simulator.experiment.trials.rates)
+    trial = simulator.trials([0], _TRIAL * agile.time, varied=False, rates=(rate,))
+    trace = simulator.record(genome, trial)[0]
+    late = slice(len(trace.time) // 2, max(len(trace.time) - 1, 1))
+    time, seconds = trace.time[late], max(np.ptp(trace.time[late]), 1e-9)
+    strides = np.unwrap(trace.nodes[late, 0], period=1)  # a rhythm's first node is its clock
+    stride_rate = max(np.ptp(strides) / seconds, 0.05 / agile.time)
+    speed = max(
+        (trace.centre[late, 0][-1] - trace.centre[late, 0][0]) / seconds, _SLOWEST * agile.unit
+    )
+    foot = trace.positions[late, trace.links.index(agile.plan.feet[0]), 0] - trace.centre[late, 0]
+    turns = 2 * math.pi * stride_rate * time
+    turns -= np.angle((foot - foot.mean()) @ np.exp(1j * turns))  # 0 with that foot farthest ahead
+    phases = np.outer(turns, _ORDERS)
+    waves = np.where((np.arange(CURVE) % 2 == 0) & (_ORDERS > 0), np.sin(phases), np.cos(phases))
+    lean = np.radians(trace.angles[:, trace.links.index(agile.plan.trunk)])
+    measured = np.column_stack([_angles(agile, simulator, trace), lean, trace.torques])[late]
+    # The ridge keeps the curves small if it fell before a whole stride.
+    ridge = 1e-3 * len(time) * np.eye(CURVE)
+    curves = np.linalg.solve(waves.T @ waves + ridge, waves.T @ np.nan_to_num(measured)).T
+    angles, forces = np.split(curves, [len(agile.motors) + 1])
+    return _evened(agile, _Stride(float(speed), float(stride_rate), False, angles, forces))
+
+
+def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:
+    """Each motor's angle in each row of a trace."""
+    spec, turns = np.asarray(simulator.model.actuators), np.radians(trace.angles)
+    places = trace.positions @ [1, 1j]
+
+    def anchors(end: str) -> Any:
+        arm = spec[f"{end}_x"] + 1j * spec[f"{end}_y"]
+        return places[:, spec[end]] + arm * np.exp(1j * turns[:, spec[end]])
+
+    bends = turns[:, spec["child"]] - turns[:, spec["parent"]]
+    positions = np.where(spec["linear"], np.abs(anchors("child") - anchors("parent")), bends)
+    return (positions - agile.origins) * agile.per_unit - [motor.evened for motor in agile.motors]
+
+
+def _evened(agile: Agile, stride: _Stride) -> _Stride:
+    """The stride with its two sides made alike, half a stride apart, if they nearly are."""
+    half_later, twins = (-1.0) ** _ORDERS, agile.twins
+    angles = stride.angles[[*twins, -1]] * half_later
+    swing, difference = (np.square(each[:, 1:]).sum() for each in (angles, angles - stride.angles))
+    if difference >= _LOPSIDED * swing:
+        return stride
+    turn = np.sign(agile.per_unit * agile.per_unit[twins])[:, None]
+    forces = turn * stride.forces[twins] * half_later
+    return stride._replace(
+        symmetric=True, angles=(angles + stride.angles) / 2, forces=(forces + stride.forces) / 2
+    )

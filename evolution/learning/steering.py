@@ -1,0 +1,135 @@
+"""What an `agile` creature practises: random commands and shoves, on several kinds of ground."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from controllers.agile import Agile
+from controllers.agile_act import FEATURES, OF_MOTOR, PER_LEAN, PER_RADIAN, PER_SPEED
+from creatures.body_plans import gait_length
+from evolution.learning.practice import Practice, trial_column
+from numerics.lanes import Singles
+from worlds.experiment import Experiment
+from worlds.loop.commands import FULL_JUMP, JUMP_TIME
+from worlds.settings import Pushes, Terrain
+
+# Lengths are in hip heights, times in √(hip height / g), and speeds in their ratio.
+_SLOPE = 11.0  # °
+_BUMPS, _STEPS = 0.1, 0.12  # their heights
+_SHOVE, _BETWEEN_SHOVES = 0.55, 9.0
+_CALM = 0.3  # of the episodes have no shove
+_RISING, _CLEARING = (0.85, 1.25), (1.5, 2.4)  # after the command, when a jump is paid for each
+_FULL_RISE = 0.85
+WEIGHTS = {
+    **{"speed": 1.0, "lag": -0.15, "style": 0.4, "rising": 3.0, "clearing": 2.0},
+    **{"effort": -0.5, "jerk": -0.1, "slip": -0.5, "scuff": -0.3},
+}
+
+
+def practice_worlds(experiment: Experiment) -> list[Experiment]:
+    """The experiment on each ground that the groups of copies take in turn. Half get its own."""
+    hip = gait_length(experiment.creature)
+    rough = Terrain(
+        roughness=_BUMPS * hip, bump_length=0.7 * hip, hill_height=0.5 * hip, hill_length=20 * hip
+    )
+    grounds = Terrain(slope=_SLOPE), Terrain(slope=-_SLOPE), rough, _steps(hip)
+    task = experiment.task.replace(fitness=experiment.task.fitness.replace(slip=1.0))
+    unscripted = task.replace(commands=None, speed=None, speeds=None)
+    trials = experiment.trials.replace(pushes=Pushes(speed=0))
+    own = experiment.with_sections(task=unscripted, trials=trials)
+    worlds = (experiment.world.replace(terrain=each) for each in grounds)
+    return [each for world in worlds for each in (own, own.with_sections(world=world))]
+
+
+def _steps(hip: float) -> Terrain:
+    """Low steps up and down at uneven distances, for as far as an episode goes."""
+    rng = np.random.default_rng(0)
+    edges = hip * (3 + np.cumsum(rng.uniform(1.5, 5, 150)))
+    heights = hip * _STEPS * np.cumsum(np.r_[0, rng.choice([-1, -0.6, 0.6, 1], len(edges))])
+    walls = np.column_stack([edges, heights[:-1], edges, heights[1:]])
+    return Terrain(points=tuple(map(tuple, walls.reshape(-1, 2).tolist())))
+
+
+class SteeringPractice(Practice):
+    """Rewards the speed asked for, in the guides' style and with little effort, and high jumps."""
+
+    watched = (
+        *("run.effort", "run.usual_speed", "run.jump_left", "run.least_gap"),
+        *("tally.slip_sum", "tally.scuff_sum"),
+    )
+
+    @property
+    def _agile(self) -> Agile:
+        assert isinstance(self.simulator.controller, Agile)
+        return self.simulator.controller
+
+    def new_starts(self, count: int) -> Singles:
+        """Most episodes have shoves, each of its own size."""
+        starts, rate = super().new_starts(count), self.simulator.experiment.controller.rate
+        sizes = np.sqrt(self.rng.random(count)) * (self.rng.random(count) > _CALM)
+        starts[:, trial_column("push_speed")] = _SHOVE * self._agile.unit * sizes
+        starts[:, trial_column("push_ticks")] = _BETWEEN_SHOVES * self._agile.time * rate
+        return starts
+
+    def reward(
+        self, before: Singles, actions: Singles, after: Singles, ended: NDArray[np.bool_]
+    ) -> Singles:
+        terms = self._speed(after) | self._manners(before, actions, after)
+        usual: Any = sum(WEIGHTS[name] * term for name, term in terms.items())
+        for_jump: Any = sum(WEIGHTS[name] * term for name, term in self._jump(after).items())
+        jumping = self.column(after, "run.jump_left") > 0
+        # With no floor, a creature in trouble would gain by falling at once.
+        rewards = np.where(jumping, 0.6 * usual + 0.3 + for_jump, usual).clip(-0.2)
+        return np.where(ended, -self.settings.fall_cost, rewards * (1 - self.settings.discount))
+
+    def _speed(self, seen: Singles) -> dict[str, Singles]:
+        """How near the wanted speed is, and how far the creature has lately fallen behind it."""
+        wanted, now = seen[..., FEATURES.wanted], seen[..., FEATURES.excess_speed] / PER_SPEED
+        # The usual speed trails the wanted one while that changes.
+        trailing = 0.35 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
+        usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
+        miss = np.abs(now + usual) / (0.2 + 0.2 * np.abs(wanted))
+        far_off = np.maximum(1 - miss / 8, 0)  # with no slope there, it would mark time
+        lag = np.minimum(np.abs(seen[..., FEATURES.lag]) / 1.5, 1)
+        return {"speed": 0.3 / (1 + miss * miss) + 0.4 * far_off, "lag": lag}
+
+    def _manners(self, before: Singles, actions: Singles, after: Singles) -> dict[str, Singles]:
+        """How like its guide the creature moves, and how hard, jerkily and sloppily."""
+        angles, guides = (self._of_motors(after, n) for n in (OF_MOTOR.angle, OF_MOTOR.guide))
+        off = np.square((angles - guides) / PER_RADIAN).mean(axis=2)
+        lean = (after[..., FEATURES.lean] - after[..., FEATURES.guide_lean]) / PER_LEAN
+        incline = self.simulator.model.ground[0].incline
+        lean -= lean.clip(min(incline, 0), max(incline, 0))  # it may lean with the slope, or not
+        changes = actions[..., :-1] - self._of_motors(before, OF_MOTOR.correction)
+        seconds = self._agile.ticks / self.simulator.experiment.controller.rate
+        stride = seconds * self._agile.unit * (0.5 + np.abs(after[..., FEATURES.wanted]))
+        slip, scuff = (
+            (self.column(after, name) - self.column(before, name)) / stride
+            for name in ("tally.slip_sum", "tally.scuff_sum")
+        )
+        return {
+            "style": 1 / (1 + 25 * off + 15 * lean * lean),
+            "effort": self.column(after, "run.effort"),
+            "jerk": np.square(changes).mean(axis=2),
+            "slip": slip,
+            "scuff": scuff,
+        }
+
+    def _jump(self, seen: Singles) -> dict[str, Singles]:
+        """How fast it rises when it should take off, and how high it is when it should peak.
+
+        Each counts for a moment only, so that a second hop earns nothing.
+        """
+        since = JUMP_TIME * (1 - self.column(seen, "run.jump_left"))
+        rise = seen[..., FEATURES.vy] / PER_SPEED / _FULL_RISE
+        height = self.column(seen, "run.least_gap") / (FULL_JUMP * self._agile.hip)
+        return {
+            "rising": rise.clip(-0.3, 1) * ((_RISING[0] < since) & (since < _RISING[1])),
+            "clearing": height.clip(0, 1) * ((_CLEARING[0] < since) & (since < _CLEARING[1])),
+        }
+
+    def _of_motors(self, seen: Singles, place: int) -> Singles:
+        """One of the features `OF_MOTOR`, for every motor."""
+        of_motors = seen[..., len(FEATURES) :][..., : len(OF_MOTOR) * len(self._agile.motors)]
+        return of_motors[..., place :: len(OF_MOTOR)]
