@@ -9,7 +9,7 @@ from pydantic import Field
 
 from controllers import agile_act
 from controllers import observations as kinds
-from controllers.agile_act import CURVE, FEATURES, KEPT, OF_FOOT, OF_MOTOR
+from controllers.agile_act import CURVE, FEATURES, KEPT, MOMENTS, OF_FOOT, OF_MOTOR
 from controllers.base import ControllerSettings, Decoded, Speeds
 from controllers.genes import Genes, Value
 from controllers.mlp import Width
@@ -32,6 +32,7 @@ _SPEEDS = -2.0, 6.0  # × √(g × hip height)
 _STANDING = 0.005  # likewise: a command below this is to stand
 _GUIDE = {"speed": _SPEEDS, "rate": (0.0, 1.0), "symmetric": (0.0, 1.0)}  # the rate is × that time
 _LARGEST = 4.0  # of a curve's terms, rad, and of the network's weights
+_MOTOR = GAINS | dict.fromkeys(MOMENTS, (-_LARGEST, _LARGEST))
 _OF_TRUNK = ("lean", kinds.ANGLE), ("spin", kinds.ANGULAR_VELOCITY), ("height", kinds.HEIGHT)
 
 
@@ -98,7 +99,7 @@ class Guide(NamedTuple):
 class Agile(NetworkController):
     """The `agile` controller on one body.
 
-    A genome holds its range of speeds, its servos' gains, its guides and then its network. The
+    A genome holds its range of speeds, each motor's gains and jump, its guides and its network. The
     guides are one backwards, one for standing, and one for each gait.
     """
 
@@ -128,7 +129,7 @@ class Agile(NetworkController):
         network = weight_values(inputs, settings.hidden, outputs, scales)
         values = [*self._values_before_the_network(), *network]
         self.genes = _AgileGenes(values, len(network))
-        self._constants = self._body_parameters(creature, len(rises))
+        self._head, self._of_motors, self._of_feet = self._body_parameters(creature, len(rises))
 
     def _units(self) -> tuple[Floats, Floats]:
         """Each actuator's position in the drawn pose, and the motor's radians in a unit of that."""
@@ -164,57 +165,67 @@ class Agile(NetworkController):
         ]
 
     def _values_before_the_network(self) -> list[Value]:
-        """The genome's entries for the range of speeds, the gains and the guides."""
+        """The genome's entries for the range of speeds, the motors and the guides."""
         named = [("speeds", name, _SPEEDS) for name in Speeds._fields]
         for motor in self.motors:
-            named += [(actuator_gene(motor.actuator), *each) for each in GAINS.items()]
+            named += [(actuator_gene(motor.actuator), *each) for each in _MOTOR.items()]
         for gene in (f"guide {number}" for number in range(self._guides)):
             named += [(gene, *each) for each in _GUIDE.items()]
             terms = range(CURVE * (2 * len(self.motors) + 1))
             named += [(gene, f"term {term}", (-_LARGEST, _LARGEST)) for term in terms]
         return [Value(gene, name, *ends, tunable=False) for gene, name, ends in named]
 
-    def _body_parameters(self, creature: CompleteCreature, views: int) -> Floats:
-        """The parameters that follow from the body: the rest of the HEAD, its MOTORs and FOOTs."""
+    def _body_parameters(self, creature: CompleteCreature, views: int) -> tuple[Floats, ...]:
+        """What follows from the body of the HEAD, of each MOTOR, and of the FOOTs."""
         plan, ground = self.plan, geometry.ground_level(creature)
         centres = {k.name: geometry.mass_properties(creature, k) for k in creature.links}
         middle = sum(k.mass * k.centre[0] for k in centres.values()) / geometry.total_mass(creature)
         row = [len(self.motors), len(plan.feet), views, self._guides, len(self.widths) - 1]
-        values = [*row, self.ticks, self.hip, self.time, centres[plan.trunk].centre[1] - ground]
-        for motor, *own in zip(self.motors, self.twins, self.origins, self.per_unit, strict=True):
-            values += [*own, motor.evened, motor.drawn, motor.per_radian]
+        head = [*row, self.ticks, self.hip, self.time, centres[plan.trunk].centre[1] - ground]
+        own = [(motor.evened, motor.drawn, motor.per_radian) for motor in self.motors]
+        of_motors, of_feet = np.column_stack([self.twins, self.origins, self.per_unit, own]), []
         for leg in plan.legs:
             other = twin if (twin := plan.twin(leg)) and len(twin.feet) == len(leg.feet) else leg
             for foot, twin_foot in zip(leg.feet, other.feet, strict=True):
                 x, y = np.mean([centres[foot].centre, centres[twin_foot].centre], axis=0)
-                values += [plan.feet.index(twin_foot), y - ground, x - middle]
-        return np.array(values, float)
+                of_feet += [plan.feet.index(twin_foot), y - ground, x - middle]
+        return np.array(head), of_motors, np.array(of_feet)
 
     def guided(self, speeds: Speeds, gains: Floats, guides: Sequence[Guide]) -> Floats:
-        """The genome with these speeds, `GAINS` of each motor and guides, and a silent network."""
-        parts = [np.array(speeds) / self.unit, gains.ravel()]
+        """The genome with these speeds, gains and guides, with no jump and a silent network."""
+        parts = [np.array(speeds) / self.unit, np.pad(gains, ((0, 0), (0, len(MOMENTS)))).ravel()]
         for guide in guides:
             heading = guide.speed / self.unit, guide.rate * self.time, guide.symmetric
             parts += [np.array(heading), guide.targets.ravel(), guide.angles.ravel()]
         values = np.concatenate(parts)
         return np.clip(self.genes.unscale(np.pad(values, (0, self.genes.size - len(values)))), 0, 1)
 
+    def with_jumps(self, genome: Floats, jumps: Floats) -> Floats:
+        """A copy of the genome for each jump, which has each motor's angle at each moment."""
+        places = len(Speeds._fields) + np.arange(len(_MOTOR) * len(self.motors))
+        places = places.reshape(len(self.motors), -1)[:, len(GAINS) :]
+        genomes = np.tile(genome, (len(jumps), 1))
+        genomes[:, places] = (jumps / _LARGEST + 1) / 2
+        return genomes
+
     def speeds(self, genome: Floats) -> Speeds:
-        back, walk, run = self.genes.scale(genome)[: len(Speeds._fields)] * self.unit
+        back, walk, run = (_SPEEDS[0] + np.ptp(_SPEEDS) * genome[: len(Speeds._fields)]) * self.unit
         return Speeds(*(round(float(each), 2) + 0.0 for each in (min(back, 0), walk, max(run, 0))))
 
     def decode(self, genomes: Floats) -> Decoded:
         """Lay each genome out as `agile_act` reads it."""
         count, motor_count = len(genomes), len(self.motors)
-        sizes = [len(Speeds._fields), len(GAINS) * motor_count]
+        sizes = [len(Speeds._fields), len(_MOTOR) * motor_count]
         sizes.append(self._guides * (len(_GUIDE) + CURVE * (2 * motor_count + 1)))
-        _, gains, guides, weights = np.split(self.genes.scale(genomes), np.cumsum(sizes), axis=1)
+        _, own, guides, weights = np.split(self.genes.scale(genomes), np.cumsum(sizes), axis=1)
         ranges = np.array([self.speeds(genome) for genome in genomes]).reshape(count, -1)[:, ::2]
         guides = self._with_ranges(guides.reshape(count, self._guides, -1)).reshape(count, -1)
-        constants, widths = (np.tile(row, (count, 1)) for row in (self._constants, self.widths))
-        servos = self._tuning.scaled_servos(gains.reshape(count, motor_count, -1))
-        parameters = np.hstack([ranges, constants, guides, widths, weights])
-        return Decoded(parameters, servos, self._tuning.bands(count))
+        gains, jumps = np.split(own.reshape(count, motor_count, -1), [len(GAINS)], axis=2)
+        of_motors = np.dstack([np.tile(self._of_motors, (count, 1, 1)), jumps]).reshape(count, -1)
+        rows = self._head, self._of_feet, self.widths
+        head, of_feet, widths = (np.tile(row, (count, 1)) for row in rows)
+        parameters = np.hstack([ranges, head, of_motors, of_feet, guides, widths, weights])
+        return Decoded(parameters, self._tuning.scaled_servos(gains), self._tuning.bands(count))
 
     def _with_ranges(self, guides: Floats) -> Floats:
         """Each genome's guides, with their genes turned into an `agile_act.GUIDE` each.

@@ -15,6 +15,8 @@ from numerics.records import Floats
 HARMONICS = 5
 CURVE = 1 + 2 * HARMONICS  # numbers: the mean, and then a cosine's and a sine's for each harmonic
 
+MOMENTS = tuple(f"jump {moment}" for moment in range(9))  # evenly spread over a jump's time
+
 # The parameters are the HEAD, a MOTOR for each motor, a FOOT for each foot, and for each guide its
 # GUIDE and its curves: each motor's target, each motor's angle, and the trunk's lean. Then come
 # the network's widths and weights.
@@ -22,7 +24,7 @@ HEAD = places(
     *("slowest", "fastest", "motors", "feet", "views", "guides", "layers", "ticks"),
     *("hip", "time", "trunk height"),
 )
-MOTOR = places("twin", "origin", "per unit", "evened", "drawn", "per radian")
+MOTOR = places("twin", "origin", "per unit", "evened", "drawn", "per radian", *MOMENTS)
 FOOT = places("twin", "height", "ahead")
 GUIDE = places("slowest", "fastest", "per speed", "rate", "symmetric")
 
@@ -37,10 +39,9 @@ KEPT = places("phase", "wanted", "wait", "hurry", "swapped", "speed", "lag", "st
 _WEIGHTS = len(KEPT) + CURVE
 
 # The network's inputs are the FEATURES, and then those of each motor, foot, guide and view.
-_MOMENTS = tuple(f"jump {moment}" for moment in range(6))
 FEATURES = places(
     *("lean", "guide lean", "spin", "height", "excess speed", "vy", "wanted", "gaining", "lag"),
-    *("sin", "cos", "sin 2", "cos 2", "jumping", *_MOMENTS),
+    *("sin", "cos", "sin 2", "cos 2", "jumping", *MOMENTS),
 )
 OF_MOTOR = places("angle", "speed", "correction", "guide")
 OF_FOOT = places("touch", "height", "ahead")
@@ -84,6 +85,23 @@ def _pace(guide: Floats, wanted: float) -> tuple[float, float]:
     share = clamp(wanted * guide[GUIDE.per_speed], 0.0, 1.5)
     rate = 0.6 + 0.4 * share
     return rate, share / rate
+
+
+@compiled
+def _nearness(jump_left: float, moment: int) -> float:
+    """1 at this moment of a jump, falling to 0 at the moments on either side."""
+    off = abs((1 - jump_left) * len(MOMENTS) - moment)
+    return where(jump_left > 0, most(1 - off, 0.0), 0.0)
+
+
+@compiled
+def _add_jump(parameters: Floats, jump_left: float, angles: Floats) -> None:
+    """Add to each motor's angle what a jump asks of it now."""
+    for moment in range(len(MOMENTS)):
+        nearness = _nearness(jump_left, moment)
+        for motor in range(len(angles) if some(nearness > 0) else 0):
+            own = parameters[len(HEAD) + len(MOTOR) * motor :]
+            angles[motor] += nearness * own[MOTOR.jump_0 + moment]
 
 
 @compiled
@@ -205,11 +223,9 @@ def _look_at_whole(parameters: Floats, memory: Floats, seen: Floats, features: F
     side = where(memory[KEPT.swapped] > 0, -stirring, stirring)
     features[FEATURES.cos], features[FEATURES.sin] = side * waves[1], side * waves[2]
     features[FEATURES.cos_2], features[FEATURES.sin_2] = stirring * waves[3], stirring * waves[4]
-    jumping = where(seen[SEEN.jump] > 0, 1.0, 0.0)
-    features[FEATURES.jumping] = jumping
-    for moment in range(len(_MOMENTS)):
-        off = abs((1 - seen[SEEN.jump]) * len(_MOMENTS) - moment)
-        features[FEATURES.jump_0 + moment] = 2 * jumping * most(1 - off, 0.0)
+    features[FEATURES.jumping] = where(seen[SEEN.jump] > 0, 1.0, 0.0)
+    for moment in range(len(MOMENTS)):
+        features[FEATURES.jump_0 + moment] = 2 * _nearness(seen[SEEN.jump], moment)
 
 
 @compiled
@@ -257,9 +273,11 @@ def obey(
         corrections[motor] = where(due, output, corrections[motor])
     memory[KEPT.hurry] = where(due, clamp(outputs[motors] / 2, -0.75, 1.0), memory[KEPT.hurry])
     memory[KEPT.wait] = where(due, parameters[HEAD.ticks], memory[KEPT.wait]) - 1
-    _follow_speed(parameters, memory, inputs[len(inputs) - len(SEEN) :], dt)
+    seen = inputs[len(inputs) - len(SEEN) :]
+    _follow_speed(parameters, memory, seen, dt)
     _advance_clock(parameters, memory, dt)
     _add_curves(parameters, memory, 0, commands)
+    _add_jump(parameters, seen[SEEN.jump], commands)
     applied, easing = corrections[motors:], least(2 / parameters[HEAD.ticks], 1.0)
     for motor in range(motors):
         own = parameters[len(HEAD) + len(MOTOR) * motor :]

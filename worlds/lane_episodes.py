@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba import types
+from numba.core.types.function_type import CompileResultWAP
 from numpy.typing import NDArray
 
 from controllers.base import Act, act_signature
@@ -162,7 +163,7 @@ class LaneEpisodes:
         with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
             self._loop(*tables, *self._acts, self._slots, self._herd, ticks)
 
-    def _prepared(self, controller: NetworkController) -> tuple[Any, tuple[Any, Any]]:
+    def _prepared(self, controller: NetworkController) -> tuple[Any, tuple[Any, ...]]:
         """The loop, and the controller's `obey` and `look`, compiled or loaded."""
         if self.lanes.simulator.engine == "reference":
             return take_turns.python, (controller.obey.python, controller.look.python)
@@ -172,4 +173,7 @@ class LaneEpisodes:
             signature = *self._pack.types, act, act, *map(numba.typeof, more)
             _loops[width] = take_turns.native(signature).get_overload(signature)
         signature = act_signature(width)
-        return _loops[width], (controller.obey.native(signature), controller.look.native(signature))
+        obey, look = (each.native(signature) for each in (controller.obey, controller.look))
+        # Looking up a dispatcher's address at each call would cost as much as a step.
+        addresses = (CompileResultWAP(each.overloads[signature.args]) for each in (obey, look))
+        return _loops[width], tuple(addresses)

@@ -1,5 +1,6 @@
 """Turns evolved gaits into the guides of an `agile` genome."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from numerics.records import Floats
 from worlds.simulator import Simulator
 from worlds.trace import Trace
 
-_TRIAL = 30.0  # × √(hip height / g)
+_TRIAL = 6.0  # s
 _LOPSIDED = 0.25  # of a stride's swing, squared: a greater difference between its sides is kept
 _REVERSE, _SLOWEST = -0.25, 0.15  # × √(g × hip height)
 _ORDERS = np.repeat(np.arange(HARMONICS + 1), 2)[1:]  # the harmonic of each term of a curve
@@ -31,12 +32,13 @@ class _Stride(NamedTuple):
 
 
 def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Floats:
-    """The genome whose guides are these rhythms' genomes, from the slowest gait to the fastest.
+    """The genome whose guides are these gaits, from the slowest to the fastest.
 
-    Its servos have the gains of the fastest, which needs them most.
+    A gait is a rhythm's simulator and its best few genomes. The servos have the gains of the fastest, which needs them most.
     """
-    strides = sorted((_stride(agile, *gait) for gait in gaits), key=lambda each: each.speed)
-    gains = _gains(agile, *gaits[-1])
+    trials = [(simulator, *_steadiest(simulator, genomes)) for simulator, genomes in gaits]
+    strides = sorted((_stride(agile, each[0], each[2]) for each in trials), key=lambda s: s.speed)
+    gains = _gains(agile, *trials[-1][:2])
     servos: Any = agile.decode(agile.guided(Speeds(0, 0, 0), gains, [])[None]).servos[0]
     walk, standing = strides[0], np.zeros_like(strides[0].angles)
     standing[:-1, 0] = [-motor.evened for motor in agile.motors]
@@ -49,6 +51,16 @@ def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Fl
     guides = [_guide(agile, stride, servos) for stride in (back, stand, *strides)]
     speeds = Speeds(_REVERSE * agile.unit, walk.speed, strides[-1].speed)
     return agile.guided(speeds, gains, guides)
+
+
+def _steadiest(simulator: Simulator, genomes: Floats) -> tuple[Floats, Trace]:
+    """The first of these genomes that stays up on pymunk, or else the last to fall, and its trace."""
+    trials, tried = simulator.trials([0], _TRIAL, count=3), []
+    for genome, number in itertools.product(genomes, reversed(range(trials.size))):
+        tried.append((genome, trace := simulator.record(genome, trials.only(number))[0]))
+        if not trace.fell:
+            break
+    return max(tried, key=lambda each: len(each[1].time))
 
 
 def _gains(agile: Agile, simulator: Simulator, genome: Floats) -> Floats:
@@ -69,12 +81,10 @@ def _guide(agile: Agile, stride: _Stride, servos: Any) -> Guide:
     return Guide(stride.speed, stride.rate, stride.symmetric, targets, stride.angles)
 
 
-def _stride(agile: Agile, simulator: Simulator, genome: Floats) -> _Stride:
-    """Run a rhythm on pymunk, and fit curves to the second half of the trial."""
-    rate = max(simulator.experiment.trials.rates)
-    trial = simulator.trials([0], _TRIAL * agile.time, varied=False, rates=(rate,))
-    trace = simulator.record(genome, trial)[0]
-    late = slice(len(trace.time) // 2, max(len(trace.time) - 1, 1))
+def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Stride:
+    """Fit curves to the second half of a rhythm's trial, without the way down to any fall."""
+    rows = math.ceil(len(trace.time) * (0.7 if trace.fell else 1))
+    late = slice(rows // 2, rows)
     time, seconds = trace.time[late], max(np.ptp(trace.time[late]), 1e-9)
     strides = np.unwrap(trace.nodes[late, 0], period=1)  # a rhythm's first node is its clock
     stride_rate = max(np.ptp(strides) / seconds, 0.05 / agile.time)

@@ -19,12 +19,18 @@ _SLOPE = 11.0  # °
 _BUMPS, _STEPS = 0.1, 0.12  # their heights
 _SHOVE, _BETWEEN_SHOVES = 0.55, 9.0
 _CALM = 0.3  # of the episodes have no shove
-_RISING, _CLEARING = (0.85, 1.25), (1.5, 2.4)  # after the command, when a jump is paid for each
-_FULL_RISE = 0.85
+_TAKE_OFF = 1.0, 1.3  # after the command, at the latest: between these, and else `_PROMPTLY`
+_PROMPTLY = 0.36  # s
+FULL_RISE = 0.85  # the upward speed at take-off from which a jump is paid in full
 WEIGHTS = {
     **{"speed": 1.0, "lag": -0.15, "style": 0.4, "rising": 3.0, "clearing": 2.0},
     **{"effort": -0.5, "jerk": -0.1, "slip": -0.5, "scuff": -0.3},
 }
+
+
+def take_off_time(agile: Agile) -> float:
+    """By when a jump should have left the ground, in √(hip height / g) from the command."""
+    return float(np.clip(_PROMPTLY / agile.time, *_TAKE_OFF))
 
 
 def practice_worlds(experiment: Experiment) -> list[Experiment]:
@@ -121,12 +127,12 @@ class SteeringPractice(Practice):
 
         Each counts for a moment only, so that a second hop earns nothing.
         """
-        since = JUMP_TIME * (1 - self.column(seen, "run.jump_left"))
-        rise = seen[..., FEATURES.vy] / PER_SPEED / _FULL_RISE
+        since = JUMP_TIME * (1 - self.column(seen, "run.jump_left")) - take_off_time(self._agile)
+        rise = seen[..., FEATURES.vy] / PER_SPEED / FULL_RISE
         height = self.column(seen, "run.least_gap") / (FULL_JUMP * self._agile.hip)
         return {
-            "rising": rise.clip(-0.3, 1) * ((_RISING[0] < since) & (since < _RISING[1])),
-            "clearing": height.clip(0, 1) * ((_CLEARING[0] < since) & (since < _CLEARING[1])),
+            "rising": rise.clip(-0.3, 1) * ((since > -0.3) & (since < 0.05)),
+            "clearing": height.clip(0, 1) * ((since > 0.25) & (since < 1.05)),
         }
 
     def _of_motors(self, seen: Singles, place: int) -> Singles:

@@ -18,6 +18,7 @@ from evolution.optimisers.genome_stage import (
     Proposal,
     score_generation,
 )
+from evolution.optimisers.jump_search import JumpSearch
 from evolution.optimisers.stages import Cost
 from evolution.workers.threads import Workers
 from numerics.records import Floats
@@ -86,9 +87,9 @@ def _task_of(config: str) -> RunTask:
 
 
 class StrideSearch(AskTellOptimiser[StridesStage]):
-    """Runs a search for each stride, and proposes the one genome that has their best as guides.
+    """Runs a search for each stride and one for a jump, and proposes a genome with their best.
 
-    The state is that genome, and each search's own state and leaders under its number.
+    The state is that genome, and each search's own state and leaders under its name.
     """
 
     def __init__(self, settings: StridesStage, genes: Genes, pool: Floats) -> None:
@@ -101,14 +102,21 @@ class StrideSearch(AskTellOptimiser[StridesStage]):
         assert isinstance(simulator.controller, Agile)
         self._found, costs, gaits = {"generations": np.array(generation + 1)}, [], []
         for number, workers in enumerate(self.workers.derived(stride_experiments)):
-            prefix = f"{number}/"
-            own = {k.removeprefix(prefix): v for k, v in self.state.items() if k.startswith(prefix)}
-            own, cost = _search_on(workers, own, generation, rng)
-            self._found |= {prefix + key: value for key, value in own.items()}
+            own, cost = _search_on(workers, self._part(number), generation, rng)
+            self._found |= {f"{number}/{key}": value for key, value in own.items()}
             costs.append(cost)
-            gaits.append((workers.simulator, own["leaders"][0]))
+            gaits.append((workers.simulator, own["leaders"]))
         self.workers.await_pymunk()
-        return Proposal(guided_genome(simulator.controller, gaits)[None], 1, Cost.total(*costs))
+        guided = guided_genome(simulator.controller, gaits)
+        jump = JumpSearch(self.workers, guided, self._part("jump"))
+        costs += [jump.run_generation(rng) for _ in range(_TURNS)]
+        self._found |= {f"jump/{key}": value for key, value in jump.state.items()}
+        return Proposal(jump.best()[None], 1, Cost.total(*costs))
+
+    def _part(self, name: object) -> NamedArrays:
+        """One search's own state."""
+        prefix = f"{name}/"
+        return {k.removeprefix(prefix): v for k, v in self.state.items() if k.startswith(prefix)}
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         self.state = self._found | {"guided": genomes}
