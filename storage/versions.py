@@ -5,6 +5,7 @@ from storage.schema import Invalid, parse_number
 
 CURRENT = {
     "animation": 1,
+    "atlas": 1,
     "champion": 1,
     "checkpoint": 2,
     "config": 1,

@@ -3,15 +3,18 @@
 It needs no pygame.
 """
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
+from PIL import Image
 
 from evolution.champion import Champion
 from evolution.evaluation import Changes, report_trials, typical_trial
 from numerics.records import Floats
 from viewer import theme
 from viewer.clip import Clip
+from viewer.drawing.texturing import paste
 from viewer.figure import CreatureFigure, Pose, own_colour
 from viewer.theme import Colour
 from worlds.simulator import Simulator
@@ -79,10 +82,28 @@ class Portrait(NamedTuple):
         """Return its lower left and upper right corners, m."""
         return self.figure.bounds(self.pose)
 
+    def picture(self, longest: int) -> Image.Image:
+        """Draw the pictures that its links wear, in an image that fills its `bounds`.
+
+        Figures lay this over its `strokes`, which leave those links out.
+        """
+        (left, bottom), (right, top) = bounds = self.bounds
+        scale = longest / np.ptp(bounds, axis=0).max()
+        shape = math.ceil((top - bottom) * scale), math.ceil((right - left) * scale), 4
+        pixels = np.zeros(shape, np.uint8)
+        for piece in self.figure.pieces(self.colour):
+            if piece.cutout:
+                corners = [
+                    self.figure.carry(self.pose, piece.link, k) for k in piece.cutout.corners
+                ]
+                places = np.subtract(corners, (left, top)) * (scale, -scale)
+                paste(pixels, piece.cutout.mipmaps, places, (0, 0, shape[1], shape[0]))
+        return Image.fromarray(pixels)
+
     def strokes(self) -> list[Stroke]:
         """Return the strokes to draw: its links from the back to the front, and then its eyes."""
         figure, pose, strokes = self.figure, self.pose, []
-        for role, link, capsules, fill, edge in figure.pieces(self.colour):
+        for role, link, capsules, fill, edge, _ in figure.pieces(self.colour):
             for a, b, radius in capsules if role in ("link", "feather") else ():
                 ends = figure.carry(pose, link, a), figure.carry(pose, link, b)
                 strokes.append(Stroke(*ends, radius, fill, edge))

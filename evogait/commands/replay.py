@@ -36,6 +36,12 @@ def replay(
     stride: Annotated[
         bool, Option("--stride", help="In a .png, show the phases and footfalls of one stride.")
     ] = False,
+    sprites: Annotated[
+        bool,
+        Option(
+            "--sprites", help="Make the .png a sprite sheet, with an atlas. --size is a frame's."
+        ),
+    ] = False,
 ) -> None:
     """Watch a champion, or race several. In the window, ? lists the keys."""
     from evogait import viewing
@@ -54,6 +60,8 @@ def replay(
         stride=stride,
         report=report,
         inline=False,
+        sprites=sprites,
     )
     if export:
-        say(f"Wrote {export}.")
+        atlas = f" and {export.with_suffix('.json')}" if sprites else ""
+        say(f"Wrote {export}{atlas}.")

@@ -23,7 +23,7 @@ from worlds.tasks import TASKS
 
 CHAMPIONS = sorted((SAMPLES / "champions").glob("*.json"))
 HOMES = {"champion": "champions", "checkpoint": "stopped", "run": "run", "study": "study"}
-HOMES |= {"manifest": "manifest/.manifest.json"}
+HOMES |= {"atlas": "sprites", "manifest": "manifest/.manifest.json"}
 
 
 def holds(read, stored):

@@ -1,4 +1,4 @@
-"""Assembles a binary glTF 2.0 file: nodes, meshes of capsules, and animation channels."""
+"""Assembles a binary glTF 2.0 file: nodes, meshes of capsules, pictures, and animation channels."""
 
 import json
 import re
@@ -8,12 +8,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from numerics.records import Floats
+from storage.pictures import png_bytes
 from viewer.theme import Colour
 
 _FLOAT, _UNSIGNED_SHORT = 5126, 5123
 _VERTICES, _INDICES = 34962, 34963  # what a buffer view is bound as
+_CLAMP, _UNLIT = 33071, "KHR_materials_unlit"
+_BLEED = 4  # texels beyond a picture's edge that get its colour
 _AROUND, _RINGS = 20, 6  # a capsule's facets: round its axis, and from a cap's pole to its rim
 # Godot drops or replaces a node whose name ends in one of these words after a `-` or a `_`, or has
 # one after a `$`. It takes no notice of digits and signs at the end.
@@ -32,6 +36,14 @@ class Solid(NamedTuple):
     flatness: float = 1.0  # its thickness along z, over its diameter
 
 
+class Card(NamedTuple):
+    """Describes a flat picture that lies across z. Points are in its node's frame, m."""
+
+    image: Image.Image
+    corners: Floats  # its top left, top right and bottom left
+    z: float
+
+
 class Glb:
     """Collects the parts of one file. Each method that adds one returns its index."""
 
@@ -41,16 +53,23 @@ class Glb:
         self._materials: dict[Colour, int] = {}
 
     def node(
-        self, name: str, parent: int | None, solids: Sequence[Solid] = (), **properties: Any
+        self,
+        name: str,
+        parent: int | None,
+        solids: Sequence[Solid] = (),
+        card: Card | None = None,
+        **properties: Any,
     ) -> int:
-        """Add a node under `parent`, with a mesh of these solids if there are any.
+        """Add a node under `parent`, with a mesh of these solids and this card, if any.
 
         A name such as "back-wheel", which Godot would take for an order, becomes "back wheel".
         """
         name = _GODOT_HINT.sub(" ", name)
-        if solids:
-            colours = dict.fromkeys(solid.colour for solid in solids)
-            primitives = [self._primitive([s for s in solids if s.colour == c]) for c in colours]
+        colours = dict.fromkeys(solid.colour for solid in solids)
+        primitives = [self._primitive([s for s in solids if s.colour == c]) for c in colours]
+        if card:
+            primitives.append(self._card_primitive(card))
+        if primitives:
             properties["mesh"] = self._add("meshes", name=name, primitives=primitives)
         index = self._add("nodes", name=name, **properties)
         if parent is not None:
@@ -61,11 +80,18 @@ class Glb:
         """Add an accessor of times, translations or rotations, which animations may share."""
         return self._accessor(values.astype("<f4"))
 
-    def animation(self, name: str, times: int, channels: Sequence[tuple[int, str, int]]) -> None:
+    def animation(
+        self,
+        name: str,
+        times: int,
+        channels: Sequence[tuple[int, str, int]],
+        extras: dict[str, Any],
+    ) -> None:
         """Add an animation. A channel is a node, the property that it moves, and its keys."""
         self._add(
             "animations",
             name=name,
+            extras=extras,
             samplers=[{"input": times, "output": keys} for _, _, keys in channels],
             channels=[
                 {"sampler": index, "target": {"node": node, "path": path}}
@@ -81,6 +107,7 @@ class Glb:
             "scenes": [{"nodes": [0]}],
             "buffers": [{"byteLength": len(self._binary)}],
             **self._lists,
+            **({"extensionsUsed": [_UNLIT]} if "textures" in self._lists else {}),
         }
         text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
@@ -92,14 +119,18 @@ class Glb:
         self._lists[kind].append(properties)
         return len(self._lists[kind]) - 1
 
+    def _view(self, content: bytes, **properties: int) -> int:
+        """Append bytes to the binary chunk, with a buffer view of them."""
+        place = {"byteOffset": len(self._binary), "byteLength": len(content)}
+        self._binary += content + bytes(-len(content) % 4)
+        return self._add("bufferViews", buffer=0, **place, **properties)
+
     def _accessor(self, values: np.ndarray, **view: int) -> int:
         """Append an array to the binary chunk, with a buffer view and an accessor for it."""
         rows = values.reshape(len(values), -1)
-        place = {"byteOffset": len(self._binary), "byteLength": rows.nbytes}
-        self._binary += rows.tobytes() + bytes(-rows.nbytes % 4)
         return self._add(
             "accessors",
-            bufferView=self._add("bufferViews", buffer=0, **place, **view),
+            bufferView=self._view(rows.tobytes(), **view),
             componentType=_FLOAT if rows.dtype.kind == "f" else _UNSIGNED_SHORT,
             type="SCALAR" if values.ndim == 1 else f"VEC{rows.shape[1]}",
             count=len(rows),
@@ -123,6 +154,32 @@ class Glb:
             "material": self._material(solids[0].colour),
         }
 
+    def _card_primitive(self, card: Card) -> dict[str, Any]:
+        """Make a rectangle that shows a picture from both sides, unlit, and cut to its outline."""
+        shares = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], "<f4")
+        corners = card.corners[0] + shares @ (card.corners[1:] - card.corners[0])
+        points = np.column_stack([corners, np.full(4, card.z)])
+        picture = self._view(png_bytes(_as_texture(card.image)))
+        texture = self._add(
+            "textures",
+            source=self._add("images", bufferView=picture, mimeType="image/png"),
+            sampler=self._add("samplers", wrapS=_CLAMP, wrapT=_CLAMP),
+        )
+        return {
+            "attributes": {
+                "POSITION": self._accessor(points.astype("<f4"), target=_VERTICES),
+                "TEXCOORD_0": self._accessor(shares, target=_VERTICES),
+            },
+            "indices": self._accessor(np.array([0, 2, 1, 1, 2, 3], "<u2"), target=_INDICES),
+            "material": self._add(
+                "materials",
+                pbrMetallicRoughness={"baseColorTexture": {"index": texture}, "metallicFactor": 0},
+                alphaMode="MASK",  # engines sort blended ones by their middles, in the wrong order
+                doubleSided=True,
+                extensions={_UNLIT: {}},
+            ),
+        }
+
     def _material(self, colour: Colour) -> int:
         """Return the index of a colour's material, which is added on its first use."""
         if colour not in self._materials:
@@ -133,6 +190,17 @@ class Glb:
                 "materials", pbrMetallicRoughness=surface | {"roughnessFactor": 0.6}
             )
         return self._materials[colour]
+
+
+def _as_texture(image: Image.Image) -> Image.Image:
+    """Resize a picture to powers of two, and spread its colours out, so its edge is not dark."""
+    from scipy import ndimage  # it is slow to import
+
+    width, height = (2 ** round(np.log2(side) + 0.2) for side in image.size)
+    pixels = np.array(image.resize((width, height), Image.Resampling.BICUBIC))
+    far, nearest = ndimage.distance_transform_edt(pixels[..., 3] < 32, return_indices=True)
+    pixels[..., :3] = pixels[(*nearest, slice(3))] * (far <= _BLEED)[..., None]
+    return Image.fromarray(pixels)
 
 
 def _surface(solid: Solid) -> tuple[Floats, Floats]:

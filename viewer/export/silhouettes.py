@@ -1,5 +1,6 @@
 """Draws portraits of creatures in a matplotlib figure, as shapes that stay sharp at any size."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,6 +14,7 @@ from viewer.export.plot_style import new_figure
 from viewer.portrait import Portrait, Stroke
 
 _HEADING = 0.7  # inches
+_DOTS_PER_INCH = 300  # of a skin
 _HALF_TURN = np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 11))
 
 
@@ -45,6 +47,10 @@ def draw_portrait(axes: Axes, portrait: Portrait, centre: Floats, scale: float) 
         label=portrait.figure.creature.name,
     )
     axes.add_collection(shapes, autolim=False)
+    if portrait.figure.cutouts:
+        (left, bottom), (right, top) = (portrait.bounds - middle) * scale + centre
+        picture = portrait.picture(math.ceil(_DOTS_PER_INCH * max(right - left, top - bottom)))
+        axes.imshow(picture, extent=(left, right, bottom, top), aspect="auto", zorder=3)
 
 
 def _outline(stroke: Stroke) -> Floats:

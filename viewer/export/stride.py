@@ -29,12 +29,15 @@ class Stride(NamedTuple):
     seam: float  # °: the most that a joint, the tilt or the height differs between those rows
 
 
-def find_stride(clip: Clip) -> Stride:
-    """Find the shortest stretch that closes to within `SEAM`, or else the one that closes best."""
+def find_stride(clip: Clip, after: float = 1.0) -> Stride:
+    """Find the shortest stretch that closes to within `SEAM`, or else the one that closes best.
+
+    The first `after` seconds are its run-up, unless they are most of the clip.
+    """
     end = clip.row(clip.ends_at) + 1
     if end < 4:
         raise InputError(f"the trial ends after {clip.ends_at:.2g} s, which holds no stride")
-    begin = max(end - round(_SEARCHED * clip.rate), min(round(clip.rate), end // 4))
+    begin = max(end - round(_SEARCHED * clip.rate), min(round(after * clip.rate), end // 4))
     creature = clip.experiment.creature
     root = creature.link_index(creature.root.name)
     state = poses(clip.recorded, slice(begin, end), root, clip.size)

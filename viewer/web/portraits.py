@@ -5,12 +5,14 @@ import html
 import numpy as np
 
 from evolution.runs.crowning import Elites
+from storage.pictures import compact_data_url
 from viewer import labels
 from viewer.portrait import Portrait
 from viewer.theme import css
 
 _SHOWN = 8
 _PICTURE = 104, 76  # pixels
+_PICTURE_BYTES = 10_000  # of a skin
 
 
 class PortraitRow:
@@ -47,6 +49,11 @@ def _svg(portrait: Portrait, width: float, height: float) -> str:
                 lines.append(
                     f'<path d="{path}" stroke="{css(colour)}" stroke-width="{thickness:.4f}"/>'
                 )
+    if portrait.figure.cutouts:
+        (left, bottom), (right, top) = portrait.bounds
+        url = compact_data_url(portrait.picture(2 * _PICTURE[0]), _PICTURE_BYTES)
+        size = f'width="{right - left:.4f}" height="{top - bottom:.4f}"'
+        lines.append(f'<image x="{left:.4f}" y="{-top:.4f}" {size} href="{url}"/>')
     view = f"{x - width / 2:.4f} {-y - height / 2:.4f} {width:.4f} {height:.4f}"
     return (
         f'<svg width="{_PICTURE[0]}" height="{_PICTURE[1]}" viewBox="{view}" stroke-linecap="round"'
