@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +20,15 @@ _ONE_PICTURE, _ALL_PICTURES = 200_000, 600_000  # bytes, as stored
 _READ_AT = 1_500  # pixels across a picture, before it is trimmed to its drawing
 
 
-def include_pictures(document: Document, *section: str) -> None:
+def include_pictures(document: Document, *section: str) -> dict[str, str]:
     """Put each picture that a creature names into its data, in the place of the file's name.
 
     The creature is the document, or a section of it. Names count from the document's folder, or
     from the working one if `--set` gave them. Any other fault is left for the schema to find.
+    Returns the name that each picture had, by its `data:` URL.
     """
     wearers = list(_wearers(document.get(*section) if section else document.data, section))
+    names = {}
     for key, wearer in wearers:
         given = wearer.get("skin")
         skin = Document(dict(given) if isinstance(given, dict) else {"image": given})
@@ -44,6 +46,8 @@ def include_pictures(document: Document, *section: str) -> None:
         skin.put("image", url)
         skin.put("box", box)
         wearer.put("skin", skin.data)
+        names[url] = image
+    return names
 
 
 def _wearers(body: Any, key: KeyPath) -> Iterator[tuple[KeyPath, Document]]:
@@ -59,18 +63,20 @@ def _wearers(body: Any, key: KeyPath) -> Iterator[tuple[KeyPath, Document]]:
 def read_picture(
     image: str, folder: Path = Path(), keep_paper: bool = False, pictures: int = 1
 ) -> tuple[str, tuple[int, ...]]:
-    """A skin's `image` and `box`, from a file's name or a `data:` URL.
-
-    The more `pictures` a creature has in all, the smaller each is stored.
-    """
+    """A skin's `image` and `box`, from a file's name or a `data:` URL. It is one of `pictures`."""
     from storage.pictures import data_url_bytes, is_data_url, picture_bytes  # few need Pillow
 
     path = None if is_data_url(image) else folder / _home_expanded(image)
     try:
         content = picture_bytes(path) if path else data_url_bytes(image)
-        return _trimmed(content, keep_paper, min(_ONE_PICTURE, _ALL_PICTURES // pictures))
+        return _trimmed(content, keep_paper, picture_budget(pictures))
     except InputError as error:
         raise InputError(error.problem, file=path) from None
+
+
+def picture_budget(pictures: int) -> int:
+    """The most bytes in which one of a creature's pictures is stored, if it has so many."""
+    return min(_ONE_PICTURE, _ALL_PICTURES // pictures)
 
 
 def _home_expanded(name: str) -> Path:
@@ -125,13 +131,15 @@ def _box(skin: Skin) -> tuple[int, ...]:
     return skin.box or (0, 0, *stored_picture(skin.image).size)
 
 
-def bound(body: SameKind) -> SameKind:
-    """The body with its pictures fixed to its links, so that they follow when those are moved."""
-    if not body.skins:
-        return body
-    binds = (k.bind or Bind.model_validate({"from": k.from_, "to": k.to}) for k in body.links)
-    links = (link.replace(bind=bind) for link, bind in zip(body.links, binds, strict=True))
-    return body.replace(links=tuple(links))
+def bound(body: SameKind, names: Collection[str]) -> SameKind:
+    """The body with its pictures fixed to these links, so that they follow when those move."""
+
+    def fixed(link: Link) -> Link:
+        if link.bind or link.name not in names:
+            return link
+        return link.replace(bind=Bind.model_validate({"from": link.from_, "to": link.to}))
+
+    return body.replace(links=tuple(map(fixed, body.links))) if body.skins else body
 
 
 def as_bound(body: SameKind) -> SameKind:

@@ -72,6 +72,9 @@ class View:
     def on_wheel(self, steps: float) -> None:
         """Handle a turn of the mouse's wheel. Steps above 0 are away from the user."""
 
+    def on_drop(self, name: str) -> None:
+        """Handle a file that was dropped on the window."""
+
     def on_close(self) -> None:
         """Handle a request to close, by closing."""
         self.closed = True

@@ -146,6 +146,8 @@ class Window:
             view.on_release(point)
         elif event.type == pygame.MOUSEMOTION:
             view.move(point)
+        elif event.type == pygame.DROPFILE:
+            view.on_drop(event.file)
         elif event.type == pygame.MOUSEWHEEL:
             view.on_wheel(event.precise_y)
         elif self._gamepads and (button := self._gamepads.take(event)):

@@ -10,7 +10,10 @@ from evogait.commands import options
 def edit(
     creature: Annotated[
         str | None,
-        Argument(metavar="[CREATURE]", help="A body to open, or a .yaml file to make."),
+        Argument(
+            metavar="[CREATURE]",
+            help="A body to open, a .yaml file to make, or a picture to draw over.",
+        ),
     ] = None,
     config: Annotated[
         str, Option("--config", metavar="CONFIG", help="What the E key evolves with at first.")

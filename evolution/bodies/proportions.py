@@ -47,7 +47,8 @@ class BodyResizer:
 
     def __init__(self, creature: CompleteCreature, budget: Budget) -> None:
         plan = body_plan(creature)
-        self._creature, self._tree = bound(creature), LinkTree(creature, plan.trunk)
+        self._tree = LinkTree(creature, plan.trunk)
+        self._creature = bound(creature, self._tree.order)
         twins = (zip(n.links[::-1], f.links[::-1], strict=False) for f, n in plan.pairs)
         far_of = {near: far for pairs in twins for near, far in pairs}
         own = [name for name in self._tree.order if name not in far_of]

@@ -17,7 +17,7 @@ from viewer.drawing import scenery
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Box, Canvas, Point
 from viewer.drawing.creature_art import draw_figure, link_outlines
-from viewer.editor import driving, marks, shaping, structure, topology
+from viewer.editor import dressing, driving, marks, shaping, skin_art, structure, topology
 from viewer.editor.structure import Part
 from viewer.figure import CreatureFigure, own_colour
 
@@ -175,6 +175,7 @@ class Board:
         self.fitted = True
         self._draw_grid(canvas)
         if not self.body.links:
+            skin_art.draw_whole_pictures(canvas, self.camera, self.body)
             return
         figure, camera = self._figure, self.camera
         if self.body.habitat == "land":
@@ -189,7 +190,10 @@ class Board:
         if section == "actuators":
             ends = camera.place(self.body.piston_ends(driving.muscles(self.body)[row]))
             canvas.line(ends, _GLOW, 13 + figure.radii.min() * camera.scale)
-        draw_figure(canvas, camera, figure, figure.rest, own_colour(self.body))
+        if self.body.skins:
+            skin_art.draw_skinned(canvas, camera, figure)
+        else:
+            draw_figure(canvas, camera, figure, figure.rest, own_colour(self.body))
         if self._plan:
             marks.draw_stripes(canvas, camera, figure, self._plan)
         marks.draw_marks(canvas, camera, figure, self._locked)
@@ -207,8 +211,12 @@ class Board:
         """Make the camera that shows the whole body, or an empty page."""
         corners = np.array([(-0.4, 0.0), (0.4, 0.5)])
         if self.body.links:
-            corners = self._figure.bounds(self._figure.rest)
-        return Camera.fitting(box, box.padded(0.2 * min(box.width, box.height)), corners)
+            corners = self._figure.link_bounds(self._figure.rest)
+        if self.body.skin:
+            picture = dressing.corners(self.body, None)
+            corners = np.vstack([picture, corners]) if self.body.links else np.array(picture)
+        margin = 0.1 if self.body.skin else 0.2
+        return Camera.fitting(box, box.padded(margin * min(box.width, box.height)), corners)
 
     def _draw_grid(self, canvas: Canvas) -> None:
         """Draw the background, with a faint line between each two that are marked."""

@@ -8,6 +8,7 @@ from typing import Self
 
 from creatures.creature import Creature
 from creatures.files import creature_from, creature_yaml
+from creatures.skins import include_pictures
 from evolution.runs.input_files import read_config
 from storage import limits
 from storage.documents import read_document
@@ -16,7 +17,7 @@ from storage.outputs import check_output
 from storage.schema import Invalid, parse_name
 from storage.shipped import ROOT, locate
 from storage.writing import atomic_file, json_text, write_text
-from viewer.editor import structure
+from viewer.editor import dressing, structure
 
 FORMATS = (".yaml", ".yml", ".json")
 _COMMENT = re.compile(rb"(^|\s)#")
@@ -26,14 +27,20 @@ class Draft:
     """Holds the body being edited. It undoes and redoes changes, and saves to a file."""
 
     def __init__(self, body: Creature | None = None, path: Path | None = None) -> None:
-        self.body, self.path = body or structure.empty(), path
+        self.body, self.path = dressing.pinned(body or structure.empty()), path
+        self._picture_names: dict[str, str] = {}  # as its file gave them, by their content
         self._saved, self._on_disk = self.body, _contents(path)
         self._past: list[Creature] = []
         self._future: list[Creature] = []
 
     @classmethod
     def open(cls, given: str) -> Self:
-        """Open a creature's file, a file to be, or a copy of the body in a config or a run."""
+        """Open a creature's file, a file to be, or a copy of the body in a config or a run.
+
+        A picture opens as the skin of a new creature.
+        """
+        if dressing.names_a_picture(given):
+            return cls(_named_after(dressing.dressed(structure.empty(), None, given), Path(given)))
         try:
             path = locate(given, "creature")
         except InputError:
@@ -43,7 +50,10 @@ class Draft:
             return cls(_named_after(structure.empty(), path), path)
         if path.is_dir() or (document := read_document(path)).get("creature") is not None:
             return cls(read_config(path).creature)
-        return cls(creature_from(document), None if path.is_relative_to(ROOT) else path)
+        names = include_pictures(document) if document.get("links") is not None else {}
+        draft = cls(creature_from(document), None if path.is_relative_to(ROOT) else path)
+        draft._picture_names = names
+        return draft
 
     @property
     def unsaved(self) -> bool:
@@ -91,12 +101,22 @@ class Draft:
                 file.write(there)
         body = self.body if self.path else _named_after(self.body, path)
         as_json = path.suffix.lower() == ".json"
-        write_text(
-            path.resolve(), json_text(body.plain()) + "\n" if as_json else creature_yaml(body)
-        )
+        if not self.path or path.resolve().parent != self.path.resolve().parent:
+            self._picture_names = {}  # they count from the old folder
+        written = self._with_picture_names(body)
+        text = json_text(written.plain()) + "\n" if as_json else creature_yaml(written)
+        write_text(path.resolve(), text)
         self.change(body)
         self.path, self._saved, self._on_disk = path, body, _contents(path)
         return copy
+
+    def _with_picture_names(self, body: Creature) -> Creature:
+        """Name the pictures that its file named, and that are unchanged. Others go in whole."""
+        for link in (None, *range(len(body.links))):
+            if (skin := dressing.skin_of(body, link)) and skin.image in self._picture_names:
+                named = skin.replace(image=self._picture_names[skin.image], box=None)
+                body = dressing.with_skin(body, link, named)
+        return body
 
 
 def _named_after(body: Creature, path: Path) -> Creature:

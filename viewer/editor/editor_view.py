@@ -12,7 +12,18 @@ from evolution.config import Config
 from storage.errors import InputError
 from viewer import theme
 from viewer.drawing.canvas import Box, Canvas, Point
-from viewer.editor import driving, goal, linkages, posing, search_choice, structure, tools, twins
+from viewer.editor import (
+    dressing,
+    driving,
+    goal,
+    linkages,
+    posing,
+    search_choice,
+    skin_art,
+    structure,
+    tools,
+    twins,
+)
 from viewer.editor.board import Board
 from viewer.editor.dialogs import Typing
 from viewer.editor.draft import Draft
@@ -41,6 +52,7 @@ class EditorView(DraftView):
     keys = (
         ("D  U  W  F", "Draw a link, a muscle, a wheel or a wing"),
         ("M  P  J", "Move, pose, join"),
+        ("I  X", "Open or place a picture to draw over; erase parts of it"),
         ("Click", "Select a link, joint or muscle; again for the next there"),
         ("T", "Give the selected limb a twin"),
         ("Tab, Return", "Type in the next value; accept it. Empty is the default"),
@@ -243,15 +255,25 @@ class EditorView(DraftView):
             return
         self.on_move(point)
         self._follow_drag()
-        body, clicked = self._preview, not self._moved
+        body, clicked, start = self._preview, not self._moved, self._pressed
+        erasing = self.tool == "Erase" and not self._panning
         self._let_go()
-        if body:
+        if erasing:
+            self._erase(start, None if clicked else point)
+        elif body:
             before = self.draft.body
             self._apply(lambda: body)
             self.chosen = _newest(before, body) or self.chosen
         elif clicked:
             with self._showing_errors():
                 self._click(point)
+
+    def _erase(self, start: Point, end: Point | None) -> None:
+        """Rub out a box of the picture, or with no `end` the patch that was clicked on."""
+        body, world = self.draft.body, self.board.camera.world
+        link = tools.picture_wearer(body, self.chosen)
+        with self._showing_errors():
+            self._apply(lambda: dressing.erased(body, link, world(start), end and world(end)))
 
     def _click(self, point: Point) -> None:
         """Select what is there. With the Join tool, hinge it to the link that was selected."""
@@ -281,8 +303,19 @@ class EditorView(DraftView):
         self.tool, self.message = tool, ""
         if tool == "Join":
             self.chosen = None
+        if tool in ("Picture", "Erase") and not self.draft.body.skins:
+            note = "A PNG or a JPEG of a drawing, from the side. Or drop one on the window."
+            self._prompt("Open a picture", note, "", "Open", self._wear)
+            self.tool = "Draw"
         if tool == "Pose" and not self._solver_ready:
             self._in_background("Loading the solver", posing.prepare_posing, self._solver_loaded)
+
+    def _wear(self, name: str) -> None:
+        """Put the picture in this file on the body, and show it whole."""
+        self._let_go()
+        self._apply(lambda: dressing.dressed(self.draft.body, None, name))
+        self.tool = "Picture" if self.draft.body.links else "Draw"
+        self.chosen, self.panel.typing, self.board.fitted = None, None, False
 
     def _solver_loaded(self, _: None) -> None:
         self._solver_ready = True
@@ -362,6 +395,7 @@ class EditorView(DraftView):
             self._shown_board.draw(canvas, box, chosen)
             if self.tool == "Muscle" and self._pressed and self._gesture and not self._preview:
                 canvas.line([self._pressed, self.mouse], theme.ACCENT, 2.5, dashed=True)
+            self._paint_picture_marks(canvas, body)
         self.board.camera, self.board.fitted = self._shown_board.camera, True
         # The whole body's warnings take too long to find in each frame of a drag.
         self.panel.show(body if chosen else self.draft.body, chosen)
@@ -374,6 +408,17 @@ class EditorView(DraftView):
             self.search.draw_sheet(self, canvas, body, self.evolve)
         if self.dialog:
             self.dialog.draw(self, canvas, self._choosing, self.problem)
+
+    def _paint_picture_marks(self, canvas: Canvas, body: Creature) -> None:
+        """Draw the frame of the picture that is being placed, or the box that is being erased."""
+        if self.tool == "Picture":
+            corners = dressing.corners(body, tools.picture_wearer(body, self.chosen))
+            skin_art.draw_frame(canvas, self._shown_board.camera, corners)
+        elif self.tool == "Erase" and self._pressed and not self._panning:
+            (x, y), (u, v) = self._pressed, self.mouse
+            canvas.polygon(
+                [(x, y), (u, y), (u, v), (x, v)], theme.fade(theme.ALERT, 0.2), theme.ALERT
+            )
 
     def _paint_status(self, canvas: Canvas, foot: Box) -> None:
         """Draw the latest problem or message, or else the tool's hint, on one or two lines."""
@@ -392,6 +437,8 @@ class EditorView(DraftView):
         """Draw the buttons in groups, each as wide as its word and the room allow."""
         rule(canvas, bar._replace(y=bar.bottom), "top")
         picks = {name: partial(self._pick, name) for name in tools.TOOLS}
+        if not self.draft.body.skins:
+            del picks["Erase"]
         groups: list[dict[str, Action]] = [
             {name: pick for name, pick in picks.items() if tools.TOOLS[name].adds},
             {name: pick for name, pick in picks.items() if not tools.TOOLS[name].adds},

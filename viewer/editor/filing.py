@@ -6,7 +6,7 @@ from pathlib import Path
 
 from storage.errors import InputError
 from storage.writing import file_stem
-from viewer.editor import structure
+from viewer.editor import dressing, structure
 from viewer.editor.dialogs import Dialog, Typing
 from viewer.editor.draft import FORMATS, Draft
 from viewer.view import Action, View
@@ -73,13 +73,26 @@ class DraftView(View):
             write()
 
     def open(self) -> None:
-        """Ask for a creature's file or name, and open it."""
+        """Ask for a creature's file or name, or for a picture, and open it."""
+        note = "A creature's file, a shipped name such as luxo, or a picture to draw over."
+        self._prompt("Open", note, "", "Open", self._load)
 
-        def load(text: str) -> None:
-            draft = Draft.open(text.strip())
+    def _load(self, name: str) -> None:
+        """Open a creature in the place of this one, or put a picture on this one."""
+        if dressing.names_a_picture(name := name.strip()):
+            self._wear(name)
+        else:
+            draft = Draft.open(name)
             self._unless_unsaved(lambda: self._open_draft(draft))
 
-        self._prompt("Open", "A creature's file, or a shipped name such as luxo.", "", "Open", load)
+    def _wear(self, name: str) -> None:
+        """Put the picture in this file on the draft."""
+        self.draft.change(dressing.dressed(self.draft.body, None, name))
+
+    def on_drop(self, name: str) -> None:
+        with self._showing_errors():
+            self.dialog = None
+            self._load(name)
 
     def new(self) -> None:
         self._unless_unsaved(lambda: self._open_draft(Draft()))

@@ -13,7 +13,8 @@ from creatures.defaults import complete
 from creatures.limbs import BodyPlan, Limb
 from creatures.parts import AngleSensor, EyeSensor, GroundSensor, LengthSensor
 from storage.errors import InputError, quoted
-from viewer.editor import anatomy, driving, fittings, shaping, structure, topology, twins
+from storage.schema import Invalid, parse_number
+from viewer.editor import anatomy, dressing, driving, fittings, shaping, structure, topology, twins
 from viewer.editor.messages import cautions, sentence
 from viewer.editor.rows import ButtonRow, Choice, Edit, Field, HeadingRow, Note, Row, Switch
 from viewer.editor.structure import Part
@@ -130,6 +131,8 @@ class _Form:
         yield self._field("colour", None, "colour", "teal, or #e8714a")
         habitat = self._do(structure.set_value, None, "habitat", "land" if water else "water")
         yield Switch("lives in water", water, habitat)
+        if body.skin:
+            yield from self._picture(None)
         if not body.links:
             yield Note("Drag on the grid to draw a link. Start on another link to hinge it there.")
             return
@@ -164,6 +167,30 @@ class _Form:
             warnings = [error.problem]
         for warning in warnings:
             yield Note(sentence(warning), alert=True)
+
+    def _picture(self, link: int | None) -> Iterator[Row]:
+        """Yield the rows for the creature's picture, or for the own one of the link in this row."""
+        body, corners = self._body, dressing.corners(self._body, link)
+
+        def resized(text: str) -> Creature:
+            try:
+                return dressing.with_height(body, link, parse_number(text))
+            except Invalid as error:
+                raise InputError(str(error)) from None
+
+        yield HeadingRow("Picture" if link is None else "Its own picture")
+        remove = self._do(dressing.with_skin, link, None) if corners else None
+        hint = "another file" if corners else "a PNG or a JPEG"
+        yield Field("picture", "", hint, functools.partial(dressing.dressed, body, link), remove)
+        if corners:
+            yield Field("height, m", f"{corners[0][1] - corners[2][1]:.3g}", "", resized)
+            edits = {
+                "flip": self._do(dressing.flipped, link),
+                "turn": self._do(dressing.turned, link),
+            }
+            yield Choice("to face right", "", edits)
+        if link is None and any(each.bind for each in body.links):
+            yield ButtonRow("Cut it afresh in this pose", self._do(dressing.unbound))
 
     def _anatomy(self) -> Iterator[Row]:
         """Yield the rows that say which limbs were found, and what of that was set."""
@@ -234,6 +261,7 @@ class _Form:
         eye = EyeSensor(link=link.name, range=(0, 180))
         yield ButtonRow("Add an eye", self._do(structure.add_part, "sensors", eye))
         yield from self._ground_sensors(link.name)
+        yield from self._picture(part.row)
         yield ButtonRow("Delete this link", self._do(structure.remove, part))
 
     def _ground_sensors(self, link: str) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from creatures import geometry, loops
+from creatures import geometry, loops, skins
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.parts import Joint
@@ -41,9 +41,8 @@ def pose_limb(body: Creature, link: str, end: str, point: Vector) -> Creature:
     angles = {name: _within_limits(whole.joint(name), angle) for name, angle in angles.items()}
     bends = {name: math.radians(angle - whole.joint(name).angle) for name, angle in angles.items()}
     transforms = _transforms(whole, bends)
-    body = shaping.moved(
-        body, {n: _move(transform) for n, transform in transforms.items() if any(transform)}
-    )
+    moves = {name: _move(transform) for name, transform in transforms.items() if any(transform)}
+    body = shaping.moved(skins.bound(body, moves), moves)
     joints = (joint.replace(angle=angles.get(joint.label, joint.angle)) for joint in body.joints)
     return structure.checked(body.replace(joints=tuple(joints)))
 

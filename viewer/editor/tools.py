@@ -9,7 +9,7 @@ from creatures.creature import Creature
 from creatures.geometry import Vector
 from storage.errors import InputError, quoted
 from viewer.drawing.canvas import Point
-from viewer.editor import driving, fittings, linkages, posing, shaping, structure
+from viewer.editor import dressing, driving, fittings, linkages, posing, shaping, structure
 from viewer.editor.board import GRASP, Board, Hit
 from viewer.editor.structure import Part
 
@@ -37,8 +37,11 @@ TOOLS = {
     "Move": Tool("m", "Drag an end to stretch links, or a link's middle to move its whole limb."),
     "Pose": Tool("p", "Drag a link's end: its limb or linkage follows, within the joints' limits."),
     "Join": Tool("j", "Click two links to hinge them: a loose one, or two that meet in a loop."),
+    "Picture": Tool("i", "Drag the picture to move it, or a corner to scale it. Then press D."),
+    "Erase": Tool("x", "Drag a box to rub out that part of the picture, or click a patch of it."),
 }
 _SHORTEST = 14  # canvas units: a shorter drag adds nothing
+_LEAST_SCALING = 0.05  # of a picture, in one drag
 
 
 def gesture(tool: str, board: Board, start: Point, chosen: Part | None) -> Gesture | None:
@@ -46,6 +49,8 @@ def gesture(tool: str, board: Board, start: Point, chosen: Part | None) -> Gestu
 
     `board` must keep showing the body as it was at the start.
     """
+    if tool in ("Picture", "Erase"):
+        return _picture_gesture(tool, board, start, picture_wearer(board.body, chosen))
     for side, handle in enumerate(board.limit_handles(chosen)):
         if chosen and math.dist(handle, start) < GRASP:
             return partial(_drag_limit, board, chosen, side)
@@ -60,6 +65,32 @@ def gesture(tool: str, board: Board, start: Point, chosen: Part | None) -> Gestu
     if hit is None or tool == "Join":
         return None
     return partial(_pose, board, hit) if tool == "Pose" else partial(_move, board, hit, start)
+
+
+def picture_wearer(body: Creature, chosen: Part | None) -> int | None:
+    """Return the selected link's row if it has a picture of its own, or else None for the body."""
+    if chosen and chosen.section == "links" and body.links[chosen.row].skin:
+        return chosen.row
+    return None
+
+
+def _picture_gesture(tool: str, board: Board, start: Point, link: int | None) -> Gesture | None:
+    """Begin to move a picture, or to scale it by a corner. Erasing waits for the drag's end."""
+    body, world, corners = board.body, board.camera.world, dressing.corners(board.body, link)
+    if not corners:
+        return None
+    if tool == "Erase":
+        return lambda _: body
+
+    def scaled(corner: Vector, opposite: Vector, point: Point) -> Creature:
+        pulled, diagonal = (complex(*end) - complex(*opposite) for end in (world(point), corner))
+        factor = max((pulled / diagonal).real, _LEAST_SCALING)
+        return dressing.transformed(body, link, opposite, opposite, factor)
+
+    for index, corner in enumerate(corners):
+        if math.dist(board.camera.spot(corner), start) < GRASP:
+            return partial(scaled, corner, corners[index - 2])
+    return lambda point: dressing.transformed(body, link, world(start), world(point))
 
 
 def _place(board: Board, point: Point) -> Vector:

@@ -17,7 +17,8 @@ from viewer.skinning.silhouette import pixel_centres, spread, values_at
 
 _MARGIN = 3  # pixels of the grid around a part
 _TIGHT, _LOOSE = 0.3, 0.05  # a part ends at its cut, but tucks under its parent to hide the seam
-_SAMPLED = np.array([1.5, 2, 2.5, 3, 3.5])  # how far down a limb its cross-section is sampled
+_CLEAR_OF_THE_BODY = 2  # pixels of the grid down a limb, by which the body's outline is past
+_SAMPLED = np.linspace(-0.5, 1.5, 5)  # pixels along a limb, from which its cross-section is taken
 
 
 class _CrossSection(NamedTuple):
@@ -140,7 +141,7 @@ def _cross_section(ownership: Ownership, link: int) -> _CrossSection | None:
     if name not in ownership.tree.inner:
         return None
     (hinge, bone), reach = _bone(ownership, link), int(2 * shape.radii.max()) + 2
-    way, across = bone / abs(bone), np.arange(-reach, reach + 1)
+    way, across = ownership.straight_cuts.get(link, bone / abs(bone)), np.arange(-reach, reach + 1)
     steps = np.arange(min(abs(bone), max(shape.solid.shape)))
     lines = hinge + way * (steps[:, None] + 1j * across)
     solid = values_at(shape.solid, lines)
@@ -162,6 +163,7 @@ def _cross_section(ownership: Ownership, link: int) -> _CrossSection | None:
         found = [max(found, key=lambda line: line[3] - line[2])]
     _, step, first, last = min(found)
     offsets = np.arange(first - 2, last + 2, 1 / shape.fine)
+    step += 0 if link in ownership.straight_cuts else _CLEAR_OF_THE_BODY
     samples = hinge + way * (step + _SAMPLED[:, None] + 1j * offsets)
     colours = values_at(np.asarray(shape.picture), samples * shape.fine)
     return _CrossSection(offsets, np.median(colours, axis=0))

@@ -5,6 +5,7 @@ link, and each pixel goes with the disc that it is deepest in. That cuts across 
 and along the belly where a leg leaves the body.
 """
 
+import cmath
 import math
 from collections.abc import Callable, Sequence
 
@@ -22,6 +23,7 @@ NOBODY = -1
 _TWINS_APART = 0.3  # of its length: the farthest that a link's ends lie from its twin's
 _STOUT = 0.7  # of the torso's thickness, from which a limb is not taken for a part of the torso
 _HIP = 0.25  # of that thickness: how far down a leg the discs are still the torso's
+_AROUND_A_HINGE = 2.0  # half-widths of a limb, within which its cut is straight
 _BURIED = 0.6  # of an arm's length lies over the body, if it was drawn over it
 
 
@@ -60,6 +62,8 @@ class Ownership:
         self._torso = sorted(set(map(self.wearer, [self.tree.trunk, *hips])))
         self.overlaid = self._find_overlaid()
         """The links that are cut in the shape of their capsules, and lie over the rest."""
+        self.straight_cuts: dict[int, complex] = {}
+        """For each link that is cut straight across its hinge, the unit normal of that cut."""
         self.owners = self._find_owners()
         """For each pixel of the grid. Outside the drawing it is the nearest owner within."""
 
@@ -100,7 +104,27 @@ class Ownership:
         near = np.isin(owners, self._legs)
         near[near] = shape.within(torso, shape.points[near])
         owners[near] = shape.nearest(self._torso, shape.points[near])
+        for link in (each for each in links if each in self._legs):
+            self._cut_through_hinge(owners, link)
         return self._without_islands(owners)
+
+    def _cut_through_hinge(self, owners: np.ndarray, link: int) -> None:
+        """Move a cut within a leg onto its hinge, so that no corner juts out when that bends."""
+        shape, tree, name = self.shape, self.tree, self.shape.body.links[link].name
+        if name not in tree.inner or (parent := self.wearer(tree.inner[name])) in self._torso:
+            return
+        hinge = shape.on_grid(tree.hinge(name))
+        before = hinge - shape.on_grid(tree.hinge(tree.inner[name]))
+        after = shape.on_grid(tree.tip(name)) - hinge
+        if parent in self.overlaid or not (before and after):
+            return
+        onwards = cmath.rect(1, cmath.phase(before) + cmath.phase(after / before) / 2)
+        self.straight_cuts[link] = onwards
+        reach = _AROUND_A_HINGE * shape.half_width(np.array([hinge]))
+        near = np.isin(owners, (parent, link)) & (np.abs(shape.points - hinge) < reach)
+        ahead = ((shape.points[near] - hinge) / onwards).real
+        # The cut is a pixel early, since the parent's part reaches a little over it.
+        owners[near] = np.where(ahead > -1, link, parent)
 
     def _owners_of_discs(self, links: Sequence[int]) -> np.ndarray:
         """Give each disc to the nearest link, but keep the rump and the chest for the torso."""
