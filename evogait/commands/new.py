@@ -36,38 +36,45 @@ def new(
     config_path, body_path = folder / f"{stem}.yaml", folder / f"{stem}-body.yaml"
     config = configs.get(chosen, configs[FOR_ANY_BODY])
     body = read_document(config).get("creature") if chosen in configs else chosen
+    pictures = {}
     if isinstance(body, str):
         texts = {
             body_path: _with_value(bodies[body], "name", stem),
             config_path: _with_value(config, "creature", body_path.name),
         }
+        if (picture := bodies[body].with_suffix(".png")).exists():  # its skin
+            texts[body_path] = texts[body_path].replace(
+                picture.name, json.dumps(f"{stem}.png", ensure_ascii=False)
+            )
+            pictures[folder / f"{stem}.png"] = picture.read_bytes()
     else:  # the config holds its body
         texts = {config_path: config.read_text("utf-8")}
-    _write_all(texts)
+    _write_all({path: text.encode() for path, text in texts.items()} | pictures)
     them = "them" if body_path in texts else "it"
     say(f"Wrote {' and '.join(map(str, reversed(texts)))}. Edit {them}, then run:")
     say(f"  {command('evolve', config_path)}")
 
 
-def _write_all(texts: dict[Path, str]) -> None:
-    """Write each text as a new file. If one cannot be written, none is left."""
+def _write_all(contents: dict[Path, bytes]) -> None:
+    """Write each as a new file. If one cannot be written, none is left."""
     from storage.outputs import check_output
-    from storage.writing import WriteError, write_error, write_text
+    from storage.writing import WriteError, atomic_file, write_error
 
-    for path in texts:
+    for path in contents:
         if os.path.lexists(path):
             raise InputError("this file exists already; choose another name", file=path)
-    for path in texts:
+    for path in contents:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise write_error(path.parent, error) from None
         check_output(path)
     try:
-        for path, text in texts.items():
-            write_text(path, text)
+        for path, content in contents.items():
+            with atomic_file(path) as file:
+                file.write(content)
     except WriteError:
-        for path in texts:
+        for path in contents:
             path.unlink(missing_ok=True)  # or it would stand in the way of a second try
         raise
 

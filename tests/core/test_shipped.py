@@ -35,13 +35,21 @@ MASSES = {
     "fish": [0.2, 1.0, 0.3, 0.1],
     "walker": [0.3, 0.3, 0.2, 0.2, 0.1, 0.1],
 }
-ANIMALS = {"person": 70, "dog": 25, "horse": 500, "raptor": 45, "kangaroo": 40, "snake": 0.4}  # kg
+ANIMALS = {
+    "person": 70,
+    "dog": 25,
+    "horse": 500,
+    "raptor": 45,
+    "kangaroo": 40,
+    "snake": 0.4,
+    "cat": 4.69,
+}  # kg
 ON_COURSES = "dog-stairs", "dog-hurdles"
 GAITS = {
     **dict.fromkeys(["walker", "person", "dog", "horse"], "walk"),
     **dict.fromkeys(["person-run", "raptor"], "run"),
     **dict.fromkeys(["dog-run", "horse-run"], "trot"),
-    **dict.fromkeys(["dog-gallop", "horse-gallop"], "gallop"),
+    **dict.fromkeys(["dog-gallop", "horse-gallop", "cat"], "gallop"),
     "kangaroo": "hop",
 }
 
@@ -98,7 +106,8 @@ def test_champions_pass_the_audit(name, pytestconfig):
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
         assert champion.creature == evogait.load_config(name).creature
     else:
-        assert body == complete(evogait.load_creature(body.name)).replace(anatomy=None)
+        drawn = complete(evogait.load_creature(body.name)).replace(anatomy=None)
+        assert body.replace(skin=None) == drawn.replace(skin=None)  # WebP's bytes vary by version
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
     whole = body.name not in (*ANIMALS, "jansen") or pytestconfig.getoption("whole_audits")
     result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)

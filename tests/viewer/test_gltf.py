@@ -1,5 +1,6 @@
 """Exported .glb files, as Khronos's validator and an independent reader see them."""
 
+import io
 import json
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pygltflib
 import pytest
+from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import evogait
@@ -15,7 +17,9 @@ from creatures import geometry
 from storage.shipped import shipped
 from tests.support import ROOT
 from tests.viewer.bodies import CAR, DOG, FLYER, untrained
+from viewer import theme
 from viewer.export.glb import Glb
+from viewer.figure import CreatureFigure
 
 VALIDATOR = ROOT / "build" / "gltf-validator" / "node_modules" / "gltf-validator"
 FEW = {"trials.report": 1}
@@ -136,6 +140,32 @@ def test_meshes_are_closed_solids_of_the_links_shapes(files):
             np.pi * r**2 * (np.hypot(*np.subtract(a, b)) + 4 / 3 * r) for a, b, r in capsules
         )
         assert np.linalg.det(corners).sum() / 6 == pytest.approx(volume, rel=0.05)
+
+
+def test_each_of_the_cats_links_shows_its_picture_where_the_windows_draw_it(files):
+    model = Model(files / "cat.glb")
+    figure, depths = CreatureFigure(evogait.load_champion("cat").creature), []
+    values = model.keys("in place loop")[1]
+    for piece in figure.pieces(theme.INK):
+        node = model.nodes[figure.creature.links[piece.link].name]
+        (card,) = model.file.meshes[model.file.nodes[node].mesh].primitives
+        points = model.array(card.attributes.POSITION)
+        arms = points[:3] - model.file.nodes[node].extras["centre"]
+        assert arms[:, :2] == pytest.approx(
+            piece.cutout.corners - figure.centres[piece.link], abs=1e-6
+        )
+        assert model.array(card.attributes.TEXCOORD_0)[:3].tolist() == [[0, 0], [1, 0], [0, 1]]
+        texture = model.file.materials[card.material].pbrMetallicRoughness.baseColorTexture.index
+        view = model.file.bufferViews[
+            model.file.images[model.file.textures[texture].source].bufferView
+        ]
+        image = Image.open(
+            io.BytesIO(model.file.binary_blob()[view.byteOffset :][: view.byteLength])
+        )
+        small = [np.int16(k.convert("RGBa").resize((8, 8))) for k in (image, piece.cutout.image)]
+        assert np.abs(small[0] - small[1]).max() < 12
+        depths.append(model.in_world(values, node, points[0])[0][0, 2])
+    assert len(depths) == 16 and (np.diff(depths) > 0).all()
 
 
 def test_a_links_material_has_its_colour_and_is_no_metal(tmp_path):
