@@ -195,7 +195,7 @@ class Clip:
         """Work out how much of the world its views show.
 
         A body of many short links gets a closer look. A rare great leap moves the camera, except
-        on a course, where leaps are what there is to see.
+        on a course or on command, where leaps are what there is to see.
         """
         links = 0.9 + 4 * mean_link_length(self.experiment.creature) / self.size
         widths = float(np.clip(links, *_WIDTHS_ACROSS))
@@ -205,12 +205,13 @@ class Clip:
             return Framing(widths * self.size, 1.1 * self.size, _SKY_LENGTHS * self.size)
         times, _, high = self._extents
         course, x = self.surface.is_course, np.array([self.centre(t)[0] for t in times])
+        leaps = course or self.is_commanded
         heights = high[:, 1] - way_height(self.surface, x, self.size)
-        tall = np.clip(np.percentile(heights, 100 if course else 93), *_VIEW_HEIGHTS * self.size)
+        tall = np.clip(np.percentile(heights, 100 if leaps else 93), *_VIEW_HEIGHTS * self.size)
         pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
         backed_off = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
         across = widths * self.width
-        looks_ahead = course or bool(self.figure.wheels)
+        looks_ahead = leaps or bool(self.figure.wheels)
         roomy = max(across, backed_off, _COURSE_LENGTHS * self.size * looks_ahead)
         return Framing(across, float(1.1 * tall), roomy)
 

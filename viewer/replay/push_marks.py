@@ -22,11 +22,12 @@ def draw_arrow(canvas: Canvas, tail: Floats, span: Floats, colour: theme.Colour)
 
 
 def draw_last_push(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
-    """Point an arrow at the trunk, with the change of speed, if the trial has just pushed it."""
+    """Point an arrow at the body, with the change of speed, if the trial has just pushed it."""
     if not (change := clip.just_added("pushed", time)):
         return
-    trunk = camera.place(clip.pose(time).positions[clip.trunk])
-    span = np.array([np.sign(change) * _PUSH_LENGTH, 0])
-    draw_arrow(canvas, trunk - span, span, theme.ALERT)
-    x, y = trunk - 0.7 * span
+    pose, span = clip.pose(time), np.array([np.sign(change) * _PUSH_LENGTH, 0])
+    struck_side = clip.figure.bounds(pose)[int(change < 0), 0]
+    tip = camera.place((struck_side, pose.positions[clip.trunk, 1]))
+    draw_arrow(canvas, tip - span, span, theme.ALERT)
+    x, y = tip - 0.6 * span
     canvas.text(f"{abs(change):.2g} m/s", (x, y - 14), theme.SMALL + 1, theme.ALERT, "centre", True)
