@@ -208,6 +208,10 @@ class Agile(NetworkController):
         genomes[:, places] = (jumps / _LARGEST + 1) / 2
         return genomes
 
+    def guide_weights(self, memory: Floats) -> Floats:
+        """Each guide's share in the blend, from one tick's memory."""
+        return memory[len(KEPT) + CURVE :][: self._guides]
+
     def speeds(self, genome: Floats) -> Speeds:
         back, walk, run = (_SPEEDS[0] + np.ptp(_SPEEDS) * genome[: len(Speeds._fields)]) * self.unit
         return Speeds(*(round(float(each), 2) + 0.0 for each in (min(back, 0), walk, max(run, 0))))

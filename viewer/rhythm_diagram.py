@@ -4,12 +4,14 @@ The rings are measured from a recorded trial, so they show what the reflexes mak
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from controllers import observations as kinds
 from controllers.base import FittedController
+from controllers.motors import Motor
 from controllers.rhythm import Rhythm
 from creatures.creature import CompleteCreature
 from creatures.limbs import Limb
@@ -102,7 +104,7 @@ def rhythm_diagram(
         own = [column_of[foot] for foot in limb.feet]
         stance = _stance(clock - top, seen[:, own].sum(axis=1) > 0)
         rings.append(Ring(limb.name, colour, (phase - top) % 1, stance, own))
-    plots = _command_plots(controller)
+    plots = command_plots(controller.motors)
     if not rings:  # such as a linkage, whose legs all hang on one crank
         crests = [_crest(clock, commands[:, plot.actuators[0]]) for plot in plots[:_MOST_RINGS]]
         top = next(iter(crests), 0.0)
@@ -174,13 +176,13 @@ def _ground_gauges(creature: CompleteCreature, rhythm: Rhythm, seen: Floats) -> 
     ]
 
 
-def _command_plots(rhythm: Rhythm) -> list[CommandPlot]:
+def command_plots(motors: Sequence[Motor]) -> list[CommandPlot]:
     """Group the motors into plots. A pair shares one, under the words that their names share."""
     roles: dict[str, list[int]] = {}
-    for at, motor in sorted(enumerate(rhythm.motors), key=lambda each: each[1].near):
+    for at, motor in sorted(enumerate(motors), key=lambda each: each[1].near):
         roles.setdefault(motor.role, []).append(at)
     groups = sorted(roles.values(), key=min)
-    labels = [[rhythm.motors[at].actuator.label for at in group] for group in groups]
+    labels = [[motors[at].actuator.label for at in group] for group in groups]
     short = list(map(_shared_words, labels))
     return [
         CommandPlot(name if name and short.count(name) == 1 else ", ".join(whole), group)

@@ -13,8 +13,11 @@ from controllers.base import Speeds
 from creatures.body_plans import gait_length
 from tests.core.obedient_car import obedient_car
 from tests.viewer.hands import xdotool
+from viewer.editor.draft import Draft
+from viewer.editor.editor_view import EditorView
 from viewer.play import rules
 from viewer.play.game import Game
+from viewer.replay.feed import Feed
 from viewer.replay.player import ReplayView
 from viewer.replay.playlist import Playlist
 from viewer.window import canvas_for
@@ -64,7 +67,7 @@ def test_every_ground_suits_the_body_and_leaves_its_genome_alone(name):
 
 def test_a_fallen_creature_is_stood_up_where_it_lies_and_clear_of_the_steps():
     game = Game("person", evogait.load_champion("person"), "steps")
-    assert game.advice.endswith("person") or game.advice.endswith("person-agile")
+    assert game.advice.endswith("evogait play person-agile")
     run(game, 2.5)
     game.live.shove(3)
     while not game.clip.mishap(game.time):
@@ -157,3 +160,34 @@ def test_a_replay_shows_the_command_and_the_push():
     assert {"asked for", "0.70 m/s"} <= words_at(0.5) and "0.3 m/s" not in words_at(0.5)
     assert "a jump!" in words_at(1.2) - words_at(1.9)
     assert "0.3 m/s" in words_at(trace.time[np.flatnonzero(trace._tallies["pushed"])[0]] + 0.1)
+
+
+def test_teach_and_play_runs_agile_and_hands_over_the_keys(tmp_path):
+    def evolve(config):
+        """In the place of minutes of teaching, it leaves the shipped champion in the folder."""
+        assert (config.creature.name, config.controller.type) == ("dog", "agile")
+        evogait.load_champion("dog-agile").save(tmp_path / "champion.json")
+        feed = Feed(config, tmp_path)
+        feed.finished = True
+        return feed
+
+    editor, canvas = EditorView(Draft.open("dog"), evolve), canvas_for((1280, 720))
+    editor.draw(canvas)
+    editor.press(editor.buttons["Teach and play"][0].centre)
+    editor.front.advance(0)
+    view, walk = editor.front, editor.front.game.speeds.walk
+    view.held = {"right": 1.0}
+    view.key("b")
+    for _ in range(40):
+        view.advance(0.1)
+    view.draw(canvas)
+    assert view.game.clip.velocity(view.time)[0] == pytest.approx(walk, rel=0.2)
+    assert {"strides in use", "gallop", "hidden layer 2"} <= {text for text, _ in canvas.written}
+    clip = view.game.clip
+    assert clip.simulator.controller.guide_weights(clip.trace._memory[-1]).tolist()[:3] == [0, 0, 1]
+
+
+def test_a_body_with_no_legs_is_told_why_it_cannot_be_taught():
+    editor = EditorView(Draft.open("snake"), evolve=None)
+    editor.key("l")
+    assert editor.child is None and "stands on legs" in editor.problem

@@ -4,13 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from controllers.agile import Agile
 from numerics.records import Floats
 from viewer import theme
 from viewer.clip import Clip
 from viewer.drawing.canvas import Box, Canvas
 from viewer.network_diagram import STRONG, NetworkDiagram
 from viewer.replay import dial
-from viewer.rhythm_diagram import GROUND_TITLE, CommandPlot, RhythmDiagram
+from viewer.rhythm_diagram import GROUND_TITLE, CommandPlot, RhythmDiagram, command_plots
 from viewer.view import heading
 
 _LEAST_LINE = 11.5  # canvas units for a row that has a label
@@ -30,10 +31,13 @@ def draw_brain(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
     if clip.rhythm_diagram:
         _draw_rhythm(canvas, inner, clip, clip.rhythm_diagram, time)
         return
+    if isinstance(clip.simulator.controller, Agile):
+        _draw_agile(canvas, inner, clip, clip.simulator.controller, time)
+        return
     inputs = _inputs(clip, clip.row(time))
     if len(inputs) and clip.experiment.controller.type != "sine":
         top, inner = inner.split_y(min(84, inner.height / 5))
-        _draw_inputs(canvas, top, inputs)
+        _draw_bars(canvas, top, "inputs", inputs)
     plots = [CommandPlot(name, [index]) for index, name in enumerate(clip.trace.actuators)]
     _draw_commands(canvas, inner, clip, time, plots, _WINDOW)
 
@@ -74,6 +78,25 @@ def _draw_rhythm(canvas: Canvas, box: Box, clip: Clip, diagram: RhythmDiagram, t
         dial.draw_gauges(canvas, senses, diagram.ground_gauges, trace.observations[row])
     window = min(theme.PLOTTED_STRIDES / max(diagram.rate, 1e-9), _WINDOW)
     _draw_commands(canvas, box, clip, time, diagram.plots, window)
+
+
+def _draw_agile(canvas: Canvas, box: Box, clip: Clip, agile: Agile, time: float) -> None:
+    """Draw which of its strides are in use, its network's layers, and its motors."""
+    memory = np.nan_to_num(clip.trace._memory[clip.row(time)])
+    shares, box = _draw_note(canvas, box, "strides in use").split_y(_GAUGE_LINE + 4)
+    step = (shares.width + 6) / (len(agile.gaits) + 2)
+    guides = zip(("back", "stand", *agile.gaits), agile.guide_weights(memory), strict=True)
+    for index, (name, weight) in enumerate(guides):
+        cell = Box(shares.x + index * step, shares.y + 2, step - 6, _GAUGE_LINE - 6)
+        canvas.rect(cell, theme.mix(theme.WELL, theme.LIT, float(weight)), 6)
+        canvas.text(name, cell.centre, theme.SMALL, align="centre", most=cell.width)
+    inputs, *hidden, _ = np.split(memory[agile.first_node :], np.cumsum(agile.widths[:-1]))
+    layers = {"inputs": inputs} | {f"hidden layer {n}": each for n, each in enumerate(hidden, 1)}
+    height = min(64, 0.4 * box.height / len(layers))
+    for title, nodes in layers.items() if height >= _TITLED_LINE else [("inputs", inputs)]:
+        layer, box = box.split_y(max(height, _TITLED_LINE))
+        _draw_bars(canvas, layer, title, nodes)
+    _draw_commands(canvas, box, clip, time, command_plots(agile.motors), _WINDOW)
 
 
 def _draw_note(canvas: Canvas, box: Box, words: str) -> Box:
@@ -201,15 +224,15 @@ class _NetworkPanel:
             canvas.text(words, (x + 22, y), small, theme.MUTED)
 
 
-def _draw_inputs(canvas: Canvas, box: Box, inputs: Floats) -> None:
-    """Draw a bar for each of the controller's inputs, up or down from the middle."""
-    canvas.text("inputs", (box.x, box.y + 6), theme.SMALL, theme.MUTED)
+def _draw_bars(canvas: Canvas, box: Box, title: str, values: Floats) -> None:
+    """Draw a bar for each of a controller's inputs or nodes, up or down from the middle."""
+    canvas.text(title, (box.x, box.y + 6), theme.SMALL, theme.MUTED)
     plot = box.inset(0, 18, 0, 10)
     canvas.rect(plot, theme.WELL, 5)
-    step, middle = plot.width / len(inputs), plot.centre[1]
-    for sign, colour in ((inputs >= 0, theme.ACCENT), (inputs < 0, theme.WARM)):
+    step, middle = plot.width / len(values), plot.centre[1]
+    for sign, colour in ((values > 0, theme.ACCENT), (values < 0, theme.WARM)):
         x = plot.x + step * (np.flatnonzero(sign) + 0.5)
-        y = middle - np.tanh(inputs[sign]) * (plot.height / 2 - 5)
+        y = middle - np.tanh(values[sign]) * (plot.height / 2 - 5)
         bars = np.stack([x, np.full(len(x), middle), x, y], axis=1)
         canvas.segments(bars, colour, min(0.55 * step, 6))
 
