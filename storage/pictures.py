@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import math
 import warnings
 from pathlib import Path
 
@@ -114,6 +115,12 @@ def png_bytes(image: Image.Image) -> bytes:
 def stored_picture(url: str) -> Image.Image:
     """The picture in a `data:` URL, as RGBA. It is shared between callers, so leave it as it is."""
     return decode_picture(data_url_bytes(url), limits.PICTURE_SIDE)[0]
+
+
+def enlarged(image: Image.Image, least: int) -> Image.Image:
+    """A picture with at least this many pixels along its longer side. Pixel art stays crisp."""
+    factor = math.ceil(least / max(image.size))
+    return image.resize((factor * image.width, factor * image.height), Image.Resampling.NEAREST)
 
 
 def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:

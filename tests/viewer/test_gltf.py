@@ -93,7 +93,9 @@ def test_the_leaping_dogs_loop_nearly_closes_though_no_two_hurdles_are_alike(tmp
     assert Model(tmp_path / "dog.glb").facts["seam"] < 5
 
 
-@pytest.mark.parametrize("name", [name for name in SHIPPED if name != "car"])
+@pytest.mark.parametrize(
+    "name", [name for name in SHIPPED if name != "car" and "agile" not in name]
+)
 def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
     model, trace = Model(files / f"{name}.glb"), evogait.trace(name, overrides=settings(name))
     times, values = model.keys("root motion loop")
@@ -113,6 +115,21 @@ def test_a_reader_recovers_the_poses_of_a_stride_that_closes(name, files):
         assert model.parents[model.nodes[joint.child]] == model.nodes[joint.parent]
     swing, usual = (np.ptp(trace.angles[each], axis=0).max() for each in (rows, slice(240, 480)))
     assert swing > 0.25 * usual  # a stride, and not a moment's rest
+
+
+def test_an_agile_champion_has_five_clips_that_stay_in_place(files):
+    model = Model(files / "dog-agile.glb")
+    clips = {each.name: each.extras for each in model.file.animations[2:]}
+    assert list(clips) == ["idle", "walk", "run", "back", "jump"]
+    assert (
+        clips["back"]["speed"]
+        < clips["idle"]["speed"]
+        < clips["walk"]["speed"]
+        < clips["run"]["speed"]
+    )
+    trunk = {k: model.in_world(model.keys(k)[1], model.nodes["trunk"], (0, 0, 0))[0] for k in clips}
+    assert all(np.abs(trunk[k][-1] - trunk[k][0]).max() < 0.05 for k in clips if clips[k]["loops"])
+    assert trunk["jump"][:, 1].max() > trunk["idle"][:, 1].max() + 0.1
 
 
 def test_a_stride_is_one_hop_and_travels_only_with_root_motion(files):

@@ -12,6 +12,7 @@ from scipy import ndimage
 
 import evogait
 from creatures import skins
+from creatures.footfalls import fastest_gait
 from kinematics.planar import posed
 from tests import drawings
 from tests.drawings import BLUE, GREEN, ORIGIN, RED, SCALE, beast
@@ -21,6 +22,7 @@ from viewer.drawing.canvas import Canvas
 from viewer.drawing.creature_art import draw_figure
 from viewer.editor import dressing
 from viewer.editor.draft import Draft
+from viewer.editor.forms import rows_for
 from viewer.export.silhouettes import draw_portrait, new_sheet
 from viewer.figure import CreatureFigure
 from viewer.portrait import Portrait
@@ -154,6 +156,17 @@ def test_the_editor_saves_a_named_picture_by_its_name_until_it_is_changed(cli):
     draft.save(draft.path)
     Path("a.png").unlink()
     assert drawn(evogait.load_creature("body.yaml"))[pixel((0.18, 0.1))][:3].tolist() == [*GREEN]
+
+
+def test_four_legs_that_are_drawn_side_by_side_can_be_paired_for_a_gallop(picture):
+    data = drawings.body(picture)
+    for link in data["links"][1:]:
+        shift = 0.12 * (link["layer"] < 0) * -np.sign(link["to"][0])
+        link |= {end: [link[end][0] + shift, link[end][1]] for end in ("from", "to")}
+        link["layer"] = None
+    body = evogait.load_creature(data)
+    (button,) = (row for row in rows_for(body, None) if row.label.startswith("Pair the legs"))
+    assert (fastest_gait(body), fastest_gait(button.edit())) == ("run", "gallop")
 
 
 def test_four_turns_bring_a_picture_back(creature):

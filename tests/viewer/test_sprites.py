@@ -72,6 +72,24 @@ def cat(tmp_path_factory):
     return sheet_of(tmp_path_factory.mktemp("sprites"), "cat", "160x120")
 
 
+@pytest.fixture(scope="module")
+def agile(tmp_path_factory):
+    return sheet_of(tmp_path_factory.mktemp("sprites"), "dog-agile", "96x96")
+
+
+def test_an_agile_champion_has_five_clips_on_one_pivot(agile):
+    assert list(agile.tags) == ["idle", "walk", "run", "back", "jump"]
+    assert [row for name in agile.tags for row in agile.rows(name)] == list(
+        range(len(agile.frames))
+    )
+    speeds = evogait.load_champion("dog-agile").speeds
+    for name, asked in {"idle": 0, **speeds._asdict()}.items():
+        assert agile.tags[name]["metresPerSecond"] == pytest.approx(asked, rel=0.3, abs=0.05)
+        assert abs(agile.soles()[agile.rows(name)].min()) <= 1 and "repeat" not in agile.tags[name]
+    jump = agile.soles()[agile.rows("jump")] / agile.meta["pixelsPerMetre"]
+    assert jump[0] < 0.03 > jump[-1] and jump.max() > 0.1 and agile.tags["jump"]["repeat"] == "1"
+
+
 def test_frames_are_see_through_whole_and_of_the_size_asked_for(cat):
     opacity = cat.frames[..., 3]
     assert cat.frames.shape[1:] == (120, 160, 4) and cat.rows("stride") == list(range(len(opacity)))
@@ -129,8 +147,9 @@ def plays_in_phaser(browser, sheet):
     assert shown.sum() == pytest.approx(sheet.frames[-1, ..., 3].sum(), rel=0.05)
 
 
-def test_phaser_plays_the_stride(browser, cat):
+def test_phaser_plays_each_clip(browser, cat, agile):
     plays_in_phaser(browser, cat)
+    plays_in_phaser(browser, agile)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 
 from creatures.body_plans import body_plan, plan_of
 from creatures.creature import Creature
+from creatures.limbs import BodyPlan
 from creatures.parts import Anatomy
 
 
@@ -74,6 +75,19 @@ def toggle_foot(body: Creature, link: str) -> Creature:
     feet = body_plan(body).feet
     feet = tuple(name for name in feet if name != link) if link in feet else (*feet, link)
     return body.replace(anatomy=(body.anatomy or Anatomy()).replace(feet=feet))
+
+
+def neighbouring_legs(plan: BodyPlan) -> list[tuple[str, str]]:
+    """Take the unpaired legs two by two, from the back. None are taken if one would be left."""
+    single = [leg.name for leg in plan.legs if leg not in plan.paired and leg.kind == "leg"]
+    return [] if len(single) % 2 else list(zip(single[::2], single[1::2], strict=True))
+
+
+def with_neighbours_paired(body: Creature) -> Creature:
+    """Pair legs that are drawn side by side, as a child draws all four."""
+    plan = body_plan(body)
+    pairs = (*((far.name, near.name) for far, near in plan.pairs), *neighbouring_legs(plan))
+    return body.replace(anatomy=(body.anatomy or Anatomy()).replace(pairs=pairs))
 
 
 def with_trunk(body: Creature, link: str) -> Creature:

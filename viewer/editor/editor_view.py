@@ -303,7 +303,7 @@ class EditorView(DraftView):
         self.tool, self.message = tool, ""
         if tool == "Join":
             self.chosen = None
-        if tool in ("Picture", "Erase") and not self.draft.body.skins:
+        if tool in tools.FOR_PICTURES and not self.draft.body.skins:
             note = "A PNG or a JPEG of a drawing, from the side. Or drop one on the window."
             self._prompt("Open a picture", note, "", "Open", self._wear)
             self.tool = "Draw"
@@ -437,8 +437,12 @@ class EditorView(DraftView):
         """Draw the buttons in groups, each as wide as its word and the room allow."""
         rule(canvas, bar._replace(y=bar.bottom), "top")
         picks = {name: partial(self._pick, name) for name in tools.TOOLS}
-        if not self.draft.body.skins:
-            del picks["Erase"]
+        # The bar is full, so these lie on the board. Without a picture there is nothing to erase.
+        for_pictures = [(name, picks.pop(name)) for name in tools.FOR_PICTURES]
+        for row, (name, pick) in enumerate(for_pictures[: 1 + bool(self.draft.body.skins)]):
+            place = Box(bar.x + 12, bar.bottom + 10 + 34 * row, 72, 30)
+            canvas.rect(place.padded(-1), theme.FAINT, 8)
+            self.button(canvas, place, name, pick, name == self.tool)
         groups: list[dict[str, Action]] = [
             {name: pick for name, pick in picks.items() if tools.TOOLS[name].adds},
             {name: pick for name, pick in picks.items() if not tools.TOOLS[name].adds},

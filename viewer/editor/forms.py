@@ -136,6 +136,9 @@ class _Form:
         if not body.links:
             yield Note("Drag on the grid to draw a link. Start on another link to hinge it there.")
             return
+        if body.skin and self._plan and anatomy.neighbouring_legs(self._plan):
+            yield ButtonRow("Pair the legs, two by two", self._do(anatomy.with_neighbours_paired))
+            yield Note("Only four legs in two pairs can gallop. Or press T for a leg's twin.")
         counts = {
             "link": len(body.links),
             "loop": len(body.closing_joints),

@@ -9,7 +9,7 @@ from creatures import skins
 from creatures.creature import Creature
 from creatures.geometry import Vector
 from numerics.records import Floats
-from storage.pictures import stored_picture
+from storage.pictures import enlarged, stored_picture
 from viewer import theme
 from viewer.drawing.camera import Camera
 from viewer.drawing.canvas import Canvas
@@ -17,6 +17,7 @@ from viewer.drawing.creature_art import draw_figure, link_outlines
 from viewer.figure import CreatureFigure, layers, own_colour
 from viewer.skinning.cutouts import Cutout, corners_of, stacking_order
 
+_LEAST_SIDE = 400  # pixels along a picture, which would be drawn blurred with fewer
 _TINT = 90  # out of 255: the opacity of the colour that marks a link's part
 
 
@@ -52,7 +53,7 @@ def draw_frame(canvas: Canvas, camera: Camera, corners: list[Vector]) -> None:
 @functools.lru_cache(32)
 def _whole(image: str) -> Cutout:
     nowhere: Floats = np.zeros((3, 2))
-    return Cutout(stored_picture(image), nowhere)
+    return Cutout(enlarged(stored_picture(image), _LEAST_SIDE), nowhere)
 
 
 @functools.lru_cache(2)

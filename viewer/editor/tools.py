@@ -40,6 +40,7 @@ TOOLS = {
     "Picture": Tool("i", "Drag the picture to move it, or a corner to scale it. Then press D."),
     "Erase": Tool("x", "Drag a box to rub out that part of the picture, or click a patch of it."),
 }
+FOR_PICTURES = "Picture", "Erase"
 _SHORTEST = 14  # canvas units: a shorter drag adds nothing
 _LEAST_SCALING = 0.05  # of a picture, in one drag
 
@@ -49,7 +50,7 @@ def gesture(tool: str, board: Board, start: Point, chosen: Part | None) -> Gestu
 
     `board` must keep showing the body as it was at the start.
     """
-    if tool in ("Picture", "Erase"):
+    if tool in FOR_PICTURES:
         return _picture_gesture(tool, board, start, picture_wearer(board.body, chosen))
     for side, handle in enumerate(board.limit_handles(chosen)):
         if chosen and math.dist(handle, start) < GRASP:

@@ -13,9 +13,10 @@ from creatures.creature import Creature
 from creatures.link_tree import LinkTree
 from creatures.parts import Link
 from numerics.records import Floats
-from storage.pictures import stored_picture
+from storage.pictures import enlarged, stored_picture
 
 _SHADE = 0.72  # of its brightness, which a far limb keeps
+_LEAST_SIDE = 128  # pixels along a link's own picture, which would be drawn blurred with fewer
 _COMPASS = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -99,7 +100,7 @@ def _cut(
     for index, link in enumerate(body.links):
         if link.skin:
             corners = corners_of(*skins.extent(link.skin, body, [link]))
-            cut[index] = stored_picture(link.skin.image), corners
+            cut[index] = enlarged(stored_picture(link.skin.image), _LEAST_SIDE), corners
     return cut, twins
 
 

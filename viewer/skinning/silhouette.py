@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from creatures import geometry, skins
@@ -16,7 +15,7 @@ from creatures.creature import Creature
 from creatures.geometry import Vector
 from creatures.paper import Mask, without_holes
 from numerics.records import Floats
-from storage.pictures import stored_picture
+from storage.pictures import enlarged, stored_picture
 
 _GRID = 200  # pixels along the grid's longer side, at least
 _LEAST_SIDE = 600  # pixels: a smaller picture is enlarged, so that its cuts are smooth
@@ -28,10 +27,8 @@ class Silhouette:
 
     def __init__(self, body: Creature) -> None:
         assert body.skin
-        self.body, stored = body, stored_picture(body.skin.image)
-        factor = math.ceil(_LEAST_SIDE / max(stored.size))  # a whole one keeps pixel art crisp
-        size = factor * stored.width, factor * stored.height
-        self.picture = stored.resize(size, Image.Resampling.NEAREST)
+        self.body, self.picture = body, enlarged(stored_picture(body.skin.image), _LEAST_SIDE)
+        size = self.picture.size
         self.fine = max(size) // _GRID  # pixels of the picture across one of the grid
         self._top_left, (right, _) = skins.extent(body.skin, body, body.links)
         self.metres = (right - self._top_left[0]) / size[0] * self.fine  # across one of the grid
