@@ -1,4 +1,3 @@
-# It needs the train extra. Its champion does not.
 format: 1
 description: The biped, taught by PPO (evogait train biped-ppo)
 creature: biped

@@ -1,4 +1,4 @@
-# For any body: evogait train ppo --creature FILE. It needs the train extra.
+# For any body: evogait train ppo --creature FILE
 format: 1
 description: PPO for any body (evogait train ppo)
 creature: biped  # unless --creature names another

@@ -255,6 +255,8 @@ def open_workers(
 def _physics(config: Config, fitness: FitnessFunction | None) -> str:
     """`search.physics`; or pymunk in the place of `auto`, if there is a fitness function."""
     asked = config.search.physics
+    if (fitness or asked == "pymunk") and any(s.method == "ppo" for s in config.search.stages):
+        log.info("PPO learns in the lanes. Only the trials that test its policies run on pymunk.")
     if not fitness or asked == "pymunk":
         return asked
     reason = "a fitness function reads traces, which only pymunk records"

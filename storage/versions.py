@@ -7,7 +7,7 @@ CURRENT = {
     "animation": 1,
     "atlas": 1,
     "champion": 1,
-    "checkpoint": 2,
+    "checkpoint": 3,
     "config": 1,
     "creature": 1,
     "manifest": 1,

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, TypeAdapter, with_config
 
 from evolution.config import Config
 from evolution.platforms import this_platform
-from evolution.runs import checkpoint_v1
+from evolution.runs import checkpoint_v1, checkpoint_v2
 from evolution.search.state import SearchState
 from storage.documents import Document
 from storage.errors import MissingPluginError
@@ -80,6 +80,8 @@ def read_checkpoint(path: Path) -> Checkpoint:
     try:
         if data["format"] == 1:
             data = checkpoint_v1.migrated(data, arrays)
+        if data["format"] <= 2:
+            data = checkpoint_v2.migrated(data)
         config = validate(Config, Document(data["state"]["config"]))
         return _schema().validate_python(data | {"state": data["state"] | {"config": config}})
     except MissingPluginError as error:

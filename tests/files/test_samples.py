@@ -76,8 +76,6 @@ def test_a_run_stopped_in_each_kind_of_stage_goes_on(tmp_path, method):
     folder = shutil.copytree(SAMPLES / "stopped" / method, tmp_path / "run")
     state = read_checkpoint(folder / "checkpoint.npz").state
     assert state.found.optimiser and state.config.search.stages[0].method == method
-    if method == "ppo":
-        pytest.importorskip("stable_baselines3")
     rows = []
     evogait.resume(folder, audit=False, progress=lambda now: rows.append(now.generation))
     assert [row.generation for row in rows if row] == [3, 4]
@@ -134,8 +132,6 @@ def test_a_stopped_run_of_bodies_goes_on(tmp_path, name):
 def test_each_kind_of_search_that_0_2_0_stopped_finishes_with_its_history(
     tmp_path, kind, generations
 ):
-    if kind == "ppo":
-        pytest.importorskip("stable_baselines3")
     folder = shutil.copytree(SAMPLES / "stopped-0.2.0" / kind, tmp_path / "run")
     logs = {path: path.read_bytes() for path in folder.glob("*.csv")}
     run = evogait.resume(folder, audit=False)
@@ -189,6 +185,14 @@ def test_a_run_with_a_checkpoint_of_format_2_goes_on(tmp_path):
     assert found.gaits and found.bodies.elites and found.bodies.reshaping
     run = evogait.resume(folder, audit=False)
     assert list(run.history[:4]) == before and run.generations == 7
+    assert not list(folder.glob("*.new.*"))
+
+
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_a_stopped_training_goes_on(tmp_path, version):
+    folder = shutil.copytree(SAMPLES.parent / version / "stopped-ppo", tmp_path / "run")
+    before, run = evogait.history(folder), evogait.resume(folder, audit=False)
+    assert list(run.history[:2]) == before and run.generations == 4
     assert not list(folder.glob("*.new.*"))
 
 

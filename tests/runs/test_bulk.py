@@ -58,7 +58,7 @@ def test_a_score_depends_on_the_genome_and_the_seed_alone(scorer):
 
 
 def test_a_scorer_needs_nothing_that_only_the_stages_need(monkeypatch):
-    monkeypatch.setattr("evolution.optimisers.ppo.find_spec", lambda name: None)
+    monkeypatch.setattr("evolution.optimisers.ppo.PpoStage.prepare", None)
     with evogait.Scorer("ppo", overrides={"task.duration": 0.1}) as scorer:
         assert np.isfinite(scorer.score(scorer.random(2))).all()
 

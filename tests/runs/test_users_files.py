@@ -51,8 +51,6 @@ def meddle(folder):
 
 @pytest.mark.parametrize("kind", ["sprint", "bodies", "repertoire", "pareto", "ppo"])
 def test_every_command_leaves_them_and_loses_no_result(cli, tmp_path, kind):
-    if kind == "ppo":
-        pytest.importorskip("stable_baselines3")
     folder = shutil.copytree(STOPPED / kind, tmp_path / "run")
     users = meddle(folder)  # in a stopped run that has no manifest
     run = resume(folder)
