@@ -14,9 +14,11 @@ from evolution.analysis.asked_gait import why_another_gait
 from evolution.analysis.signature import GaitSignature
 from evolution.evaluation import report_trials
 from storage.shipped import shipped
+from tests.modules import speed_untouched
 from worlds.simulator import Simulator
-from worlds.standards import TRIALS
+from worlds.standards import DURATION, TRIALS
 
+FEW = {"trials.report": 1}
 PUBLISHED = {  # links, sensors, actuators, hidden nodes, m/s
     "crawler": (4, 8, 2, 10, 0.11),
     "fish": (4, 6, 2, 5, 0.19),
@@ -99,7 +101,7 @@ def test_what_may_not_touch_the_ground():
 
 
 @pytest.mark.parametrize("name", shipped("champion"))
-def test_champions_pass_the_audit(name, pytestconfig):
+def test_champions_pass_the_audit(name, pytestconfig, tmp_path):
     """A large body gets only a quarter of the audit's trials, and may not fall in them."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
@@ -125,6 +127,9 @@ def test_champions_pass_the_audit(name, pytestconfig):
         assert result.speed > body_length(body) / 5 and result.gait.flight < 0.02
     if name == "fish-chase":
         assert result.target_distance < 1
+    elif not champion.speeds:  # its speed is that of its target's path, or of its commands
+        evogait.replay(champion, export=(path := tmp_path / "a.mjs"), duration=0.1, overrides=FEW)
+        assert speed_untouched(path, DURATION) == pytest.approx(result.speed, rel=0.1)
 
 
 def test_the_person_walks_within_ten_degrees_of_people():

@@ -1,5 +1,7 @@
 """Someone at a browser, who works an exported page and reads what it has drawn."""
 
+import functools
+
 import numpy as np
 
 CHROMIUM_FLAGS = [
@@ -40,6 +42,18 @@ _WAIT_FOR = """async (selector) => {
         if (performance.now() > deadline) throw new Error(`${selector} never came`);
         await new Promise(requestAnimationFrame);
     }
+}"""
+
+# The page's frames then come only from `runFor`, so a test is the same on any machine.
+_STOP_CLOCK = """async () => {
+    let [now, waiting] = [performance.now(), null];
+    window.realFrame = requestAnimationFrame.bind(window);
+    window.requestAnimationFrame = (callback) => (waiting = callback);
+    while (!waiting) await new Promise(realFrame);
+    waiting(now);
+    window.runFor = ([seconds, frames]) => {
+        for (let frame = 0; frame < frames; frame++) waiting((now += (1000 * seconds) / frames));
+    };
 }"""
 
 
@@ -86,9 +100,7 @@ class Visitor:
         return self.page.evaluate("document.querySelector('#view .world').getScreenCTM().a")
 
     def seek(self, time):
-        """As a drag of the slider does."""
-        drag = "(bar, time) => { bar.value = time; bar.dispatchEvent(new Event('input')); }"
-        self.page.eval_on_selector("#time", drag, time)
+        self.slide("#time", time)
 
     def links(self, order, racer=None):
         """For each link as the browser has laid it out: x, y, angle, width and height."""
@@ -99,16 +111,47 @@ class Visitor:
         return self.page.evaluate(_IN_VIEW)
 
     def wait_for_frames(self, count=3):
-        wait = "async (n) => { while (n--) await new Promise(requestAnimationFrame); }"
+        frame = "new Promise(window.realFrame ?? requestAnimationFrame)"
+        wait = f"async (n) => {{ while (n--) await {frame}; }}"
         self.page.evaluate(wait, count)
+
+    def stop_the_clock(self):
+        self.page.evaluate(_STOP_CLOCK)
+        return self
+
+    def run_for(self, seconds, frames=None):
+        """Let time pass on a stopped clock, at 20 frames a second unless told how many."""
+        self.wait_for_frames(1)  # the browser hands over a pointer's moves with its next frame
+        self.page.evaluate("(span) => runFor(span)", [seconds, frames or round(20 * seconds)])
+
+    def centre_of(self, selector):
+        box = self[selector].bounding_box()
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+    def reading(self, name):
+        """The number over this name, in the corner of the view."""
+        words = self["#readings div"].filter(has_text=name).locator("dd").inner_text()
+        return float(words.split()[0].replace("−", "-"))
+
+    def slide(self, slider, value):
+        """As a drag of a slider does."""
+        drag = "(bar, value) => { bar.value = value; bar.dispatchEvent(new Event('input')); }"
+        self.page.eval_on_selector(slider, drag, value)
+
+    def fingers(self, kind, *places):
+        """Real touches start, move or end. `places` are those of all the fingers that are down."""
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    @functools.cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def touch(self, *moments):
         """Real touches: each moment lists where the fingers are. Then they lift."""
-        session = self.page.context.new_cdp_session(self.page)
         kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
         for kind, fingers in zip(kinds, [*moments, []], strict=True):
-            points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(fingers)]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            self.fingers(kind, *fingers)
         self.wait_for_frames()
 
     def overflows(self):
