@@ -27,6 +27,7 @@ CASES = {  # between them, each kind of controller, ground and fluid
     "sine": ("biped", []),
     "keyframes": ("biped-keyframes", []),
     "mlp": ("biped-ppo", []),
+    "agile": ("dog-agile", ["task.commands=[{at: 0, speed: 2}, {at: 0.8, jump: true}]"]),
     "rhythm, loops, wind": ("jansen", ["world.wind=-6"]),
     "slope": ("car", ["world.terrain.slope=8"]),
     "heightfield": ("bounder-hill", ["world.terrain.roughness=0.02"]),
@@ -169,6 +170,26 @@ def test_no_throw_leaves_a_number_that_is_not_finite(name, export):
         return [seen.every(Boolean), creature.starts];"""
     finite, starts = under_node(export(name)[0], script)
     assert finite and starts > 1
+
+
+def test_an_agile_champion_stands_and_then_does_as_it_is_told(export):
+    path, clip = export("dog-agile")
+    script = """
+        const went = (seconds, from = creature.centre.x) => {
+            creature.step(seconds);
+            return (creature.centre.x - from) / seconds;
+        };
+        const standing = [creature.speed, went(3)];
+        creature.speed = creature.speeds.walk;
+        const walking = [went(2), went(3)][1], level = creature.centre.y;
+        creature.jump();
+        const heights = Array.from({ length: 60 }, () => went(1 / 60) * 0 + creature.centre.y);
+        creature.speed = 1000;
+        return [standing, walking, Math.max(...heights) - level, creature.speed];"""
+    standing, walking, leap, fastest = under_node(path, script)
+    speeds = clip.experiment.speeds
+    assert standing == approx([0, 0], abs=0.1) and walking == approx(speeds.walk, abs=0.15)
+    assert leap > 0.1 and fastest == speeds.run
 
 
 def test_bad_calls_say_what_is_wrong_and_change_nothing(export):

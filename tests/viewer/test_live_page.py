@@ -13,6 +13,7 @@ from pytest import approx
 import evogait
 from tests.support import ROOT
 from tests.viewer.visitor import READY
+from viewer.figure import CreatureFigure, Pose
 from viewer.web import assets
 
 FEW = {"trials.report": 1, "task.duration": 4}
@@ -185,7 +186,7 @@ def test_a_tab_that_was_hidden_does_not_catch_up(page_of, visit):
 def test_where_webassembly_is_missing_or_forbidden_the_recording_plays(page_of, tmp_path, visit):
     text = page_of("luxo").read_text("utf-8")
     (policy,) = re.findall(r'Policy" content="([^"]*)"', text)
-    assert re.search(r"script-src 'sha256-[^']*' 'wasm-unsafe-eval';", policy)
+    assert re.search(r"script-src( 'sha256-[^']*'){2} 'wasm-unsafe-eval';", policy)
     assert policy.startswith("default-src 'none'")
     removal = "<head><script>delete window.WebAssembly</script>"
     for old, new, why in (("<head>", removal, "has no"), (" 'wasm-unsafe-eval'", "", "not let")):
@@ -234,3 +235,20 @@ def test_the_example_draws_a_module_on_a_canvas(browser, tmp_path, served):
             const body = data.reduce((sum, red, at) => sum + (at % 4 === 0 && red > 190) * at, 0);
             return body && body !== (window.first ??= body);
         }""")
+
+
+def test_a_skin_is_drawn_over_its_links_and_stored_once(tmp_path, visit):
+    evogait.replay("cat", "cat", export=tmp_path / "a.html", overrides=FEW)
+    visitor, cat = visit(tmp_path / "a.html"), CreatureFigure(evogait.load_creature("cat"))
+    assert visitor["#pictures image"].count() == len(cat.cutouts)
+    visitor.seek(2)
+    trace = evogait.trace("cat", overrides=FEW)
+    pose = Pose(trace.positions[240], trace.angles[240])
+    for link, cutout in cat.cutouts.items():
+        drawn = visitor[f"#view [data-link={trace.links[link]}] use"].first.evaluate("""(use) => {
+            const world = document.querySelector("#view .world").getScreenCTM();
+            const toWorld = world.inverse().multiply(use.getScreenCTM());
+            const corners = [new DOMPoint(0, 0), new DOMPoint(100, 0), new DOMPoint(0, 100)];
+            return corners.map((at) => at.matrixTransform(toWorld)).map(({ x, y }) => [x, y]);
+        }""")
+        assert drawn == approx(cat.moved(pose, cutout.corners[None], np.array([link]))[0], abs=2e-3)

@@ -143,6 +143,11 @@ class Visitor:
         points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
         self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
+    def lift_finger(self, finger, place):
+        point = {"x": place[0], "y": place[1], "id": finger}
+        event = {"type": "touchEnd", "touchPoints": [point]}
+        self._devtools.send("Input.dispatchTouchEvent", event)
+
     @functools.cached_property
     def _devtools(self):
         return self.page.context.new_cdp_session(self.page)

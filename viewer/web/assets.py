@@ -1,7 +1,5 @@
 """Collects what an export's scenes share, so that it holds each only once."""
 
-import base64
-
 from PIL import Image
 
 from storage.errors import first_line, printable
@@ -15,15 +13,15 @@ class Assets:
     """Numbers the pictures, and the WebAssembly modules: one for each kind of controller."""
 
     def __init__(self) -> None:
-        self.modules: list[str] = []  # in base64
+        self.modules: list[bytes] = []
         self.pictures: list[str] = []  # as data: URLs
         self.problem = ""  # why a module could not be built
         self._numbers: dict[object, int | None] = {}
 
     @property
     def size(self) -> int:
-        """Count the characters that they take."""
-        return sum(map(len, self.modules + self.pictures))
+        """Count their bytes, which is more than they take when packed."""
+        return sum(map(len, [*self.modules, *self.pictures]))
 
     def module_number(self, clip: Clip) -> int | None:
         """Return the number of the module that runs this clip, or None if it cannot be built."""
@@ -35,7 +33,7 @@ class Assets:
                 self._numbers[act], self.problem = None, printable(first_line(error)).rstrip(".")
             else:
                 self._numbers[act] = len(self.modules)
-                self.modules.append(base64.b64encode(module).decode())
+                self.modules.append(module)
         return self._numbers[act]
 
     def picture_number(self, picture: Image.Image, most_bytes: int) -> int | None:

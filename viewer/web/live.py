@@ -1,5 +1,8 @@
 """Gathers what the page's `script/live_scene.js` needs to simulate a clip, and to play it."""
 
+import numpy as np
+
+from numerics.lanes import Singles
 from viewer.clip import Clip, Framing
 from viewer.play import rules
 from viewer.web.assets import Assets
@@ -10,7 +13,7 @@ from worlds.wasm.image import body_data, load_image, snapshot_data, world_data
 
 RULES = {"deadZone": rules.DEAD_ZONE, "pauseAfterFall": rules.PAUSE_AFTER_FALL}
 _ROOM = 1.6  # times as much as a recording's view shows: room to lift and throw
-_SNAPSHOT_SECONDS = 0.5  # apart. In that time the lanes stray little from pymunk.
+_MANY_PARAMETERS = 4096
 
 
 def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
@@ -20,13 +23,21 @@ def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
     image = load_image(clip.simulator, clip.genome, clip.trial)
     speeds = rules.speeds_of(clip.simulator, clip.genome)
     roomier = Framing(*(_ROOM * length for length in clip.framing))
+    blueprint = body_data(image, speeds) | world_data(image)
+    if blueprint["parameters"].size > _MANY_PARAMETERS:
+        blueprint["parameters"] = _in_three_bytes(blueprint["parameters"])
     return {
         "module": number,
         "framing": (rules.framing_for_play(clip) if speeds else roomier)._asdict(),
-        "blueprint": body_data(image, speeds) | world_data(image),
-        "snapshots": snapshot_data(image, seconds, _SNAPSHOT_SECONDS),
+        "blueprint": blueprint,
+        "snapshots": snapshot_data(image, seconds),
         "land": endless_ground_data(clip.surface, clip.size),
     }
+
+
+def _in_three_bytes(values: Singles) -> Singles:
+    """Round a large network's weights to five digits, so that each packs a byte smaller."""
+    return ((values.view(np.uint32) + 0x80) & 0xFFFFFF00).view(np.float32)
 
 
 def playgrounds_data(clip: Clip) -> list[Data]:

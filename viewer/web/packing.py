@@ -33,10 +33,22 @@ _COMMAND_STEP = 0.02
 _DIAL_STEP = 1 / 360  # of a turn
 
 
-def packed(data: Data) -> str:
-    """Write data as deflated JSON in base64, so that no text in it can end its element."""
-    text = json.dumps(data, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
+def packed(data: Data | str) -> str:
+    """Write data as deflated JSON in base64, so that no text in it can end its element.
+
+    Its bytes and arrays follow the JSON. An array is stored plane by plane, with the first byte of
+    each number first, since the planes of floats' exponents then deflate well.
+    """
+    attached = bytearray()
+
+    def attach(value: bytes | np.ndarray) -> Data:
+        array = np.frombuffer(value, np.uint8) if isinstance(value, bytes) else value.ravel()
+        start = len(attached)
+        attached.extend(array.view(np.uint8).reshape(-1, array.itemsize).T.tobytes())
+        return {"bytesAt": [start, len(attached), array.itemsize]}
+
+    text = json.dumps(data, separators=(",", ":"), allow_nan=False, default=attach)
+    return base64.b64encode(zlib.compress(f"{text}\n".encode() + attached, 9)).decode()
 
 
 def scene_data(

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import html
 import logging
-import re
 import string
 from pathlib import Path
 
@@ -22,7 +21,6 @@ from worlds.engines import open_simulator
 
 log = logging.getLogger("evogait")
 _FOLDER = Path(__file__).parent
-_COMMENT = re.compile(r"^ */\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
 _REPORT_BYTES = 1_850_000  # of packed scenes and assets, which keeps a report under 2 MB
 
 
@@ -41,15 +39,21 @@ def page(playlist: Playlist, record: RunRecord | None = None) -> str:
     if assets.problem:
         log.warning("Cannot build the page's simulation, so it only plays: %s.", assets.problem)
     colours, constants = theme_as_css_and_script()
-    script = _COMMENT.sub("", bundle("main", {"theme": constants}))
+    loader, script = bundle("loader", {}), bundle("main", {"theme": constants})
     return string.Template((_FOLDER / "page.html").read_text("utf-8")).substitute(
         title=html.escape(printable(final_scene.title)),
         caption=html.escape(printable(final_scene.caption)),
         style=colours + (_FOLDER / "page.css").read_text("utf-8"),
         data=packed(data),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script=packed(script),
+        loader=loader,
+        hashes=" ".join(map(_policy_hash, (loader, script))),
     )
+
+
+def _policy_hash(script: str) -> str:
+    """Name a script as a content policy does."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"
 
 
 def _measured_again(champion: Champion) -> Champion:

@@ -3,7 +3,6 @@
 `viewer/web/script/simulation.js` reads what this writes.
 """
 
-import base64
 import math
 from typing import Any, NamedTuple
 
@@ -26,6 +25,8 @@ from worlds.wasm.exports import WIDTH
 
 BASE = 1 << 20  # the image's address. Under it are the module's constants, and then its stack.
 _ALIGNMENT = 8
+# The lane strays from pymunk between two snapshots, so they come as often as their size allows.
+_SNAPSHOT_WORDS, _LONGEST_SNAPSHOT_GAP = 800, 1.0  # in each second of a trial; s
 _GROUNDS = {NO_GROUND: None, PLANE: "plane", HEIGHTFIELD: "heightfield", COURSE: "course"}
 _FIELDS = {  # that the script reads or writes, by table
     "scene": ("gravity", "wind", "density"),
@@ -79,7 +80,7 @@ def body_data(image: Image, speeds: Speeds | None) -> dict[str, Any]:
             for shape in np.asarray(simulator.model.shapes)
         ],
         "speeds": speeds and {name: float(each) for name, each in speeds._asdict().items()},
-        "parameters": _base64(image.pack.native[2].parameters),
+        "parameters": image.pack.native[2].parameters.view("<f4"),
     }
 
 
@@ -116,7 +117,7 @@ def world_data(image: Image) -> dict[str, Any]:
     return {
         "base": BASE,
         "directory": BASE + len(memory),
-        "memory": _base64(bytes(memory) + np.array(directory, "<u4").tobytes()),
+        "memory": np.concatenate([np.frombuffer(memory, "<u4"), np.array(directory, "<u4")]),
         "fields": {name: field(array) for name, array in plain.items()}
         | {name: field(records[table], name) for table in _FIELDS for name in _FIELDS[table]},
         "ground": _GROUNDS[int(model.ground[0].kind)],
@@ -129,26 +130,19 @@ def world_data(image: Image) -> dict[str, Any]:
     }
 
 
-def snapshot_data(image: Image, seconds: float, every: float) -> dict[str, Any]:
+def snapshot_data(image: Image, seconds: float) -> dict[str, Any]:
     """Describe the trial's state on pymunk at even times, so that the lane can go on from each.
 
-    A row of float32 for each time has a value for each of the `words` of the image.
+    `values` has a row for each of the image's `words`, and a column for each time.
     """
     rate = image.simulator.experiment.controller.rate
-    ticks, rows = max(round(every * rate), 1), list[Any]()
     live = LiveTrial(image.simulator, image.genome, image.trial, remember=0)
-    while len(rows) * ticks <= seconds * rate and not live.blew_up:
-        rows.append(lane_values(live.state._replace(solver=()))[0])
+    state, states = live.state._replace(solver=()), list[Any]()
+    words = image.slots.state[: lane_values(state).size]  # the solver's own tables come last
+    ticks = max(round(rate * min(len(words) / _SNAPSHOT_WORDS, _LONGEST_SNAPSHOT_GAP)), 1)
+    while len(states) * ticks <= seconds * rate and not live.blew_up:
+        states.append(lane_values(state)[0])
         live.advance(ticks)
-    words = image.slots.state[: len(rows[0])]  # the solver's own tables come last
-    changing = ~np.isin(words, image.slots.start) & np.any(rows, axis=0)
-    return {
-        "ticks": ticks,
-        "count": len(rows),
-        "words": words[changing].tolist(),
-        "values": _base64(np.array(rows)[:, changing]),
-    }
-
-
-def _base64(values: Any) -> str:
-    return base64.b64encode(values if isinstance(values, bytes) else values.tobytes()).decode()
+    used = ~np.isin(words, image.slots.start) & np.any(states, axis=0)
+    values = np.transpose(states)[used]
+    return {"ticks": ticks, "count": len(states), "words": words[used].tolist(), "values": values}

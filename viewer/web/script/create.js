@@ -2,7 +2,7 @@
 
 import { PACKED } from "./packed.js";
 import { Simulation } from "./simulation.js";
-import { bytesOf, unpack } from "./unpack.js";
+import { unpack } from "./unpack.js";
 
 /** @type {Promise<[WebAssembly.Module, Blueprint]> | undefined} */
 let loading;
@@ -10,7 +10,7 @@ let loading;
 /** @returns {Promise<[WebAssembly.Module, Blueprint]>} */
 async function loadOnce() {
   const { module, blueprint } = await unpack(PACKED);
-  return [await WebAssembly.compile(bytesOf(module)), blueprint];
+  return [await WebAssembly.compile(module), blueprint];
 }
 
 /** Makes a creature, in a world of its own. */

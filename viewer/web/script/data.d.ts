@@ -91,11 +91,12 @@ type Export = "begin" | "tick" | "push" | "pull" | "tilt" | "surface_at" | "colu
 type FieldName = Signals | "parameters" | "edge" | "gravity" | "wind" | "density" | "start_x" | "push_speed"
   | "origin_x" | "origin_y" | "height" | "endless" | "target_held" | "commands_held"
   | "fell" | "blew_up" | "target_x" | "target_y" | "asked_speed" | "jumps_asked" | "x" | "y" | "angle";
+type Bytes = Uint8Array<ArrayBuffer>;
 type Speeds = { back: number; walk: number; run: number };
 type Hand = { link: number; u: number; v: number; x: number; y: number };
 
 interface World {
-  base: number; directory: number; memory: string;
+  base: number; directory: number; memory: Bytes;
   fields: Record<FieldName, { address: number; stride: number; bytes: number }>;
   ground: "plane" | "heightfield" | "course" | null;
   gravity: number; wind: number; slope: number;
@@ -107,12 +108,12 @@ interface Blueprint extends World {
   rate: number; size: number; links: string[]; masses: number[]; trunk: number;
   shapes: { link: number; ax: number; ay: number; bx: number; by: number; radius: number }[];
   speeds: Speeds | null;
-  parameters: string;
+  parameters: Bytes;
 }
 
-type Snapshots = { ticks: number; count: number; words: number[]; values: string };
+type Snapshots = { ticks: number; count: number; words: number[]; values: Bytes };
 type Land = { way: Line; obstacles: "hurdles" | "gaps" | null };
 type Playground = { name: string; world: World; land: Land | null; finish: number | null };
 type Rules = { deadZone: number; pauseAfterFall: number };
-type LiveData = { modules: string[]; problem: string; rules: Rules };
+type LiveData = { modules: Bytes[]; problem: string; rules: Rules };
 type PageData = { scene: SceneData; report?: ReportData; live: LiveData; pictures: string[] };

@@ -6,11 +6,9 @@ import { askedSpeed } from "./pilot.js";
 /** @import { LiveScene } from "./live_scene.js" */
 /** @import { Pilot } from "./pilot.js" */
 
-/** Makes a short name for a long text, by the FNV-1a hash. @param {string} text */
-function fingerprint(text) {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(16);
+/** Makes a short name for many bytes, by the FNV-1a hash. */
+function fingerprint(bytes = new Uint8Array()) {
+  return (bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(16);
 }
 
 /** Keeps a champion's best time in the browser's storage, or where that is forbidden for as long as the page is open. */
@@ -20,7 +18,7 @@ class BestTime {
   /** @param {SceneData} scene */
   constructor({ clips: [{ live }], playgrounds }) {
     const course = playgrounds?.find(({ finish }) => finish !== null);
-    this.key = `evogait best time ${fingerprint(`${live?.blueprint.parameters} ${course?.world.memory}`)}`;
+    this.key = `evogait best time ${fingerprint(live?.blueprint.parameters)} ${fingerprint(course?.world.memory)}`;
     try {
       this.seconds = Number(localStorage.getItem(this.key)) || Infinity;
     } catch {

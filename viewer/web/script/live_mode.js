@@ -4,7 +4,6 @@ import { byId, html, inputById, write } from "./elements.js";
 import { LiveScene } from "./live_scene.js";
 import { DEGREE, numeral } from "./numbers.js";
 import { Simulation } from "./simulation.js";
-import { bytesOf } from "./unpack.js";
 /** @import { Player } from "./player.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -43,7 +42,7 @@ export class LiveMode {
     const open = async (/** @type {ClipData} */ { live }, world = {}) => {
       if (!live) throw new Error(`its simulation could not be built (${this.data.problem})`);
       if (!globalThis.WebAssembly) throw new Error("this browser has no WebAssembly");
-      const module = await (this.modules[live.module] ??= WebAssembly.compile(bytesOf(this.data.modules[live.module])));
+      const module = await (this.modules[live.module] ??= WebAssembly.compile(this.data.modules[live.module]));
       return Simulation.open(module, { ...live.blueprint, ...world });
     };
     let problem = "";

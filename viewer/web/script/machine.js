@@ -1,7 +1,5 @@
 // Runs evogait's step loop, as WebAssembly, on the memory that worlds/wasm/image.py lays out.
 
-import { bytesOf } from "./unpack.js";
-
 const PAGE_BYTES = 65536;
 
 /** Finds a function of the maths library by C's name for it. @param {string} name */
@@ -15,7 +13,7 @@ function mathsFunction(name) {
 export class Machine {
   /** @param {WebAssembly.Module} module @param {Blueprint} blueprint */
   static async open(module, blueprint) {
-    const image = bytesOf(blueprint.memory);
+    const image = blueprint.memory.slice();
     const memory = new WebAssembly.Memory({ initial: Math.ceil((blueprint.base + image.length) / PAGE_BYTES) });
     const functions = WebAssembly.Module.imports(module).filter(({ kind }) => kind === "function");
     const env = {
@@ -23,7 +21,7 @@ export class Machine {
       __linear_memory: memory,
       __stack_pointer: new WebAssembly.Global({ value: "i32", mutable: true }, blueprint.base),
     };
-    image.set(bytesOf(blueprint.parameters), blueprint.fields.parameters.address - blueprint.base);
+    image.set(blueprint.parameters, blueprint.fields.parameters.address - blueprint.base);
     const { exports } = await WebAssembly.instantiate(module, { env });
     return new Machine(exports, new DataView(memory.buffer), image, blueprint);
   }
@@ -42,9 +40,9 @@ export class Machine {
   }
 
   /** Overwrites the state with one that was taken on pymunk. @param {Snapshots} snapshots @param {number} index */
-  restore({ words, values }, index) {
-    const row = new Float32Array(bytesOf(values).buffer, 4 * words.length * index, words.length);
-    words.forEach((word, at) => this.view.setFloat32(this.blueprint.base + 4 * word, row[at], true));
+  restore({ words, count, values }, index) {
+    const table = new Float32Array(values.buffer);
+    words.forEach((word, row) => this.view.setFloat32(this.blueprint.base + 4 * word, table[row * count + index], true));
   }
 
   /** Calls a function of worlds/wasm/exports.py. @param {Export} name @param {number[]} numbers */
