@@ -191,3 +191,10 @@ def test_a_body_with_no_legs_is_told_why_it_cannot_be_taught():
     editor = EditorView(Draft.open("snake"), evolve=None)
     editor.key("l")
     assert editor.child is None and "stands on legs" in editor.problem
+
+
+def test_racers_get_the_same_commands(car):
+    slower = obedient_car(gain=0.5).replace(seed=7)
+    clips = Playlist([("a", car), ("b", slower)], duration=8).scene(0).clips
+    first, second = (clip.trace._tallies["asked_speed"] for clip in clips)
+    assert np.array_equal(first, second) and len(set(first)) > 1

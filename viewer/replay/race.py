@@ -50,7 +50,7 @@ def _with_one_start(world: World, champions: Sequence[Champion]) -> World:
 def on_one_ground(
     trials: Sequence[TrialSet], sizes: Sequence[float], world: World
 ) -> list[TrialSet]:
-    """Give each racer's trial the stretch of ground and the target's path of the largest body's."""
+    """Give each racer's trial the ground, target's path, commands and pushes of the largest's."""
     if len(trials) == 1:
         return list(trials)
 
@@ -63,7 +63,7 @@ def on_one_ground(
     shared = []
     for trial in trials:
         table = trial.table.copy()
-        table["ground_shift"] = shift
+        table["ground_shift"], table["seed"] = shift, model.table["seed"]
         # Controller rates round a trial's length differently, so a path may be a point longer.
         points = np.minimum(np.arange(trial.paths.shape[1]), model.paths.shape[1] - 1)
         shared.append(trial._replace(table=table, paths=model.paths[:, points].copy()))
