@@ -42,14 +42,21 @@ def to_keep_in_view(surface: Surface | None, bounds: Floats, size: float) -> Flo
 
 
 def obstacles(surface: Surface, left: float, right: float) -> Obstacles:
-    """Find the hurdles and gaps that reach between two values of x."""
+    """Find the hurdles and gaps that reach between two values of x.
+
+    On drawn ground, a hurdle is a column that is higher than it is wide, on both sides.
+    """
     none = np.zeros((0, 4, 2))
-    if not surface.ground.period or surface.ground.rise:
+    if not surface.is_course or surface.ground.rise:
         return Obstacles(none, none)
-    width = 1.01 * float(surface.course[-1, 0])
+    drawn = not surface.ground.period
+    width = 1.01 * float(np.ptp(surface.course[:, 1:]) if drawn else surface.course[-1, 0])
     edges, pitted = surface.edges(left - width, right + width), bool(surface.ground.pitted)
     corners = np.stack([edges[:, [0, 1]], edges[:, [0, 2]]], axis=1)
     begins = np.flatnonzero((edges[:-1, 2] < edges[:-1, 1]) == pitted)
+    if drawn:
+        rises, widths = edges[:, 2] - edges[:, 1], np.diff(edges[:, 0])
+        begins = np.flatnonzero(np.minimum(rises[:-1], -rises[1:]) > widths)
     found = np.concatenate([corners[begins], corners[begins + 1]], axis=1)
     return Obstacles(none, found) if pitted else Obstacles(found, none)
 

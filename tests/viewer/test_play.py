@@ -15,6 +15,7 @@ from tests.core.obedient_car import obedient_car
 from tests.viewer.hands import xdotool
 from viewer.editor.draft import Draft
 from viewer.editor.editor_view import EditorView
+from viewer.landscape import obstacles
 from viewer.play import rules
 from viewer.play.game import Game
 from viewer.replay.feed import Feed
@@ -57,11 +58,13 @@ def test_every_ground_suits_the_body_and_leaves_its_genome_alone(name):
         simulator = Simulator(rules.on_ground(champion, ground))
         assert simulator.experiment.creature.sensors == champion.creature.sensors
         assert simulator.controller.genes.names == own
-        heights[ground] = simulator.surface(simulator.trials([0], varied=False)).height(x)
+        surface = simulator.surface(simulator.trials([0], varied=False))
+        heights[ground] = surface.height(x)
     steepest = np.abs(np.diff(heights["slopes"]) / np.diff(x)).max()
     assert math.degrees(math.atan(steepest)) == pytest.approx(10, abs=0.2)
     assert not heights["flat"].any() and 0.05 < np.ptp(heights["rough"]) / hip <= 0.08
     assert np.abs(np.diff(heights["steps"])).max() == pytest.approx(0.1 * hip, rel=1e-3)
+    assert len(obstacles(surface, 0, x[-1]).hurdles) == 2  # of the course, which comes last
     assert heights["course"][[0, -1]] == pytest.approx(0, abs=1e-5)
 
 
@@ -79,6 +82,15 @@ def test_a_fallen_creature_is_stood_up_where_it_lies_and_clear_of_the_steps():
     walls, size = game.clip.surface.edges(0, 20)[:, 0], game.clip.size
     assert abs(standing - lying) < size and np.abs(walls - standing).min() > size / 2
     assert game.clip.height(0) > 0.9 and run(game, 1.6) > standing + 0.3
+
+
+def test_a_creature_that_falls_into_a_wide_gap_is_stood_on_its_rim():
+    gaps = {"world.terrain": {"gaps": {"width": 3, "spacing": 9, "start": 4}}}
+    simulator = Simulator(evogait.load_config("dog", overrides=gaps))
+    surface = simulator.surface(simulator.trials([0], varied=False))
+    assert [rules.place_to_stand(surface, x, 1.0) for x in (2, 5.1, 6.1)] == pytest.approx(
+        [2, 3.35, 7.6]
+    )
 
 
 def test_the_course_is_timed_from_the_first_step_to_the_flag(car):

@@ -16,6 +16,7 @@ from creatures.creature import Creature
 from evolution.command_trials import speed_range
 from numerics.records import Floats
 from viewer.clip import Clip, Framing
+from viewer.landscape import obstacles
 from worlds.experiment import Experiment
 from worlds.ground.surface import Surface
 from worlds.settings import Terrain
@@ -70,14 +71,18 @@ def full_shove(creature: Creature) -> float:
 
 
 def place_to_stand(surface: Surface, x: float, size: float) -> float:
-    """Find where to stand a creature of this length that fell at x: there, unless astride a wall.
+    """Find where to stand a creature of this length that fell at x.
 
-    Otherwise it is the nearest place that has no wall within half its length.
+    It is the nearest place that has no wall within half its length, and no gap under it.
     """
-    edges = surface.edges(x - 3 * size, x + 3 * size)
+    around = x - 5 * size, x + 5 * size
+    edges, gaps = surface.edges(*around), obstacles(surface, *around).gaps[..., 0]
     walls = edges[edges[:, 1] != edges[:, 2], 0]
-    places = sorted(x + size * np.linspace(-2, 2, 17), key=lambda place: abs(place - x))
-    return float(next((at for at in places if (np.abs(walls - at) > size / 2).all()), x))
+    for place in sorted(x + size * np.linspace(-4, 4, 33), key=lambda place: abs(place - x)):
+        in_a_gap = ((gaps[:, 0] < place) & (place < gaps[:, -1])).any()
+        if not in_a_gap and (np.abs(walls - place) > size / 2).all():
+            return float(place)
+    return 0.0 if len(gaps) else x
 
 
 def on_ground(experiment: Experiment, ground: str) -> Experiment:
