@@ -14,6 +14,7 @@ from worlds.actors.guest import Guest, Space, finite, finite_point
 
 Point = tuple[float, float]
 _SCALES = 1e-3, 1e6  # the space's units in a metre
+_shared_figure = functools.lru_cache(16)(CreatureFigure)  # cutting out a skin takes a while
 
 
 class Actor(Guest):
@@ -26,7 +27,7 @@ class Actor(Guest):
 
     @functools.cached_property
     def _figure(self) -> CreatureFigure:
-        return CreatureFigure(self._experiment.creature)
+        return _shared_figure(self._experiment.creature)
 
     def draw(self, surface: Any, offset: Point = (0, 0), zoom: float = 1.0) -> None:
         """Draw it on a pygame surface, as the viewer would.

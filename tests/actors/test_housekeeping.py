@@ -34,7 +34,7 @@ def test_a_sound_space_is_left_as_it_was_and_hears_nothing(said):
     before, own = [getattr(space, name) for name in SETTINGS], parts(space)
     actor = spawn("dog", space, at=(300, -50))
     assert actor.position.x == pytest.approx(300)
-    assert max(shape.bb.top for shape in actor.shapes) == pytest.approx(-50)
+    assert max(shape.bb.top for shape in actor.shapes) == pytest.approx(-50, abs=0.6)
     assert all(body.space is space for body in actor.bodies.values())
     play(space, [actor], 2)
     actor.remove()

@@ -201,7 +201,7 @@ def test_a_limp_creature_collapses():
     standing = actor.position.y
     actor.limp()
     play(space, [actor], 3)
-    assert actor.fallen and actor.position.y > 0.6 * standing
+    assert actor.fallen and actor.position.y > 0.8 * standing
 
 
 def test_a_fish_floats_and_chases_its_target():

@@ -31,6 +31,7 @@ from worlds.tables.model import Model
 
 _DOWN_THE_SCREEN = Vec2d(0, 1)  # in a space with no gravity
 _MOST_LIFT = 0.3  # body lengths by which a creature is lifted out of the ground
+_MOST_DROP = 0.005  # m
 _NO_PATHS = np.zeros((1, 0, 2))
 
 
@@ -251,14 +252,15 @@ class Guest:
                 self.speed = self._speed  # which is another in its own time
 
     def _stand_up(self) -> None:
-        """Pose the bodies as drawn, with the lowest point at the frame's origin. Launch a flyer."""
-        model, state = self._model, self._state
+        """Pose the bodies as drawn over the frame's origin, as its average trial starts them."""
+        model, state, trials = self._model, self._state, self._experiment.trials
+        drop = min(trials.drop / 2, _MOST_DROP) if trials.varied else 0.0
         self._bind()
         pose(model, state)
         state.solver.host[0].standing_height = height = height_of_centre(model, state)
         launch = self._experiment.task.release(model.scene[0].size)[1]
         for link in state.links:
-            link.y, link.vx = link.y + height, launch
+            link.y, link.vx = link.y + height + drop, launch
         self._place_bodies()
 
     def _turn(self, space: Space) -> None:
