@@ -23,6 +23,7 @@ from viewer.window import SIZE, Window
 
 BARE = {"creature.skin": None}
 GENERATIONS, PAIRS = 12, 3
+SHORT = {"task.duration": 2, "trials.report": 4}  # so that a fixed cost would show
 SCRATCH = tempfile.TemporaryDirectory()
 
 
@@ -59,7 +60,7 @@ def timed_search(config):
 
 
 def search():
-    configs = [evogait.load_config("cat", overrides=each) for each in (BARE, wearing_a_photo())]
+    configs = [evogait.load_config("cat", overrides=SHORT | k) for k in (BARE, wearing_a_photo())]
     timed_search(configs[0])  # which loads the compiled code
     for _ in range(PAIRS):
         (bare, first), (dressed, second) = map(timed_search, configs)

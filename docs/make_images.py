@@ -163,6 +163,7 @@ PICTURES = {
     "animals.gif": lambda path: evogait.replay(*RUNNERS, export=path, duration=6),
     "strides.png": lambda path: stacked(path, *STRIDERS, stride=True),
     "named-gaits.png": lambda path: stacked(path, *NAMED, stride=True),
+    "cat.gif": lambda path: evogait.replay("cat", export=path, duration=4, size=(640, 300)),
     "rhythm.png": lambda path: replay_window(path, "dog"),
     "fish-chase.gif": lambda path: evogait.replay(
         "fish-chase", export=path, duration=8, size=(640, 300)

@@ -20,6 +20,7 @@ from storage.yaml_reader import CURLY_QUOTED
 
 # Windows cannot rename a file while a reader, such as a virus scanner, has it open.
 _RENAME_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 2, 4) if sys.platform == "win32" else ()  # s
+_DATA_URL = re.compile(r"data:image/[a-z]+;base64,[A-Za-z0-9+/=]+")
 
 
 class WriteError(InputError):
@@ -174,14 +175,30 @@ _Dumper.add_representer(float, _Dumper.represent_float)
 
 def yaml_text(data: dict[str, Any]) -> str:
     """YAML as a person would write it: a line for each item of a list. No value is rounded."""
-    return yaml.dump(
-        data,
+    pictures: dict[str, str] = {}
+
+    def shortened(value: Any) -> Any:
+        """The value with a stand-in for each picture, which PyYAML would be slow to write."""
+        if isinstance(value, dict):
+            return {key: shortened(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(shortened, value))
+        if isinstance(value, str) and _DATA_URL.fullmatch(value):
+            pictures[stand_in := f"picture{secrets.token_hex(16)}"] = value
+            return stand_in
+        return value
+
+    text = yaml.dump(
+        shortened(data),
         Dumper=_Dumper,
         sort_keys=False,
         allow_unicode=True,
         default_flow_style=None,
         width=999,
     )
+    for stand_in, url in pictures.items():
+        text = text.replace(stand_in, f'"{url}"')
+    return text
 
 
 def json_text(data: Any, indent: str = "") -> str:

@@ -11,6 +11,7 @@ import yaml
 from PIL import Image, ImageCms, ImageDraw
 
 import evogait
+from creatures.files import creature_yaml
 from creatures.skins import extent
 from storage.pictures import data_url_bytes, stored_picture
 from tests import drawings
@@ -185,6 +186,12 @@ def test_new_copies_the_cat_with_its_picture(cli):
     assert (
         evogait.load_config("pets/my, tom.yaml").creature.skin == evogait.load_creature("cat").skin
     )
+
+
+def test_a_picture_is_written_to_yaml_and_read_back_as_it_is(tmp_path):
+    creature = evogait.load_creature(SAMPLES / "skinned.yaml")
+    (tmp_path / "a.yaml").write_text(creature_yaml(creature))
+    assert evogait.load_creature(tmp_path / "a.yaml") == creature
 
 
 def test_a_stored_skin_still_opens():

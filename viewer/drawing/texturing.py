@@ -65,18 +65,25 @@ def paste(rgba: np.ndarray, mipmaps: Sequence[np.ndarray], corners: Floats, clip
 
     `corners` are the pixels at which its top left, top right and bottom left corners go.
     """
-    sides = (corners[1:] - corners[0]).T
-    covered = abs(sides[0, 0] * sides[1, 1] - sides[0, 1] * sides[1, 0])  # pixels
-    if not 1e-3 < covered < math.inf:
+    # Plain numbers are much quicker than small arrays.
+    (x, y), (across_x, across_y), (down_x, down_y) = corners.tolist()
+    across_x, across_y, down_x, down_y = across_x - x, across_y - y, down_x - x, down_y - y
+    covered = across_x * down_y - down_x * across_y  # pixels; below 0 if it is mirrored
+    if not 1e-3 < abs(covered) < math.inf:
         return
-    halvings = round(math.log2(mipmaps[0].size / covered) / 2)
+    halvings = round(math.log2(mipmaps[0].size / abs(covered)) / 2)
     texels = mipmaps[min(max(halvings, 0), len(mipmaps) - 1)]
-    linear = np.linalg.inv(sides) * (np.array(texels.shape[::-1]) - 2)[:, None]
+    height, width = ((side - 2) / covered for side in texels.shape)
+    inverse = (down_y * width, -down_x * width), (-across_y * height, across_x * height)
     # Half a pixel leads to its centre. A texel's centre is half a texel in, after one of margin.
-    back = np.column_stack([linear, linear @ (0.5 - corners[0]) + 0.5])
-    four = np.vstack([corners, corners[1] + sides[:, 1]])
-    left, top = (four.min(axis=0) - 1).clip(clip[:2], clip[2:]).astype(int).tolist()
-    right, bottom = (four.max(axis=0) + 2).clip(clip[:2], clip[2:]).astype(int).tolist()
-    _native(
-        rgba.view("<u4")[..., 0], texels, np.ascontiguousarray(back), (left, top, right, bottom)
-    )
+    back = np.array([(a, b, a * (0.5 - x) + b * (0.5 - y) + 0.5) for a, b in inverse])
+    left, right = _span(x, across_x, down_x, clip[0], clip[2])
+    top, bottom = _span(y, across_y, down_y, clip[1], clip[3])
+    _native(rgba.view("<u4")[..., 0], texels, back, (left, top, right, bottom))
+
+
+def _span(corner: float, across: float, down: float, least: int, most: int) -> tuple[int, int]:
+    """Return the pixels along one axis that a picture with these sides reaches, within bounds."""
+    low = corner + min(across, 0) + min(down, 0) - 1
+    high = corner + max(across, 0) + max(down, 0) + 2
+    return int(min(max(low, least), most)), int(min(max(high, least), most))
