@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ def read_picture(
     """A skin's `image` and `box`, from a file's name or a `data:` URL. It is one of `pictures`."""
     from storage.pictures import data_url_bytes, is_data_url, picture_bytes  # few need Pillow
 
-    path = None if is_data_url(image) else folder / _home_expanded(image)
+    path = None if is_data_url(image) else _picture_path(image, folder)
     try:
         content = picture_bytes(path) if path else data_url_bytes(image)
         return _trimmed(content, keep_paper, picture_budget(pictures))
@@ -79,8 +80,10 @@ def picture_budget(pictures: int) -> int:
     return min(_ONE_PICTURE, _ALL_PICTURES // pictures)
 
 
-def _home_expanded(name: str) -> Path:
-    return Path.home() / name[2:] if name.startswith("~/") else Path(name)
+def _picture_path(name: str, folder: Path) -> Path:
+    """The file that a name stands for. As other paths may, it may have a `~` and backslashes."""
+    typed, slashed = (folder / os.path.expanduser(k) for k in (name, name.replace("\\", "/")))  # noqa: PTH111
+    return typed if os.path.exists(typed) else slashed  # noqa: PTH110 (these never raise)
 
 
 @functools.lru_cache(4)  # one command may read its creature several times

@@ -152,6 +152,7 @@ def test_a_file_names_its_picture_from_its_folder_and_a_flag_from_the_working_on
     shows_the_beast(evogait.load_config("art/config.yaml").creature)
     changed = evogait.load_config("art/config.yaml", overrides=["creature.skin.image=a.png"])
     assert changed.creature.skin.box == (0, 0, 8, 8)
+    shows_the_beast(wearing("art\\a.png"))
 
 
 def test_dressing_a_champion_changes_no_physics_and_it_stays_one_file(cli):

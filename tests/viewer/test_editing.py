@@ -82,6 +82,7 @@ def test_opening_and_saving_loses_no_value(tmp_path, name, suffix):
     source.write_bytes(
         shipped("creature")[name].read_bytes() if name != "every-key" else EVERY_KEY.encode()
     )
+    shutil.copy(shipped("creature")["cat"].with_suffix(".png"), tmp_path)
     Draft.open(str(source)).save(tmp_path / f"copy{suffix}")
     assert read_creature(tmp_path / f"copy{suffix}") == read_creature(source)
 

@@ -212,3 +212,9 @@ def test_open_a_picture_place_it_erase_a_part_and_draw_over_it(at_window):
     assert pixels[pixel((-0.18 - 0.25 * 0.866, 0.36 - 0.125))][:3] == pytest.approx(GREEN, abs=5)
     spots = (0, 0.36), (0.18, 0.04), (-0.18, 0.1), (0.18, 0.15)
     assert [pixels[pixel(spot)][3] for spot in spots] == [0, 0, 0, 255]
+
+
+def test_a_picture_opens_as_a_new_creature_of_its_name(picture):
+    draft = Draft.open(str(picture))
+    assert (draft.body.name, draft.body.links, draft.path) == ("beast", (), None)
+    assert dressing.corners(draft.body, None)[2] == pytest.approx((0.4, 0), abs=0.01)
