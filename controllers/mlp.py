@@ -1,4 +1,4 @@
-"""A multilayer perceptron from observations to torques. It can be evolved, or trained by PPO.
+"""A multilayer perceptron from observations to actions. It can be evolved, or trained by PPO.
 
 Observations are normalised and clipped, hidden layers use tanh, and the last layer is clamped.
 """
@@ -22,7 +22,7 @@ from numerics.compiled import Entry, compiled
 from numerics.elementary import clamp
 from numerics.records import Floats
 from storage import limits
-from storage.schema import Coordinate, Integer, Invalid, Number
+from storage.schema import AnyCase, Coordinate, Integer, Invalid, Number
 
 CLIP = 10.0  # the most that a normalised observation can be, each way
 _LAYERS = 0  # the place of their number among the parameters
@@ -39,7 +39,7 @@ Scale = Annotated[Number, Field(ge=1e-9, le=1e9)]
 
 
 class MlpSettings(ControllerSettings):
-    """A small neural network, which gives torques."""
+    """A small neural network, which gives torques or its servos' targets."""
 
     type: Literal["mlp"] = "mlp"
     """Selects this kind."""
@@ -47,6 +47,8 @@ class MlpSettings(ControllerSettings):
     """Nodes in each hidden layer. With none, the policy is linear."""
     observation: Layout = "compact"
     """What it reads: `compact`, or `unity`."""
+    action: Annotated[Literal["torque", "position"], AnyCase] | None = None
+    """What an output is: `torque`, the default, or a `position` within a servo's range."""
     commanded: bool | None = None
     """Whether it also reads the speed and the jump asked for. Default: true in the task `steer`."""
     scales: Annotated[tuple[Scale, ...], BeforeValidator(_listed)] | None = None
@@ -139,13 +141,13 @@ class Perceptron(NetworkController):
 
     act = Entry(act, "the mlp controller")
     look, obey = Entry(look, "the mlp's inputs"), Entry(obey, "the mlp's outputs")
-    drive = "torque"
 
     def __init__(self, settings: MlpSettings, creature: CompleteCreature) -> None:
         assert settings.scales and settings.mean and settings.spread
         self.observations = settings.observations(creature)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)
         self.widths = settings.widths(creature)
+        self.drive = settings.action or "torque"
         self._tuning = Tuning(creature, self.drive)
         self.memory_size = sum(self.widths)
         inputs = [each.name for each in self.observations]

@@ -1,7 +1,7 @@
 """Choosing between the compiled engine and the reference, and between the lanes and pymunk."""
 
 import logging
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 import numpy as np
 
@@ -25,14 +25,19 @@ def open_simulator(experiment: Experiment, engine: str = "compiled") -> Simulato
     If the compiled engine does not match the reference on a short trial, this warns and returns the
     reference.
     """
+    if engine_named(engine) == "reference":
+        return Simulator(experiment, "reference")
+    return self_checked(Simulator(experiment, "compiled"))
+
+
+def engine_named(engine: str) -> Engine:
+    """The engine of this name, in any case. Raises `InputError` if there is none."""
     if engine.casefold() not in ENGINES:
         problem = f"unknown engine '{engine}'; {suggest(engine, ENGINES)}"
         if (physics := engine.casefold()) in get_args(Physics):
             problem += f". To choose the search's solver, use --set search.physics={physics}"
         raise InputError(problem)
-    if engine.casefold() == "reference":
-        return Simulator(experiment, "reference")
-    return self_checked(Simulator(experiment, "compiled"))
+    return cast(Engine, engine.casefold())
 
 
 def self_checked(fast: Simulator) -> Simulator:

@@ -1,189 +1,58 @@
-"""Many open trials whose torques come from outside, all stepped by one call of the step loop."""
+"""Many open trials whose actions come from outside: what they offer on either solver."""
 
-import weakref
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from typing import Any
 
-import numba
 import numpy as np
 
-from controllers.base import Decoded
-from numerics.compiled import Entry, compiled
-from numerics.records import Floats, Record, Table
-from worlds.loop.starts import draw_start_angles
-from worlds.loop.ticks import begin, is_over, tick
-from worlds.model import new_recording
+from numerics.records import Floats
+from worlds.rewards import Reward
 from worlds.simulator import Simulator
-from worlds.solvers.space import Handles, free_space
-from worlds.tables.model import Model
-from worlds.tables.state import Phenotype, Recording, State
+from worlds.tables.state import Recording, State
 from worlds.tasks.run import Travel
+from worlds.tasks.steer import Steer
 from worlds.trace import Trace
 from worlds.trials import TrialSet
 
 WAIT, STEP, BEGIN = range(3)
-ACTION_COST = 0.01  # × the sum of the squared actions
-FALL_COST = 1.0
-_ENDLESS = 2**62  # ticks
 
 
-class Turn(Record):
+class Turn(Reward):
     """What one copy is to do in a call, and what came of it."""
 
     order: int
-    reward: float  # the sum of the next three
-    forward: float
-    control: float
-    fall: float
+    reward: float  # the sum of its parts
     terminated: bool
 
 
-class _Exchange(NamedTuple):
-    turns: Table[Turn]
-    actions: Floats  # a row for each copy
-    body: Decoded  # one row, of the servos and sensors as designed
-    paths: Floats  # of the target, for each copy
-
-
-@compiled
-def _obey(
-    actions: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
-) -> bool:
-    """The `act` of a controller that only passes on the actions, clipped to −1 to 1."""
-    for index in range(len(commands)):
-        commands[index] = min(max(actions[index], -1.0), 1.0)
-    return True
-
-
-@compiled
-def _copy(states: Any, i: int) -> State:
-    """One copy's state, as a view into the stacked states of all."""
-    own = states.solver
-    return State(
-        states.run[i],
-        states.trial[i],
-        states.start_angles[i],
-        states.tally[i],
-        states.links[i],
-        states.ends[i],
-        states.legs[i],
-        states.actuators[i],
-        states.columns[i],
-        states.ground_rises[i],
-        states.inputs[i],
-        states.memory[i],
-        states.commands[i],
-        Handles(
-            own.space[i],
-            own.bodies[i],
-            own.shapes[i],
-            own.segments[i],
-            own.solids[i],
-            own.numbers[i],
-            own.corners[i],
-            own.constraints[i],
-        ),
-    )
-
-
-@compiled
-def _reward(model: Model, state: State, turn: Turn) -> None:
-    """Fill in a step's reward: the root link's speed, less the costs of action and of a fall."""
-    tally = state.tally[0]
-    turn.forward = 0.0 if tally.blew_up else state.links[model.scene[0].root].vx
-    for command in state.commands:
-        turn.control -= ACTION_COST * command * command
-    turn.fall = -FALL_COST if tally.fell or tally.blew_up else 0.0
-    turn.reward = turn.forward + turn.control + turn.fall
-
-
-def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Recording) -> bool:
-    """Carry out each copy's order. Returns False, with nothing done, if an action is NaN."""
-    for i in range(len(exchange.turns)):
-        for action in exchange.actions[i]:
-            if exchange.turns[i].order == STEP and action != action:
-                return False
-    for i in range(len(exchange.turns)):
-        state, turn = _copy(states, i), exchange.turns[i]
-        if turn.order == WAIT:
-            continue
-        phenotype = Phenotype(exchange.actions[i], exchange.body.servos[0], exchange.body.bands[0])
-        turn.reward = turn.forward = turn.control = turn.fall = 0.0
-        if turn.order == BEGIN:
-            draw_start_angles(state.trial[0], state.start_angles)
-            begin(model, state, phenotype, exchange.paths, recording)
-        elif state.solver.space[0].address and not is_over(state):
-            tick(model, state, _obey, phenotype, exchange.paths, recording)
-            _reward(model, state, turn)
-        turn.terminated, turn.order = is_over(state), STEP
-    return True
-
-
-take_turns = Entry(_take_turns, "the environments' step", ("worlds", "controllers"))
-
-
-def _stacked(tables: Any, count: int) -> Any:
-    """Blank tables like these, with a further first axis for the copies."""
-    if isinstance(tables, np.ndarray):
-        return np.zeros((count, *tables.shape), tables.dtype)
-    return tables._make(_stacked(each, count) for each in tables)
-
-
-def _free(states: State) -> None:
-    for index in range(len(states.run)):
-        free_space(_copy(states, index).solver)
-
-
-class Episodes:
+class Episodes(ABC):
     """Many copies of one creature, each in an open trial, stepped with actions from outside.
 
-    An episode ends only in a fall or a blow-up. The arrays are views, which the next call
-    overwrites. The simulator's controller is an `mlp`, which chooses the observations and the rate.
+    An episode ends only in a fall or a blow-up, and then stands still until it is restarted. The
+    arrays have a row for each copy, and the next call overwrites them. The simulator's controller
+    is an `mlp`, which chooses the observations, the kind of action and the rate.
     """
 
-    def __init__(self, simulator: Simulator, count: int) -> None:
-        self.simulator = simulator
-        blank: Any = simulator.new_state()
-        self._states = _stacked(blank, count)
-        self.turns = Turn.zeros(count)
-        self.actions = np.zeros((count, len(blank.commands)))
-        self.observations = self._states.inputs[:, len(simulator.model.sensors) :]
-        self.tallies = np.asarray(self._states.tally)[:, 0]
-        self._orders = self.turns["order"]
-        self._trials: dict[int, TrialSet] = {}
-        body = simulator.controller.decode(np.full((1, simulator.controller.genes.size), 0.5))
-        self._paths = np.zeros((count, *simulator.trials([0], count=1).paths.shape[1:]))
-        exchange = _Exchange(self.turns, self.actions, body, self._paths)
-        task = simulator.experiment.task
-        self._task = None if isinstance(task, Travel) else task
-        self._arguments = simulator.model, self._states, exchange, new_recording(blank, 0)
-        self._call: Any = _take_turns
-        if simulator.engine == "compiled":
-            # The types never change, and working them out would cost more than a step.
-            signature = tuple(map(numba.typeof, self._arguments))
-            self._call = take_turns.native(signature).get_overload(signature)
-        weakref.finalize(self, _free, self._states)
+    actions: Any
+    observations: Floats
+    tallies: Any
 
+    def __init__(self, simulator: Simulator, count: int) -> None:
+        self.simulator, self.turns = simulator, Turn.zeros(count)
+        self._orders = self.turns["order"]
+        task = simulator.experiment.task
+        self._task = None if isinstance(task, Travel | Steer) else task  # `rewarded_tick` has those
+
+    @abstractmethod
     def restart(self, index: int, rng: np.random.Generator) -> None:
         """Draw a new trial for this copy. At the next call it begins that, and takes no step."""
-        settings = self.simulator.experiment.trials
-        rates, key = settings.rates, int(rng.integers(2**63))
-        rate = rates[key % len(rates) if settings.varied else 0]
-        self.start_from(index, self.simulator.trials([key], count=1, rates=(rate,)))
-
-    def start_from(self, index: int, trial: TrialSet) -> None:
-        """Have this copy begin a set's only trial at the next call."""
-        self._trials[index] = trial
-        table = np.asarray(self._states.trial)[index]
-        table[:] = trial.table
-        table["ticks"], table["path"], self._paths[index] = _ENDLESS, index, trial.paths[0]
-        self._orders[index] = BEGIN
 
     def step(self) -> bool:
         """Every copy takes its action, or restarts. False, with nothing done, if one is NaN."""
         if self._task is None:
-            return self._call(*self._arguments)
+            return self._carry_out()
         before = np.array(self._task.progress(self.tallies), float)
-        if stepped := self._call(*self._arguments):
+        if stepped := self._carry_out():
             self._reward_progress(self._task.progress(self.tallies) - before)
         return stepped
 
@@ -197,20 +66,29 @@ class Episodes:
         """Carry out these copies' restarts now, while the others wait."""
         orders = self._orders.copy()
         self._orders[:] = np.where(mask, BEGIN, WAIT)
-        self._call(*self._arguments)
+        self._carry_out()
         self._orders[:] = np.where(mask, STEP, orders)
 
+    @abstractmethod
+    def _carry_out(self) -> bool:
+        """Carry out each copy's order. False, with nothing done, if an action is NaN."""
+
+    @abstractmethod
     def trial(self, index: int) -> TrialSet:
-        """The trial that this copy was last given."""
-        return self._trials[index]
+        """This copy's trial."""
+
+    @abstractmethod
+    def _state(self, index: int) -> State:
+        """This copy's state, as ordinary tables in the world's frame."""
 
     def present(self, index: int) -> Trace:
         """This copy's present state as a trace of one row, for drawing."""
-        state = _copy(self._states, index)
+        state = self._state(index)
         forces = np.asarray(state.actuators)["force"]
         signals = np.concatenate([state.inputs, state.memory, state.commands, forces])
         recording = Recording(state.tally, np.asarray(state.links)[None], signals[None])
-        return self.simulator.trace(recording, [0], self._trials[index])
+        return self.simulator.trace(recording, [0], self.trial(index))
 
+    @abstractmethod
     def close(self) -> None:
-        _free(self._states)
+        """Free what it holds outside Python. A restart takes it up again."""

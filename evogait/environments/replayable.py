@@ -1,4 +1,4 @@
-"""Episodes that can be copied and pickled.
+"""Episodes on pymunk that can be copied and pickled.
 
 The solver's state lies in C, contact impulses and all, and cannot be read out whole. A trial is a
 pure function of its start and its actions, so a copy plays them again and gets the same bits.
@@ -12,9 +12,9 @@ import numpy as np
 
 from storage.errors import InputError
 from worlds.engines import open_simulator
-from worlds.episodes import Episodes
 from worlds.experiment import Experiment
 from worlds.simulator import Simulator
+from worlds.space_episodes import SpaceEpisodes
 from worlds.trials import TrialSet
 
 _MOST_BYTES = 250_000_000  # of actions, so that an endless episode does not fill the memory
@@ -27,7 +27,7 @@ class _Past(NamedTuple):
     waiting: dict[int, TrialSet]  # restarts that the next step will carry out
 
 
-class ReplayableEpisodes(Episodes):
+class ReplayableEpisodes(SpaceEpisodes):
     """Keeps the start and the actions of each episode that is under way."""
 
     def __init__(self, simulator: Simulator, count: int) -> None:

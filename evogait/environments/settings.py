@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -13,12 +13,16 @@ from evogait.environments.replayable import open_replayable
 from evogait.idle_settings import describe_idle, idle_settings
 from evogait.loading import Overrides, as_settings
 from evolution.runs.input_files import Source
+from evolution.workers.threads import all_cores
+from storage import limits
 from storage.documents import Document
-from storage.errors import InputError, KeyPath, quoted
+from storage.errors import InputError, KeyPath, quoted, suggest
 from storage.validation import validate
 from storage.yaml_reader import fold
+from worlds.engines import Physics, engine_named
 from worlds.episodes import Episodes
 from worlds.experiment import Experiment
+from worlds.lane_episodes import open_in_lanes
 from worlds.settings import Fitness
 from worlds.tasks.run import Travel
 from worlds.tasks.task import Task
@@ -27,6 +31,7 @@ log = logging.getLogger("evogait")
 CONTROL_RATE = 60  # Hz
 _ARGUMENTS: dict[KeyPath, str] = {
     ("controller", "observation"): "observation",
+    ("controller", "action"): "action",
     ("controller", "rate"): "control_rate",
 }
 _OF_WHOLE_TRIALS = tuple(f"trials.{key}" for key in ("count", "worst", "screen", "keep", "report"))
@@ -41,6 +46,9 @@ def open_episodes(
     overrides: Overrides = (),
     engine: str = "compiled",
     task: str | Mapping[str, Any] = "run",
+    action: str = "torque",
+    physics: str = "pymunk",
+    workers: int | None = None,
 ) -> Episodes:
     """Check an environment's settings, and make the episodes of `count` copies of its creature.
 
@@ -48,8 +56,10 @@ def open_episodes(
     """
     if creature is None:
         raise InputError("give creature=, a shipped name or a path")
+    in_lanes = _is_in_lanes(physics, engine, workers)
     body = creature if isinstance(creature, Creature) else read_creature(creature)
-    controller = {"type": "mlp", "hidden": [], "observation": observation, "rate": control_rate}
+    controller = {"type": "mlp", "hidden": [], "rate": control_rate}
+    controller |= {"observation": observation, "action": action}
     document = Document({"creature": body.plain(), "controller": controller, "task": _task(task)})
     document.override(settings := as_settings(overrides))
     for key in document.overridden:
@@ -66,7 +76,23 @@ def open_episodes(
     warn_of_unread(settings, _OF_WHOLE_TRIALS, "an environment runs one episode at a time")
     for warning in describe_idle(idle_settings(experiment)):
         log.warning("%s.", warning)
+    if in_lanes:
+        return open_in_lanes(experiment, engine_named(engine), count, workers or all_cores())
     return open_replayable(experiment, engine, count)
+
+
+def _is_in_lanes(physics: object, engine: object, workers: int | None) -> bool:
+    """Check the arguments that choose how it is stepped, and tell whether that is in lanes."""
+    solvers, name = get_args(Physics), str(physics).casefold()
+    if name not in solvers:
+        raise InputError(f"unknown physics {quoted(physics)}; {suggest(name, solvers)}")
+    if engine in solvers:
+        raise InputError(f"unknown engine {quoted(engine)}; give physics={engine!r}")
+    if workers is not None:
+        require_count("workers", workers, 1, limits.WORKERS)
+        if name != "lanes" and workers > 1:
+            raise InputError("pymunk steps on one core; for more workers, give physics='lanes'")
+    return name == "lanes"
 
 
 def _task(given: object) -> dict[str, Any]:

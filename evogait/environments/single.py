@@ -9,7 +9,7 @@ from evogait.environments.base import CreatureEnvBase, Info, require_known_optio
 
 
 class CreatureEnv(CreatureEnvBase, gymnasium.Env[np.ndarray, np.ndarray]):
-    """One creature as a Gymnasium environment. Actions are shares of each actuator's strength."""
+    """One creature as a Gymnasium environment. An action has a value for each actuator."""
 
     def __init__(
         self, render_mode: str | None = None, width: int = 640, height: int = 360, **settings: Any

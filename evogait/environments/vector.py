@@ -1,4 +1,4 @@
-"""Many copies of a creature as one Gymnasium vector environment, stepped by one compiled call."""
+"""Many copies of a creature as one Gymnasium vector environment."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from controllers.agile import Agile
 from controllers.agile_act import FEATURES, OF_MOTOR, PER_LEAN, PER_RADIAN, PER_SPEED
 from creatures.body_plans import gait_length
-from evolution.learning.practice import Practice, trial_column
+from evolution.learning.practice import Practice
 from numerics.lanes import Singles
 from worlds.experiment import Experiment
+from worlds.lane_group import trial_column
 from worlds.loop.commands import FULL_JUMP, JUMP_TIME
 from worlds.settings import Pushes, Terrain
 

@@ -12,7 +12,7 @@ from controllers.genes import Genes
 from controllers.network import NetworkController
 from evolution.learning.networks import Network
 from evolution.learning.ppo import Learner
-from evolution.learning.practice import Practice, RunningPractice, group_sizes
+from evolution.learning.practice import Practice, TaskPractice, group_sizes
 from evolution.learning.steering import SteeringPractice, practice_worlds
 from evolution.optimisers.archive import best_first, distinct
 from evolution.optimisers.findings import NamedArrays
@@ -22,7 +22,6 @@ from evolution.optimisers.stages import Cost
 from numerics.records import Floats
 from storage.schema import Invalid
 from worlds.experiment import Experiment
-from worlds.lane_episodes import LaneEpisodes
 from worlds.lane_simulator import LaneSimulator
 from worlds.simulator import Simulator
 
@@ -31,7 +30,7 @@ _DIGITS = 6  # of a genome's entries. More would only lengthen a champion's file
 
 
 class PpoStage(PpoSettings):
-    """Trains a network by PPO, in the lanes: an `mlp` to run or swim, or an `agile` to steer."""
+    """Trains a network by PPO, in the lanes: an `mlp` to run, swim or steer, or an `agile`."""
 
     def check(self, experiment: Experiment) -> None:
         """Refuse a controller that has no network, and a task that has no reward for it."""
@@ -39,14 +38,15 @@ class PpoStage(PpoSettings):
         if kind not in ("mlp", "agile"):
             problem = f"PPO trains an mlp, not a {kind} controller"
             raise Invalid(f"{problem}; try: evogait train ppo --creature CREATURE", "controller")
-        if kind == "mlp" and task not in ("run", "swim"):
-            raise Invalid("PPO is rewarded for speed, so its task is run or swim", "task", "type")
+        if kind == "mlp" and task not in ("run", "swim", "steer"):
+            problem = "PPO is rewarded for speed or obedience, so its task is run, swim or steer"
+            raise Invalid(problem, "task", "type")
         if kind == "agile" and task != "steer":
             raise Invalid("an agile controller learns in the task steer", "task", "type")
 
     def prepare(self, simulator: Simulator) -> None:
         genome, rates = simulator.controller.genes.guess, simulator.experiment.trials.rates
-        LaneEpisodes(LaneSimulator(simulator), 1, genome, rates)
+        TaskPractice(LaneSimulator(simulator), 1, genome, rates, self, np.random.default_rng(0))
 
     def build(self, genes: Genes, pool: Floats) -> "Ppo":
         return Ppo(self, genes, pool)
@@ -90,7 +90,7 @@ class Ppo(AskTellOptimiser[PpoStage]):
     def _practices(self, genome: Floats, rng: np.random.Generator) -> list[Practice]:
         """The groups of copies for one generation, which take the grounds and rates in turn."""
         simulator, sizes = self.workers.simulator, group_sizes(self.settings.population)
-        kind: type[Practice] = RunningPractice
+        kind: type[Practice] = TaskPractice
         simulators, rates = [simulator], self.settings.rates(simulator.experiment)
         if simulator.experiment.controller.takes_commands:
             kind = SteeringPractice

@@ -4,6 +4,13 @@ import numpy as np
 
 from controllers.base import act_signature
 
+FOLLOW = {"type": "follow", "duration": 2}
+EVERY_OPTION = {
+    "action": "position",
+    "task": "steer",
+    "overrides": {"trials.pushes": {"speed": 1, "every": 0.2}},
+}
+
 
 def commands(mlp, genome, seen):
     """What the compiled controller does for each row of observations."""

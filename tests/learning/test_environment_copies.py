@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from evogait.environments import replayable
 from storage.errors import InputError
+from tests.learning.support import EVERY_OPTION
 
 BIPED = "evogait:Biped-v0"
 COPIERS = {"deep": copy.deepcopy, "pickled": lambda env: pickle.loads(pickle.dumps(env))}
@@ -34,9 +35,11 @@ def same(first, second):
 
 
 @pytest.mark.parametrize("copier", COPIERS)
-@pytest.mark.parametrize("name", [BIPED, "evogait:Fish-v0"])
-def test_a_copy_goes_on_as_the_original_would_and_leaves_it_alone(name, copier):
-    original, untouched = (gymnasium.make(name, max_episode_steps=70) for _ in range(2))
+@pytest.mark.parametrize("physics", ["pymunk", "lanes"])
+@pytest.mark.parametrize(("name", "options"), [(BIPED, EVERY_OPTION), ("evogait:Fish-v0", {})])
+def test_a_copy_goes_on_as_the_original_would_and_leaves_it_alone(name, options, physics, copier):
+    options = options | {"physics": physics, "max_episode_steps": 70}
+    original, untouched = (gymnasium.make(name, **options) for _ in range(2))
     for env in (original, untouched):
         env.reset(seed=0)
         play(env, 100)
@@ -48,8 +51,10 @@ def test_a_copy_goes_on_as_the_original_would_and_leaves_it_alone(name, copier):
 
 
 @pytest.mark.parametrize("copier", [copy.copy, *COPIERS.values()])
-def test_a_copy_outlives_its_original_and_draws_itself(copier):
-    original = gymnasium.make(BIPED, render_mode="rgb_array", width=200, height=120).unwrapped
+@pytest.mark.parametrize("physics", ["pymunk", "lanes"])
+def test_a_copy_outlives_its_original_and_draws_itself(physics, copier):
+    options = {"render_mode": "rgb_array", "width": 200, "height": 120, "physics": physics}
+    original = gymnasium.make(BIPED, **options).unwrapped
     original.reset(seed=0)
     play(original, 10)
     twin, picture = copier(original), original.render()
@@ -76,11 +81,12 @@ def test_an_environment_that_is_not_running_can_be_copied(copier):
 @given(
     mode=st.sampled_from(list(AutoresetMode)),
     copier=st.sampled_from(list(COPIERS)),
+    physics=st.sampled_from(["pymunk", "lanes"]),
     past=st.lists(st.tuples(st.tuples(*[st.booleans()] * 3), st.integers(0, 25)), max_size=4),
 )
-def test_a_vector_is_copied_at_any_point_of_its_episodes(mode, copier, past):
+def test_a_vector_is_copied_at_any_point_of_its_episodes(mode, copier, physics, past):
     envs = gymnasium.make_vec(
-        BIPED, 3, autoreset_mode=mode, max_episode_steps=7, observation="unity"
+        BIPED, 3, autoreset_mode=mode, max_episode_steps=7, observation="unity", physics=physics
     )
     envs.reset(seed=0)
     for mask, steps in past:

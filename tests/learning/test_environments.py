@@ -14,6 +14,7 @@ import evogait
 from evogait.environments.gymnasium_ids import environment_id
 from storage.errors import InputError
 from storage.shipped import shipped
+from tests.learning.support import EVERY_OPTION, FOLLOW
 from tests.support import ROOT
 
 BIPED = "evogait:Biped-v0"
@@ -62,10 +63,20 @@ def test_any_creature_by_name_path_or_object():
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("creature", ["Biped", "Fish"])
-def test_the_vector_gives_the_same_bits_as_single_environments(creature, mode):
+@pytest.mark.parametrize(
+    ("creature", "options"),
+    [
+        ("Biped", {}),
+        ("Fish", {}),
+        ("Biped", EVERY_OPTION | {"max_episode_steps": 25}),
+        ("Biped", EVERY_OPTION | {"max_episode_steps": 25, "physics": "lanes"}),
+        ("Fish", {"physics": "lanes", "task": FOLLOW}),
+    ],
+)
+def test_the_vector_gives_the_same_bits_as_single_environments(creature, options, mode):
     """Gymnasium's own loop over single environments is the oracle, through falls and restarts."""
     name, settings = f"evogait:{creature}-v0", {"max_episode_steps": 90, "observation": "unity"}
+    settings |= options
     ours = gymnasium.make_vec(name, 3, autoreset_mode=mode, **settings)
     theirs = gymnasium.make_vec(name, 3, "sync", {"autoreset_mode": mode}, **settings)
     assert type(ours).__name__ == "CreatureVectorEnv"
@@ -75,7 +86,9 @@ def test_the_vector_gives_the_same_bits_as_single_environments(creature, mode):
         here, there = ours.step(action), theirs.step(action)
         np.testing.assert_equal(here[:4], there[:4])
         assert here[4].keys() == there[4].keys()
-        np.testing.assert_equal(here[4]["x_position"], there[4]["x_position"])
+        assert here[0] in ours.observation_space
+        for key in ("x_position", "reward_forward", "reward_ctrl", "reward_fall", "blew_up"):
+            np.testing.assert_equal(here[4][key], there[4][key])
         ended = here[2] | here[3]
         ends += here[2].sum(), here[3].sum()
         if ended.any() and mode == AutoresetMode.SAME_STEP:
@@ -94,12 +107,16 @@ def test_a_seed_decides_the_episode_on_either_engine():
     assert episode(seed=1) == episode(seed=1, engine="reference") != episode(seed=2)
 
 
-def test_the_reward_is_speed_less_effort_and_a_fall_costs_one():
-    env, push = started(), np.array([3, 0.5, -3, 0.5])  # pulls the legs from under it
+@pytest.mark.parametrize(("physics", "error"), [("pymunk", 1e-12), ("lanes", 1e-8)])
+def test_the_reward_is_speed_less_effort_and_a_fall_costs_one(physics, error):
+    env, push = (
+        started(physics=physics),
+        np.array([3, 0.5, -3, 0.5]),
+    )  # pulls its legs from under it
     for _ in range(300):
         observation, reward, fell, _, info = env.step(push)
         expected = named(env, observation)["body vx"] - 0.01 * (1 + 0.25 + 1 + 0.25) - fell
-        assert reward == pytest.approx(expected, abs=1e-12)
+        assert reward == pytest.approx(expected, abs=error)
         assert reward == info["reward_forward"] + info["reward_ctrl"] + info["reward_fall"]
         if fell:
             break
@@ -151,8 +168,9 @@ def test_a_positive_action_turns_its_joint_counter_clockwise():
         assert named(env, env.step(np.eye(4)[index])[0])[f"{joint} speed"] > 1
 
 
-def test_a_refused_action_changes_nothing():
-    env, twin = started(), started()
+@pytest.mark.parametrize("physics", ["pymunk", "lanes"])
+def test_a_refused_action_changes_nothing(physics):
+    env, twin = started(physics=physics), started(physics=physics)
     for wrong, message in [
         ([0, math.nan, 0, 0], "NaN"),
         ([0, 0], r"shape \(4,\), got \(2,\)"),
@@ -179,6 +197,13 @@ def test_stepping_needs_a_reset_first_and_after_closing():
         ({"creature": None}, "give creature="),
         ({"creature": "bipde"}, "did you mean 'biped'"),
         ({"observation": "unty"}, "^observation: .*unity"),
+        ({"action": "positon"}, "^action: .*position"),
+        ({"physics": "lane"}, "did you mean 'lanes'"),
+        ({"engine": "lanes"}, "give physics='lanes'"),
+        ({"physics": "lanes", "engine": "fast"}, "unknown engine"),
+        ({"physics": "lanes", "workers": 0}, "workers must be"),
+        ({"workers": 2}, "give physics='lanes'"),
+        ({"overrides": {"trials.pushes.speed": -1}}, "pushes.speed"),
         ({"control_rate": 0}, "^control_rate: "),
         ({"overrides": ["world.gravty=1"]}, "did you mean 'gravity'"),
         ({"overrides": ["task.duration=1"]}, "no effect"),
@@ -193,8 +218,9 @@ def test_bad_settings_name_their_cause(settings, message):
         gymnasium.make_vec(BIPED, **settings)
 
 
-def test_pictures_show_each_copy_and_change_nothing():
-    size = {"render_mode": "rgb_array", "width": 320, "height": 200}
+@pytest.mark.parametrize("physics", ["pymunk", "lanes"])
+def test_pictures_show_each_copy_and_change_nothing(physics):
+    size = {"render_mode": "rgb_array", "width": 320, "height": 200, "physics": physics}
     single, vector = started(seed=1, **size), gymnasium.make_vec(BIPED, 2, **size)
     vector.reset(seed=0)
     first = single.render()
