@@ -13,42 +13,35 @@ from numba.core.types.function_type import CompileResultWAP
 
 from controllers.base import Act, act_signature
 from controllers.network import NetworkController
-from numerics.compiled import Entry, compiled_apart
+from numerics.compiled import Entry, compiled, compiled_apart
 from numerics.lanes import WIDTH, Singles
-from numerics.packs import Pack, lane_fields, lane_values
+from numerics.packs import lane_fields, lane_values
 from numerics.primitives import take_number
 from numerics.records import Floats, Table
 from worlds.lane_batch import Integers, LaneSlots, write_lane
 from worlds.lane_simulator import LaneSimulator
 from worlds.loop.chance import SEEDS
 from worlds.loop.ticks import begin
+from worlds.relocation import relocated
 from worlds.rewards import Reward, rewarded_tick
 from worlds.tables.model import Model
 from worlds.tables.state import Phenotype, State, Trial
 
+_REWARD_LINES = len(lane_fields(Reward))
 _loops: dict[int, Any] = {}  # by width
 
 
 class Herd(NamedTuple):
     """The copies' states, and what passes in and out of them."""
 
-    blocks: Singles  # for each pack's worth of copies, the whole of the pack's state
+    blocks: Singles  # for each pack's worth of copies: the lines of its state, then of its reward
     substeps: Integers  # of each block
-    first: int  # the pack's line at which its state begins
     next_block: Integers  # one element, from which the threads take their work
     paths: Floats  # of the target, for each trial; in float32
     actions: Singles  # a row for each copy, as is `seen`
-    action_lines: Integers
+    action_lines: Integers  # of a block, as are `seen_lines`
     seen: Singles
     seen_lines: Integers
-
-
-@compiled_apart
-def _copy_lines(source: Singles, target: Singles) -> None:
-    for line in range(min(len(source), len(target))):
-        given, taken = source[line], target[line]
-        for lane in range(len(given)):
-            taken[lane] = given[lane]
 
 
 @compiled_apart
@@ -57,52 +50,55 @@ def _read_lane(values: Singles, lines: Integers, lane: int, row: Singles) -> Non
         row[index] = values[lines[index], lane]
 
 
+@compiled
+def _look(model: Model, state: State, phenotype: Phenotype, look: Act) -> None:
+    time, dt = state.tally[0].time, 1 / model.scene[0].control_rate
+    look(phenotype.parameters, state.memory, state.inputs, state.commands, time, dt)
+
+
 def _step_blocks(
     model: Model,
     state: State,
     phenotype: Phenotype,
     reward: Table[Reward],
-    slots: LaneSlots,
     herd: Herd,
     obey: Act,
     look: Act,
     ticks: int,
 ) -> None:
-    """Load a block into the pack, step it and store it again, until no block is left."""
-    width, dt = slots.values.shape[1], 1 / model.scene[0].control_rate
+    """Step one block after another until none is left. Threads share the pack, and only read it."""
+    width = herd.blocks.shape[2]
     while True:
-        block = take_number(herd.next_block)
-        if block >= len(herd.blocks):
+        number = take_number(herd.next_block)
+        if number >= len(herd.blocks):
             return
-        actions, seen = herd.actions[block * width :], herd.seen[block * width :]
-        _copy_lines(herd.blocks[block], slots.values[herd.first :])
-        for lane in range(min(width, len(actions))):
-            write_lane(slots.values, herd.action_lines, lane, actions[lane])
+        block, first = herd.blocks[number], number * width
+        own, lanes = relocated(state, state.run, block), min(width, len(herd.seen) - first)
+        earned = relocated(reward, reward, block[-_REWARD_LINES:])[0]
+        for lane in range(lanes):
+            write_lane(block, herd.action_lines, lane, herd.actions[first + lane])
         for _ in range(ticks):
-            rewarded_tick(model, state, obey, phenotype, herd.paths, None, reward[0])
-        time = state.tally[0].time
-        look(phenotype.parameters, state.memory, state.inputs, state.commands, time, dt)
-        for lane in range(min(width, len(seen))):
-            _read_lane(slots.values, herd.seen_lines, lane, seen[lane])
-        _copy_lines(slots.values[herd.first :], herd.blocks[block])
+            rewarded_tick(model, own, obey, phenotype, herd.paths, None, earned)
+        _look(model, own, phenotype, look)
+        for lane in range(lanes):
+            _read_lane(block, herd.seen_lines, lane, herd.seen[first + lane])
 
 
 def _begin_copies(
     model: Model,
     state: State,
     phenotype: Phenotype,
-    reward: Table[Reward],
     slots: LaneSlots,
     herd: Herd,
     look: Act,
     copies: Integers,
     starts: Singles,
 ) -> None:
-    """Begin a trial for each of these copies, and move it into that copy's lane of its block.
+    """Begin a trial in the pack for each of these copies, and move it into the copy's own lane.
 
-    `begin` costs as much for one lane as for all, so copies of several blocks share a pack.
+    `begin` costs as much for one lane as for all, so copies of several blocks begin together.
     """
-    width, dt, done = slots.values.shape[1], 1 / model.scene[0].control_rate, 0
+    width, first_line, done = herd.blocks.shape[2], slots.state[0], 0
     while done < len(copies):
         substeps, lanes = herd.substeps[copies[done] // width], 0
         for copy in copies[done : done + width]:
@@ -112,14 +108,13 @@ def _begin_copies(
             lanes += 1
         state.trial[0].substeps = substeps
         begin(model, state, phenotype, herd.paths, None)
-        time = state.tally[0].time
-        look(phenotype.parameters, state.memory, state.inputs, state.commands, time, dt)
+        _look(model, state, phenotype, look)
         for lane in range(lanes):
             copy = copies[done + lane]
             block, own_lane = herd.blocks[copy // width], copy % width
             for line in slots.state:
-                block[line - herd.first, own_lane] = slots.values[line, lane]
-            _read_lane(slots.values, herd.seen_lines, lane, herd.seen[copy])
+                block[line - first_line, own_lane] = slots.values[line, lane]
+            _read_lane(block, herd.seen_lines, own_lane, herd.seen[copy])
         done += lanes
 
 
@@ -167,50 +162,47 @@ class LaneGroup:
         threads: int = 1,
     ) -> None:
         """Each `WIDTH` copies take the next of the physics `rates`. `watched` is as for `lines`."""
-        controller, experiment = lanes.simulator.controller, lanes.simulator.experiment
+        simulator, controller = lanes.simulator, lanes.simulator.controller
         assert isinstance(controller, NetworkController)
-        self._lanes, self._controller = lanes, controller
-        self._packs = [self._new_pack(genome) for _ in range(threads)]
+        self._lanes, self._controller, self._threads = lanes, controller, threads
         self._helpers = ThreadPoolExecutor(max(threads - 1, 1), "evogait")
-        slots, lines = self._packs[0][1], [self.lines(name) for name in watched]
+        self._pack, self._slots = pack, slots = lanes.new_pack(Reward.zeros(1))
+        pack.values[slots.body] = lanes.body_values.T
+        pack.values[slots.phenotype] = lane_values(controller.decode(genome[None])).T
+        self._tables = pack.plain if simulator.engine == "reference" else pack.native
+        self._tables[1].trial["iterations"] = simulator.experiment.trials.iterations
+        self._blank = pack.values[slots.state[0] : slots.phenotype[0]]  # the pack's own state
+        lines = [self.lines(name) for name in watched]
         ends = np.cumsum([0, *map(len, lines)]).tolist()
         self.columns = {name: slice(*ends[n : n + 2]) for n, name in enumerate(watched)}
         """Where `seen` has each of the watched names."""
-        first, end = int(slots.state.min()), int(slots.phenotype.min())
         turns = np.arange(0, count, lanes.width) // WIDTH % len(rates)
-        substeps = np.array(rates)[turns] // experiment.controller.rate
-        self.blocks = np.zeros((len(substeps), end - first, lanes.width), np.float32)
+        substeps = np.array(rates)[turns] // simulator.experiment.controller.rate
+        self.blocks = _aligned_zeros(len(substeps), len(self._blank) + _REWARD_LINES, lanes.width)
         """The whole state of all the copies."""
-        outputs = self.lines("memory")[-controller.widths[-1] :].copy()
+        outputs = self.lines("memory")[-controller.widths[-1] :]
         self.actions = np.zeros((count, len(outputs)), np.float32)
         self.seen = np.zeros((count, ends[-1]), np.float32)
-        work = self.blocks, substeps, first, np.zeros(1, np.int64), pool.paths
+        work = self.blocks, substeps, np.zeros(1, np.int64), pool.paths
         self._herd = Herd(*work, self.actions, outputs, self.seen, np.concatenate(lines))
         self._step, self._begin, self._obey, self._look = self._prepared()
         # A restart leaves alone what the lanes of a block share, so each block begins whole.
         for each, block in zip(*np.unique(substeps, return_index=True), strict=True):
             self.begin(np.array([block * lanes.width]), pool.starts(np.zeros(1)))
-            self.blocks[substeps == each] = slots.values[first:end]
-
-    def _new_pack(self, genome: Floats) -> tuple[Pack, LaneSlots]:
-        """The memory in which one thread steps a block, with the body and the genome in it."""
-        pack, slots = self._lanes.new_pack(Reward.zeros(1))
-        pack.values[slots.body] = self._lanes.body_values.T
-        pack.values[slots.phenotype] = lane_values(self._controller.decode(genome[None])).T
-        pack.native[1].trial["iterations"] = self._lanes.simulator.experiment.trials.iterations
-        return pack, slots
+            self.blocks[substeps == each, :-_REWARD_LINES] = self._blank
 
     def lines(self, name: str) -> Integers:
-        """The pack's lines for a table of the state, or a field of one: `inputs`, `tally.x`.
+        """A block's lines for a table of the state, or a field of one: `inputs`, `tally.x`.
 
         The last tick's `reward` is a table too, and `network` stands for the network's inputs.
         """
         if name == "network":
             return self.lines("memory")[self._controller.first_node :][: self._controller.widths[0]]
-        pack, (table_name, _, field) = self._packs[0][0], name.partition(".")
-        _, state, _, reward = pack.tree
-        table = reward if table_name == "reward" else getattr(state, table_name)
-        lines = pack.lines(table)
+        (table_name, _, field), (_, state, _, table) = name.partition("."), self._pack.tree
+        lines = len(self._blank) + np.arange(_REWARD_LINES)
+        if table_name != "reward":
+            table = getattr(state, table_name)
+            lines = self._pack.lines(table) - self._slots.state[0]
         if not field:
             return lines
         return lines.reshape(len(table), -1)[:, lane_fields(table.dtype.type).index(field)]
@@ -218,10 +210,10 @@ class LaneGroup:
     def state(self, index: int) -> State:
         """One copy's state as ordinary tables, without the solver's and what all lanes share."""
         block, lane = divmod(index, self._lanes.width)
-        values, state = np.nan_to_num(self.blocks[block, :, lane]), self._packs[0][0].tree[1]
+        values, state = np.nan_to_num(self.blocks[block, :, lane]), self._pack.tree[1]
         tables = {name: getattr(state, name).copy() for name in State._fields if name != "solver"}
         for name, table in tables.items():
-            own = values[self.lines(name) - self._herd.first]
+            own = values[self.lines(name)]
             if not table.dtype.names:
                 table[:] = own
                 continue
@@ -234,34 +226,32 @@ class LaneGroup:
     def step(self) -> None:
         """Every copy takes its action. This thread works through the blocks, with the others."""
         self._herd.next_block[0] = 0
-        call = self._step, self._obey, self._look, self._controller.ticks
-        jobs = [self._helpers.submit(self._run, *each, *call) for each in self._packs[1:]]
-        self._run(*self._packs[0], *call)
+        jobs = [self._helpers.submit(self._work) for _ in range(self._threads - 1)]
+        self._work()
         for job in jobs:
             if not job.cancel():  # one that has yet to start would find no work left
                 job.result()
 
+    def _work(self) -> None:
+        with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
+            self._step(*self._tables, self._herd, self._obey, self._look, self._controller.ticks)
+
     def begin(self, copies: Integers, starts: Singles) -> None:
         """The copies with these numbers each begin a trial, from their row of the pool's starts."""
-        self._run(*self._packs[0], self._begin, self._look, copies, starts)
-
-    def _run(self, pack: Pack, slots: LaneSlots, loop: Any, *more: Any) -> None:
-        tables = pack.plain if self._lanes.simulator.engine == "reference" else pack.native
-        with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
-            loop(*tables, slots, self._herd, *more)
+        with np.errstate(all="ignore"):
+            self._begin(*self._tables[:3], self._slots, self._herd, self._look, copies, starts)
 
     def _prepared(self) -> tuple[Any, ...]:
         """The step, the restart, and the controller's `obey` and `look`, compiled or loaded."""
-        acts, (pack, slots) = (self._controller.obey, self._controller.look), self._packs[0]
+        acts, width = (self._controller.obey, self._controller.look), self._lanes.width
         if self._lanes.simulator.engine == "reference":
             return tuple(each.python for each in (step_blocks, begin_copies, *acts))
-        width = self._lanes.width
         act = act_signature(width)
         if width not in _loops:
-            shared = *pack.types, numba.typeof(slots), numba.typeof(self._herd)
-            function = types.FunctionType(act)
-            step = *shared, function, function, types.int64
-            restart = *shared, function, types.int64[::1], types.float32[:, ::1]
+            slots, herd = numba.typeof(self._slots), numba.typeof(self._herd)
+            tables, function = self._pack.types, types.FunctionType(act)
+            step = *tables, herd, function, function, types.int64
+            restart = *tables[:3], slots, herd, function, types.int64[::1], types.float32[:, ::1]
             _loops[width] = [
                 entry.native(signature).get_overload(signature)
                 for entry, signature in ((step_blocks, step), (begin_copies, restart))
@@ -269,3 +259,10 @@ class LaneGroup:
         # Looking up a dispatcher's address at each call would cost as much as a step.
         addresses = (CompileResultWAP(each.native(act).overloads[act.args]) for each in acts)
         return *_loops[width], *addresses
+
+
+def _aligned_zeros(blocks: int, lines: int, width: int) -> Singles:
+    """Blocks whose lines can each be loaded as one vector."""
+    memory = np.zeros((blocks * lines + 1) * width, np.float32)
+    start = -memory.ctypes.data // memory.itemsize % width
+    return memory[start : start - width].reshape(blocks, lines, width)

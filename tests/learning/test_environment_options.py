@@ -102,7 +102,7 @@ def test_a_blow_up_ends_one_episode_and_shows_no_nan():
     first, still = envs.reset(seed=0)[0], np.zeros((2, 4))
     twins.reset(seed=0)
     group = envs._episodes._group
-    group.blocks[0, group.lines("links") - group._herd.first, 0] = math.nan
+    group.blocks[0, group.lines("links"), 0] = math.nan
     seen, rewards, ended, _, info = envs.step(still)
     assert ended.tolist() == info["blew_up"].tolist() == [True, False]
     np.testing.assert_equal([seen[0], rewards[0]], [first[0], -1])
