@@ -7,6 +7,16 @@ controller:
   hidden: [32, 32]  # nodes in each layer
   scales: 2  # the largest weight or bias
 search:
-  stages: [{method: ppo}]
-  generations: 80  # each is 5 updates, of 128 steps by 64 copies
+  stages:
+    - method: ppo
+      population: 256
+      horizon: 64
+      updates: 10
+      epochs: 3
+      learning_rate: 0.002
+      halving: 20
+      noise: 1.4  # with less, or with no entropy, it settles on a slower gait
+      entropy: 0.008
+      critic: [48, 48]
+  generations: 45  # each is 10 updates, of 64 steps by 256 copies
   gaits: 1  # one policy learns, so there is no other gait to keep

@@ -57,7 +57,7 @@ class Network:
             np.matmul(below.T, slope, out=block[:-1])
             np.matmul(ones, slope, out=block[-1])  # a sum, but far quicker than numpy's own
             if index:
-                slope = slope @ self.layers[index][:-1].T
+                slope = np.dot(slope, self.layers[index][:-1].T)  # `@` is slow for one column
                 slope *= below > 0 if self.rectified else 1 - below * below
         return gradient
 
