@@ -9,7 +9,7 @@ from pydantic import Field
 
 from controllers import agile_act
 from controllers import observations as kinds
-from controllers.agile_act import CURVE, FEATURES, KEPT, MOMENTS, OF_FOOT, OF_MOTOR
+from controllers.agile_act import CURVE, FEATURES, KEPT, MOMENTS, OF_FOOT, OF_MOTOR, OUTPUTS
 from controllers.base import ControllerSettings, Decoded, Speeds
 from controllers.genes import Genes, Value
 from controllers.mlp import Width
@@ -121,7 +121,7 @@ class Agile(NetworkController):
         rises, self._guides = kinds.ground_rises(creature), 2 + len(self.gaits)
         self.observations = self._observations(creature, rises)
         inputs = self._feature_names(rises)
-        outputs = [*map(actuator_gene, creature.actuators), "hurry"]
+        outputs = [*map(actuator_gene, creature.actuators), *OUTPUTS._fields]
         self.widths = [len(inputs), *settings.hidden, len(outputs)]
         self.memory_size = len(KEPT) + CURVE + self._guides + 2 * len(self.motors)
         self.memory_size += sum(self.widths)
@@ -234,11 +234,12 @@ class Agile(NetworkController):
     def _with_ranges(self, guides: Floats) -> Floats:
         """Each genome's guides, with their genes turned into an `agile_act.GUIDE` each.
 
-        One gait gives way to the next at the harmonic mean of their speeds.
+        One gait gives way to the next soon beyond its own speed, since strides shrink better
+        than they stretch.
         """
         (speeds, rates, symmetric), curves = guides[..., :3].transpose(2, 0, 1), guides[..., 3:]
         ahead = np.maximum.accumulate(np.maximum(speeds[:, 2:], 2 * _STANDING), axis=1)
-        changes = 2 * ahead[:, 1:] * ahead[:, :-1] / (ahead[:, 1:] + ahead[:, :-1])
+        changes = 0.8 * ahead[:, :-1] + 0.2 * ahead[:, 1:]
         fixed = np.tile([-1e3, -_STANDING, _STANDING, 1e3], (len(guides), 1))
         bounds = np.hstack([fixed[:, :3], changes, fixed[:, 3:]]) * self.unit
         back = np.minimum(speeds[:, :1], -_STANDING)

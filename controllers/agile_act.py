@@ -35,22 +35,27 @@ SEEN = places("lean", "spin", "height", "vx", "vy", "asked speed", "jump")
 
 # The memory is the KEPT, the CURVE's waves at this phase, each guide's weight, each motor's
 # correction as decided and as applied, and the network's nodes.
-KEPT = places("phase", "wanted", "wait", "hurry", "swapped", "speed", "lag", "stirring")
+KEPT = places(
+    "phase", "wanted", "wait", "hurry", "spring", "swapped", "speed", "trim", "stirring", "paced"
+)
 _WEIGHTS = len(KEPT) + CURVE
 
 # The network's inputs are the FEATURES, and then those of each motor, foot, guide and view.
 FEATURES = places(
-    *("lean", "guide lean", "spin", "height", "excess speed", "vy", "wanted", "gaining", "lag"),
+    *("lean", "guide lean", "spin", "height", "excess speed", "vy", "wanted", "gaining", "paced"),
     *("sin", "cos", "sin 2", "cos 2", "jumping", *MOMENTS),
 )
 OF_MOTOR = places("angle", "speed", "correction", "guide")
 OF_FOOT = places("touch", "height", "ahead")
 PER_RADIAN, PER_LEAN = 2.0, 4.0  # of the features that are angles
 PER_SPEED = 4.0  # of those that are speeds, in √(g × hip height)
+# Its outputs are a correction for each motor, and then these: for the clock, and for a jump's size.
+OUTPUTS = places("hurry", "spring")
 CORRECTION = 0.5  # rad, for an output of 1
 
-_ACCELERATION = 3.5  # m/s², with which it takes up a new speed
-_BLEND = 1.5  # × the body's `time`, in which one guide gives way to another
+_ACCELERATION = 3.0  # m/s², with which it takes up a new speed
+_TRIMMING = 3.0  # × the body's `time`, in which an error in speed is taken out
+_BLEND = 1.2  # × the body's `time`, in which one guide gives way to another
 _CLIP = 6.0
 
 
@@ -95,13 +100,13 @@ def _nearness(jump_left: float, moment: int) -> float:
 
 
 @compiled
-def _add_jump(parameters: Floats, jump_left: float, angles: Floats) -> None:
+def _add_jump(parameters: Floats, jump_left: float, size: float, angles: Floats) -> None:
     """Add to each motor's angle what a jump asks of it now."""
     for moment in range(len(MOMENTS)):
         nearness = _nearness(jump_left, moment)
         for motor in range(len(angles) if some(nearness > 0) else 0):
             own = parameters[len(HEAD) + len(MOTOR) * motor :]
-            angles[motor] += nearness * own[MOTOR.jump_0 + moment]
+            angles[motor] += size * nearness * own[MOTOR.jump_0 + moment]
 
 
 @compiled
@@ -114,7 +119,7 @@ def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) ->
         if not some(weights[number] > 0):
             continue
         guide = parameters[_guide(parameters, number) :]
-        length = _pace(guide, memory[KEPT.wanted])[1]
+        length = _pace(guide, memory[KEPT.paced] * (1 + memory[KEPT.trim]))[1]
         for index in range(len(sums)):
             curve = guide[len(GUIDE) + CURVE * (first + index) :]
             swing = curve[1] * waves[1]
@@ -126,22 +131,21 @@ def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) ->
 @compiled
 def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
     """Shift weight to the guide for the wanted speed, and move on through the stride."""
-    weights, wanted, guides = (
-        memory[_WEIGHTS:],
-        memory[KEPT.wanted],
-        _count(parameters, HEAD.guides),
-    )
-    total, rate = 0 * wanted, 0 * wanted
+    weights, paced = memory[_WEIGHTS:], memory[KEPT.paced]
+    guides = _count(parameters, HEAD.guides)
+    total, rate = 0 * paced, 0 * paced
     for number in range(guides):
         guide = parameters[_guide(parameters, number) :]
-        chosen = (guide[GUIDE.slowest] <= wanted) & (wanted < guide[GUIDE.fastest])
+        chosen = (guide[GUIDE.slowest] <= paced) & (paced < guide[GUIDE.fastest])
         change = where(chosen, dt, -dt) / (_BLEND * parameters[HEAD.time])
         weights[number] = most(weights[number] + change, 0.0)
         total += weights[number]
     for number in range(guides):
         guide = parameters[_guide(parameters, number) :]
         weights[number] /= total
-        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, wanted)[0]
+        rate += (
+            weights[number] * guide[GUIDE.rate] * _pace(guide, paced * (1 + memory[KEPT.trim]))[0]
+        )
     phase = memory[KEPT.phase] + rate * memory[KEPT.stirring] * (1 + memory[KEPT.hurry]) * dt
     memory[KEPT.phase] = phase - floor(phase)
     waves = memory[len(KEPT) :]
@@ -160,8 +164,19 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
     step = _ACCELERATION * dt
     memory[KEPT.wanted] += clamp(asked - memory[KEPT.wanted], -step, step)
     memory[KEPT.speed] += (seen[SEEN.vx] - memory[KEPT.speed]) * least(2 * dt / time, 1.0)
-    behind = (memory[KEPT.wanted] - seen[SEEN.vx]) / hip - memory[KEPT.lag] / (4 * time)
-    memory[KEPT.lag] = clamp(memory[KEPT.lag] + behind * dt, -1.0, 1.0)
+    wanted, speed = memory[KEPT.wanted], memory[KEPT.speed]
+    # The guides keep near the true speed, so that a shove sets the legs going.
+    lead = 0.1 * hip / time + 0.25 * abs(wanted)
+    memory[KEPT.paced] = clamp(wanted, speed - lead, speed + lead)
+    # Asking the network for a little more or less takes out whatever error it leaves.
+    short = clamp(
+        (wanted - speed) * wanted / (wanted * wanted + 0.01 * hip * hip / (time * time)),
+        -0.15,
+        0.15,
+    )
+    steady = (abs(asked - wanted) < step) & (seen[SEEN.jump] <= 0) & (abs(wanted - speed) < lead)
+    change = where(steady, short, -memory[KEPT.trim]) * dt / (_TRIMMING * time)
+    memory[KEPT.trim] = clamp(memory[KEPT.trim] + change, -0.3, 0.3)
     # The clock stops for a body that stands, so that it stands quite still.
     moving = most(4 * abs(memory[KEPT.wanted]), abs(memory[KEPT.speed])) * time / hip
     memory[KEPT.stirring] = clamp((moving - 0.06) / 0.06, 0.0, 1.0)
@@ -209,7 +224,8 @@ def _swap(rows: Floats, length: int, row: int, twin: int, swapped: bool) -> None
 @compiled
 def _look_at_whole(parameters: Floats, memory: Floats, seen: Floats, features: Floats) -> None:
     """Write the `FEATURES` of the trunk, the speed, the clock and any jump."""
-    hip, time, wanted = parameters[HEAD.hip], parameters[HEAD.time], memory[KEPT.wanted]
+    hip, time = parameters[HEAD.hip], parameters[HEAD.time]
+    wanted = memory[KEPT.wanted] * (1 + memory[KEPT.trim])
     unit, waves, stirring = hip / time, memory[len(KEPT) :], memory[KEPT.stirring]
     features[FEATURES.lean] = PER_LEAN * sin_cos(seen[SEEN.lean])[0]
     features[FEATURES.spin] = 2 * seen[SEEN.spin] * time
@@ -218,8 +234,8 @@ def _look_at_whole(parameters: Floats, memory: Floats, seen: Floats, features: F
     features[FEATURES.vy] = PER_SPEED * seen[SEEN.vy] / unit
     features[FEATURES.wanted] = wanted / unit
     asked = clamp(seen[SEEN.asked_speed], parameters[HEAD.slowest], parameters[HEAD.fastest])
-    features[FEATURES.gaining] = clamp(PER_SPEED * (asked - wanted) / unit, -1.0, 1.0)
-    features[FEATURES.lag] = 3 * memory[KEPT.lag]
+    features[FEATURES.gaining] = clamp(PER_SPEED * (asked - memory[KEPT.wanted]) / unit, -1.0, 1.0)
+    features[FEATURES.paced] = PER_SPEED * (memory[KEPT.paced] - memory[KEPT.wanted]) / unit
     side = where(memory[KEPT.swapped] > 0, -stirring, stirring)
     features[FEATURES.cos], features[FEATURES.sin] = side * waves[1], side * waves[2]
     features[FEATURES.cos_2], features[FEATURES.sin_2] = stirring * waves[3], stirring * waves[4]
@@ -254,7 +270,8 @@ def look(
     for number in range(guides):
         rest[number] = weights[number]
     for view in range(views):
-        rest[guides + view] = 6 * rises[view] / parameters[HEAD.hip]
+        # A wall or a cliff must look no stranger than the steps that it has practised on.
+        rest[guides + view] = clamp(6 * rises[view] / parameters[HEAD.hip], -1.0, 1.0)
     for index in range(len(features) - len(rest) + guides + views):
         features[index] = clamp(features[index], -_CLIP, _CLIP)
     return True
@@ -266,18 +283,21 @@ def obey(
 ) -> bool:
     """Take up the network's outputs if they are due, and command the guides' corrected targets."""
     motors, corrections = len(commands), memory[_corrections(parameters) :]
-    outputs, due = memory[len(memory) - motors - 1 :], memory[KEPT.wait] <= 0
+    outputs, due = memory[len(memory) - motors - len(OUTPUTS) :], memory[KEPT.wait] <= 0
     for motor in range(motors):
         twin = _count(parameters, len(HEAD) + len(MOTOR) * motor + MOTOR.twin)
         output = clamp(where(memory[KEPT.swapped] > 0, outputs[twin], outputs[motor]), -4.0, 4.0)
         corrections[motor] = where(due, output, corrections[motor])
-    memory[KEPT.hurry] = where(due, clamp(outputs[motors] / 2, -0.75, 1.0), memory[KEPT.hurry])
+    hurry = clamp(outputs[motors + OUTPUTS.hurry] / 2, -0.75, 1.0)
+    spring = clamp(1 + outputs[motors + OUTPUTS.spring] / 2, 0.5, 1.5)
+    memory[KEPT.hurry] = where(due, hurry, memory[KEPT.hurry])
+    memory[KEPT.spring] = where(due, spring, memory[KEPT.spring])
     memory[KEPT.wait] = where(due, parameters[HEAD.ticks], memory[KEPT.wait]) - 1
     seen = inputs[len(inputs) - len(SEEN) :]
     _follow_speed(parameters, memory, seen, dt)
     _advance_clock(parameters, memory, dt)
     _add_curves(parameters, memory, 0, commands)
-    _add_jump(parameters, seen[SEEN.jump], commands)
+    _add_jump(parameters, seen[SEEN.jump], memory[KEPT.spring], commands)
     applied, easing = corrections[motors:], least(2 / parameters[HEAD.ticks], 1.0)
     for motor in range(motors):
         own = parameters[len(HEAD) + len(MOTOR) * motor :]

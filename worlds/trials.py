@@ -16,6 +16,7 @@ from worlds.settings import CompleteTrialSettings
 from worlds.tables.state import Trial
 
 _MOST_PATH_BYTES = 400_000_000
+_BETWEEN_COMMANDS = 2.4  # s, on average, where a trial draws its own
 
 
 class Purpose(IntEnum):
@@ -128,6 +129,7 @@ class TrialPlan:
                 f" finite; it gave the shape {path.shape}"
             )
         trial.seed = int(rng.integers(SEEDS))
+        trial.command_ticks = _BETWEEN_COMMANDS * experiment.controller.rate
         if pushes := settings.pushes:
             trial.push_speed = pushes.speed
             trial.push_ticks = pushes.every * experiment.controller.rate

@@ -18,10 +18,11 @@ from worlds.trace import Trace
 _TRIAL = 6.0  # s
 _LOPSIDED = 0.25  # of a stride's swing, squared: a greater difference between its sides is kept
 _REVERSE, _SLOWEST = -0.25, 0.15  # × √(g × hip height)
+_OF_SPRINT = 0.85  # the rest is kept in hand, for balance and jumps
 _ORDERS = np.repeat(np.arange(HARMONICS + 1), 2)[1:]  # the harmonic of each term of a curve
 
 
-class _Stride(NamedTuple):
+class _Cycle(NamedTuple):
     """An evolved gait's usual stride, as curves."""
 
     speed: float
@@ -34,7 +35,8 @@ class _Stride(NamedTuple):
 def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Floats:
     """The genome whose guides are these gaits, from the slowest to the fastest.
 
-    A gait is a rhythm's simulator and its best few genomes. The servos have the gains of the fastest, which needs them most.
+    A gait is a rhythm's simulator and its best few genomes.
+    The servos get the gains of the fastest, which needs them most.
     """
     trials = [(simulator, *_steadiest(simulator, genomes)) for simulator, genomes in gaits]
     strides = sorted((_stride(agile, each[0], each[2]) for each in trials), key=lambda s: s.speed)
@@ -42,19 +44,19 @@ def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Fl
     servos: Any = agile.decode(agile.guided(Speeds(0, 0, 0), gains, [])[None]).servos[0]
     walk, standing = strides[0], np.zeros_like(strides[0].angles)
     standing[:-1, 0] = [-motor.evened for motor in agile.motors]
-    stand = _Stride(0.0, walk.rate, True, standing, standing[:-1] * 0)
+    stand = _Cycle(0.0, walk.rate, True, standing, standing[:-1] * 0)
     # Mechanics run as well backwards in time, so a walk played backwards needs the same forces.
     backwards = np.where(np.arange(CURVE) % 2, 1, -1) * (_ORDERS > 0) + (_ORDERS == 0)
     back = walk._replace(
         speed=-walk.speed, angles=walk.angles * backwards, forces=walk.forces * backwards
     )
     guides = [_guide(agile, stride, servos) for stride in (back, stand, *strides)]
-    speeds = Speeds(_REVERSE * agile.unit, walk.speed, strides[-1].speed)
+    speeds = Speeds(_REVERSE * agile.unit, walk.speed, _OF_SPRINT * strides[-1].speed)
     return agile.guided(speeds, gains, guides)
 
 
 def _steadiest(simulator: Simulator, genomes: Floats) -> tuple[Floats, Trace]:
-    """The first of these genomes that stays up on pymunk, or else the last to fall, and its trace."""
+    """The first of these genomes to stay up on pymunk, or else the last to fall, with its trace."""
     trials, tried = simulator.trials([0], _TRIAL, count=3), []
     for genome, number in itertools.product(genomes, reversed(range(trials.size))):
         tried.append((genome, trace := simulator.record(genome, trials.only(number))[0]))
@@ -70,7 +72,7 @@ def _gains(agile: Agile, simulator: Simulator, genome: Floats) -> Floats:
     return np.array([[values[f"actuator {m.role}: {n}"] for n in GAINS] for m in agile.motors])
 
 
-def _guide(agile: Agile, stride: _Stride, servos: Any) -> Guide:
+def _guide(agile: Agile, stride: _Cycle, servos: Any) -> Guide:
     """The guide whose targets make these servos give the stride's forces at its angles."""
     angles = stride.angles[:-1]
     speeds = np.zeros_like(angles)
@@ -81,7 +83,7 @@ def _guide(agile: Agile, stride: _Stride, servos: Any) -> Guide:
     return Guide(stride.speed, stride.rate, stride.symmetric, targets, stride.angles)
 
 
-def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Stride:
+def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Cycle:
     """Fit curves to the second half of a rhythm's trial, without the way down to any fall."""
     rows = math.ceil(len(trace.time) * (0.7 if trace.fell else 1))
     late = slice(rows // 2, rows)
@@ -102,7 +104,7 @@ def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Stride:
     ridge = 1e-3 * len(time) * np.eye(CURVE)
     curves = np.linalg.solve(waves.T @ waves + ridge, waves.T @ np.nan_to_num(measured)).T
     angles, forces = np.split(curves, [len(agile.motors) + 1])
-    return _evened(agile, _Stride(float(speed), float(stride_rate), False, angles, forces))
+    return _evened(agile, _Cycle(float(speed), float(stride_rate), False, angles, forces))
 
 
 def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:
@@ -119,7 +121,7 @@ def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:
     return (positions - agile.origins) * agile.per_unit - [motor.evened for motor in agile.motors]
 
 
-def _evened(agile: Agile, stride: _Stride) -> _Stride:
+def _evened(agile: Agile, stride: _Cycle) -> _Cycle:
     """The stride with its two sides made alike, half a stride apart, if they nearly are."""
     half_later, twins = (-1.0) ** _ORDERS, agile.twins
     angles = stride.angles[[*twins, -1]] * half_later

@@ -12,19 +12,21 @@ from evolution.learning.practice import Practice
 from numerics.lanes import Singles
 from worlds.experiment import Experiment
 from worlds.lane_group import trial_column
-from worlds.loop.commands import FULL_JUMP, JUMP_TIME
+from worlds.loop.commands import JUMP_TIME
 from worlds.settings import Pushes, Terrain
 
 # Lengths are in hip heights, times in √(hip height / g), and speeds in their ratio.
 _SLOPE = 11.0  # °
 _BUMPS, _STEPS = 0.1, 0.12  # their heights
 _SHOVE, _BETWEEN_SHOVES = 0.55, 9.0
+_BETWEEN_COMMANDS = 8.0
 _CALM = 0.3  # of the episodes have no shove
 _TAKE_OFF = 1.0, 1.3  # after the command, at the latest: between these, and else `_PROMPTLY`
 _PROMPTLY = 0.36  # s
-FULL_RISE = 0.85  # the upward speed at take-off from which a jump is paid in full
+_FULL_HEIGHT = 0.5
+FULL_RISE = 0.7  # the upward speed at take-off from which a jump is paid in full
 WEIGHTS = {
-    **{"speed": 1.0, "lag": -0.15, "style": 0.4, "rising": 3.0, "clearing": 2.0},
+    **{"speed": 2.0, "style": 0.4, "rising": 5.0, "clearing": 7.0},
     **{"effort": -0.5, "jerk": -0.1, "slip": -0.5, "scuff": -0.3},
 }
 
@@ -77,6 +79,7 @@ class SteeringPractice(Practice):
         sizes = np.sqrt(self.rng.random(count)) * (self.rng.random(count) > _CALM)
         starts[:, trial_column("push_speed")] = _SHOVE * self._agile.unit * sizes
         starts[:, trial_column("push_ticks")] = _BETWEEN_SHOVES * self._agile.time * rate
+        starts[:, trial_column("command_ticks")] = _BETWEEN_COMMANDS * self._agile.time * rate
         return starts
 
     def reward(
@@ -87,19 +90,18 @@ class SteeringPractice(Practice):
         for_jump: Any = sum(WEIGHTS[name] * term for name, term in self._jump(after).items())
         jumping = self.column(after, "run.jump_left") > 0
         # With no floor, a creature in trouble would gain by falling at once.
-        rewards = np.where(jumping, 0.6 * usual + 0.3 + for_jump, usual).clip(-0.2)
+        rewards = np.where(jumping, 0.6 * usual + 0.5 + for_jump, usual).clip(-0.2)
         return np.where(ended, -self.settings.fall_cost, rewards * (1 - self.settings.discount))
 
     def _speed(self, seen: Singles) -> dict[str, Singles]:
-        """How near the wanted speed is, and how far the creature has lately fallen behind it."""
+        """How near the creature is to the wanted speed."""
         wanted, now = seen[..., FEATURES.wanted], seen[..., FEATURES.excess_speed] / PER_SPEED
         # The usual speed trails the wanted one while that changes.
-        trailing = 0.35 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
+        trailing = 0.3 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
         usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
         miss = np.abs(now + usual) / (0.2 + 0.2 * np.abs(wanted))
         far_off = np.maximum(1 - miss / 8, 0)  # with no slope there, it would mark time
-        lag = np.minimum(np.abs(seen[..., FEATURES.lag]) / 1.5, 1)
-        return {"speed": 0.3 / (1 + miss * miss) + 0.4 * far_off, "lag": lag}
+        return {"speed": 0.3 / (1 + miss * miss) + 0.4 * far_off}
 
     def _manners(self, before: Singles, actions: Singles, after: Singles) -> dict[str, Singles]:
         """How like its guide the creature moves, and how hard, jerkily and sloppily."""
@@ -108,7 +110,7 @@ class SteeringPractice(Practice):
         lean = (after[..., FEATURES.lean] - after[..., FEATURES.guide_lean]) / PER_LEAN
         incline = self.simulator.model.ground[0].incline
         lean -= lean.clip(min(incline, 0), max(incline, 0))  # it may lean with the slope, or not
-        changes = actions[..., :-1] - self._of_motors(before, OF_MOTOR.correction)
+        changes = actions[..., : angles.shape[2]] - self._of_motors(before, OF_MOTOR.correction)
         seconds = self._agile.ticks / self.simulator.experiment.controller.rate
         stride = seconds * self._agile.unit * (0.5 + np.abs(after[..., FEATURES.wanted]))
         slip, scuff = (
@@ -130,10 +132,10 @@ class SteeringPractice(Practice):
         """
         since = JUMP_TIME * (1 - self.column(seen, "run.jump_left")) - take_off_time(self._agile)
         rise = seen[..., FEATURES.vy] / PER_SPEED / FULL_RISE
-        height = self.column(seen, "run.least_gap") / (FULL_JUMP * self._agile.hip)
+        height = self.column(seen, "run.least_gap") / (_FULL_HEIGHT * self._agile.hip)
         return {
             "rising": rise.clip(-0.3, 1) * ((since > -0.3) & (since < 0.05)),
-            "clearing": height.clip(0, 1) * ((since > 0.25) & (since < 1.05)),
+            "clearing": height.clip(0, 1) * ((since > 0.35) & (since < 1.0)),
         }
 
     def _of_motors(self, seen: Singles, place: int) -> Singles:

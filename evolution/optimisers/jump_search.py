@@ -65,7 +65,7 @@ class JumpSearch:
         return self._agile.with_jumps(self._guided, self._jumps(self._cma.leaders()[:1]))[0]
 
     def run_generation(self, rng: np.random.Generator) -> Cost:
-        """Try a generation of jumps. Each is cut off around take-off, at its peak and at its end."""
+        """Try a generation of jumps, each up to its push, its take-off, its peak and its end."""
         simulator, agile = self._workers.simulator, self._agile
         points = self._cma.ask(rng).genomes
         rates = (min(simulator.experiment.trials.rates),)
@@ -85,7 +85,7 @@ class JumpSearch:
         agile, (pushing, off, peak, landed) = self._agile, tallies.T
         seconds = np.maximum(off["time"] - pushing["time"], 1e-3)
         rise = np.minimum((off["y"] - pushing["y"]) / seconds / agile.unit / FULL_RISE, 1)
-        height = np.minimum(peak["jump_sum"] / agile.hip / 0.7, 1)
+        height = np.minimum(peak["jump_sum"] / agile.hip / 0.6, 1)
         travel, lean = np.abs(landed["x"]) / agile.hip, landed["lean_sum"] / landed["time"]
         size = np.square(self._genes.scale(points)).mean(axis=1)
         merit = 1.5 * rise + height + landed["ticks"] / ticks - 0.5 * travel - 2 * lean - 0.4 * size

@@ -12,7 +12,6 @@ from worlds.tables.state import State
 
 JUMP_TIME = 3.6  # × √(hip height / g): from the command until it should have landed
 FULL_JUMP = 0.6  # hip heights under the lowest point, from which a jump is paid in full
-_GAPS = 1.2, 3.6  # s between random commands
 _JUMPS, _STANDS, _REVERSES = 0.3, 0.42, 0.54  # a random command's kind, by where its draw falls
 
 
@@ -31,7 +30,7 @@ def _follow_script(model: Model, state: State, fastest: float) -> None:
 
 
 @compiled
-def _draw_commands(model: Model, state: State, slowest: float, fastest: float) -> None:
+def _draw_commands(state: State, slowest: float, fastest: float) -> None:
     """Give a random command if one is due: a jump, a halt, or a speed either way."""
     run, tally, seed = state.run[0], state.tally[0], state.trial[0].seed
     due = tally.ticks >= run.next_command
@@ -47,8 +46,8 @@ def _draw_commands(model: Model, state: State, slowest: float, fastest: float) -
     speed = where(kind < _STANDS, 0.0, where(kind < _REVERSES, back, ahead))
     tally.asked_speed = where(due & negated(jump), speed, tally.asked_speed)
     tally.jumps_asked += where(due & jump, 1, 0)
-    gap = _GAPS[0] + (_GAPS[1] - _GAPS[0]) * chance(seed, run.commands, COMMAND_TIME)
-    run.next_command = where(due, tally.ticks + gap * model.scene[0].control_rate, run.next_command)
+    gap = state.trial[0].command_ticks * (0.5 + chance(seed, run.commands, COMMAND_TIME))
+    run.next_command = where(due, tally.ticks + gap, run.next_command)
     run.commands += where(due, 1, 0)
 
 
@@ -84,7 +83,7 @@ def give_commands(model: Model, state: State, parameters: Floats) -> None:
     if not run.commands_held and len(model.script):
         _follow_script(model, state, fastest)
     elif not run.commands_held:
-        _draw_commands(model, state, slowest, fastest)
+        _draw_commands(state, slowest, fastest)
     begins = (tally.jumps_asked > run.jumps_heard) & (run.jump_left <= 0)
     run.jump_left, run.jumps_heard = where(begins, 1.0, run.jump_left), tally.jumps_asked
     run.jump_peak = where(begins, 0.0, run.jump_peak)

@@ -23,6 +23,7 @@ class Trial(Record):
     ground_shift: Count  # vertices; or on a course, the number of its layout
     path: Count  # which of the target's paths is this trial's
     seed: Real  # of its random commands and pushes: a whole number
+    command_ticks: Real  # between random commands, on average
     push_speed: Real  # by which each push changes the whole body's speed; 0 for none
     push_ticks: Real  # between pushes, on average
 
