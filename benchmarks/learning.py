@@ -16,7 +16,7 @@ import evogait
 CONTENDERS = {
     "ppo": "`mlp`, by PPO",
     "mlp": "`mlp`, evolved",
-    "san": "Sensor-Actuator Network",
+    "san": "Sensor-Actuator DenseNetwork",
     "sine": "Sine genes",
 }
 # PPO's reward has no term for jitter, so the others are not held to one either.

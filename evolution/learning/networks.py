@@ -10,7 +10,7 @@ import numpy as np
 from numerics.lanes import Singles
 
 
-class Network:
+class DenseNetwork:
     """Dense layers, of which the last is linear. All their weights are views into one array."""
 
     def __init__(self, widths: Sequence[int], rectified: bool, weights: Singles) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.network import NetworkController
-from evolution.learning.networks import Adam, Network
+from evolution.learning.networks import Adam, DenseNetwork
 from evolution.learning.practice import Practice
 from numerics.lanes import Singles
 from numerics.records import Floats
@@ -64,11 +64,14 @@ class Learner:
         widths, rectified = controller.widths, controller.rectified
         critic_widths = [widths[0], *settings.critic, 1]
         noise = np.full(widths[-1], math.log(settings.noise), np.float32)
-        weights = np.concatenate([Network.first_weights(widths, 0.01, rng), noise])
-        self.policy, self.log_noise = Network(widths, rectified, weights), weights[-widths[-1] :]
+        weights = np.concatenate([DenseNetwork.first_weights(widths, 0.01, rng), noise])
+        self.policy, self.log_noise = (
+            DenseNetwork(widths, rectified, weights),
+            weights[-widths[-1] :],
+        )
         # Random values would drown the early rewards.
-        self.critic = Network(
-            critic_widths, rectified, Network.first_weights(critic_widths, 0, rng)
+        self.critic = DenseNetwork(
+            critic_widths, rectified, DenseNetwork.first_weights(critic_widths, 0, rng)
         )
         self.optimisers = {"policy": Adam.of(weights), "critic": Adam.of(self.critic.weights)}
         largest = controller.genes.high[len(noise) - len(weights) :]  # that a genome can hold

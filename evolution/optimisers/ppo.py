@@ -10,7 +10,7 @@ import numpy as np
 
 from controllers.genes import Genes
 from controllers.network import NetworkController
-from evolution.learning.networks import Network
+from evolution.learning.networks import DenseNetwork
 from evolution.learning.ppo import Learner
 from evolution.learning.practice import Practice, TaskPractice, group_sizes
 from evolution.learning.steering import SteeringPractice, practice_worlds
@@ -83,7 +83,7 @@ class Ppo(AskTellOptimiser[PpoStage]):
                 policies.append(learner.policy.weights.copy())
         self._learnt = learner.state() | {"generations": np.array(generation + 1)}
         mean = np.mean(policies[len(policies) // 2 :], axis=0)
-        genome = controller.genome(Network(controller.widths, False, mean).layers, start)
+        genome = controller.genome(DenseNetwork(controller.widths, False, mean).layers, start)
         costs = (Cost(each.episodes, each.steps, each.blew_up) for each in practices)
         return Proposal(genome.round(_DIGITS)[None], 1, Cost.total(*costs))
 

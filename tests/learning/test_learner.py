@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import evogait
 from controllers.mlp import MlpSettings
-from evolution.learning.networks import Adam, Network
+from evolution.learning.networks import Adam, DenseNetwork
 from evolution.learning.ppo import Learner, Samples
 from evolution.optimisers.ppo import PpoStage
 from evolution.runs.checkpoint import read_checkpoint
@@ -37,10 +37,12 @@ def slopes(loss, weights, step=1e-6):
 @given(st.lists(st.integers(1, 5), min_size=2, max_size=5), st.booleans(), st.integers(0, 2**32))
 def test_a_networks_gradient_is_its_slope(widths, rectified, seed):
     rng = np.random.default_rng(seed)
-    weights = rng.normal(size=len(Network.first_weights(widths, 1, rng))).astype(np.float32)
+    weights = rng.normal(size=len(DenseNetwork.first_weights(widths, 1, rng))).astype(np.float32)
     rows, pull = (rng.normal(size=(7, widths[end])).astype(np.float32) for end in (0, -1))
-    network = Network(widths, rectified, weights)
-    expected = slopes(lambda each: (Network(widths, rectified, each)(rows) * pull).sum(), weights)
+    network = DenseNetwork(widths, rectified, weights)
+    expected = slopes(
+        lambda each: (DenseNetwork(widths, rectified, each)(rows) * pull).sum(), weights
+    )
     assert network.gradient(network.forward(rows), pull) == pytest.approx(expected, 1e-3, 1e-3)
 
 
@@ -61,7 +63,7 @@ def test_the_policys_gradient_is_that_of_the_clipped_objective():
     samples = off_policy_samples(learner, np.random.default_rng(1))
 
     def loss(weights):
-        means, log_noise = Network(mlp.widths, False, weights)(samples.seen), weights[-4:]
+        means, log_noise = DenseNetwork(mlp.widths, False, weights)(samples.seen), weights[-4:]
         log_density = -(((samples.actions - means) / np.exp(log_noise)) ** 2) / 2 - log_noise
         ratios = np.exp(log_density.sum(axis=1) + samples.surprises)
         gains = np.minimum(ratios * samples.advantages, ratios.clip(0.8, 1.2) * samples.advantages)
@@ -76,7 +78,7 @@ def test_the_critics_gradient_is_that_of_its_squared_error():
     samples = off_policy_samples(learner, np.random.default_rng(2))
 
     def loss(weights):
-        values = Network([16, 4, 3, 1], False, weights)(samples.seen)[:, 0]
+        values = DenseNetwork([16, 4, 3, 1], False, weights)(samples.seen)[:, 0]
         return ((values - samples.returns) ** 2).sum() / 2
 
     expected = slopes(loss, learner.critic.weights)
