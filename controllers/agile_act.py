@@ -1,6 +1,7 @@
 """What the `agile` controller does in each tick: it plays its guides, and a network corrects them.
 
 A guide is one stride at one speed. Angles are a motor's, in radians from its pair's mean pose.
+Stored genomes rest on every number in this file.
 """
 
 import math

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -73,6 +73,8 @@ class GenerationResult(NamedTuple):
 
 class Stage(Section):
     """Settings that all stages have."""
+
+    opens: ClassVar[bool] = False  # it makes a first genome, and is skipped when there is one
 
     method: str
     """The optimiser."""

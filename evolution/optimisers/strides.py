@@ -1,7 +1,7 @@
 """The stage that evolves the strides by which an `agile` controller is guided."""
 
 from functools import cache
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class StridesStage(GenomeStage):
 
     The first is evolved as in the config `stroll`, and the others as in `sprint`.
     """
+
+    opens: ClassVar[bool] = True
 
     method: Literal["strides"] = "strides"
     """Selects this optimiser."""

@@ -25,8 +25,10 @@ class Schedule:
 
     @classmethod
     def of(cls, search: Search) -> "Schedule":
-        schedule = cls()
-        schedule.plan(search.stages, search.generations, search.time)
+        schedule, stages = cls(), search.stages
+        if search.start and not all(stage.opens for stage in stages):
+            stages = tuple(each.replace(generations=0) if each.opens else each for each in stages)
+        schedule.plan(stages, search.generations, search.time)
         return schedule
 
     def plan(self, stages: Sequence[Stage], generations: int | None, time: float | None) -> None:

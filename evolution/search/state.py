@@ -50,7 +50,7 @@ class SearchState:
             ahead = tuple(
                 stage.for_a_further_pass()
                 for method, stage in latest.items()
-                if method != "random" or len(latest) == 1
+                if not (method == "random" or stage.opens) or len(latest) == 1
             )
         stages = search.stages[:now] + tuple(stage.replace(generations=None) for stage in ahead)
         self.config = self.config.replace(search=search.replace(stages=stages))

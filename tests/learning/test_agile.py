@@ -1,0 +1,123 @@
+"""The agile controller, its guides, and the run that makes one."""
+
+import numpy as np
+import pytest
+
+import evogait
+from controllers.agile_act import FEATURES, KEPT, OF_MOTOR
+from evolution.analysis.measuring import measure_gait
+from evolution.learning.guides import guided_genome
+from evolution.learning.networks import DenseNetwork
+from storage.errors import InputError
+from worlds.lane_group import LaneGroup
+from worlds.lane_simulator import LaneSimulator
+from worlds.live import LiveTrial
+from worlds.simulator import Simulator
+
+TINY = {
+    "controller.hidden": [8],
+    "task.duration": 1,
+    "trials.report": 1,
+    "search.finalists": 1,
+    "search.final_trials": 1,
+    "search.stages": [
+        {"method": "strides", "trials": 1},
+        {"method": "ppo", "trials": 1, "population": 256, "horizon": 4, "updates": 2},
+    ],
+}
+
+
+def live(name, speed, seconds=5):
+    champion = evogait.load_champion(name)
+    sim = Simulator(champion)
+    trial = LiveTrial(sim, champion.values, sim.trials([0], count=1, rates=(480,)))
+    trial.ask_speed(speed)
+    trial.advance(120 * seconds)
+    return champion, trial
+
+
+def test_guides_keep_the_speed_rate_and_symmetry_of_their_gaits():
+    names, config = ("dog", "dog-run", "dog-gallop"), evogait.load_config("agile")
+    champions, agile = list(map(evogait.load_champion, names)), Simulator(config).controller
+    genome = guided_genome(agile, [(Simulator(each), each.values[None]) for each in champions])
+    values = dict(zip(agile.genes.names, agile.genes.scale(genome), strict=True))
+    guides = sorted(map(evogait.analyse_gait, champions), key=lambda gait: gait.speed)
+    for number, gait in enumerate(guides, 2):
+        assert values[f"guide {number}: speed"] * agile.unit == pytest.approx(gait.speed, rel=0.1)
+        rate = values[f"guide {number}: rate"] / agile.time
+        assert rate == pytest.approx(gait.stride_rate, rel=0.05)
+        assert values[f"guide {number}: symmetric"] == (gait.name != "gallop")
+    # With a silent network, the walk's guide alone carries a dog along.
+    sim = Simulator(config.with_sections(task={"type": "steer", "speed": guides[0].speed}))
+    results = sim.run(genome[None], sim.trials([0], 8, count=1))
+    assert results.late_speed[0, 0] == pytest.approx(guides[0].speed, rel=0.2)
+
+
+def test_the_learner_sees_and_does_what_the_champion_does():
+    champion = evogait.load_champion("dog-agile")
+    sim = Simulator(champion)
+    lanes, agile = LaneSimulator(sim), sim.controller
+    trials = sim.trials([3], 40 * agile.ticks / 120, count=4, rates=(240,))
+    whole = lanes.run(champion.values[None], trials).tallies[0]
+    weights = np.concatenate([each.ravel() for each in agile.layers(champion.values)], dtype="f4")
+    policy = DenseNetwork(agile.widths, True, weights)
+    group = LaneGroup(lanes, 4, champion.values, (240,), ("tally.x",))
+    group.starts[:] = lanes.start_values(trials)
+    group.begin()
+    for _ in range(40):
+        group.actions[:] = policy(group.seen[:, :-1])
+        group.step()
+    assert np.abs(whole["x"]).max() > 0.2
+    assert group.seen[:, -1] == pytest.approx(whole["x"], abs=0.01)
+
+
+def test_one_network_serves_both_sides_of_a_walk():
+    champion, trial = live("person-agile", 1.2, 12)
+    agile, memory = Simulator(champion).controller, trial.trace(600)._memory
+    decided = memory[memory[:, KEPT.wait] == agile.ticks - 1]
+    hip = decided[:, agile.first_node + len(FEATURES) + OF_MOTOR.angle]
+    phase, swapped = decided[:, KEPT.phase], decided[:, KEPT.swapped] > 0
+    order = np.argsort(phase[~swapped] % 0.5)
+    first_half = np.interp(phase[swapped] % 0.5, (phase[~swapped] % 0.5)[order], hip[~swapped][order])
+    assert np.median(np.abs(hip[swapped] - first_half)) < 0.15 * np.ptp(hip)
+
+
+def test_the_horse_walks_trots_and_gallops_as_it_speeds_up():
+    speeds = evogait.load_champion("horse-agile").speeds
+    names = []
+    for speed in (speeds.walk, 3.5, speeds.run):
+        champion, trial = live("horse-agile", speed, 16)
+        names.append(measure_gait(champion, trial.trace(1200)).name)
+    assert names == ["walk", "trot", "gallop"]
+
+
+def test_a_run_repeats_on_any_workers_and_goes_on_without_new_strides(tmp_path):
+    how = {"creature": "person", "overrides": TINY, "generations": 2, "audit": False}
+    run = evogait.evolve("agile", out=tmp_path / "run", workers=1, **how)
+    assert [row.method for row in run.history] == ["strides", "ppo"]
+    assert evogait.evolve("agile", workers=4, **how).champion.genome == run.champion.genome
+    assert evogait.load_champion(run.folder) == run.champion
+    longer = evogait.resume(run.folder, generations=1, audit=False)
+    started = evogait.evolve("agile", start=run.champion, **how)
+    assert [row.method for row in (longer.history[-1], *started.history)] == ["ppo"] * 3
+    assert longer.champion.speeds == started.champion.speeds == run.champion.speeds
+
+
+@pytest.mark.parametrize("body", ["snake", "car", "fish", "jansen"])
+def test_a_body_with_no_legs_is_refused(body):
+    with pytest.raises(InputError, match="needs a body that stands on legs"):
+        evogait.load_config("agile", creature=body)
+
+
+def test_a_gait_that_the_body_cannot_have_is_refused():
+    with pytest.raises(InputError, match=r"gaits.*2 legs cannot trot"):
+        evogait.load_config("agile", creature="person", overrides=["controller.gaits=[walk, trot]"])
+
+
+@pytest.mark.parametrize(
+    "task",
+    ["speed=40", "commands=[{at: 1, speed: -3}]", "speeds=[0, 40]"],
+)
+def test_a_command_out_of_its_range_is_refused(task):
+    with pytest.raises(InputError, match=r"m/s is out of its range, which is -0\.\d+ to \d"):
+        evogait.load_champion("dog-agile", overrides=[f"task.{task}"])
