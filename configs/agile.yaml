@@ -17,4 +17,4 @@ search:
   stages:
     - {method: strides, share: 1, trials: 1, length: 0.25}
     - {method: ppo, share: 6, trials: 32, coarse: false, population: 1024, horizon: 16, updates: 24, epochs: 2, batch: 2048,
-       learning_rate: 0.0012, halving: 10, discount: 0.97, gae_lambda: 0.85, fall_cost: 4, noise: 0.35, critic: [96, 96]}
+       learning_rate: 0.0012, halving: 6, discount: 0.97, gae_lambda: 0.85, fall_cost: 4, noise: 0.35, critic: [96, 96]}

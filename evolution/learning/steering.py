@@ -18,7 +18,7 @@ from worlds.settings import Pushes, Terrain
 # Lengths are in hip heights, times in √(hip height / g), and speeds in their ratio.
 _SLOPE = 11.0  # °
 _BUMPS, _STEPS = 0.1, 0.12  # their heights
-_SHOVE, _BETWEEN_SHOVES = 0.55, 9.0
+_SHOVE, _BETWEEN_SHOVES = 0.47, 9.0
 _BETWEEN_COMMANDS = 8.0
 _CALM = 0.3  # of the episodes have no shove
 _TAKE_OFF = 1.0, 1.3  # after the command, at the latest: between these, and else `_PROMPTLY`
@@ -26,7 +26,7 @@ _PROMPTLY = 0.36  # s
 _FULL_HEIGHT = 0.5
 FULL_RISE = 0.7  # the upward speed at take-off from which a jump is paid in full
 WEIGHTS = {
-    **{"speed": 2.0, "style": 0.4, "rising": 5.0, "clearing": 7.0},
+    **{"speed": 2.0, "style": 0.9, "rising": 4.0, "clearing": 8.0},
     **{"effort": -0.5, "jerk": -0.1, "slip": -0.5, "scuff": -0.3},
 }
 
@@ -135,7 +135,7 @@ class SteeringPractice(Practice):
         height = self.column(seen, "run.least_gap") / (_FULL_HEIGHT * self._agile.hip)
         return {
             "rising": rise.clip(-0.3, 1) * ((since > -0.3) & (since < 0.05)),
-            "clearing": height.clip(0, 1) * ((since > 0.35) & (since < 1.0)),
+            "clearing": (height.clip(0, 1) - (height - 1.2).clip(0, 1)) * ((since > 0.45) & (since < 0.95)),
         }
 
     def _of_motors(self, seen: Singles, place: int) -> Singles:

@@ -95,7 +95,7 @@ class Ppo(AskTellOptimiser[PpoStage]):
         if simulator.experiment.controller.takes_commands:
             kind = SteeringPractice
             simulators = [each.simulator for each in self.workers.derived(practice_worlds)]
-            rates = (*rates[:1] * 3, *rates[1:2])  # mostly the cheapest
+            rates = (*rates[:1] * 3, *rates[-1:])  # mostly the cheapest
         practices = []
         for number, (size, own) in enumerate(zip(sizes, rng.spawn(len(sizes)), strict=True)):
             lanes, turn = LaneSimulator(simulators[number % len(simulators)]), number % len(rates)
