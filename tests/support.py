@@ -8,7 +8,9 @@ from evolution.optimisers.body_stages import BodyStage
 
 ROOT = Path(__file__).parent.parent
 PROGRAM = [sys.executable, str(ROOT / "main.py")]
-STAGES_OF_GENOMES = [name for name in STAGES if not issubclass(STAGES[name], BodyStage)]
+STAGES_OF_GENOMES = [
+    name for name in STAGES if not issubclass(STAGES[name], BodyStage) and name != "strides"
+]
 
 SHORT = ["task.duration=1", "trials.report=3", "search.finalists=3", "search.final_trials=2"]
 """Settings for short trials and small finals."""
@@ -22,6 +24,14 @@ QUICK = [
 """Settings for a search that takes a moment, and goes through every kind of stage."""
 
 QUICK_FLAGS = [word for setting in QUICK for word in ("--set", setting)]
+
+QUICK_AGILE = [
+    *("task.duration=1", "trials.report=1", "search.finalists=1", "search.final_trials=1"),
+    "controller.hidden=[8]",
+    "search.stages=[{method: strides, trials: 1},"
+    " {method: ppo, trials: 1, population: 256, horizon: 4, updates: 2}]",
+]
+"""Settings for a small search with the config `agile`."""
 
 _WITH_A_ZOO = [
     *QUICK[:-1],

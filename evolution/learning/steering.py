@@ -99,7 +99,7 @@ class SteeringPractice(Practice):
         # The usual speed trails the wanted one while that changes.
         trailing = 0.3 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
         usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
-        miss = np.abs(now + usual) / (0.2 + 0.2 * np.abs(wanted))
+        miss = np.abs(now + usual) / (0.13 + 0.23 * np.abs(wanted))
         far_off = np.maximum(1 - miss / 8, 0)  # with no slope there, it would mark time
         return {"speed": 0.3 / (1 + miss * miss) + 0.4 * far_off}
 
@@ -135,7 +135,8 @@ class SteeringPractice(Practice):
         height = self.column(seen, "run.least_gap") / (_FULL_HEIGHT * self._agile.hip)
         return {
             "rising": rise.clip(-0.3, 1) * ((since > -0.3) & (since < 0.05)),
-            "clearing": (height.clip(0, 1) - (height - 1.2).clip(0, 1)) * ((since > 0.45) & (since < 0.95)),
+            "clearing": (height.clip(0, 1) - (height - 1.2).clip(0, 1))
+            * ((since > 0.45) & (since < 0.95)),
         }
 
     def _of_motors(self, seen: Singles, place: int) -> Singles:

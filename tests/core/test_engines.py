@@ -111,7 +111,7 @@ def test_every_shipped_config_is_short_and_commented(name):
     assert "#" in text
 
 
-@pytest.mark.parametrize("name", shipped("config"))
+@pytest.mark.parametrize("name", [name for name in shipped("config") if name != "agile"])
 def test_every_shipped_config_runs(name):
     """A generation of each of its own stages. PPO's are slow, and have their own tests."""
     stages = evogait.load_config(name).search.stages
@@ -125,7 +125,7 @@ def test_every_shipped_config_runs(name):
             shrunk += [f"search.stages.{index}.{each}" for each in ("population=4", "rounds=2")]
     if evogait.load_config(name).controller.type == "leap":
         shrunk.append("task.duration=6")  # so that the shortest trials still hold a leap
-    settings = QUICK if any(stage.learns for stage in stages) else [*SHORT, *shrunk]
+    settings = QUICK if any(stage.method == "ppo" for stage in stages) else [*SHORT, *shrunk]
     config = evogait.load_config(name, overrides=settings)
     methods = [stage.method for stage in config.search.stages]
     run = evogait.evolve(config, generations=len(methods), audit=False)

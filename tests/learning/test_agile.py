@@ -9,22 +9,11 @@ from evolution.analysis.measuring import measure_gait
 from evolution.learning.guides import guided_genome
 from evolution.learning.networks import DenseNetwork
 from storage.errors import InputError
-from worlds.lane_group import LaneGroup
+from tests.support import QUICK_AGILE
+from worlds.lane_group import LaneGroup, StartPool
 from worlds.lane_simulator import LaneSimulator
 from worlds.live import LiveTrial
 from worlds.simulator import Simulator
-
-TINY = {
-    "controller.hidden": [8],
-    "task.duration": 1,
-    "trials.report": 1,
-    "search.finalists": 1,
-    "search.final_trials": 1,
-    "search.stages": [
-        {"method": "strides", "trials": 1},
-        {"method": "ppo", "trials": 1, "population": 256, "horizon": 4, "updates": 2},
-    ],
-}
 
 
 def live(name, speed, seconds=5):
@@ -61,9 +50,10 @@ def test_the_learner_sees_and_does_what_the_champion_does():
     whole = lanes.run(champion.values[None], trials).tallies[0]
     weights = np.concatenate([each.ravel() for each in agile.layers(champion.values)], dtype="f4")
     policy = DenseNetwork(agile.widths, True, weights)
-    group = LaneGroup(lanes, 4, champion.values, (240,), ("tally.x",))
-    group.starts[:] = lanes.start_values(trials)
-    group.begin()
+    group = LaneGroup(
+        lanes, 4, champion.values, (240,), StartPool(lanes, 0, 1), ("network", "tally.x")
+    )
+    group.begin(np.arange(4), lanes.start_values(trials))
     for _ in range(40):
         group.actions[:] = policy(group.seen[:, :-1])
         group.step()
@@ -78,7 +68,9 @@ def test_one_network_serves_both_sides_of_a_walk():
     hip = decided[:, agile.first_node + len(FEATURES) + OF_MOTOR.angle]
     phase, swapped = decided[:, KEPT.phase], decided[:, KEPT.swapped] > 0
     order = np.argsort(phase[~swapped] % 0.5)
-    first_half = np.interp(phase[swapped] % 0.5, (phase[~swapped] % 0.5)[order], hip[~swapped][order])
+    first_half = np.interp(
+        phase[swapped] % 0.5, (phase[~swapped] % 0.5)[order], hip[~swapped][order]
+    )
     assert np.median(np.abs(hip[swapped] - first_half)) < 0.15 * np.ptp(hip)
 
 
@@ -92,11 +84,12 @@ def test_the_horse_walks_trots_and_gallops_as_it_speeds_up():
 
 
 def test_a_run_repeats_on_any_workers_and_goes_on_without_new_strides(tmp_path):
-    how = {"creature": "person", "overrides": TINY, "generations": 2, "audit": False}
+    how = {"creature": "person", "overrides": QUICK_AGILE, "generations": 2, "audit": False}
     run = evogait.evolve("agile", out=tmp_path / "run", workers=1, **how)
     assert [row.method for row in run.history] == ["strides", "ppo"]
     assert evogait.evolve("agile", workers=4, **how).champion.genome == run.champion.genome
     assert evogait.load_champion(run.folder) == run.champion
+    assert run.blew_up == 0 and evogait.evaluate(run.champion).fitness == run.champion.fitness
     longer = evogait.resume(run.folder, generations=1, audit=False)
     started = evogait.evolve("agile", start=run.champion, **how)
     assert [row.method for row in (longer.history[-1], *started.history)] == ["ppo"] * 3
