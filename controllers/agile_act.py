@@ -167,7 +167,7 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
     memory[KEPT.speed] += (seen[SEEN.vx] - memory[KEPT.speed]) * least(2 * dt / time, 1.0)
     wanted, speed = memory[KEPT.wanted], memory[KEPT.speed]
     # The guides keep near the true speed, so that a shove sets the legs going.
-    lead = 0.1 * hip / time + 0.25 * abs(wanted)
+    lead = 0.1 * hip / time + 0.35 * abs(wanted)
     memory[KEPT.paced] = clamp(wanted, speed - lead, speed + lead)
     # Asking the network for a little more or less takes out whatever error it leaves.
     short = clamp(
@@ -175,7 +175,7 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
         -0.15,
         0.15,
     )
-    steady = (abs(asked - wanted) < step) & (seen[SEEN.jump] <= 0) & (abs(wanted - speed) < lead)
+    steady = (abs(asked - wanted) < step) & (seen[SEEN.jump] <= 0)
     change = where(steady, short, -memory[KEPT.trim]) * dt / (_TRIMMING * time)
     memory[KEPT.trim] = clamp(memory[KEPT.trim] + change, -0.3, 0.3)
     # The clock stops for a body that stands, so that it stands quite still.

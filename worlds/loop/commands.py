@@ -41,8 +41,8 @@ def _draw_commands(state: State, slowest: float, fastest: float) -> None:
         chance(seed, run.commands, COMMAND_SPEED),
     )
     jump = (kind < _JUMPS) & (tally.ticks > 0)
-    # The slow speeds get more than their share, and so do both ends of the range.
-    ahead, back = fastest * least(0.5 * share + 0.6 * share * share, 1.0), slowest * sqrt(share)
+    # Both ends of the range get more than their share.
+    ahead, back = fastest * least(1.1 * share, 1.0), slowest * sqrt(share)
     speed = where(kind < _STANDS, 0.0, where(kind < _REVERSES, back, ahead))
     tally.asked_speed = where(due & negated(jump), speed, tally.asked_speed)
     tally.jumps_asked += where(due & jump, 1, 0)
