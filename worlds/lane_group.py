@@ -1,6 +1,6 @@
 """Many open trials in lanes, whose controller's network is run from outside.
 
-PPO and the environments both step the lanes through this.
+PPO and the environments both step the lanes through it.
 """
 
 from concurrent.futures import ThreadPoolExecutor

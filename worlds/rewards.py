@@ -1,8 +1,10 @@
 """The reward of a step, for the environments on both solvers and for PPO."""
 
 from controllers.base import Act
+from creatures.geometry import GRAVITY
 from numerics.branching import where
 from numerics.compiled import compiled
+from numerics.elementary import sqrt
 from numerics.records import Floats, Real, Record
 from worlds.loop.ticks import tick
 from worlds.tables.model import Model
@@ -10,14 +12,26 @@ from worlds.tables.state import Phenotype, Recording, State
 
 _ACTION_COST = 0.01  # × the sum of the actuators' squared shares of their strengths
 _FALL_COST = 1.0
+_STANDING_BONUS = 0.1  # × √(g × hip height)
 
 
 class Reward(Record):
     """The parts of a step's reward, which is their sum."""
 
-    forward: Real  # the root link's speed; or given commands, the obedience from 0 to 1
+    forward: Real  # m/s: the root link's speed, or given commands the `_steering_reward`
     control: Real
     fall: Real
+
+
+@compiled
+def _steering_reward(model: Model, state: State, asked: float, obedience: float) -> float:
+    """The speed that was asked for less the miss, and a bonus for the task's obedience, m/s.
+
+    Obedience alone is flat far from that speed and pays well for standing, so a learner stands.
+    """
+    made_good = abs(asked) - abs(state.run[0].usual_speed - asked)
+    least_bonus = _STANDING_BONUS * sqrt(GRAVITY * model.scene[0].gait_length)
+    return made_good + obedience * (least_bonus + abs(asked))
 
 
 @compiled
@@ -32,10 +46,12 @@ def rewarded_tick(
 ) -> None:
     """Take a tick of the step loop, and fill in its reward."""
     scene, tally = model.scene[0], state.tally[0]
-    obeyed = tally.obedience_sum
+    asked, obeyed = tally.asked_speed, tally.obedience_sum
     tick(model, state, act, phenotype, paths, recording)
-    obedience = (tally.obedience_sum - obeyed) * scene.control_rate
-    forward = obedience if scene.commanded else state.links[scene.root].vx
+    forward = state.links[scene.root].vx
+    if scene.commanded:
+        obedience = (tally.obedience_sum - obeyed) * scene.control_rate
+        forward = _steering_reward(model, state, asked, obedience)
     reward.forward, reward.control = where(tally.blew_up, 0.0, forward), 0.0
     if scene.torque_drive:
         for index in range(len(state.commands)):

@@ -1,4 +1,4 @@
-"""Episodes on pymunk, all stepped by one call of the step loop."""
+"""Episodes on pymunk. All their spaces are stepped by one call of the step loop."""
 
 import weakref
 from typing import Any, NamedTuple

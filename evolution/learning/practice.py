@@ -100,7 +100,7 @@ class Practice(ABC):
 
 
 class TaskPractice(Practice):
-    """The environments' reward: speed or obedience, less the costs of action and of a fall."""
+    """The environments' reward: for speed or for steering, less the costs of action and of a fall."""
 
     watched = ("reward.forward", "reward.control")
 

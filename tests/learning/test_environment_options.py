@@ -125,13 +125,28 @@ def test_a_position_is_a_place_in_its_servos_range(physics):
 
 
 @on_both
-def test_commands_are_seen_and_obeying_them_is_the_reward(physics):
+def test_commands_are_seen(physics):
     script = [{"at": 0.5, "speed": 3}, {"at": 1, "jump": True}]
     env = started("evogait:Car-v0", physics=physics, task={"type": "steer", "commands": script})
     seen = readings(env, 0, 70)
     assert seen["asked speed"].tolist() == [0] * 29 + [3] * 41
     assert np.flatnonzero(seen["asked jump"])[0] == 59
-    assert seen["reward_forward"][:30].min() > 0.9 and seen["reward_forward"][30:].max() < 0.1
+
+
+@on_both
+def test_steering_pays_most_at_the_speed_asked_for_and_slopes_all_the_way_there(physics):
+    def drive(asked, throttle):
+        task = {"type": "steer", "speed": asked}
+        seen = readings(started("evogait:Car-v0", physics=physics, task=task), throttle, 150)
+        return seen["body vx"][-1], seen["reward_forward"][-1]
+
+    throttles = 0, -0.1, -0.2, -0.3
+    speeds = [drive(0, each)[0] for each in throttles]
+    assert min(np.diff(speeds)) > 0.2
+    for number, asked in enumerate(speeds):
+        assert np.argmax([drive(asked, each)[1] for each in throttles]) == number
+    far_off = [drive(20, each)[1] for each in throttles]
+    assert np.diff(far_off) == pytest.approx(np.diff(speeds), rel=0.1)
 
 
 @on_both
