@@ -19,6 +19,7 @@ from tests.viewer.bodies import untrained
 from viewer.portrait import short_clip
 from viewer.web.es_module import es_module
 from worlds.wasm import module
+from worlds.wasm.image import in_live_physics
 
 SECONDS = 2
 DRAWN = "world.terrain.points=[[0.9, 0], [1.2, 0.03], [1.2, 0], [2, 0.05]]"
@@ -64,7 +65,8 @@ def plugins():
 
 
 def check_against_the_lanes(path, clip):
-    trace, _ = record_in_lanes(clip.simulator, clip.genome, clip.trial)
+    trial = in_live_physics(clip.simulator, clip.trial)
+    trace, _ = record_in_lanes(clip.simulator, clip.genome, trial)
     poses = np.array(under_node(path, _POSES % (len(trace.time), clip.rate)))
     assert np.ptp(trace.angles, axis=0).max() > 5, "it must move"
     assert poses[..., :2] == approx(trace.positions, abs=1e-5)

@@ -15,6 +15,7 @@ from worlds.frames import centre_of_mass, centre_velocity, norm, rotated
 from worlds.ground import course, queries
 from worlds.loop import ticks
 from worlds.loop.pushes import shove
+from worlds.solvers import interface as solver
 from worlds.tables.model import HEIGHTFIELD, Model
 from worlds.tables.state import Phenotype, State
 
@@ -42,6 +43,14 @@ def tick(tables: Tables) -> None:
     """Run the controller once, and the physics until its next turn."""
     model, state, phenotype, paths, _ = tables
     ticks.tick(model, state, _act, phenotype, paths, None)
+
+
+def set_physics(tables: Tables, substeps: int, iterations: int) -> None:
+    """Go on with this many physics steps in a tick, and this many of the solver's iterations."""
+    model, state, phenotype, _, _ = tables
+    state.trial[0].substeps, state.trial[0].iterations = substeps, iterations
+    state.run[0].dt = 1 / (model.scene[0].control_rate * substeps)
+    solver.build(model, state, phenotype.servos)
 
 
 def push(tables: Tables, link: int, dvx: float, dvy: float) -> None:
@@ -116,4 +125,4 @@ def find_edge(tables: Tables, number: int) -> None:
     found[0], found[1], found[2] = edge
 
 
-EXPORTS = begin, tick, push, pull, tilt, surface_at, column_under, find_edge
+EXPORTS = begin, tick, set_physics, push, pull, tilt, surface_at, column_under, find_edge

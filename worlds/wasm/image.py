@@ -14,6 +14,7 @@ from creatures.body_plans import body_plan
 from numerics.packs import Pack, Shared, lane_values
 from numerics.records import Floats
 from numerics.webassembly import arrays_in
+from worlds.audit import audit_trials
 from worlds.lane_batch import LaneSlots
 from worlds.lane_simulator import LaneSimulator
 from worlds.live import LiveTrial
@@ -52,6 +53,18 @@ class Image(NamedTuple):
         return types.Tuple(self.pack.types)
 
 
+def in_live_physics(simulator: Simulator, trial: TrialSet) -> TrialSet:
+    """The same trial in the audit's physics, unless the champion was bred on that one trial alone.
+
+    A gait may falter in a search's coarse steps over a long run, and the audit vouches for its own.
+    """
+    table = trial.table.copy()
+    if simulator.experiment.trials.varied:
+        audited = audit_trials(simulator, [0], trial.duration).only(0).table
+        table["substeps"], table["iterations"] = audited["substeps"], audited["iterations"]
+    return trial._replace(table=table)
+
+
 def load_image(simulator: Simulator, genome: Floats, trial: TrialSet) -> Image:
     """Load a set's only trial into a lane."""
     lanes = LaneSimulator(simulator, WIDTH)
@@ -59,8 +72,9 @@ def load_image(simulator: Simulator, genome: Floats, trial: TrialSet) -> Image:
     pack, slots = lanes.new_pack(Shared(queue.paths), np.zeros(3))
     pack.values[slots.body], pack.values[slots.start] = queue.bodies.T, queue.starts.T
     pack.values[slots.phenotype] = queue.phenotypes.T
+    physics = in_live_physics(simulator, trial).table
     for name in ("substeps", "iterations"):
-        pack.native[1].trial[name] = trial.table[name]
+        pack.native[1].trial[name] = physics[name]
     return Image(simulator, genome, trial, pack, slots)
 
 
@@ -145,4 +159,12 @@ def snapshot_data(image: Image, seconds: float) -> dict[str, Any]:
         live.advance(ticks)
     used = ~np.isin(words, image.slots.start) & np.any(states, axis=0)
     values = np.transpose(states)[used]
-    return {"ticks": ticks, "count": len(states), "words": words[used].tolist(), "values": values}
+    recorded, own = image.trial.table[0], image.pack.native[1].trial[0]
+    return {
+        "ticks": ticks,
+        "count": len(states),
+        "words": words[used].tolist(),
+        "values": values,
+        "recordedPhysics": [int(recorded["substeps"]), int(recorded["iterations"])],
+        "livePhysics": [int(own["substeps"]), int(own["iterations"])],
+    }

@@ -87,7 +87,7 @@ interface ReportData {
 
 // Simulations
 
-type Export = "begin" | "tick" | "push" | "pull" | "tilt" | "surface_at" | "column_under" | "find_edge";
+type Export = "begin" | "tick" | "set_physics" | "push" | "pull" | "tilt" | "surface_at" | "column_under" | "find_edge";
 type FieldName = Signals | "parameters" | "edge" | "gravity" | "wind" | "density" | "start_x" | "push_speed"
   | "origin_x" | "origin_y" | "height" | "endless" | "target_held" | "commands_held"
   | "fell" | "blew_up" | "target_x" | "target_y" | "asked_speed" | "jumps_asked" | "x" | "y" | "angle";
@@ -111,7 +111,7 @@ interface Blueprint extends World {
   parameters: Bytes;
 }
 
-type Snapshots = { ticks: number; count: number; words: number[]; values: Bytes };
+type Snapshots = { ticks: number; count: number; words: number[]; values: Bytes; recordedPhysics: number[]; livePhysics: number[] };
 type Land = { way: Line; obstacles: "hurdles" | "gaps" | null };
 type Playground = { name: string; world: World; land: Land | null; finish: number | null };
 type Rules = { deadZone: number; pauseAfterFall: number };

@@ -26,6 +26,8 @@ export class Player {
   onShow = [];
   /** @type {Record<string, (time: number) => void>} Each panel's `update`. */
   panels = {};
+  /** @type {Set<string>} The panels that have been scrolled away. */
+  outOfSight = new Set();
   /** @type {HTMLElement[]} */
   readings = [];
   /** @type {Clip | null} The clip that the panels are of. */
@@ -40,6 +42,11 @@ export class Player {
     this.renderer = new SceneRenderer(byId("view"), champions);
     byId("speed").append(...SPEEDS.toReversed().map((speed) => html("option", { value: speed }, `${speed}×`)));
     this.bindControls();
+    const sight = new IntersectionObserver((changes) => {
+      for (const { target, isIntersecting } of changes) this.outOfSight[isIntersecting ? "delete" : "add"](target.id);
+      if (this.live) this.draw(0);
+    });
+    for (const name of ["brain", "footfalls"]) sight.observe(byId(name));
     addEventListener("popstate", ({ state }) => this.show(this.scenes[state?.scene] ?? champions));
     this.show(champions);
     this.setSpeed(1);
@@ -139,8 +146,9 @@ export class Player {
     live?.survey(live.live[scene.clips.indexOf(focus)], camera ? camera.width / camera.scale : 0);
     Object.assign(renderer, { trails: shown.trail, senses: shown.brain }).draw(time, eased);
     if (scene.isRace) panels.leaderboard(time);
-    if (shown.brain) panels.brain(time);
-    if (shown.footfalls) panels.footfalls(time);
+    for (const name of ["brain", "footfalls"]) { // live ones are dear, and on a phone mostly out of sight
+      if (shown[name] && !(live && this.outOfSight.has(name))) panels[name](time);
+    }
     this.showReadings(focus, time);
   }
 

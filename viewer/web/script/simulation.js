@@ -82,7 +82,9 @@ export class Simulation {
     this.#begin(0);
     this.#machine.restore(snapshots, index);
     this.#readPose();
+    this.#machine.call("set_physics", ...snapshots.recordedPhysics);
     for (let done = index * snapshots.ticks; done < tick; done++) this.tick();
+    this.#machine.call("set_physics", ...snapshots.livePhysics);
     this.#machine.write("push_speed", 0);
   }
 
