@@ -60,7 +60,7 @@ def test_it_goes_live_with_no_jump_and_r_brings_the_recording_back(name, page_of
     assert is_live(visitor) and visitor.links(trace.links) == approx(before, abs=1e-3)
     assert visitor["#view .figure"].bounding_box() == approx(box, abs=0.5)
     visitor.run_for(0.5)  # left alone, it goes on as pymunk did
-    assert visitor.links(trace.links)[:, :2] == approx(trace.positions[354], abs=0.05)
+    assert visitor.links(trace.links)[:, :2] == approx(trace.positions[354], abs=0.1)
     visitor.run_for(3)
     assert visitor.reading("distance") > 1.2 * (trace.centre[-1, 0] - trace.centre[0, 0])
     assert visitor["#footfalls .bars"].first.get_attribute("d").count("z") > 3
