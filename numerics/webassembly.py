@@ -30,6 +30,7 @@ _FEATURES = "+bulk-memory,+bulk-memory-opt,+nontrapping-fptoint,+sign-ext,+mutab
 _MATHS = {  # that it may import, of doubles or with an "f" of floats
     *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "hypot"),
     *("exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"),
+    *("sqrt", "cbrt", "floor", "ceil", "trunc", "asinh", "acosh", "atanh"),
 }
 _EXPORT = "wasm-export-name"
 _DOUBLE, _WORD = ir.DoubleType(), ir.IntType(32)

@@ -1,6 +1,7 @@
 """The look: every colour, size and shape that views and figures share.
 
-The page gets each name in capitals too: a colour as a CSS variable, and all else as a constant.
+The page gets each name in capitals too: a colour as a CSS variable, and all else as a constant,
+and a plain number as both.
 Sizes are in canvas units, which are the page's pixels, unless a comment gives another unit.
 """
 
@@ -76,6 +77,9 @@ LONGEST_FRAME = 0.1  # s: after a stall, go on from where it was
 
 # The scenery
 MARK_GAP = 110  # between distance marks, at least
+SURFACE_WIDTH, TICK_WIDTH = 2, 1.2  # of the ground's line, and of the ticks under it
+SHORT_TICK, LONG_TICK = 5, 12
+FLAG_SQUARE, FLAG_SQUARES = 9, (6, 4)  # of the finish's flag: the side of one; across and down
 PIT_SHADES, PIT_DARKENING = 12, 1.5  # a gap darkens in so many steps, over so many of its widths
 HURDLE_STRIPES = (0.2, 0.4), (0.6, 0.8)  # from and to, in shares of its height
 SPECK_RADII = 1.6, 2.8  # in water
@@ -96,12 +100,17 @@ CLOUD_PUFFS = (  # a cloud's capsules, in cells: from x, to x, y and radius
 CLOUD_COVER, LEAST_CLOUD_CELL = 0.62, 40  # the share of cells with a cloud; smaller ones have none
 
 # A creature, and its marks
+OUTLINE_SHARE, OUTLINE_BOUNDS = 0.6, (1.4, 3.4)  # of its thinnest radius. The fill hides half.
+PIN_OUTLINE = 0.4  # of that width
 PISTON_ROD, PISTON_BARREL, PISTON_PIN, PISTON_BRACKET = 0.27, 0.6, 0.35, 0.4  # of its width
 PUPIL, PUPIL_SHIFT, GLINT = 0.55, 0.36, 0.17  # of an eye's radius
+GLINT_AT = 0.12, 0.2  # from the pupil, right and up, likewise
 TRAIL_SECONDS, TRAIL_SHADES, TRAIL_OPACITY = 3.0, 6, 0.75
 TARGET_HALO, TARGET_RING, TARGET_DOT = 15, 9, 3.6  # radii
 SHADOW_DEPTH, SHADOW_OPACITY = 9, 0.14
+SHADOW_HALVED = 0.25  # body lengths over the ground, at which its opacity is half that
 TOUCH_SIZE, TOUCH_BOUNDS = 0.035, (5, 13)  # half a contact mark: in body lengths; least and most
+TOUCH_FLATNESS = 0.3  # its height over its width
 TOUCH_TOLERANCE = 0.004  # body lengths by which a link's further touches may be beyond its nearest
 GRASP = 22  # around a creature or the target, within which a press takes hold of it
 WATCHED_GAP = 3  # by which the stretch that a ground sensor watches is drawn short at each end

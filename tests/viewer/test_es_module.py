@@ -90,7 +90,7 @@ def test_so_they_are_for_the_other_controllers_and_a_plug_in(export, plugins):
 
 
 def test_a_plug_in_may_use_constants_and_the_maths_library(export, plugins, tmp_path):
-    table = "(0.5, 0.9, 0.7)[actuator % 3] * math.exp(-dt)"
+    table = "(0.5, 0.9, 0.7)[actuator % 3] * math.exp(-dt) * math.sqrt(1 + dt)"
     plugins(edited(tmp_path, "oscillator", "swing * wave", f"swing * wave * {table}"))
     check_against_the_lanes(*export(untrained("bounder", "sine", ["controller=oscillator"])))
 

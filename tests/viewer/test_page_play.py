@@ -15,13 +15,6 @@ _GAMEPAD = """([stick, trigger, pressed]) => {
     const buttons = Array.from({ length: 16 }, (_, button) => ({ value: value(button) }));
     navigator.getGamepads = () => [null, { axes: [stick, 0], buttons }];
 }"""
-_WATCH_THE_MODULE = """() => {
-    const write = DataView.prototype.setFloat32;
-    DataView.prototype.setFloat32 = function (...given) {
-        window.lastWritten = given[1];
-        write.apply(this, given);
-    };
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +99,6 @@ def test_thumbs_drive_it_across_the_course_on_a_phone(page, dog, visit):
 
 def test_a_gamepad_asks_for_what_it_does_in_the_window(page, dog, visit):
     visitor = visit(page).stop_the_clock()
-    visitor.page.evaluate(_WATCH_THE_MODULE)
     visitor.page.evaluate(_GAMEPAD, [0.1, 0, []])
     visitor.run_for(0.1)
     assert visitor["#live-badge"].is_hidden()
@@ -114,7 +106,7 @@ def test_a_gamepad_asks_for_what_it_does_in_the_window(page, dog, visit):
         visitor.page.evaluate(_GAMEPAD, [stick, trigger, []])
         visitor.run_for(0.05)
         asked = rules.asked_speed(dog.speeds, *map(rules.past_dead_zone, (stick, trigger)))
-        assert visitor.page.evaluate("lastWritten") == approx(asked)
+        assert visitor.reading("asked for") == approx(asked, abs=0.006)
     visitor.page.evaluate(_GAMEPAD, [0, 0, [3]])
     visitor.run_for(1)
     assert visitor["#playground option:checked"].inner_text() == f"1 {rules.GROUNDS[0]}"

@@ -43,7 +43,8 @@ def draw_figure(
     Without the `pins` of its hinges, a small picture is clearer and quicker.
     """
     smallest = _SMALLEST_PIN / camera.scale if pins else math.inf
-    stroke = min(max(0.3 * float(figure.radii.min()) * camera.scale, 0.7), 1.7)
+    thinnest = float(figure.radii.min()) * camera.scale
+    stroke = float(np.clip(theme.OUTLINE_SHARE * thinnest, *theme.OUTLINE_BOUNDS))
     for piston in figure.pistons:
         _draw_piston(canvas, camera, figure, pose, piston, outline_colour(colour))
     outlines, first = camera.place(figure.moved(pose, *_outlines(figure, colour))), 0
@@ -53,12 +54,12 @@ def draw_figure(
             corners = figure.moved(pose, piece.cutout.corners[None], np.array([piece.link]))[0]
             canvas.picture(piece.cutout.mipmaps, camera.place(corners))
         elif piece.role == "link":
-            canvas.capsules(shapes, None, piece.edge, 2 * stroke)  # the fill covers its inner half
+            canvas.capsules(shapes, None, piece.edge, stroke)  # the fill covers its inner half
             canvas.capsules(shapes, piece.fill)
         elif piece.role == "panel":
             canvas.polygon(shapes[:, 0], piece.fill)
         elif piece.role != "pin" or piece.capsules[0].radius > smallest:
-            canvas.capsules(shapes, piece.fill, piece.edge, 0.8 * stroke)
+            canvas.capsules(shapes, piece.fill, piece.edge, theme.PIN_OUTLINE * stroke)
     for eye in figure.eyes:
         _draw_eye(canvas, camera, figure, pose, eye, looking_at)
 
@@ -103,4 +104,6 @@ def _draw_eye(
     canvas.discs(at, radius, theme.PAPER, theme.INK, min(radius / 4, 1.3))
     pupil = at + theme.PUPIL_SHIFT * radius * gaze / max(np.hypot(*gaze), 1e-12)
     canvas.discs(pupil, theme.PUPIL * radius, theme.INK)
-    canvas.discs(pupil + 0.2 * radius * np.array([0.6, -1]), theme.GLINT * radius, theme.PAPER)
+    canvas.discs(
+        pupil + radius * np.multiply(theme.GLINT_AT, (1, -1)), theme.GLINT * radius, theme.PAPER
+    )

@@ -68,12 +68,13 @@ def draw_ground(
             if round(distance / step) % 2:
                 left, right = points[[index * pieces, (index + 1) * pieces], 0]
                 canvas.under(_between(top, left, right), box.bottom, theme.GROUND_BAND)
-        for every, length, opacity in ((pieces // 5, 5, 0.5), (pieces, 12, 1.0)):
+        kinds = (pieces // 5, theme.SHORT_TICK, 0.5), (pieces, theme.LONG_TICK, 1.0)
+        for every, length, opacity in kinds:
             ticks = np.stack([points[::every], points[::every] + length * _DOWN], axis=1)
-            canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), 1.2)
+            canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), theme.TICK_WIDTH)
         places = _clear_of_walls(camera, surface, posts) if found else points[::pieces]
         label_marks(canvas, camera, distances, places + 25 * _DOWN, theme.GROUND_INK)
-    canvas.line(top + _DOWN, theme.GROUND_LINE, 2)
+    canvas.line(top + _DOWN, theme.GROUND_LINE, theme.SURFACE_WIDTH)
     if found:
         _draw_hurdles(canvas, camera.place(found.hurdles))
 

@@ -20,7 +20,6 @@ _LEFT, _RIGHT = ("left", "a", "pad left"), ("right", "d", "pad right")
 _RUN, _JUMP = ("left shift", "right shift", "pad x"), ("space", "up", "w", "pad a")
 _HINT = "← → walk   ·   Shift runs   ·   Space jumps   ·   drag to shove it"
 _SHARED_KEYS = ("escape", "+", "-", "0", "b", "f", "t")  # Q is too near to A and W
-_FLAG = 9  # canvas units in a square of the finish's flag
 
 
 class PlayView(ReplayView):
@@ -147,8 +146,9 @@ class PlayView(ReplayView):
         foot, (left, top) = camera.spot((x, y)), camera.spot((x, y + clip.framing.tall))
         if not math.isclose(left, camera.box.centre[0], abs_tol=camera.box.width):
             return
-        for column, row in np.ndindex(6, 4):
-            square = Box(left + column * _FLAG, top + row * _FLAG, _FLAG, _FLAG)
+        side = theme.FLAG_SQUARE
+        for column, row in np.ndindex(theme.FLAG_SQUARES):
+            square = Box(left + column * side, top + row * side, side, side)
             canvas.fill(square, theme.PAPER if (column + row) % 2 else theme.INK)
         canvas.line([foot, (left, top)], theme.INK, 2.5)
 

@@ -23,7 +23,8 @@ def draw_contact_marks(canvas: Canvas, camera: Camera, clip: Clip, time: float) 
     across = (left + right) / 2 + _EVEN * ((right - left) / 2 + 0.06 * clip.size)
     outline, gaps = surface.outline(across), points[:, 1] - under
     edge, depths = camera.place(outline), np.interp(outline[:, 0], across, _SHADOW_DEPTHS)
-    shade = theme.fade(theme.INK, theme.SHADOW_OPACITY / (1 + 4 * max(gaps.min(), 0) / clip.size))
+    fading = 1 + max(gaps.min(), 0) / (theme.SHADOW_HALVED * clip.size)
+    shade = theme.fade(theme.INK, theme.SHADOW_OPACITY / fading)
     canvas.polygon(np.vstack([edge, (edge + depths[:, None] * (0, 1))[::-1]]), shade)
     wide = float(np.clip(theme.TOUCH_SIZE * clip.size * camera.scale, *theme.TOUCH_BOUNDS))
     if surface.is_course:
@@ -37,7 +38,8 @@ def draw_contact_marks(canvas: Canvas, camera: Camera, clip: Clip, time: float) 
 
 def _draw_touches(canvas: Canvas, places: Floats, wide: float, upright: bool = False) -> None:
     """Draw a flat mark with a halo at each place on the canvas. On a wall it stands upright."""
-    for long, short, opacity in ((1.7 * wide, 0.65 * wide, 0.22), (wide, 0.3 * wide, 1.0)):
+    halo, mark = (1.7 * wide, 0.65 * wide, 0.22), (wide, theme.TOUCH_FLATNESS * wide, 1.0)
+    for long, short, opacity in (halo, mark):
         radii = (short, long) if upright else (long, short)
         canvas.discs(places, radii, theme.fade(theme.ACCENT, opacity))
 

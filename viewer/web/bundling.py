@@ -31,7 +31,7 @@ def bundle(entry: str, generated: Mapping[str, str]) -> str:
 
 
 def theme_as_css_and_script() -> tuple[str, str]:
-    """Write the theme's colours as CSS variables, such as --sky-0, and the rest as a module."""
+    """Write the theme's colours and numbers as CSS, such as --sky-0, and its sizes as a module."""
     variables, constants = "", ""
     for name, value in vars(theme).items():
         key = "--" + name.lower().replace("_", "-")
@@ -43,4 +43,5 @@ def theme_as_css_and_script() -> tuple[str, str]:
             variables += "".join(f"{key}-{n}: {theme.css(each)};" for n, each in enumerate(value))
         else:
             constants += f"export const {name} = /** @type {{const}} */ ({json.dumps(value)});\n"
+            variables += f"{key}: {value};" * isinstance(value, int | float)
     return f":root {{{variables}}}\n", constants

@@ -48,10 +48,12 @@ def endless_ground_data(surface: Surface | None, size: float) -> Data | None:
     ground, edges, grid = surface.ground, surface.course[:, 0], grid_step(size)
     beyond = ground.period + ground.most_shift + 2 * size  # from there on, the way is straight
     x = _spread(edges[0] - beyond, edges[-1] + beyond, size / _WAY_SAMPLES) + ground.start
+    drawn = np.zeros((0, 2)) if ground.period else obstacles(surface, x[0], x[-1]).hurdles
     x = np.concatenate([[x[0] - _FAR], x, [x[-1] + _FAR]])
     repeated = "gaps" if ground.pitted else "hurdles"
     return {
         "way": _line(_sampled(lambda x: way_height(surface, x, size), x, grid), grid),
+        "drawnHurdles": _line(drawn.reshape(-1, 2), grid),
         "obstacles": repeated if ground.period and not ground.rise else None,
     }
 

@@ -111,6 +111,9 @@ def _clip_data(clip: Clip, duration: float, racing: bool, assets: Assets) -> Dat
         "watches": _watches_data(clip, rows),
         "target": None if trace.target is None else columns(trace.target[rows], grid, 2),
         "score": series(clip.scores(rows), 1e-5, 2) if racing else None,
+        "asked": series(trace._tallies["asked_speed"][rows], 1e-3, 1) | _tap("asked_speed", [0])
+        if clip.is_commanded
+        else None,
         "mishap": {"time": clip.ends_at, "words": mishap} if mishap else None,
         "brain": _brain_data(clip, rows),
         "live": live_data(clip, duration, assets),

@@ -5,10 +5,10 @@ import { readSeries } from "./series.js";
 import { SPEED_SECONDS } from "./theme.js";
 
 /** Lists the controller's signals that the panels and the marks show. @param {ClipData} data */
-function signalsOf({ watches, brain: { commands, network, rhythm } }) {
+function signalsOf({ asked, watches, brain: { commands, network, rhythm } }) {
   const gauges = rhythm ? [...rhythm.gauges, ...rhythm.ground.gauges].map(({ readings }) => readings) : [];
   const dial = rhythm ? [rhythm.clock.hand, ...rhythm.clock.rings.flatMap(({ down }) => down ?? [])] : [];
-  return [...commands, ...watches.map(({ on }) => on), ...(network?.states ?? []), ...gauges, ...dial];
+  return [...commands, ...watches.map(({ on }) => on), ...(network?.states ?? []), ...gauges, ...dial, ...(asked ? [asked] : [])];
 }
 
 export class Clip {

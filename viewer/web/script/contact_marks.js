@@ -3,7 +3,7 @@
 import { set, svg } from "./elements.js";
 import { boxAround, clamp, count, nearestOnSegment } from "./numbers.js";
 import { through } from "./paths.js";
-import { SHADOW_DEPTH, SHADOW_OPACITY, TOUCH_BOUNDS, TOUCH_SIZE, TOUCH_TOLERANCE, WATCHED_GAP } from "./theme.js";
+import { SHADOW_DEPTH, SHADOW_HALVED, SHADOW_OPACITY, TOUCH_BOUNDS, TOUCH_FLATNESS, TOUCH_SIZE, TOUCH_TOLERANCE, WATCHED_GAP } from "./theme.js";
 /** @import { Clip } from "./clip.js" */
 /** @import { Ground } from "./ground.js" */
 /** @typedef {{ place: Point, gap: number, wall: boolean }} Meeting */
@@ -32,7 +32,7 @@ export class ContactMarks {
       (clip.contacts[link][row] ? this.met(outline, ends.filter((end) => end[3] === link)) : []));
     const wide = clamp(TOUCH_SIZE * clip.size * camera.scale, ...TOUCH_BOUNDS);
     const marks = places.map(({ place, wall }) => {
-      const [u, v] = wall ? [0.3 * wide, wide] : [wide, 0.3 * wide];
+      const [u, v] = wall ? [TOUCH_FLATNESS * wide, wide] : [wide, TOUCH_FLATNESS * wide];
       return `M${camera.place(place).join()}m${-u} 0a${u} ${v} 0 0 0 ${2 * u} 0a${u} ${v} 0 0 0 ${-2 * u} 0`;
     });
     set(this.touches, { d: marks.join("") });
@@ -51,7 +51,7 @@ export class ContactMarks {
     const depth = Math.min(SHADOW_DEPTH, camera.height / 36) / camera.scale;
     const rim = edge.map(([x, y]) => [x, y - depth * Math.sqrt(Math.max(1 - ((2 * (x - left)) / width - 1) ** 2, 0))]);
     const gap = Math.min(...ends.map(([x, y, radius]) => y - radius - ground.height(x)));
-    const opacity = SHADOW_OPACITY / (1 + (4 * Math.max(gap, 0)) / clip.size);
+    const opacity = SHADOW_OPACITY / (1 + Math.max(gap, 0) / (SHADOW_HALVED * clip.size));
     set(this.shadow, { d: through([...edge, ...rim.toReversed()].map(camera.place)), opacity });
   }
 

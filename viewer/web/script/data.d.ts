@@ -18,7 +18,7 @@ type Part = { element: HTMLElement; update: (time: number) => void };
 // Recordings
 
 type Series = { unit: number; order: number; steps: number[] };
-type Signals = "down" | "inputs" | "memory" | "commands";
+type Signals = "down" | "inputs" | "memory" | "commands" | "asked_speed";
 type Signal = Series & { tap: { table: Signals; indices: number[]; factor: number; offset: number } };
 type Line = { x: Series; y: Series };
 type Gauge = { name: string; unit: string; digits: number; reach: number; readings: Signal };
@@ -52,6 +52,7 @@ interface ClipData {
   watches: { link: number; ahead: number[]; on: Signal }[];
   target: Series[] | null;
   score: Series | null;
+  asked: Signal | null;
   mishap: { time: number; words: string } | null;
   brain: { kind: string; actuators: string[]; commands: Signal[]; network?: Network; rhythm?: Rhythm };
   file?: { name: string; text: string };
@@ -90,7 +91,7 @@ interface ReportData {
 type Export = "begin" | "tick" | "set_physics" | "push" | "pull" | "tilt" | "surface_at" | "column_under" | "find_edge";
 type FieldName = Signals | "parameters" | "edge" | "gravity" | "wind" | "density" | "start_x" | "push_speed"
   | "origin_x" | "origin_y" | "height" | "endless" | "target_held" | "commands_held"
-  | "fell" | "blew_up" | "target_x" | "target_y" | "asked_speed" | "jumps_asked" | "x" | "y" | "angle";
+  | "fell" | "blew_up" | "target_x" | "target_y" | "jumps_asked" | "x" | "y" | "angle";
 type Bytes = Uint8Array<ArrayBuffer>;
 type Speeds = { back: number; walk: number; run: number };
 type Hand = { link: number; u: number; v: number; x: number; y: number };
@@ -112,7 +113,7 @@ interface Blueprint extends World {
 }
 
 type Snapshots = { ticks: number; count: number; words: number[]; values: Bytes; recordedPhysics: number[]; livePhysics: number[] };
-type Land = { way: Line; obstacles: "hurdles" | "gaps" | null };
+type Land = { way: Line; drawnHurdles: Line; obstacles: "hurdles" | "gaps" | null };
 type Playground = { name: string; world: World; land: Land | null; finish: number | null };
 type Rules = { deadZone: number; pauseAfterFall: number };
 type LiveData = { modules: Bytes[]; problem: string; rules: Rules };

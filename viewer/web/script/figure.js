@@ -3,7 +3,7 @@
 import { set, svg } from "./elements.js";
 import { clamp } from "./numbers.js";
 import { capsulePath } from "./paths.js";
-import { GLINT, PISTON_BARREL, PISTON_BRACKET, PISTON_PIN, PISTON_ROD, PUPIL, PUPIL_SHIFT } from "./theme.js";
+import { GLINT, GLINT_AT, OUTLINE_BOUNDS, OUTLINE_SHARE, PISTON_BARREL, PISTON_BRACKET, PISTON_PIN, PISTON_ROD, PUPIL, PUPIL_SHIFT } from "./theme.js";
 
 const PICTURE_SIDE = 100; // of the square in which each is stored
 
@@ -36,7 +36,7 @@ export class CreatureFigure {
       return svg("path", { "data-role": role, "data-link": clip.links[link], d, fill, stroke: edge ?? "none" });
     });
     this.eyes = clip.eyes.map(({ radius }) => {
-      const glint = svg("circle", { cx: 0.12 * radius, cy: 0.2 * radius, r: GLINT * radius, fill: "var(--paper)" });
+      const glint = svg("circle", { cx: GLINT_AT[0] * radius, cy: GLINT_AT[1] * radius, r: GLINT * radius, fill: "var(--paper)" });
       const pupil = svg("g", {}, svg("circle", { r: PUPIL * radius, fill: "var(--ink)" }), glint);
       const white = svg("circle", { "data-role": "eye", r: radius, fill: "var(--paper)", stroke: "var(--ink)" });
       return { eye: svg("g", {}, white, pupil), pupil };
@@ -50,7 +50,7 @@ export class CreatureFigure {
    */
   draw(pose, scale, target) {
     const { pieces, pistons, eyes } = this.clip;
-    this.element.style.setProperty("--edge", `${clamp(0.6 * this.thinnest * scale, 1.2, 3.4).toFixed(1)}px`);
+    this.element.style.setProperty("--edge", `${clamp(OUTLINE_SHARE * this.thinnest * scale, ...OUTLINE_BOUNDS).toFixed(1)}px`);
     pieces.forEach(({ link }, index) => {
       const { x, y, angle } = pose[link];
       set(this.pieces[index], { transform: `translate(${x} ${y}) rotate(${angle % 360})` });

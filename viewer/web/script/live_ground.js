@@ -16,6 +16,7 @@ export class Surveyor {
   /** @param {Land | null} land @param {number} slope that the land's way was measured on, rad */
   constructor(land, slope) {
     this.way = land && new Profile(readPoints(land.way));
+    this.drawnHurdles = land ? readPoints(land.drawnHurdles) : [];
     this.obstacles = land?.obstacles;
     this.slope = slope;
   }
@@ -24,8 +25,11 @@ export class Surveyor {
   survey(simulation, left, right) {
     const outline = simulation.ground(left, right);
     const tilt = Math.tan(simulation.slope) - Math.tan(this.slope);
-    const way = this.way?.between(left, right).map(([x, y]) => [x, y + tilt * x]);
-    const obstacles = this.obstacles ? { [this.obstacles]: obstacleCorners(outline, this.obstacles === "gaps") } : {};
+    const tilted = (/** @type {Point} */ [x, y]) => [x, y + tilt * x];
+    const way = this.way?.between(left, right).map(tilted);
+    /** @type {Record<string, Point[]>} */
+    const obstacles = { hurdles: this.drawnHurdles.map(tilted) };
+    if (this.obstacles) obstacles[this.obstacles] = obstacleCorners(outline, this.obstacles === "gaps");
     const ground = new Ground(outline, way, obstacles);
     // A camera leans with the slope, so that must not depend on the stretch.
     ground.slope = this.way ? this.way.slope + tilt : Math.tan(simulation.slope);

@@ -154,11 +154,11 @@ export class Player {
 
   /** Switches the panels and the download to the clip that the camera follows. @param {Clip} focus */
   introduce(focus) {
-    const { flies, file } = focus.data;
+    const { flies, file, asked } = focus.data;
     this.introduced = focus;
     this.panels.brain = showBrain(byId("brain"), focus, this.scene.duration);
     this.panels.footfalls = showFootfalls(byId("footfalls"), focus, this.scene.duration);
-    const names = [focus.target ? "to target" : "distance", ...(flies ? ["height"] : []), "speed now"];
+    const names = [focus.target ? "to target" : "distance", ...(flies ? ["height"] : []), ...(asked ? ["asked for"] : []), "speed now"];
     this.readings = names.map(() => html("dd"));
     byId("readings").replaceChildren(...names.map((name, at) => html("div", {}, html("dt", {}, name), this.readings[at])));
     const link = byId("download");
@@ -181,7 +181,8 @@ export class Player {
     const [velocity, [x, y], { ground }] = [focus.velocity(time), focus.centre(time), this.scene];
     const height = focus.data.flies && ground ? [focus.measured(y - ground.way.height(x), "m")] : [];
     const speed = focus.measured(focus.target ? Math.hypot(...velocity) : velocity[0], "m/s");
-    [focus.measured(focus.progress(time), "m"), ...height, speed].forEach((words, at) => write(this.readings[at], words));
+    const asked = focus.data.asked ? [focus.measured(focus.values(focus.data.asked)[focus.row(time)], "m/s")] : [];
+    [focus.measured(focus.progress(time), "m"), ...height, ...asked, speed].forEach((words, at) => write(this.readings[at], words));
     write(byId("mishap"), focus.mishapAt(time));
     byId("mishap").hidden = !focus.mishapAt(time);
     if (this.live) return;

@@ -4,13 +4,13 @@ import { set, svg, writeAll } from "./elements.js";
 import { count, numeral, roundStep, scatter, stepsOver } from "./numbers.js";
 import { through, under } from "./paths.js";
 import { Sky } from "./sky.js";
-import { HURDLE_STRIPES, MARK_GAP, PIT_DARKENING, PIT_SHADES, SPECK_RADII } from "./theme.js";
+import { FLAG_SQUARE, FLAG_SQUARES, HURDLE_STRIPES, LONG_TICK, MARK_GAP, PIT_DARKENING, PIT_SHADES, SHORT_TICK, SPECK_RADII } from "./theme.js";
 /** @import { Ground } from "./ground.js" */
 /** @import { Scene } from "./scene.js" */
 /** @typedef {{ left: number, top: number, right: number, bottom: number, step: number, origin: number, steps: number[] }} View */
 
 const HALF_LETTER = 4; // pixels
-const FLAG = { pole: "M0 0V-110h36v24H0", squares: "M0-110h12v24h12v-24h12v12H0z" };
+const FLAG_POLE = 110; // pixels
 const LAND = ["pit", ...count(PIT_SHADES - 1).map(() => "gloom"), "soil", "bands", "ticks", "surface", "hurdles", "stripes", "rails"];
 
 /**
@@ -23,6 +23,13 @@ function slice([a, b, c, d], from, to) {
   return `${through([on(a, b, from), on(a, b, to), on(d, c, to), on(d, c, from)])}Z`;
 }
 
+function chequeredFlag() {
+  const squares = count(FLAG_SQUARES[0]).flatMap((column) => count(FLAG_SQUARES[1]).map((row) => svg("rect", {
+    x: column * FLAG_SQUARE, y: row * FLAG_SQUARE - FLAG_POLE, width: FLAG_SQUARE, height: FLAG_SQUARE, class: (column + row) % 2 ? "light" : "",
+  })));
+  return svg("g", { class: "flag" }, squares, svg("path", { class: "pole", d: `M0 0V${-FLAG_POLE}` }));
+}
+
 export class Scenery {
   /** @param {Scene} scene @param {boolean} labelled */
   constructor(scene, labelled) {
@@ -32,7 +39,7 @@ export class Scenery {
     this.layers = layers.map((name) => svg("path", { class: name }));
     this.marks = svg("g", { class: "marks" });
     this.sky = scene.ground && new Sky(scene, labelled);
-    this.flag = scene.finish !== null && svg("g", { class: "flag" }, svg("path", { d: FLAG.pole }), svg("path", { class: "squares", d: FLAG.squares }));
+    this.flag = scene.finish !== null && chequeredFlag();
     this.element = svg("g", {}, this.sky?.element, this.flag, this.layers, this.marks);
   }
 
@@ -73,7 +80,7 @@ export class Scenery {
     const bands = steps.filter((index) => index % 2).map((index) => surface(origin + index * step, origin + (index + 1) * step));
     const ticks = stepsOver(left, right, origin, step / 5).map((index) => {
       const x = origin + (index * step) / 5;
-      return `${through([camera.place([x, ground.height(x)])])}v${index % 5 ? 5 : this.labelled ? 12 : 8}`;
+      return `${through([camera.place([x, ground.height(x)])])}v${index % 5 || !this.labelled ? SHORT_TICK : LONG_TICK}`;
     });
     const line = surface(left, right);
     const [gaps, hurdles] = [ground.gaps, ground.hurdles].map((all) =>
