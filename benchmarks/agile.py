@@ -1,6 +1,6 @@
 """Teach bodies with the config `agile`, and hold each champion to what a game's character must do.
 
-python benchmarks/agile.py animals [--time 280] [--seeds 1 2 3 4 5] [--only dog] [--keep DIR]
+python benchmarks/agile.py animals [--time 290] [--seeds 1 2 3 4 5] [--only dog] [--keep DIR]
 python benchmarks/agile.py drawn
 python benchmarks/agile.py shipped
 

@@ -10,11 +10,11 @@ task:
   fitness: {distance: 1, upright: 1, strain: 0}
 trials: {report: 12}
 search:
-  time: 280  # seconds
+  time: 290  # seconds
   gaits: 1
   finalists: 4
   final_trials: 6
   stages:
     - {method: strides, share: 1, trials: 1, length: 0.25}
-    - {method: ppo, share: 6, trials: 32, coarse: false, population: 1024, horizon: 16, updates: 24, epochs: 2, batch: 2048,
+    - {method: ppo, share: 7, trials: 64, length: 0.5, coarse: true, population: 1024, horizon: 16, updates: 24, epochs: 2, batch: 2048,
        learning_rate: 0.0012, halving: 6, discount: 0.97, gae_lambda: 0.85, fall_cost: 4, noise: 0.35, critic: [96, 96]}
