@@ -11,8 +11,9 @@ import evogait
 from controllers import CONTROLLERS
 from numerics import compiled
 from storage import registry
+from storage.shipped import shipped
 from tests.core.lane_rig import record_in_lanes
-from tests.modules import under_node
+from tests.modules import speed_untouched, under_node
 from tests.plugins.conftest import forget_plugins
 from tests.plugins.support import FILES, edited
 from tests.viewer.bodies import untrained
@@ -192,6 +193,12 @@ def test_an_agile_champion_stands_and_then_does_as_it_is_told(export):
     speeds = clip.experiment.speeds
     assert standing == approx([0, 0], abs=0.1) and walking == approx(speeds.walk, abs=0.15)
     assert leap > 0.1 and fastest == speeds.run
+
+
+@pytest.mark.parametrize("name", [name for name in shipped("champion") if "-agile" in name])
+def test_an_agile_champion_holds_the_walk_of_its_script(name, export):
+    walk = evogait.load_champion(name).speeds.walk
+    assert speed_untouched(export(name, f"task.speed={walk}")[0], 30) == approx(walk, rel=0.1)
 
 
 def test_bad_calls_say_what_is_wrong_and_change_nothing(export):

@@ -14,6 +14,7 @@ from worlds.wasm.image import body_data, load_image, snapshot_data, world_data
 RULES = {"deadZone": rules.DEAD_ZONE, "pauseAfterFall": rules.PAUSE_AFTER_FALL}
 _ROOM = 1.6  # times as much as a recording's view shows: room to lift and throw
 _MANY_PARAMETERS = 4096
+_SMALL = 8.0  # under which three bytes hold a place to within 0.1 mm
 
 
 def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
@@ -24,20 +25,23 @@ def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
     speeds = rules.speeds_of(clip.simulator, clip.genome)
     roomier = Framing(*(_ROOM * length for length in clip.framing))
     blueprint = body_data(image, speeds) | world_data(image)
+    snapshots = snapshot_data(image, seconds)
+    snapshots["values"] = _in_three_bytes(snapshots["values"])
     if blueprint["parameters"].size > _MANY_PARAMETERS:
         blueprint["parameters"] = _in_three_bytes(blueprint["parameters"])
     return {
         "module": number,
         "framing": (rules.framing_for_play(clip) if speeds else roomier)._asdict(),
         "blueprint": blueprint,
-        "snapshots": snapshot_data(image, seconds),
+        "snapshots": snapshots,
         "land": endless_ground_data(clip.surface, clip.size),
     }
 
 
 def _in_three_bytes(values: Singles) -> Singles:
-    """Round a large network's weights to five digits, so that each packs a byte smaller."""
-    return ((values.view(np.uint32) + 0x80) & 0xFFFFFF00).view(np.float32)
+    """Round small values to five digits, so that each packs a byte smaller."""
+    rounded = ((values.view(np.uint32) + 0x80) & 0xFFFFFF00).view(np.float32)
+    return np.where(np.abs(values) < _SMALL, rounded, values)
 
 
 def playgrounds_data(clip: Clip) -> list[Data]:
