@@ -97,9 +97,15 @@ def peers_pace(physics):
 
 
 def samples(_):
-    """Our time includes the trials that test each generation, and the finals."""
-    run = evogait.train("biped-ppo", generations=8, audit=False)
-    ours = run.generations * SAMPLES / run.seconds
+    """Each is timed after a first round. Ours includes the trials that test each generation."""
+    ends = {}
+
+    def note(progress):
+        if row := progress.generation:
+            ends.setdefault(row.generation, time.perf_counter())
+
+    evogait.train("biped-ppo", generations=7, audit=False, progress=note)
+    ours = 6 * SAMPLES / (ends[7] - ends[1])
     paces = {"evogait": ours}
     paces |= {f"Stable-Baselines3, on {each}": peers_pace(each) for each in ("pymunk", "lanes")}
     rows = ([name, f"{pace:,.0f}", f"{ours / pace:.1f}×"] for name, pace in paces.items())

@@ -21,7 +21,8 @@ from numerics.lanes import Singles
 from numerics.records import Floats
 from storage.errors import InputError
 
-_CHUNK = 512  # samples whose nodes fit in a core's cache
+_CHUNK_NODES = 2**17  # of all the samples that are worked on together: they fit in a core's cache
+_LEAST_CHUNK = 512  # samples: with fewer, Python would take longer than the arithmetic
 _MOST_RATIO = 3.0  # an action that has become this much likelier teaches nothing more
 _LEAST_NOISE = 0.02
 _DIVERGED = "the policy's weights are no longer numbers; lower the stage's learning_rate"
@@ -169,8 +170,10 @@ class Learner:
         """Take a step of Adam for the policy or the critic on each batch."""
         adam, is_policy = self.optimisers[network], network == "policy"
         of_rows = partial(self.policy_gradient if is_policy else self.critic_gradient, samples)
+        nodes = sum(map(len, (self.policy if is_policy else self.critic).layers))
+        size = max(_CHUNK_NODES // nodes, _LEAST_CHUNK)
         for batch in batches:
-            chunks = (batch[start : start + _CHUNK] for start in range(0, len(batch), _CHUNK))
+            chunks = (batch[start : start + size] for start in range(0, len(batch), size))
             total: Any = sum(share_out(of_rows, chunks))
             adam.descend(total / len(batch), rate)
             if is_policy:

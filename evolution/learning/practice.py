@@ -18,17 +18,20 @@ _STARTS = 32  # trials that are drawn for a group, from which its copies take th
 _ENDS = "tally.fell", "tally.blew_up", "tally.steps"
 
 
-def group_sizes(copies: int) -> list[int]:
-    """How many copies each group has. One thread steps a group at a time."""
-    size = min(WIDTH * math.ceil(copies / (_GROUPS * WIDTH)), _LARGEST_GROUP)
-    return [min(size, copies - first) for first in range(0, copies, size)]
-
-
 class Practice(ABC):
     """A group of copies in endless episodes. A copy that falls begins again at once."""
 
     watched: ClassVar[tuple[str, ...]]
     """What the reward reads besides the network's inputs, as `LaneGroup.lines` names it."""
+
+    least_group: ClassVar[int] = WIDTH
+
+    @classmethod
+    def group_sizes(cls, copies: int) -> list[int]:
+        """How many copies each group has. One thread steps a group at a time."""
+        size = min(WIDTH * math.ceil(copies / (_GROUPS * WIDTH)), _LARGEST_GROUP)
+        size = max(size, cls.least_group)
+        return [min(size, copies - first) for first in range(0, copies, size)]
 
     def __init__(
         self,
@@ -103,6 +106,7 @@ class TaskPractice(Practice):
     """The environments' reward: for speed or for steering, less the costs of action and of a fall."""
 
     watched = ("reward.forward", "reward.control")
+    least_group = 256  # threads with smaller ones would mostly wait for each other's Python
 
     def reward(
         self, before: Singles, actions: Singles, after: Singles, ended: NDArray[np.bool_]

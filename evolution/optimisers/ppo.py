@@ -12,7 +12,7 @@ from controllers.genes import Genes
 from controllers.network import NetworkController
 from evolution.learning.networks import DenseNetwork
 from evolution.learning.ppo import Learner
-from evolution.learning.practice import Practice, TaskPractice, group_sizes
+from evolution.learning.practice import Practice, TaskPractice
 from evolution.learning.steering import SteeringPractice, practice_worlds
 from evolution.optimisers.archive import best_first, distinct
 from evolution.optimisers.findings import NamedArrays
@@ -89,14 +89,14 @@ class Ppo(AskTellOptimiser[PpoStage]):
 
     def _practices(self, genome: Floats, rng: np.random.Generator) -> list[Practice]:
         """The groups of copies for one generation, which take the grounds and rates in turn."""
-        simulator, sizes = self.workers.simulator, group_sizes(self.settings.population)
+        simulator = self.workers.simulator
         kind: type[Practice] = TaskPractice
         simulators, rates = [simulator], self.settings.rates(simulator.experiment)
         if simulator.experiment.controller.takes_commands:
             kind = SteeringPractice
             simulators = [each.simulator for each in self.workers.derived(practice_worlds)]
             rates = (*rates[:1] * 3, *rates[-1:])  # mostly the cheapest
-        practices = []
+        practices, sizes = [], kind.group_sizes(self.settings.population)
         for number, (size, own) in enumerate(zip(sizes, rng.spawn(len(sizes)), strict=True)):
             lanes, turn = LaneSimulator(simulators[number % len(simulators)]), number % len(rates)
             in_turn = rates[turn:] + rates[:turn]

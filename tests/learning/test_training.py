@@ -52,7 +52,7 @@ def test_train_leaves_an_ordinary_run_folder(cli, tmp_path):
 
 def test_the_number_of_threads_changes_no_bit():
     """There are several groups of copies, and a batch has several pieces to share out."""
-    stage = "{method: ppo, population: 96, horizon: 32, updates: 2, epochs: 2, batch: 1536}"
+    stage = "{method: ppo, population: 544, horizon: 8, updates: 2, epochs: 2, batch: 2176}"
     settings = [*SHORT, f"search.stages=[{stage}]"]
     runs = [train(overrides=settings, generations=2, workers=count) for count in (1, 2, 4)]
     assert len({(run.champion.genome, run.history) for run in runs}) == 1
