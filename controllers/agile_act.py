@@ -37,7 +37,8 @@ SEEN = places("lean", "spin", "height", "vx", "vy", "asked speed", "jump")
 # The memory is the KEPT, the CURVE's waves at this phase, each guide's weight, each motor's
 # correction as decided and as applied, and the network's nodes.
 KEPT = places(
-    "phase", "wanted", "wait", "hurry", "spring", "swapped", "speed", "trim", "stirring", "paced"
+    *("phase", "wanted", "wait", "hurry", "spring", "swapped", "speed", "trim", "stirring"),
+    *("paced", "geared", "crept"),
 )
 _WEIGHTS = len(KEPT) + CURVE
 
@@ -57,6 +58,7 @@ CORRECTION = 0.5  # rad, for an output of 1
 _ACCELERATION = 3.0  # m/s², with which it takes up a new speed
 _TRIMMING = 3.0  # × the body's `time`, in which an error in speed is taken out
 _BLEND = 1.2  # × the body's `time`, in which one guide gives way to another
+_CREEP = 0.05  # hip heights, beyond which it stands in a new place
 _CLIP = 6.0
 
 
@@ -133,11 +135,11 @@ def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) ->
 def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
     """Shift weight to the guide for the wanted speed, and move on through the stride."""
     weights, paced = memory[_WEIGHTS:], memory[KEPT.paced]
-    guides = _count(parameters, HEAD.guides)
+    guides, geared = _count(parameters, HEAD.guides), memory[KEPT.geared]
     total, rate = 0 * paced, 0 * paced
     for number in range(guides):
         guide = parameters[_guide(parameters, number) :]
-        chosen = (guide[GUIDE.slowest] <= paced) & (paced < guide[GUIDE.fastest])
+        chosen = (guide[GUIDE.slowest] <= geared) & (geared < guide[GUIDE.fastest])
         change = where(chosen, dt, -dt) / (_BLEND * parameters[HEAD.time])
         weights[number] = most(weights[number] + change, 0.0)
         total += weights[number]
@@ -167,8 +169,11 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
     memory[KEPT.speed] += (seen[SEEN.vx] - memory[KEPT.speed]) * least(2 * dt / time, 1.0)
     wanted, speed = memory[KEPT.wanted], memory[KEPT.speed]
     # The guides keep near the true speed, so that a shove sets the legs going.
-    lead = 0.1 * hip / time + 0.35 * abs(wanted)
+    lead = 0.1 * hip / time + 0.3 * abs(wanted)
     memory[KEPT.paced] = clamp(wanted, speed - lead, speed + lead)
+    # A fast gait cannot be begun at a crawl, so the choice of guide keeps nearer still.
+    lead = 0.1 * hip / time + 0.3 * abs(speed)
+    memory[KEPT.geared] = clamp(wanted, speed - lead, speed + lead)
     # Asking the network for a little more or less takes out whatever error it leaves.
     short = clamp(
         (wanted - speed) * wanted / (wanted * wanted + 0.01 * hip * hip / (time * time)),
@@ -177,10 +182,13 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
     )
     steady = (abs(asked - wanted) < step) & (seen[SEEN.jump] <= 0)
     change = where(steady, short, -memory[KEPT.trim]) * dt / (_TRIMMING * time)
-    memory[KEPT.trim] = clamp(memory[KEPT.trim] + change, -0.3, 0.3)
+    memory[KEPT.trim] = clamp(memory[KEPT.trim] + change, -0.25, 0.25)
     # The clock stops for a body that stands, so that it stands quite still.
     moving = most(4 * abs(memory[KEPT.wanted]), abs(memory[KEPT.speed])) * time / hip
     memory[KEPT.stirring] = clamp((moving - 0.06) / 0.06, 0.0, 1.0)
+    # The network sees creeping from that place as speed, and so leans back against it.
+    crept = clamp(memory[KEPT.crept] + seen[SEEN.vx] * dt / hip, -_CREEP, _CREEP)
+    memory[KEPT.crept] = crept * (1 - memory[KEPT.stirring])
 
 
 @compiled
@@ -231,7 +239,9 @@ def _look_at_whole(parameters: Floats, memory: Floats, seen: Floats, features: F
     features[FEATURES.lean] = PER_LEAN * sin_cos(seen[SEEN.lean])[0]
     features[FEATURES.spin] = 2 * seen[SEEN.spin] * time
     features[FEATURES.height] = 5 * (seen[SEEN.height] - parameters[HEAD.trunk_height]) / hip
-    features[FEATURES.excess_speed] = PER_SPEED * (seen[SEEN.vx] - wanted) / unit
+    features[FEATURES.excess_speed] = PER_SPEED * (
+        (seen[SEEN.vx] - wanted) / unit + memory[KEPT.crept]
+    )
     features[FEATURES.vy] = PER_SPEED * seen[SEEN.vy] / unit
     features[FEATURES.wanted] = wanted / unit
     asked = clamp(seen[SEEN.asked_speed], parameters[HEAD.slowest], parameters[HEAD.fastest])

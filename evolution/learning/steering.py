@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from controllers.agile import Agile
 from controllers.agile_act import FEATURES, OF_MOTOR, PER_LEAN, PER_RADIAN, PER_SPEED
 from creatures.body_plans import gait_length
+from creatures.geometry import body_length
 from evolution.learning.practice import Practice
 from numerics.lanes import Singles
 from worlds.experiment import Experiment
@@ -39,10 +40,12 @@ def take_off_time(agile: Agile) -> float:
 def practice_worlds(experiment: Experiment) -> list[Experiment]:
     """The experiment on each ground that the groups of copies take in turn. Half get its own."""
     hip = gait_length(experiment.creature)
+    bumps, hills = max(0.7 * hip, 0.01), max(20 * hip, 0.2)  # m: the least that a terrain takes
     rough = Terrain(
-        roughness=_BUMPS * hip, bump_length=0.7 * hip, hill_height=0.5 * hip, hill_length=20 * hip
+        roughness=_BUMPS * hip, bump_length=bumps, hill_height=0.5 * hip, hill_length=hills
     )
-    grounds = Terrain(slope=_SLOPE), Terrain(slope=-_SLOPE), rough, _steps(hip)
+    steps = _steps(hip, max(3 * hip, body_length(experiment.creature)))
+    grounds = Terrain(slope=_SLOPE), Terrain(slope=-_SLOPE), rough, steps
     task = experiment.task.replace(fitness=experiment.task.fitness.replace(slip=1.0))
     unscripted = task.replace(commands=None, speed=None, speeds=None)
     trials = experiment.trials.replace(pushes=Pushes(speed=0))
@@ -51,10 +54,10 @@ def practice_worlds(experiment: Experiment) -> list[Experiment]:
     return [each for world in worlds for each in (own, own.with_sections(world=world))]
 
 
-def _steps(hip: float) -> Terrain:
-    """Low steps up and down at uneven distances, for as far as an episode goes."""
+def _steps(hip: float, start: float) -> Terrain:
+    """Low steps up and down at uneven distances, from `start` m for as far as an episode goes."""
     rng = np.random.default_rng(0)
-    edges = hip * (3 + np.cumsum(rng.uniform(1.5, 5, 150)))
+    edges = start + hip * np.cumsum(rng.uniform(1.5, 5, 150))
     heights = hip * _STEPS * np.cumsum(np.r_[0, rng.choice([-1, -0.6, 0.6, 1], len(edges))])
     walls = np.column_stack([edges, heights[:-1], edges, heights[1:]])
     return Terrain(points=tuple(map(tuple, walls.reshape(-1, 2).tolist())))
@@ -100,8 +103,8 @@ class SteeringPractice(Practice):
         trailing = 0.3 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
         usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
         miss = np.abs(now + usual) / (0.13 + 0.23 * np.abs(wanted))
-        far_off = np.maximum(1 - miss / 8, 0)  # with no slope there, it would mark time
-        return {"speed": 0.3 / (1 + miss * miss) + 0.4 * far_off}
+        far_off = np.maximum(1 - miss / 5, 0)  # with no slope there, it would mark time
+        return {"speed": 0.25 / (1 + miss * miss) + 0.55 * far_off}
 
     def _manners(self, before: Singles, actions: Singles, after: Singles) -> dict[str, Singles]:
         """How like its guide the creature moves, and how hard, jerkily and sloppily."""
