@@ -103,7 +103,7 @@ class Practice(ABC):
 
 
 class TaskPractice(Practice):
-    """The environments' reward: for speed or for steering, less the costs of action and of a fall."""
+    """The environments' reward: for speed or steering, less the costs of action and of a fall."""
 
     watched = ("reward.forward", "reward.control")
     least_group = 256  # threads with smaller ones would mostly wait for each other's Python

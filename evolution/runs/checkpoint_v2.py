@@ -42,5 +42,5 @@ def _hidden(stored: dict[str, Any], net: str) -> list[str]:
 
 
 def _joined(tensors: list[Any]) -> Any:
-    """The tensors end to end. PyTorch has a row for each node, where `DenseNetwork` has a column."""
+    """The tensors end to end. PyTorch has a row for a node, where `DenseNetwork` has a column."""
     return np.concatenate([tensor.T.ravel() for tensor in tensors])

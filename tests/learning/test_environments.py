@@ -52,6 +52,7 @@ def test_the_examples_in_the_docs_run():
     for example in re.findall(r"```python\n(.*?)```", page, re.S):
         exec(example, names)
     assert (names["observation"].shape, names["observations"].shape) == ((16,), (64, 16))
+    assert names["env"].unwrapped.observation_names[-2:] == ["asked speed", "asked jump"]
 
 
 def test_any_creature_by_name_path_or_object():
