@@ -13,6 +13,7 @@ from worlds.tables.host import Placement
 log = logging.getLogger("evogait")
 _STEP_SLACK = 1.05  # a step may be this many times as long as the longest that it was tried at
 _FRAME_RATE = 60  # Hz: the advised rate is a multiple of it
+_ODD_PACE = 4  # this many times as fast or as slow is more likely a muddle of units than meant
 
 _said: weakref.WeakKeyDictionary[pymunk.Space, set[object]] = weakref.WeakKeyDictionary()
 
@@ -30,6 +31,8 @@ def check_settings(
 ) -> None:
     """Complain of each setting that is worse than the creature's trials had. `size` is in m."""
     name, trials = experiment.creature.name, experiment.trials
+    if not 1 / _ODD_PACE < place.pace < _ODD_PACE:
+        _complain_of_units(space, name, place)  # first, since it may be the cause of the rest
     least_rate = min(trials.rates) * place.pace / _STEP_SLACK
     if dt * least_rate > 1:
         rate = _FRAME_RATE * math.ceil(least_rate / _FRAME_RATE)
@@ -55,3 +58,15 @@ def check_settings(
             f"The space lets '{name}' sink {space.collision_slop / place.scale:.2g} m into the"
             f" floor. Set space.collision_slop = {deepest / 20:.1g}.",
         )
+
+
+def _complain_of_units(space: pymunk.Space, name: str, place: Placement) -> None:
+    """Give the scale that suits the space's gravity, and the gravity that suits the scale."""
+    gravity, excess = space.gravity.length, place.pace**2
+    complain(
+        space,
+        "units",
+        f"Gravity of {gravity:g} at scale={place.scale:g} makes '{name}' move at {place.pace:.2g}"
+        " times its own pace. `scale` is the space's units in a metre: for its own pace, spawn it"
+        f" with scale={place.scale * excess:.4g}, or make gravity {gravity / excess:.4g}.",
+    )
