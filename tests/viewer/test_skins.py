@@ -7,13 +7,14 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 from scipy import ndimage
 
 import evogait
 from creatures import skins
 from creatures.footfalls import fastest_gait
 from kinematics.planar import posed
+from storage.pictures import stored_picture
 from tests import drawings
 from tests.drawings import BLUE, GREEN, ORIGIN, RED, SCALE, beast
 from viewer import theme
@@ -212,6 +213,18 @@ def test_open_a_picture_place_it_erase_a_part_and_draw_over_it(at_window):
     assert pixels[pixel((-0.18 - 0.25 * 0.866, 0.36 - 0.125))][:3] == pytest.approx(GREEN, abs=5)
     spots = (0, 0.36), (0.18, 0.04), (-0.18, 0.1), (0.18, 0.15)
     assert [pixels[pixel(spot)][3] for spot in spots] == [0, 0, 0, 255]
+
+
+def test_a_click_erases_a_blurred_mark_with_its_soft_rim_and_spares_its_neighbour(tmp_path):
+    sheet = Image.new("RGBA", (200, 100), (*RED, 0))
+    ImageDraw.Draw(sheet).ellipse((10, 10, 90, 90), RED)
+    sheet = sheet.filter(ImageFilter.GaussianBlur(1.2))
+    ImageDraw.Draw(sheet).rectangle((95, 0, 199, 99), BLUE)
+    sheet.save(tmp_path / "sun.png")
+    body = Draft.open(str(tmp_path / "sun.png")).body
+    left = stored_picture(dressing.erased(body, None, (-0.2, 0.2), None).skin.image)
+    opacity = np.asarray(left)[..., 3]
+    assert opacity[:, -105:].min() == 255 and not opacity[:, :-107].any()
 
 
 def test_a_picture_opens_as_a_new_creature_of_its_name(picture):

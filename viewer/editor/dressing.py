@@ -20,6 +20,7 @@ from storage.validation import validate
 
 _FIRST_SIZE = 0.8  # m along the longer side of a picture on an empty page
 _ALIKE = 40  # out of 255: how far a colour may be from the one that was clicked on
+_RIM = 5  # pixels: the widest soft edge of a mark
 
 
 def names_a_picture(name: str) -> bool:
@@ -143,7 +144,11 @@ def _patch(image: Image.Image, column: int, row: int) -> Image.Image:
     pixels = np.asarray(image).astype(np.int16)
     patches, _ = ndimage.label(np.abs(pixels - pixels[row, column]).max(axis=2) < _ALIKE)
     patch = (patches == patches[row, column]) & (pixels[row, column, 3] > 0)
-    return Image.fromarray(ndimage.maximum_filter(patch, 3))  # with its pale fringe
+    patch = ndimage.maximum_filter(patch, 3)  # with its pale fringe
+    # A photographed mark also has a soft rim, which would stay behind as a ghost of it.
+    solid = ndimage.binary_opening((pixels[..., 3] > 250) & ~patch, np.ones((2, 2)))
+    rim = ndimage.maximum_filter(patch, 2 * _RIM + 1) & ~ndimage.maximum_filter(solid, 5)
+    return Image.fromarray(patch | rim)
 
 
 def _retouched(
