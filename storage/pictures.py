@@ -14,7 +14,6 @@ from storage import limits
 from storage.errors import InputError
 from storage.outputs import note_input
 
-ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _TOO_LARGE = f"the picture is over the limit of {limits.PICTURE_PIXELS / 1e6:g} megapixels"
 _QUALITY = 80  # of a lossy WebP, out of 100
@@ -66,8 +65,8 @@ def decode_picture(content: bytes, longest: int) -> tuple[Image.Image, tuple[int
     except Image.DecompressionBombError:
         raise InputError(f"{_TOO_LARGE}; scale it down") from None
     except Image.UnidentifiedImageError:
-        problem = f"this is no picture, or a damaged one; save it as {', '.join(_FORMATS[:2])}"
-        raise InputError(f"{problem} or WebP") from None
+        problem = "this is no picture that evogait reads, or a damaged one"
+        raise InputError(f"{problem}; save it as PNG, JPEG or WebP") from None
     except Exception as error:  # a broken file fails in many ways
         raise InputError(f"the picture is damaged: {str(error)[:80]}") from None
     return image, (long, short) if image.width >= image.height else (short, long)

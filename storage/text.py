@@ -14,6 +14,10 @@ _ENCODINGS = (
     *("utf-32", "utf-32-le", "utf-32-be", "cp1252"),
 )
 _END_OF_FILE = "\x1a"  # that some Windows tools add
+PICTURE_ENDINGS = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff"),
+    *(".heic", ".heif", ".avif", ".svg", ".pdf"),  # not read, but their refusal says what is
+)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -28,6 +32,8 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise InputError("no such file", file=path) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", file=path) from None
+    if path.suffix.lower() in PICTURE_ENDINGS:
+        raise InputError("this is a picture; `evogait edit` makes a creature of one", file=path)
     if len(raw) > most_bytes:
         raise InputError(f"the file is over the limit of {most_bytes / 1e6:g} MB", file=path)
     content = raw.rstrip(_END_OF_FILE.encode())

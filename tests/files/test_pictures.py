@@ -137,6 +137,13 @@ def test_a_bad_picture_is_refused_with_its_name_and_line(cli, spoil, cause):
     assert all(words in outcome.err for words in ("body.yaml, line 1", "a.png", cause))
 
 
+def test_a_photo_in_the_wrong_format_or_place_is_told_where_to_go(cli):
+    Path("a.HEIC").write_bytes(b"\0\0\0\x18ftypheic")
+    assert "save it as PNG, JPEG" in cli("edit", "a.HEIC").err
+    beast().save("a.png")
+    assert "`evogait edit`" in cli("evolve", "sprint", "--creature", "a.png").err
+
+
 def test_a_champion_with_a_damaged_picture_is_refused():
     data = evogait.load_champion("cat").plain()
     data["creature"]["skin"]["image"] = data["creature"]["skin"]["image"][:999]

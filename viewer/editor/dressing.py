@@ -15,7 +15,8 @@ from creatures.geometry import Vector
 from creatures.parts import Skin
 from storage.documents import Document
 from storage.errors import InputError
-from storage.pictures import ENDINGS, compact_data_url, stored_picture
+from storage.pictures import compact_data_url, stored_picture
+from storage.text import PICTURE_ENDINGS
 from storage.validation import validate
 
 _FIRST_SIZE = 0.8  # m along the longer side of a picture on an empty page
@@ -24,7 +25,7 @@ _RIM = 5  # pixels: the widest soft edge of a mark
 
 
 def names_a_picture(name: str) -> bool:
-    return Path(name).suffix.lower() in ENDINGS
+    return Path(name).suffix.lower() in PICTURE_ENDINGS
 
 
 def skin_of(body: Creature, link: int | None) -> Skin | None:
