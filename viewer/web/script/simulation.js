@@ -10,7 +10,8 @@ const TICK_ROUNDING = 1e-6; // of a tick, so that 1/60 s is exactly two ticks at
 
 /** Returns a number if it is finite and within these bounds. @param {string} name @param {unknown} value */
 function checked(name, value, low = -Infinity, high = Infinity) {
-  if (typeof value !== "number" || !Number.isFinite(value)) throw new TypeError(`${name} must be a finite number, not ${value}`);
+  const shown = typeof value === "string" ? `the string "${value}"` : value; // as a slider gives
+  if (typeof value !== "number" || !Number.isFinite(value)) throw new TypeError(`${name} must be a finite number, not ${shown}`);
   if (value < low || value > high) throw new RangeError(`${name} must be from ${low} to ${high}, not ${value}`);
   return value;
 }
