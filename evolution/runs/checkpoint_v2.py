@@ -1,4 +1,4 @@
-"""The migration of a checkpoint of format 2, which release 0.3.0 wrote.
+"""The migration of a checkpoint of format 2.
 
 Up to then, a `ppo` stage kept its networks and Adam's moments as Stable-Baselines3 lays them out.
 """
