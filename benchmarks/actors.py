@@ -7,10 +7,12 @@ plank and a crate. `pack` times twenty dogs, and `memory` spawns and removes a t
 """
 
 import gc
+import itertools
 import statistics
 import sys
 import time
 
+import numpy as np
 import psutil
 import pygame
 import pymunk
@@ -18,6 +20,8 @@ import pymunk
 import evogait
 from storage.shipped import shipped
 from worlds import standards
+from worlds.settings import Terrain
+from worlds.simulator import Simulator
 
 SCALE = 100
 AUDIT_TRIALS = 3  # of the audit's 32, which would take a quarter of an hour
@@ -48,10 +52,30 @@ def play(space, actors, seconds, rate=240):
     return (actors[0].position.x - start) * actors[0].facing / SCALE / seconds
 
 
+def own_space(champion, iterations, facing):
+    """A space with the ground that a champion was bred on, mirrored if it faces left."""
+    if champion.world.terrain == Terrain():
+        return flat_space(iterations)
+    space, simulator = pymunk.Space(), Simulator(champion)
+    space.gravity, space.iterations = (0, 9.81 * SCALE), iterations
+    surface = simulator.surface(simulator.trials([0], count=1))
+    outline = surface.outline(np.array([-5.0, 250.0])) * (facing * SCALE, -SCALE)
+    for (left, y), (right, end_y) in itertools.pairwise(outline.tolist()):
+        if left != right:  # a wall is the side of a column
+            corners = (left, y), (right, end_y), (right, end_y + 200), (left, y + 200)
+            column = pymunk.Poly(space.static_body, corners)
+            column.friction = 1
+            space.add(column)
+    return space
+
+
 def speeds():
-    """Print each land champion's median speed as an actor, as a share of its audited one."""
-    print("| Champion | Audited, m/s | Steps a second | Right | Left | Falls |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    """Print each land champion's median speed as an actor, as a share of its audited one.
+
+    The steps get finer until it is within 15% with no fall. The last are the audit's own.
+    """
+    print("| Champion | Audited, m/s | Steps a second | Iterations | Right | Left | Falls |")
+    print("| --- | --- | --- | --- | --- | --- | --- |")
     physics = {"rate": standards.RATE, "iterations": standards.ITERATIONS}
     for name in shipped("champion"):
         champion = evogait.load_champion(name)
@@ -60,18 +84,22 @@ def speeds():
         audited = evogait.evaluate(
             champion, trials=AUDIT_TRIALS, duration=standards.DURATION, workers=1, **physics
         ).speed
-        for rate in (min(champion.trials.rates) * times for times in (1, 2)):
+        least, usual = min(champion.trials.rates), champion.trials.iterations
+        for rate, iterations in (least, usual), (2 * least, usual), physics.values():
             shares, falls = [], 0
             for facing in 1, -1:
                 made = []
                 for drop in DROPS:
-                    space = flat_space(champion.trials.iterations)
+                    space = own_space(champion, iterations, facing)
                     actor = evogait.spawn(champion, space, (0, -drop), facing, SCALE)
                     made.append(play(space, [actor], standards.DURATION, rate))
                     falls += actor.fallen
-                shares.append(f"{statistics.median(made) / audited:.0%}")
-            row = name, f"{audited:.2f}", rate, *shares, f"{falls} of {2 * len(DROPS)}"
+                shares.append(statistics.median(made) / audited)
+            figures = *(f"{share:.0%}" for share in shares), f"{falls} of {2 * len(DROPS)}"
+            row = name, f"{audited:.2f}", rate, iterations, *figures
             print("|", " | ".join(map(str, row)), "|", flush=True)
+            if not falls and all(abs(share - 1) <= 0.15 for share in shares):
+                break
 
 
 def under_way(champion, speed, facing, seconds):
