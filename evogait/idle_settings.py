@@ -104,6 +104,9 @@ def _task(experiment: Experiment) -> Iterator[Rule]:
         yield "no task.speed or task.froude sets a speed to hold", ["task.fitness.dawdle"]
     elif getattr(task, "speed", None):
         yield "task.speed takes its place", ["task.froude"]
+    for index, command in enumerate(getattr(task, "commands", None) or ()):
+        if command.at >= task.duration:
+            yield f"a trial ends after {task.duration:g} s", [f"task.commands.{index}.at"]
     if not task.fitness.duty:
         yield "task.fitness.duty is 0", ["task.duty"]
     if not task.fitness.distance:

@@ -88,7 +88,8 @@ class Champion(Experiment, _ChampionHeading):
             asked = [each.speed or 0.0 for each in script]
             asked += getattr(self.task, "speeds", None) or ()
             if problem := next(filter(None, map(speeds.refusal, asked)), None):
-                raise Invalid(problem, "task")
+                keys = "commands", "speeds", "speed", "froude"
+                raise Invalid(problem, "task", next(k for k in keys if getattr(self.task, k, None)))
         return self
 
     @property

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evogait
+from evogait.idle_settings import idle_settings
 from numerics.lanes import Lanes
 from storage.errors import InputError
 from tests.core import rigs
@@ -126,3 +127,9 @@ def test_an_mlp_reads_the_commands_of_steer():
 def test_bad_commands_are_refused(task, message):
     with pytest.raises(InputError, match=message):
         evogait.load_config("mlp", overrides=[f"task={task}"])
+
+
+def test_a_command_after_the_trials_end_gets_a_warning():
+    task = "task={type: steer, duration: 5, commands: [{speed: 1}, {at: 6, jump: true}]}"
+    (idle,) = idle_settings(evogait.load_config("mlp", overrides=[task]))
+    assert (idle.key, idle.reason) == ("task.commands.1.at", "a trial ends after 5 s")

@@ -196,6 +196,15 @@ def test_a_stopped_training_goes_on(tmp_path, version):
     assert not list(folder.glob("*.new.*"))
 
 
+@pytest.mark.parametrize("name", ["stopped-strides", "stopped-agile"])
+def test_an_agile_run_stopped_in_either_stage_goes_on(tmp_path, name):
+    folder = shutil.copytree(SAMPLES.parent / "v3" / name, tmp_path / "run")
+    before, run = evogait.history(folder), evogait.resume(folder, audit=False)
+    assert list(run.history[: len(before)]) == before
+    assert [row.method for row in run.history] == ["strides"] * 3 + ["ppo"] * 2
+    assert run.champion.speeds and not list(folder.glob("*.new.*"))
+
+
 def test_a_manifest_still_tells_whose_files_are_whose():
     manifest = Manifest(SAMPLES / "manifest")
     assert manifest.is_unchanged("kept.txt") and not manifest.is_unchanged("edited.txt")

@@ -112,5 +112,7 @@ def test_a_gait_that_the_body_cannot_have_is_refused():
     ["speed=40", "commands=[{at: 1, speed: -3}]", "speeds=[0, 40]"],
 )
 def test_a_command_out_of_its_range_is_refused(task):
-    with pytest.raises(InputError, match=r"m/s is out of its range, which is -0\.\d+ to \d"):
+    with pytest.raises(
+        InputError, match=r"^--set, task\.\w+: .*m/s is out of its range, which is -0\.\d+ to \d"
+    ):
         evogait.load_champion("dog-agile", overrides=[f"task.{task}"])
