@@ -27,7 +27,7 @@ _PROMPTLY = 0.36  # s
 _FULL_HEIGHT = 0.5
 FULL_RISE = 0.7  # the upward speed at take-off from which a jump is paid in full
 WEIGHTS = {
-    **{"speed": 2.0, "style": 0.9, "rising": 4.0, "clearing": 8.0},
+    **{"speed": 2.0, "style": 0.9, "rising": 6.0, "clearing": 12.0},
     **{"effort": -0.5, "jerk": -0.1, "slip": -0.5, "scuff": -0.3},
 }
 
@@ -92,8 +92,9 @@ class SteeringPractice(Practice):
         usual: Any = sum(WEIGHTS[name] * term for name, term in terms.items())
         for_jump: Any = sum(WEIGHTS[name] * term for name, term in self._jump(after).items())
         jumping = self.column(after, "run.jump_left") > 0
+        # A jump at a gallop costs speed, so it would be skimped if speed counted in full then.
         # With no floor, a creature in trouble would gain by falling at once.
-        rewards = np.where(jumping, 0.6 * usual + 0.5 + for_jump, usual).clip(-0.2)
+        rewards = np.where(jumping, 0.35 * usual + 1.0 + for_jump, usual).clip(-0.2)
         return np.where(ended, -self.settings.fall_cost, rewards * (1 - self.settings.discount))
 
     def _speed(self, seen: Singles) -> dict[str, Singles]:
