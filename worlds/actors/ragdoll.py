@@ -10,7 +10,7 @@ from creatures import geometry
 from creatures.creature import CompleteCreature
 from numerics.records import Table
 from worlds import chipmunk
-from worlds.frames import inverse_effective_inertia
+from worlds.frames import Vector, inverse_effective_inertia
 from worlds.placing import force_unit, vector_to_host
 from worlds.solvers.colliders import Collider, colliders
 from worlds.solvers.constants import JOINT_ERROR_LEFT, SLACK, SPRING_BOUND
@@ -147,7 +147,7 @@ class Ragdoll:
         chipmunk.release(space, shapes)
 
 
-def _anchors(part: Attachment, place: Placement) -> list[tuple[float, float]]:
+def _anchors(part: Attachment, place: Placement) -> tuple[Vector, Vector]:
     """The part's point on each of its two bodies."""
-    points = (part.parent_x, part.parent_y), (part.child_x, part.child_y)
-    return [vector_to_host(place, point, place.scale) for point in points]
+    on_parent = vector_to_host(place, (part.parent_x, part.parent_y), place.scale)
+    return on_parent, vector_to_host(place, (part.child_x, part.child_y), place.scale)
