@@ -31,6 +31,7 @@ from worlds.provenance import plugins_in
 from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.tasks import TASKS
+from worlds.tasks.steer import Steer
 from worlds.terms import TERMS
 
 Checks = Iterator[str]
@@ -212,7 +213,8 @@ def _each_trial_apart(simulator: Simulator, measure: Callable[[Results], Floats]
 
 def _task(name: str) -> Checks:
     """Check a task: its path is seeded, doing nothing scores 0, and its progress adds up."""
-    config = _in_any_world({"type": name})
+    # Standing still obeys a command to stand, so `steer` is tried on one to move.
+    config = _in_any_world({"type": name} | ({"speed": 30} if TASKS[name] is Steer else {}))
     yield _stored(config)
     simulator = open_simulator(config)
     first, second = (simulator.trials([1], 2.0, count=2) for _ in range(2))

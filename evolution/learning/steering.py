@@ -55,9 +55,9 @@ def practice_worlds(experiment: Experiment) -> list[Experiment]:
 
 
 def _steps(hip: float, start: float) -> Terrain:
-    """Low steps up and down at uneven distances, from `start` m for as far as an episode goes."""
+    """Low steps and planks at uneven distances, from `start` m for as far as an episode goes."""
     rng = np.random.default_rng(0)
-    edges = start + hip * np.cumsum(rng.uniform(1.5, 5, 150))
+    edges = start + hip * np.cumsum(rng.choice([0.6, 1.2, 2.5, 4.0], 200))
     heights = hip * _STEPS * np.cumsum(np.r_[0, rng.choice([-1, -0.6, 0.6, 1], len(edges))])
     walls = np.column_stack([edges, heights[:-1], edges, heights[1:]])
     return Terrain(points=tuple(map(tuple, walls.reshape(-1, 2).tolist())))

@@ -58,7 +58,7 @@ def test_a_faulty_body(cli, command, old, new, words):
         ("evolve luxo --engine LANES", "--set search.physics=lanes"),
         ("evolve luxo --set physics=pymunk", "did you mean 'search.physics'?"),
         ("evaluate luxo --set Slope=3", "did you mean 'world.terrain.slope'?"),
-        ("evolve stroll --set speed=1", "did you mean 'task.speed'?"),
+        ("evolve stroll --set speed=1", "did you mean 'task.speed' or 'trials.pushes.speed'?"),
         ("evolve stroll --set hidden=2", "did you mean 'controller.hidden'?"),
         ("evolve stroll --set world=water", "did you mean 'world.medium=water'?"),
         ("evaluate luxo --set World=Water", "did you mean 'world.medium=water'?"),

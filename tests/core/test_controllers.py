@@ -11,6 +11,8 @@ from storage.shipped import shipped
 from tests.core.rigs import record
 from worlds.simulator import Simulator
 
+WITHOUT_LEGS_TO_STEER = "bird", "car", "fish", "jansen", "snake", "twolink"
+
 
 def simulator_for(kind, creature="bounder", engine="compiled"):
     return Simulator(
@@ -28,6 +30,10 @@ class TestEveryController:
 
     @pytest.mark.parametrize("creature", shipped("creature"))
     def test_it_drives_every_body(self, kind, creature):
+        if kind == "agile" and creature in WITHOUT_LEGS_TO_STEER:
+            with pytest.raises(evogait.InputError, match="stands on legs"):
+                simulator_for(kind, creature)
+            return
         sim = simulator_for(kind, creature)
         genomes = sim.controller.genes.random(np.random.default_rng(0), 4)
         traces = [record(sim, genome, 0.3, 240, 10) for genome in genomes]

@@ -12,6 +12,7 @@ from tests.support import QUICK_BODIES, ROOT, SHORT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("guide-*.md"))]
 SMALL = [*SHORT, "search.finals=0.01", "search.stages=[{method: ga, population: 8}]"]
+IN_A_WINDOW = "edit", "play"  # which have tests of their own, under Xvfb
 IN_TURN = """
 import json, sys
 from evogait.cli import main
@@ -46,7 +47,7 @@ def test_a_pages_commands_run(page, tmp_path):
         (tmp_path / name).write_text(code, "utf-8")
     lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.S)).splitlines()
     typed = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("evogait ")]
-    commands = [on_small_bounds(words) for words in typed if words[0] != "edit"]
+    commands = [on_small_bounds(words) for words in typed if words[0] not in IN_A_WINDOW]
     script = f"import sys; sys.path.insert(0, {str(ROOT)!r}){IN_TURN}"
     done = subprocess.run(
         [sys.executable, "-c", script],

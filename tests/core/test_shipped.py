@@ -107,6 +107,8 @@ def test_champions_pass_the_audit(name, pytestconfig, tmp_path):
     body = champion.creature.replace(anatomy=None)
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
         assert champion.creature == evogait.load_config(name).creature
+    elif champion.speeds:  # its controller adds ground sensors
+        assert champion.creature == evogait.load_config("agile", creature=body.name).creature
     else:
         drawn = complete(evogait.load_creature(body.name)).replace(anatomy=None)
         assert body.replace(skin=None) == drawn.replace(skin=None)  # WebP's bytes vary by version

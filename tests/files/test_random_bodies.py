@@ -75,6 +75,7 @@ WORLDS = some(
         slope=st.floats(-60, 60), hill_height=st.floats(0, 100), roughness=st.floats(0, 10)
     ),
 )
+FOR_ANY_BODY = sorted(set(CONTROLLERS) - {"agile"})  # which needs legs
 BRIEF = {
     "task.duration": 0.3,
     "trials": {"count": 1, "report": 2},
@@ -83,7 +84,7 @@ BRIEF = {
 
 
 @settings(max_examples=60)
-@given(bodies(), st.sampled_from(sorted(CONTROLLERS)), WORLDS, st.sampled_from(["run", "follow"]))
+@given(bodies(), st.sampled_from(FOR_ANY_BODY), WORLDS, st.sampled_from(["run", "follow"]))
 def test_a_valid_body_evolves_and_is_audited_to_finite_figures(
     tmp_path_factory, trusted_lanes, body, controller, world, task
 ):

@@ -26,15 +26,19 @@ def live(name, speed, seconds=5):
 
 
 def test_guides_keep_the_speed_rate_and_symmetry_of_their_gaits():
-    names, config = ("dog", "dog-run", "dog-gallop"), evogait.load_config("agile")
+    names = "dog", "dog-gallop"
+    config = evogait.load_config("agile", overrides=["controller.gaits=[walk, gallop]"])
     champions, agile = list(map(evogait.load_champion, names)), Simulator(config).controller
     genome = guided_genome(agile, [(Simulator(each), each.values[None]) for each in champions])
     values = dict(zip(agile.genes.names, agile.genes.scale(genome), strict=True))
-    guides = sorted(map(evogait.analyse_gait, champions), key=lambda gait: gait.speed)
+    guides = sorted(
+        (evogait.evaluate(each, trials=1).gait for each in champions), key=lambda gait: gait.speed
+    )
     for number, gait in enumerate(guides, 2):
         assert values[f"guide {number}: speed"] * agile.unit == pytest.approx(gait.speed, rel=0.1)
         rate = values[f"guide {number}: rate"] / agile.time
-        assert rate == pytest.approx(gait.stride_rate, rel=0.05)
+        strides = 2 if gait.name == "gallop" else 1  # in a turn of that champion's clock
+        assert strides * rate == pytest.approx(gait.stride_rate, rel=0.05)
         assert values[f"guide {number}: symmetric"] == (gait.name != "gallop")
     # With a silent network, the walk's guide alone carries a dog along.
     sim = Simulator(config.with_sections(task={"type": "steer", "speed": guides[0].speed}))
