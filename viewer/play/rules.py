@@ -4,7 +4,6 @@ The window and the page both go by them, so that they feel the same. It needs no
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -88,8 +87,7 @@ def place_to_stand(surface: Surface, x: float, size: float) -> float:
 def on_ground(experiment: Experiment, ground: str) -> Experiment:
     """Move an experiment to one of `GROUNDS`. Its sensors stay, so its genomes still fit."""
     world = experiment.world.replace(terrain=terrain_of(experiment.creature, ground))
-    sections: dict[str, Any] = dict(experiment.bare()) | {"world": world}
-    return Experiment(**sections)
+    return experiment.with_sections(world=world)
 
 
 def terrain_of(creature: Creature, ground: str) -> Terrain:
