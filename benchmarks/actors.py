@@ -35,9 +35,9 @@ def add_box(space, body, left, top, right, bottom):
     space.add(box)
 
 
-def flat_space(iterations=10):
+def flat_space():
     space = pymunk.Space()
-    space.gravity, space.iterations = (0, 9.81 * SCALE), iterations
+    space.gravity = 0, 9.81 * SCALE
     add_box(space, space.static_body, -1e5, 0, 1e5, 100)
     return space
 
@@ -52,12 +52,10 @@ def play(space, actors, seconds, rate=240):
     return (actors[0].position.x - start) * actors[0].facing / SCALE / seconds
 
 
-def own_space(champion, iterations, facing):
+def own_space(champion, facing):
     """A space with the ground that a champion was bred on, mirrored if it faces left."""
-    if champion.world.terrain == Terrain():
-        return flat_space(iterations)
     space, simulator = pymunk.Space(), Simulator(champion)
-    space.gravity, space.iterations = (0, 9.81 * SCALE), iterations
+    space.gravity = 0, 9.81 * SCALE
     surface = simulator.surface(simulator.trials([0], count=1))
     outline = surface.outline(np.array([-5.0, 250.0])) * (facing * SCALE, -SCALE)
     for (left, y), (right, end_y) in itertools.pairwise(outline.tolist()):
@@ -69,13 +67,29 @@ def own_space(champion, iterations, facing):
     return space
 
 
+def shares_of_audit(champion, audited, own_ground):
+    """The cells of a row of `speeds`, at the coarsest step and iterations that its trials had."""
+    rate, iterations = min(champion.trials.rates), champion.trials.iterations
+    shares, falls = [], 0
+    for facing in 1, -1:
+        made = []
+        for drop in DROPS:
+            space = own_space(champion, facing) if own_ground else flat_space()
+            space.iterations = iterations
+            actor = evogait.spawn(champion, space, (0, -drop), facing, SCALE)
+            made.append(play(space, [actor], standards.DURATION, rate))
+            falls += actor.fallen
+        shares.append(f"{statistics.median(made) / audited:.0%}")
+    return rate, iterations, *shares, f"{falls} of {2 * len(DROPS)}"
+
+
 def speeds():
     """Print each land champion's median speed as an actor, as a share of its audited one.
 
-    The steps get finer until it is within 15% with no fall. The last are the audit's own.
+    One that was bred on other ground gets a second row, on that ground.
     """
-    print("| Champion | Audited, m/s | Steps a second | Iterations | Right | Left | Falls |")
-    print("| --- | --- | --- | --- | --- | --- | --- |")
+    print("| Champion | Ground | Audited, m/s | Rate, Hz | Iterations | Right | Left | Falls |")
+    print("| --- " * 8 + "|")
     physics = {"rate": standards.RATE, "iterations": standards.ITERATIONS}
     for name in shipped("champion"):
         champion = evogait.load_champion(name)
@@ -84,22 +98,10 @@ def speeds():
         audited = evogait.evaluate(
             champion, trials=AUDIT_TRIALS, duration=standards.DURATION, workers=1, **physics
         ).speed
-        least, usual = min(champion.trials.rates), champion.trials.iterations
-        for rate, iterations in (least, usual), (2 * least, usual), physics.values():
-            shares, falls = [], 0
-            for facing in 1, -1:
-                made = []
-                for drop in DROPS:
-                    space = own_space(champion, iterations, facing)
-                    actor = evogait.spawn(champion, space, (0, -drop), facing, SCALE)
-                    made.append(play(space, [actor], standards.DURATION, rate))
-                    falls += actor.fallen
-                shares.append(statistics.median(made) / audited)
-            figures = *(f"{share:.0%}" for share in shares), f"{falls} of {2 * len(DROPS)}"
-            row = name, f"{audited:.2f}", rate, iterations, *figures
+        for ground in ["flat"] if champion.world.terrain == Terrain() else ["flat", "its own"]:
+            cells = shares_of_audit(champion, audited, own_ground=ground != "flat")
+            row = name, ground, f"{audited:.2f}", *cells
             print("|", " | ".join(map(str, row)), "|", flush=True)
-            if not falls and all(abs(share - 1) <= 0.15 for share in shares):
-                break
 
 
 def under_way(champion, speed, facing, seconds):

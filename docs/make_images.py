@@ -174,7 +174,7 @@ PICTURES = {
     "strobe.png": lambda path: evogait.replay("bounder", "luxo", "walker", export=path),
     "hill.png": lambda path: evogait.replay("bounder-hill", export=path),
     "parts.png": lambda path: stacked(path, "jansen", "car", "bird", stride=True),
-    "courses.png": lambda path: stacked(path, "dog-stairs", "dog-hurdles", duration=1.9),
+    "courses.png": lambda path: stacked(path, "dog-stairs", "dog-hurdles", duration=3.6),
     "report.png": report_page,
     "watch.png": watch_window,
     "generations.png": lambda path: evogait.replay(run().folder, export=path, size=(1200, 1400)),

@@ -32,7 +32,7 @@ CASES = {  # between them, each kind of controller, ground and fluid
     "rhythm, loops, wind": ("jansen", ["world.wind=-6"]),
     "slope": ("car", ["world.terrain.slope=8"]),
     "heightfield": ("bounder-hill", ["world.terrain.roughness=0.02"]),
-    "stairs": ("dog-stairs", []),
+    "stairs": ("dog-stairs", ["world.terrain.stairs.start=1"]),
     "hurdles": ("dog-hurdles", []),
     "gaps": ("bounder", ["world.terrain.gaps={width: 0.03, spacing: 0.7}"]),
     "drawn": ("bounder", [DRAWN]),
