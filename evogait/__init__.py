@@ -48,9 +48,9 @@ if TYPE_CHECKING:
     from evolution.champion import Champion as Champion
     from evolution.config import Config as Config
     from evolution.evaluation import Evaluation as Evaluation
-    from evolution.runs.runner import Interrupted as Interrupted
-    from evolution.runs.runner import Progress as Progress
-    from evolution.runs.runner import Run as Run
+    from evolution.runs.outcomes import Interrupted as Interrupted
+    from evolution.runs.outcomes import Progress as Progress
+    from evolution.runs.outcomes import Run as Run
     from evolution.runs.zoo import ZooMember as ZooMember
     from kinematics.inverse_kinematics import InverseKinematics as InverseKinematics
     from kinematics.inverse_kinematics import Solution as Solution
@@ -80,7 +80,7 @@ _PUBLIC = {
     "evolution.champion": ["Champion"],
     "evolution.config": ["Config"],
     "evolution.evaluation": ["Evaluation"],
-    "evolution.runs.runner": ["Interrupted", "Progress", "Run"],
+    "evolution.runs.outcomes": ["Interrupted", "Progress", "Run"],
     "evolution.runs.zoo": ["ZooMember"],
     "kinematics.inverse_kinematics": ["InverseKinematics", "Solution"],
     "storage.errors": ["InputError"],

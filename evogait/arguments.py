@@ -11,7 +11,7 @@ from pydantic import Field
 from creatures.creature import Creature
 from evolution.champion import Champion
 from evolution.config import Config, Search
-from evolution.runs.runner import Run
+from evolution.runs.outcomes import Run
 from storage import limits
 from storage.documents import Document
 from storage.errors import ArgumentError, InputError

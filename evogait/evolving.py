@@ -26,8 +26,9 @@ from evolution.runs.checkpoint import Checkpoint
 from evolution.runs.folder import Extension, RunFolder
 from evolution.runs.input_files import Source
 from evolution.runs.new_folders import require_unused
+from evolution.runs.outcomes import Progress, Run
 from evolution.runs.reading import read_history
-from evolution.runs.runner import Progress, Run, Runner
+from evolution.runs.runner import Runner
 from evolution.search.staged import Generation
 from evolution.search.state import SearchState
 from evolution.workers.cluster import ClusterWorkers

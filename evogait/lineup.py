@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evogait.loading import AnyChampion, load_champion
 from evolution.champion import Champion
-from evolution.runs.runner import Run
+from evolution.runs.outcomes import Run
 from evolution.runs.zoo import ZooMember, read_zoo
 from storage.errors import OVERRIDES, InputError
 from storage.run_layout import CHAMPION, is_run

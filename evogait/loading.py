@@ -15,7 +15,7 @@ from evogait.config_warnings import warn_of_changes
 from evolution.champion import Champion
 from evolution.config import Config
 from evolution.runs.input_files import FOR_ANY_BODY, Source, read_champion, read_config
-from evolution.runs.runner import Run
+from evolution.runs.outcomes import Run
 from storage.documents import Document
 from storage.errors import InputError, missing_extra, quoted
 from storage.schema import Section

@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from evolution.champion import Champion
     from evolution.runs.crowning import Elites
-    from evolution.runs.runner import Progress, Run
+    from evolution.runs.outcomes import Progress, Run
     from viewer.web.portraits import PortraitRow
     from worlds.tasks.task import Task
 
-_PLAYED = {"Champion": "evolution.champion", "Run": "evolution.runs.runner"}
+_PLAYED = {"Champion": "evolution.champion", "Run": "evolution.runs.outcomes"}
 _CONSOLE_SHELLS = ("SpyderShell", "InProcessInteractiveShell")
 _CONSOLE_PROGRAMS = ("jupyter-qtconsole", "qtconsole", "jupyter-console", "jupyter_console")
 _FRAME_HEIGHT = 640  # pixels, until the page sets its own

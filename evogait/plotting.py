@@ -8,8 +8,8 @@ from evogait.arguments import checks_types
 from evogait.evolving import history
 from evolution.runs.ancestry import family_lines, has_bodies, is_of_bodies
 from evolution.runs.input_files import Source, read_champion
+from evolution.runs.outcomes import Run
 from evolution.runs.reading import read_lineage
-from evolution.runs.runner import Run
 from evolution.runs.zoo import read_zoo
 from evolution.studies.groups import grouped
 from storage.errors import ArgumentError, InputError, quoted, suggest

@@ -19,7 +19,7 @@ from evogait.config_warnings import warnings_about
 from evogait.loading import AnyConfig, AnyCreature, Overrides, as_settings, load_config
 from evolution.config import Config
 from evolution.runs.input_files import Source
-from evolution.runs.runner import Interrupted
+from evolution.runs.outcomes import Interrupted
 from evolution.search.schedule import Schedule
 from evolution.studies import study_folder
 from evolution.studies.cluster_runs import RunsOnCluster

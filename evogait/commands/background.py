@@ -11,7 +11,7 @@ from evogait.commands.summary import say_result
 from evogait.evolving import evolve
 from evolution.config import Config
 from evolution.runs.new_folders import claimed_folder
-from evolution.runs.runner import Interrupted, Progress
+from evolution.runs.outcomes import Interrupted, Progress
 from evolution.workers.threads import Stopped
 from storage.errors import InputError
 from storage.waiting import finish

@@ -15,7 +15,7 @@ from evogait.commands.summary import say_result
 from storage.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
-    from evolution.runs.runner import Progress, Run
+    from evolution.runs.outcomes import Progress, Run
     from worlds.experiment import Experiment
 
 Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder. Default: under runs/.")]
@@ -189,7 +189,7 @@ def _run(
 @contextlib.contextmanager
 def _saying_how_to_resume(folder: Path, cluster: str | None) -> Iterator[None]:
     """End with the command that resumes the run, if it is stopped or cannot write a file."""
-    from evolution.runs.runner import Interrupted
+    from evolution.runs.outcomes import Interrupted
     from storage.manifest import latest_path
     from storage.run_layout import CHAMPION, CONFIG
     from storage.writing import WriteError

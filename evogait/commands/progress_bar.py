@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bar
 
-from evolution.runs.runner import Progress
+from evolution.runs.outcomes import Progress
 from storage.errors import counted
 from worlds.tasks.task import Task
 

@@ -82,7 +82,7 @@ def resume_study(
 def _run(plan: "Plan", folder: Path, workers: int | None, cluster: str | None, engine: str) -> None:
     """Make a study's runs with a line for each, and print its findings or how to resume it."""
     from evogait.studying import StudyError, run_study
-    from evolution.runs.runner import Interrupted
+    from evolution.runs.outcomes import Interrupted
     from evolution.studies.study_folder import is_finished, run_folder
     from storage.run_layout import is_study
     from storage.writing import WriteError

@@ -10,7 +10,7 @@ from storage.run_layout import CHAMPION
 
 if TYPE_CHECKING:
     from evolution.champion import Champion
-    from evolution.runs.runner import Run
+    from evolution.runs.outcomes import Run
 
 _SEARCH_CAN_MEND = {"falls", "stance", "headway", "fading", "retention"}
 _SEARCH_CAN_MEND |= {"speeds", "drift", "jumps"}

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from evolution.platforms import this_platform
 from evolution.runs.folder import RunFolder
-from evolution.runs.runner import Interrupted, Progress
+from evolution.runs.outcomes import Interrupted, Progress
 from evolution.studies.dispatch import RunMaker
 from evolution.studies.local_runs import FinishRun, warnings_of
 from evolution.workers.dask_pool import DaskPool, WorkersLost

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from evolution.config import Config, with_seed, without_bounds
 from evolution.runs.input_files import Source
+from evolution.runs.outcomes import Run
 from evolution.runs.reading import read_history, stored_config
-from evolution.runs.runner import Run
 from evolution.search.staged import Generation
 from evolution.studies.figures import STORED, champion_figures
 from evolution.studies.likeness import require_alike

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from evolution.runs.runner import Progress
+from evolution.runs.outcomes import Progress
 from evolution.search.staged import Generation
 from worlds.experiment import Experiment
 

@@ -11,7 +11,7 @@ from evolution.champion import Champion
 from evolution.runs.ancestry import has_bodies
 from evolution.runs.crowning import Elites
 from evolution.runs.input_files import read_champion
-from evolution.runs.runner import Progress
+from evolution.runs.outcomes import Progress
 from evolution.runs.zoo import read_zoo
 from evolution.workers.threads import all_cores
 from storage.errors import InputError

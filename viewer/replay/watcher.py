@@ -17,8 +17,8 @@ import time
 from pathlib import Path
 from typing import IO, Self
 
+from evolution.runs.outcomes import Progress
 from evolution.runs.reading import read_history
-from evolution.runs.runner import Progress
 from evolution.search.staged import Generation
 from storage.errors import InputError
 from viewer.replay.feed import Feed

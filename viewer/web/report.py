@@ -13,8 +13,8 @@ import numpy as np
 from evolution.champion import Champion
 from evolution.runs.ancestry import is_of_bodies
 from evolution.runs.input_files import read_champion
+from evolution.runs.outcomes import Run
 from evolution.runs.reading import read_history, read_report
-from evolution.runs.runner import Run
 from evolution.runs.zoo import ZooMember, read_zoo
 from evolution.search.staged import Generation
 from storage.errors import InputError, printable
