@@ -15,11 +15,11 @@ from tests.actors.games import DT, add_box, add_crate, champion, mean_velocity, 
 # One of each controller, actuator and drive, and a linkage.
 KINDS = "dog", "person-run", "raptor", "walker", "biped", "biped-ppo", "jansen", "snake", "luxo"
 FAST = "kangaroo", "horse-gallop", "dog-gallop"
-ON_COURSES = "dog-stairs", "dog-hurdles"
+FROM_OTHER_GROUND = "dog-stairs", "dog-hurdles", "bounder-hill"
 
 
 @pytest.mark.parametrize("facing", [1, -1])
-@pytest.mark.parametrize("name", [*KINDS, *FAST, *ON_COURSES])
+@pytest.mark.parametrize("name", [*KINDS, *FAST, *FROM_OTHER_GROUND])
 def test_on_a_flat_floor_it_makes_its_own_speed_either_way(name, facing):
     space, trials = pixels(), champion(name).trials
     space.iterations = trials.iterations

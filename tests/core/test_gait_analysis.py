@@ -489,7 +489,7 @@ def test_every_measure_and_name_is_in_the_docs():
     ("champion", "name"),
     {
         "luxo": "hop",
-        "bounder-hill": "hop",
+        "bounder-hill": "bound",
         "biped-ppo": "bound",
         "crawler": "crawl",
         "fish": "swim",

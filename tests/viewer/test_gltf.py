@@ -28,7 +28,8 @@ SHIPPED = list(shipped("champion"))
 
 def settings(name):
     """One trial saves time. Irregular gaits need more trials, or a longer one, to repeat a pose."""
-    return {"cart-2": {}, "dog-hurdles": FEW | {"task.duration": 15}}.get(name, FEW)
+    longer = FEW | {"task.duration": 15}
+    return {"cart-2": {}, "dog-hurdles": longer, "dog-stairs": longer}.get(name, FEW)
 
 
 class Model:
