@@ -3,11 +3,12 @@
 from typing import Any, Self
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 from numpy.typing import NDArray
 
 from numerics.lane_types import NATIVE_WIDTH
 from numerics.packs import lane_fields
-from worlds.episodes import BEGIN, STEP, WAIT, Episodes
+from worlds.episodes import BEGIN, STEP, Episodes
 from worlds.experiment import Experiment
 from worlds.lane_group import LaneGroup, StartPool
 from worlds.lane_simulator import LaneSimulator
@@ -37,51 +38,54 @@ class LaneEpisodes(Episodes):
         settings = simulator.experiment.trials
         self._rate = min(settings.rates) if settings.varied else settings.rates[0]
         self._tallied = lane_fields(Tally) if self._task else _USUAL_TALLIES
-        watched = "inputs", "reward", *(f"tally.{name}" for name in self._tallied)
+        watched = "observed", "reward", *(f"tally.{name}" for name in self._tallied)
         genome, rates = simulator.controller.genes.guess, (self._rate,)
         self._group = LaneGroup(lanes, count, genome, rates, self._pool, watched, self._threads)
         self._draws = np.zeros(count)  # of each copy's next start
-        self.actions, self.tallies = self._group.actions, Tally.zeros(count)
+        self._varied, self.actions = settings.varied, self._group.actions
+        # Whole tallies would spread these few fields over many times as much of the cache.
+        self.tallies = Tally.zeros(count)
+        if not self._task:
+            self.tallies = repack_fields(self.tallies[list(_USUAL_TALLIES)], align=True)
         self.observations = np.zeros((count, len(simulator.model.observed)))
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
-        self._draws[index] = rng.random() * self.simulator.experiment.trials.varied
+        self._draws[index] = rng.random() * self._varied
         self._orders[index] = BEGIN
 
     def _carry_out(self) -> bool:
         group, beginning, stepping = self._group, self._orders == BEGIN, self._orders == STEP
-        if np.isnan(self.actions).any() and np.isnan(self.actions[stepping]).any():
+        if np.isnan(self.actions.max()) and np.isnan(self.actions[stepping]).any():
             return False
         if stepping.any():
             group.step()
-        if len(copies := np.flatnonzero(beginning)):
+        if len(copies := beginning.nonzero()[0]):
             group.begin(copies, self._pool.starts(self._draws[copies]))
         stepped = stepping & ~self.turns["terminated"]
         self._read(stepped | beginning)
-        self._settle(stepped)
+        self._settle(stepped, stepping | beginning)
         return True
 
     def _read(self, changed: NDArray[np.bool_]) -> None:
         """Take these copies' observations and tallies. A blow-up leaves the last sound ones."""
         seen, columns = self._group.seen, self._group.columns
         blew_up = changed & (seen[:, columns["tally.blew_up"].start] > 0)
-        sound = changed & ~blew_up
-        rows = slice(None) if sound.all() else sound
-        sensors = len(self.simulator.model.sensors)
-        self.observations[rows] = seen[rows, sensors : columns["inputs"].stop]
+        rows = _rows(changed & ~blew_up)
+        self.observations[rows] = seen[rows, columns["observed"]]
         for name in self._tallied:
             self.tallies[name][rows] = seen[rows, columns[f"tally.{name}"].start]
-        self.tallies["blew_up"] |= blew_up
+        self.tallies["blew_up"][blew_up] = True
 
-    def _settle(self, stepped: NDArray[np.bool_]) -> None:
+    def _settle(self, stepped: NDArray[np.bool_], called: NDArray[np.bool_]) -> None:
         """Fill in the turn of each copy that was not to wait. Only a step earns a reward."""
-        turns, called = self.turns, self._orders != WAIT
-        parts = self._group.seen[:, self._group.columns["reward"]].T
-        for name, part in zip(lane_fields(Reward), np.where(stepped, parts, 0), strict=True):
-            np.copyto(turns[name], part, where=called)
+        turns, rows = self.turns, _rows(called)
+        parts = self._group.seen[:, self._group.columns["reward"]].T.copy()
+        parts[:, ~stepped] = 0
+        for name, part in zip(lane_fields(Reward), parts, strict=True):
+            turns[name][rows] = part[rows]
         turns["reward"] = turns["forward"] + turns["control"] + turns["fall"]
         turns["terminated"] = self.tallies["fell"] | self.tallies["blew_up"]
-        self._orders[called] = STEP
+        self._orders[rows] = STEP
 
     def trial(self, index: int) -> TrialSet:
         running = self._group.state(index).trial[0]
@@ -118,6 +122,11 @@ class LaneEpisodes(Episodes):
     def __reduce__(self) -> tuple[Any, ...]:
         simulator, sizes = self.simulator, (len(self.turns), self._threads, self._lanes.width)
         return open_in_lanes, (simulator.experiment, simulator.engine, *sizes), self._arrays()
+
+
+def _rows(mask: NDArray[np.bool_]) -> Any:
+    """An index for the rows of a mask: a slice if it has them all, since that is much quicker."""
+    return slice(None) if mask.all() else mask
 
 
 def open_in_lanes(
