@@ -75,9 +75,11 @@ Phase = Annotated[Number, Field(ge=-1, le=1)]
 
 def check_gait(creature: Creature, gait: str) -> None:
     """Raise `Invalid`, with a list of those that it can have, unless this body can have a gait."""
-    if gait not in (gaits := gaits_of(creature)):
+    if not (gaits := gaits_of(creature)):
+        raise Invalid(f"a body that swims, rolls or flies cannot {gait}; leave that out", "gait")
+    if gait not in gaits:
         legs = sum(leg.kind == "leg" for leg in body_plan(creature).legs)
-        others = f"it can {', '.join(gaits)}" if gaits else "leave the gait out"
+        others = f"it can {', '.join(gaits)}"
         problem = f"a body with {legs or 'no'} leg{'s' * (legs != 1)} cannot {gait}; {others}"
         raise Invalid(f"{problem}. `evogait check` shows its legs and pairs", "gait")
 

@@ -34,6 +34,7 @@ def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
 def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
     """Print the command that evolves this body with the shipped config that suits it."""
     from creatures.advice import must_hop, why_sprint_fails
+    from creatures.footfalls import gaits_of
 
     if creature.has_wings:
         say("It has wings. Evolve its flight with:")
@@ -48,3 +49,5 @@ def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
         say("Evolve a run, or a walk. It will go to the right, towards +x:")
         say(f"  {command('evolve', file)}")
         say(f"  {command('evolve', 'stroll', '--creature', file)}")
+        if len(gaits := gaits_of(creature)) > 1:
+            say(f"To ask for a gait, add --gait with one of: {', '.join(gaits)}.")

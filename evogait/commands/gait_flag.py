@@ -33,14 +33,14 @@ def with_gait(request: Request, gait: str | None) -> Request:
     if name not in (names := get_args(GaitName)):
         raise InputError(f"unknown gait {quoted(gait)}; {suggest(name, names)}", file="--gait")
     loaded = read_config(config, settings, creature)
-    if loaded.controller.type != "rhythm":
-        problem = f"needs the controller rhythm, and this config has {loaded.controller.type}"
-        raise InputError(f"{problem}; use sprint or stroll, with --creature", file="--gait")
     try:
         if name != "auto":
             check_gait(loaded.creature, name)
     except Invalid as error:
         raise InputError(str(error), file="--gait") from None
+    if loaded.controller.type != "rhythm":
+        problem = f"needs the controller rhythm, and this config has {loaded.controller.type}"
+        raise InputError(f"{problem}; use sprint or stroll, with --creature", file="--gait")
     path = locate_config(config)
     if name in _STROLLED and path.is_file() and read_document(path).get("links") is not None:
         config, creature = str(shipped("config")["stroll"]), str(path)

@@ -22,7 +22,7 @@ def list_shipped() -> None:
             summary = document.get("description") or ""
             if kind == "champion":
                 task, controller = (document.get(key)["type"] for key in ("task", "controller"))
-                summary = f"{document.get('speed'):.2f} m/s ({task}, {controller})"
+                summary = f"{document.get('speed'):.2f} m/s from rest (task {task}, {controller})"
             say(f"  {name:<18}{summary}".rstrip())
         say()
     _list_plugins()

@@ -66,9 +66,10 @@ def test_a_bad_setting_gets_one_message_that_says_what_to_set(said, setting, dt,
     ("gravity", "scale", "advice"),
     [(981, 1, "scale=100, or make gravity 9.81."), (9.81, 100, "scale=1, or make gravity 981.")],
 )
-def test_a_muddle_of_pixels_and_metres_is_named_first(said, gravity, scale, advice):
+def test_a_muddle_of_pixels_and_metres_gets_one_message(said, gravity, scale, advice):
     spawn("dog", pixels(gravity=gravity), scale=scale).update(DT)
-    assert said()[0].endswith(advice)
+    (message,) = said()
+    assert message.endswith(advice)
 
 
 def test_a_foot_through_a_thin_floor_gets_a_message(said):

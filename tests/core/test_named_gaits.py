@@ -157,6 +157,7 @@ def test_stretch_is_the_mean_squared_way_of_the_joints_to_their_limits():
         (["person", "--gait", "trot"], "2 legs cannot trot; it can walk, run, hop"),
         (["person", "--set", "controller.gait=gallop"], "2 legs cannot gallop; it can walk, run"),
         (["snake", "--gait", "walk"], "no legs cannot walk; it can crawl"),
+        (["fish", "--gait", "trot"], "a body that swims, rolls or flies cannot trot"),
         (["dog", "--gait", "galop"], "did you mean 'gallop'"),
         (["luxo", "--gait", "hop"], "needs the controller rhythm, and this config has san"),
         (["bodies", "--set", "controller.gait=hop"], "controller.gait"),
@@ -167,6 +168,10 @@ def test_a_gait_that_cannot_be_had_is_refused(cli, tmp_path, command, words, mes
     done = cli(command, *words)
     assert done.status == 2 and message in done.err
     assert not list(tmp_path.iterdir())
+
+
+def test_check_lists_the_gaits_that_a_body_can_be_asked_for(cli):
+    assert "--gait with one of: walk, run, hop." in cli("check", "kangaroo").out
 
 
 @pytest.mark.parametrize(("gait", "froude"), [("Walk", 0.2), ("pace", None)])

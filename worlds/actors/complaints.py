@@ -31,11 +31,12 @@ def check_settings(
 ) -> None:
     """Complain of each setting that is worse than the creature's trials had. `size` is in m."""
     name, trials = experiment.creature.name, experiment.trials
-    if not 1 / _ODD_PACE < place.pace < _ODD_PACE:
-        _complain_of_units(space, name, place)  # first, since it may be the cause of the rest
     least_rate = min(trials.rates) * place.pace / _STEP_SLACK
+    rate = _FRAME_RATE * math.ceil(least_rate / _FRAME_RATE)
+    if not 1 / _ODD_PACE < place.pace < _ODD_PACE:
+        _complain_of_units(space, name, place, rate)
+        return  # other advice would be in the muddled units too
     if dt * least_rate > 1:
-        rate = _FRAME_RATE * math.ceil(least_rate / _FRAME_RATE)
         complain(
             space,
             ("step", rate),
@@ -60,13 +61,14 @@ def check_settings(
         )
 
 
-def _complain_of_units(space: pymunk.Space, name: str, place: Placement) -> None:
+def _complain_of_units(space: pymunk.Space, name: str, place: Placement, rate: int) -> None:
     """Give the scale that suits the space's gravity, and the gravity that suits the scale."""
     gravity, excess = space.gravity.length, place.pace**2
     complain(
         space,
         "units",
         f"Gravity of {gravity:g} at scale={place.scale:g} makes '{name}' move at {place.pace:.2g}"
-        " times its own pace. `scale` is the space's units in a metre: for its own pace, spawn it"
-        f" with scale={place.scale * excess:.4g}, or make gravity {gravity / excess:.4g}.",
+        f" times its own pace, which needs {rate} steps a second. `scale` is the space's units in a"
+        f" metre: for its own pace, spawn it with scale={place.scale * excess:.4g}, or make gravity"
+        f" {gravity / excess:.4g}.",
     )
