@@ -31,14 +31,12 @@ def test_guides_keep_the_speed_rate_and_symmetry_of_their_gaits():
     champions, agile = list(map(evogait.load_champion, names)), Simulator(config).controller
     genome = guided_genome(agile, [(Simulator(each), each.values[None]) for each in champions])
     values = dict(zip(agile.genes.names, agile.genes.scale(genome), strict=True))
-    guides = sorted(
-        (evogait.evaluate(each, trials=1).gait for each in champions), key=lambda gait: gait.speed
-    )
+    # A guide comes from a trial of 6 s, in which a gallop is still gathering speed.
+    guides = [evogait.evaluate(each, trials=1, duration=6).gait for each in champions]
     for number, gait in enumerate(guides, 2):
         assert values[f"guide {number}: speed"] * agile.unit == pytest.approx(gait.speed, rel=0.1)
         rate = values[f"guide {number}: rate"] / agile.time
-        strides = 2 if gait.name == "gallop" else 1  # in a turn of that champion's clock
-        assert strides * rate == pytest.approx(gait.stride_rate, rel=0.05)
+        assert rate == pytest.approx(gait.stride_rate, rel=0.05)
         assert values[f"guide {number}: symmetric"] == (gait.name != "gallop")
     # With a silent network, the walk's guide alone carries a dog along.
     sim = Simulator(config.with_sections(task={"type": "steer", "speed": guides[0].speed}))
