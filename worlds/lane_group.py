@@ -35,8 +35,6 @@ class Herd(NamedTuple):
     """The copies' states, and what passes in and out of them."""
 
     blocks: Singles  # for each pack's worth of copies: the lines of its state, then of its reward
-    flat: Singles  # the same memory, as one row
-    places: Integers  # of each copy's first value in `flat`
     substeps: Integers  # of each block
     next_block: Integers  # one element, from which the threads take their work
     paths: Floats  # of the target, for each trial; in float32
@@ -86,19 +84,6 @@ def _step_blocks(
             _read_lane(block, herd.seen_lines, lane, herd.seen[first + lane])
 
 
-@compiled_apart
-def _hand_out(slots: LaneSlots, herd: Herd, copies: Integers) -> None:
-    """Move the state in each of the pack's first lanes into that copy's lane of its block.
-
-    It goes line by line, so that the pack is read once and the blocks are fetched side by side.
-    """
-    width = herd.blocks.shape[2]
-    for line in slots.state:
-        given, taken = slots.values[line], herd.flat[(line - slots.state[0]) * width :]
-        for lane in range(len(copies)):
-            taken[herd.places[copies[lane]]] = given[lane]
-
-
 def _begin_copies(
     model: Model,
     state: State,
@@ -113,7 +98,7 @@ def _begin_copies(
 
     `begin` costs as much for one lane as for all, so copies of several blocks begin together.
     """
-    width, done = herd.blocks.shape[2], 0
+    width, first_line, done = herd.blocks.shape[2], slots.state[0], 0
     while done < len(copies):
         substeps, lanes = herd.substeps[copies[done] // width], 0
         for copy in copies[done : done + width]:
@@ -124,9 +109,12 @@ def _begin_copies(
         state.trial[0].substeps = substeps
         begin(model, state, phenotype, herd.paths, None)
         _look(model, state, phenotype, look)
-        _hand_out(slots, herd, copies[done : done + lanes])
-        for copy in copies[done : done + lanes]:
-            _read_lane(herd.blocks[copy // width], herd.seen_lines, copy % width, herd.seen[copy])
+        for lane in range(lanes):
+            copy = copies[done + lane]
+            block, own_lane = herd.blocks[copy // width], copy % width
+            for line in slots.state:
+                block[line - first_line, own_lane] = slots.values[line, lane]
+            _read_lane(block, herd.seen_lines, own_lane, herd.seen[copy])
         done += lanes
 
 
@@ -195,9 +183,7 @@ class LaneGroup:
         outputs = self.lines("memory")[-controller.widths[-1] :]
         self.actions = np.zeros((count, len(outputs)), np.float32)
         self.seen = np.zeros((count, ends[-1]), np.float32)
-        block_numbers, own_lanes = np.divmod(np.arange(count), lanes.width)
-        places = block_numbers * self.blocks[0].size + own_lanes
-        work = self.blocks, self.blocks.ravel(), places, substeps, np.zeros(1, np.int64), pool.paths
+        work = self.blocks, substeps, np.zeros(1, np.int64), pool.paths
         self._herd = Herd(*work, self.actions, outputs, self.seen, np.concatenate(lines))
         self._step, self._begin, self._obey, self._look = self._prepared()
         # A restart leaves alone what the lanes of a block share, so each block begins whole.
