@@ -64,7 +64,7 @@ def test_a_sprint_leaves_the_order_free_where_a_dog_would_not_gallop(setting, ga
     assert bool(config.task.fitness.stray) == (gait == "auto")
 
 
-@pytest.mark.parametrize("body", ["kangaroo", "raptor"])
+@pytest.mark.parametrize("body", ["kangaroo", "raptor", "person"])
 def test_the_first_guess_at_a_hop_leaves_the_ground(body):
     sim = Simulator(evogait.load_config("sprint", creature=body, overrides=["controller.gait=hop"]))
     genomes = sim.controller.genes.random(np.random.default_rng(0), 32)
