@@ -1,9 +1,8 @@
-"""A small neural network that can be differentiated, and Adam. A sample is a row of float32."""
+"""A small neural network that can be differentiated. A sample is a row of float32."""
 
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -40,7 +39,7 @@ class DenseNetwork:
         self.rectified, self.weights = rectified, weights
         self._shapes = [(inputs + 1, nodes) for inputs, nodes in itertools.pairwise(widths)]
         self._ends = list(itertools.accumulate(map(math.prod, self._shapes), initial=0))
-        self.layers = self._split(weights)
+        self.layers = self.split(weights)
         """A matrix for each layer: a column for each node, a row for each input, then the bias."""
 
     @staticmethod
@@ -53,7 +52,8 @@ class DenseNetwork:
         layers[-1] *= last
         return np.concatenate([layer.ravel() for layer in layers], dtype=np.float32)
 
-    def _split(self, values: Singles) -> list[Singles]:
+    def split(self, values: Singles) -> list[Singles]:
+        """An array with a value for each weight, as views that are shaped like the `layers`."""
         spans = zip(itertools.pairwise(self._ends), self._shapes, strict=True)
         return [values[start:end].reshape(shape) for (start, end), shape in spans]
 
@@ -74,7 +74,7 @@ class DenseNetwork:
     def gradient(self, nodes: Sequence[Singles], slope: Singles) -> Singles:
         """A loss's slope by each weight, from its `slope` by the outputs of a `forward` pass."""
         gradient, ones = np.zeros_like(self.weights), np.ones(len(slope), slope.dtype)
-        for index, block in reversed(list(enumerate(self._split(gradient)))):
+        for index, block in reversed(list(enumerate(self.split(gradient)))):
             below = nodes[index]
             np.matmul(below.T, slope, out=block[:-1])
             np.matmul(ones, slope, out=block[-1])  # a sum, but far quicker than numpy's own
@@ -82,28 +82,3 @@ class DenseNetwork:
                 slope = np.dot(slope, self.layers[index][:-1].T)  # `@` is slow for one column
                 back_through_nodes(slope.ravel(), below.ravel(), self.rectified)
         return gradient
-
-
-@dataclass
-class Adam:
-    """Gradient descent that scales each weight's step by its recent gradients (Kingma and Ba)."""
-
-    weights: Singles
-    mean: Singles  # of the gradient
-    square: Singles  # its mean square
-    steps: int = 0
-
-    @classmethod
-    def of(cls, weights: Singles) -> "Adam":
-        return cls(weights, np.zeros_like(weights), np.zeros_like(weights))
-
-    def descend(self, gradient: Singles, rate: float) -> None:
-        """Move the weights one step against this gradient."""
-        self.steps += 1
-        self.mean += 0.1 * (gradient - self.mean)
-        self.square += 0.001 * (gradient * gradient - self.square)
-        # Without the floor, the moments of a node that is never on would fade into slow denormals.
-        self.mean += 1e-20
-        self.square += 1e-20
-        rate *= math.sqrt(1 - 0.999**self.steps) / (1 - 0.9**self.steps)
-        self.weights -= rate * self.mean / (np.sqrt(self.square) + 1e-8)

@@ -9,13 +9,14 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from controllers.network import NetworkController
-from evolution.learning.networks import Adam, DenseNetwork
+from evolution.learning.descent import Adam, Soap
+from evolution.learning.networks import DenseNetwork
 from evolution.learning.practice import Practice
 from numerics.lanes import Singles
 from numerics.records import Floats
@@ -40,6 +41,7 @@ class Hyperparameters(Protocol):
     entropy: float
     noise: float
     critic: tuple[int, ...]
+    descent: Literal["adam", "soap"]
 
 
 class Samples(NamedTuple):
@@ -74,7 +76,8 @@ class Learner:
         self.critic = DenseNetwork(
             critic_widths, rectified, DenseNetwork.first_weights(critic_widths, 0, rng)
         )
-        self.optimisers = {"policy": Adam.of(weights), "critic": Adam.of(self.critic.weights)}
+        descent = Soap if settings.descent == "soap" else Adam
+        self.optimisers = {"policy": descent(self.policy), "critic": descent(self.critic)}
         largest = controller.genes.high[len(noise) - len(weights) :]  # that a genome can hold
         self._highest = np.concatenate([largest, noise + 1], dtype=np.float32)
         self._lowest = np.concatenate([-largest, 0 * noise + math.log(_LEAST_NOISE)], dtype="f4")
@@ -86,19 +89,17 @@ class Learner:
             ours[:] = theirs
 
     def state(self) -> dict[str, Any]:
-        """Both networks and Adam's moments, as plain arrays."""
+        """Both networks and their optimisers' moments, as plain arrays."""
         return {
-            f"{network} {name}": np.array(value)
-            for network, adam in self.optimisers.items()
-            for name, value in vars(adam).items()
+            f"{network} {name}": value
+            for network, optimiser in self.optimisers.items()
+            for name, value in optimiser.state().items()
         }
 
     def restore(self, state: dict[str, Any]) -> None:
         """Load what `state` returned."""
-        for network, adam in self.optimisers.items():
-            adam.steps = int(state[f"{network} steps"])
-            for name in ("weights", "mean", "square"):
-                getattr(adam, name)[:] = state[f"{network} {name}"]
+        for network, optimiser in self.optimisers.items():
+            optimiser.restore({name: state[f"{network} {name}"] for name in optimiser.state()})
 
     def learn(
         self,
@@ -167,17 +168,17 @@ class Learner:
         rate: float,
         share_out: Callable[..., Iterable[Singles]],
     ) -> None:
-        """Take a step of Adam for the policy or the critic on each batch."""
-        adam, is_policy = self.optimisers[network], network == "policy"
+        """Take a step down the policy's or the critic's gradient on each batch."""
+        optimiser, is_policy = self.optimisers[network], network == "policy"
         of_rows = partial(self.policy_gradient if is_policy else self.critic_gradient, samples)
         nodes = sum(map(len, (self.policy if is_policy else self.critic).layers))
         size = max(_CHUNK_NODES // nodes, _LEAST_CHUNK)
         for batch in batches:
             chunks = (batch[start : start + size] for start in range(0, len(batch), size))
             total: Any = sum(share_out(of_rows, chunks))
-            adam.descend(total / len(batch), rate)
+            optimiser.descend(total / len(batch), rate)
             if is_policy:
-                np.clip(adam.weights, self._lowest, self._highest, out=adam.weights)
+                np.clip(optimiser.weights, self._lowest, self._highest, out=optimiser.weights)
 
     def policy_gradient(self, samples: Samples, rows: NDArray[np.int64]) -> Singles:
         """The gradient of PPO's clipped loss, less the bonus for entropy, summed over some rows."""

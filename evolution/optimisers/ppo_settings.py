@@ -1,13 +1,13 @@
 """The settings of proximal policy optimisation, which its stage and its learner share."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from evolution.optimisers.genome_stage import GenomeStage
 from evolution.optimisers.stages import Population
 from storage import limits
-from storage.schema import Integer, Invalid, Number
+from storage.schema import AnyCase, Integer, Invalid, Number
 from worlds.settings import Share
 
 Count = Annotated[Integer, Field(ge=1, le=limits.POPULATION)]
@@ -29,7 +29,9 @@ class PpoSettings(GenomeStage):
     batch: Several = 1024
     """Steps behind each gradient. It must divide population × horizon."""
     learning_rate: Annotated[Number, Field(gt=0, le=1)] = 1e-3
-    """Adam's, at the start."""
+    """At the start."""
+    descent: Annotated[Literal["adam", "soap"], AnyCase] = "adam"
+    """How weights follow their gradient. A step of `soap` costs more, and teaches far more."""
     halving: Annotated[Number, Field(gt=0, le=1e9)] = 40.0
     """Generations after which the learning rate is a half; after twice as many it is a third."""
     discount: Annotated[Number, Field(ge=0, lt=1)] = 0.995

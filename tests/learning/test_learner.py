@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import evogait
 from controllers.mlp import MlpSettings
-from evolution.learning.networks import Adam, DenseNetwork
+from evolution.learning.networks import DenseNetwork
 from evolution.learning.ppo import Learner, Samples
 from evolution.optimisers.ppo import PpoStage
 from evolution.runs.checkpoint import read_checkpoint
@@ -100,13 +100,6 @@ def test_an_advantage_is_the_discounted_sum_of_surprises_until_a_fall():
     errors = 1 + 18 - 10, 2 - 20, 3 + 36 - 30, 4 + 45 - 40
     expected = errors[0] + 0.45 * errors[1], errors[1], errors[2] + 0.45 * errors[3], errors[3]
     assert learner._advantages(rewards, fell, values)[:, 0] == pytest.approx(expected)
-
-
-def test_adam_moves_each_weight_by_the_rate_under_a_steady_gradient_of_any_size():
-    adam = Adam.of(np.zeros(3, np.float32))
-    for _ in range(20):
-        adam.descend(np.array([1e-3, -1, 1e3], np.float32), 0.01)
-    assert adam.weights == pytest.approx([-0.2, 0.2, -0.2], rel=1e-3)
 
 
 def test_a_genome_gives_the_actions_of_the_policy_that_it_was_made_from():
