@@ -1,7 +1,7 @@
 """Teach bodies with the config `agile`, and hold each champion to what a game's character must do.
 
 python benchmarks/agile.py animals [--time 290] [--seeds 1 2 3 4 5] [--only dog] [--keep DIR]
-python benchmarks/agile.py drawn
+python benchmarks/agile.py drawn [--generations 20] [--workers 1]
 python benchmarks/agile.py shipped
 
 All is judged on pymunk at the audit's rate, on level ground, and on starts that no run has seen.
@@ -19,6 +19,9 @@ Five of the six `drawn` bodies, and the kangaroo, should do all but the last wit
 allowances, scaled to their size. That is 2 falls, 90% of shoves, and a jump of 0.2 hip heights.
 `shipped` judges the four shipped champions, and teaches nothing.
 
+`--generations` are PPO's, after 40 of strides and 10 of getting up. The result is then the same
+however busy the machine is, and on any number of `--workers`.
+
 A sprint is the shipped sprinter's speed, or else that of a minute of `sprint`. Trembling is the
 joints' motion above 8 times the stride's rate, as a root mean square: under 1° counts as none.
 The last two columns have no target. One counts falls in 8 trials of 30 s on three of `play`'s
@@ -31,7 +34,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
-from gaits import evolve, main, print_head, print_row
+from gaits import command, evolve, main, print_head, print_row
 
 import evogait
 from evolution.analysis.measuring import measure_gait
@@ -49,6 +52,7 @@ SPRINTERS |= {"raptor": "raptor", "kangaroo": "kangaroo"}
 KEY = [2**31 - 1, Purpose.AUDIT]
 SHOVES, JUMPS = 20, 9  # at each pace
 MOST_SECONDS = 300
+OPENING = 40, 10  # generations of the stages before PPO
 COLUMNS = (
     *("Champion", "Taught, s", "Speeds asked, m/s", "Worst miss, of that allowed", "Drift, cm"),
     *("Falls of 32", f"Shoves survived of {3 * SHOVES}", "Jumps, hip heights", "Delays, s"),
@@ -155,17 +159,27 @@ def sprint_of(body, arguments):
     return evolve(f"{body.stem}-sprint", ["sprint", "--creature", body], 60, once)[0].speed
 
 
+def budget(arguments):
+    """The flags that bound a run. With none, it takes the config's time."""
+    if not arguments.generations:
+        return ["--time", arguments.time] if arguments.time else []
+    counts = enumerate([*OPENING, arguments.generations])
+    settings = ["search.time=null", *(f"search.stages.{n}.generations={c}" for n, c in counts)]
+    return ["--workers", arguments.workers, *(f"--set={each}" for each in settings)]
+
+
 def teach(bodies, arguments, lenient):
     print_head(*COLUMNS)
-    usual_time, good = evogait.load_config("agile").search.time, {}
+    good = {}
     for body in bodies:
         name = Path(body).stem
         if name not in (arguments.only or [name]):
             continue
         sprint, good[name] = sprint_of(body, arguments), 0
-        evolve(f"{name}-agile", ["agile", "--creature", body], usual_time, arguments)
         for seed in arguments.seeds:
-            run = arguments.keep / f"{name}-agile-{seed}"
+            if not (run := arguments.keep / f"{name}-agile-{seed}").exists():
+                words = "--creature", body, "--seed", seed, "--out", run
+                command("evolve", "agile", *words, *budget(arguments))
             seconds = json.loads((run / "run.json").read_bytes())["seconds"]
             champion = evogait.load_champion(run)
             good[name] += judge(f"{name}, seed {seed}", champion, sprint, seconds, lenient)

@@ -15,8 +15,8 @@ search:
   finalists: 4
   final_trials: 6
   stages:
-    - {method: strides, share: 1, trials: 1, length: 0.25}
+    - {method: strides, share: 1.5, trials: 1, length: 0.25}
     - {method: rising, share: 0.6, trials: 1, length: 0.05, coarse: true, population: 1024, horizon: 16, updates: 16, epochs: 2, batch: 1024,
        learning_rate: 0.002, halving: 6, discount: 0.97, gae_lambda: 0.9, entropy: 0.002, noise: 0.9, critic: [48, 48]}
-    - {method: ppo, share: 7, trials: 64, length: 0.5, coarse: true, population: 1024, horizon: 16, updates: 36, epochs: 2, batch: 2048,
-       learning_rate: 0.0012, halving: 6, discount: 0.97, gae_lambda: 0.85, fall_cost: 6, noise: 0.35, critic: [80, 80]}
+    - {method: ppo, share: 6, trials: 64, length: 0.5, coarse: true, population: 1024, horizon: 16, updates: 36, epochs: 2, batch: 2048,
+       descent: soap, learning_rate: 0.003, halving: 5, discount: 0.97, gae_lambda: 0.85, entropy: 0.001, fall_cost: 8, noise: 0.35, critic: [80, 80]}

@@ -15,10 +15,10 @@ from numerics.records import Floats
 from worlds.simulator import Simulator
 from worlds.trace import Trace
 
-_TRIAL = 6.0  # s
+_TRIAL = 8.0  # s: a gallop takes half of that to gather speed
 _LOPSIDED = 0.25  # of a stride's swing, squared: a greater difference between its sides is kept
 REVERSE, _SLOWEST = -0.2, 0.15  # × √(g × hip height)
-_OF_SPRINT = 0.76  # the rest is kept in hand, for balance and jumps
+_OF_SPRINT = 0.9  # the rest is kept in hand, for balance and jumps
 _ORDERS = np.repeat(np.arange(HARMONICS + 1), 2)[1:]  # the harmonic of each term of a curve
 
 

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.agile_act import FEATURES, OF_MOTOR, PER_HEIGHT, PER_LEAN, PER_RADIAN, PER_SPEED
-from evolution.learning.steering import AgilePractice, practice_worlds
+from evolution.learning.drills import practice_worlds
+from evolution.learning.steering import AgilePractice
 from numerics.lanes import Singles
 from numerics.packs import lane_fields
 from worlds.experiment import Experiment
@@ -21,7 +22,7 @@ def rising_worlds(experiment: Experiment) -> list[Experiment]:
     hidden = getattr(experiment.controller, "rising", None)
     controller = experiment.controller.replace(hidden=hidden, rising=None)
     return [
-        each.with_sections(task=each.task.replace(speed=0.0, speeds=None))
+        each.with_sections(task=each.task.replace(speed=0.0, speeds=None, commands=None))
         for each in practice_worlds(experiment.with_sections(controller=controller))
     ]
 

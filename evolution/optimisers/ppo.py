@@ -12,10 +12,11 @@ import numpy as np
 
 from controllers.genes import Genes
 from controllers.network import NetworkController
+from evolution.learning.drills import practice_worlds
 from evolution.learning.networks import DenseNetwork
 from evolution.learning.ppo import Learner
 from evolution.learning.practice import Practice, TaskPractice
-from evolution.learning.steering import SteeringPractice, practice_worlds
+from evolution.learning.steering import SteeringPractice
 from evolution.optimisers.archive import best_first, distinct
 from evolution.optimisers.findings import NamedArrays
 from evolution.optimisers.genome_stage import AskTellOptimiser, Proposal
@@ -60,7 +61,7 @@ class PpoStage(PpoSettings):
 class Ppo(AskTellOptimiser[PpoSettings]):
     """Trains one policy by PPO, and proposes it as each generation's only genome.
 
-    The state is both networks, Adam's moments, and the policies that tested best.
+    The state is both networks, their optimisers' moments, and the leading policies.
     """
 
     def __init__(self, settings: PpoSettings, genes: Genes, pool: Floats) -> None:
@@ -128,11 +129,13 @@ class Ppo(AskTellOptimiser[PpoSettings]):
         """Keep what was learnt, and add the policy to the best so far."""
         genomes = np.vstack([genomes, self.state.get("leaders", genomes[:0])])
         fitness = np.concatenate([fitness, self.state.get("fitness", fitness[:0])])
-        best = best_first(fitness)[:_LEADERS]
+        # Trials of random commands turn on luck more than on the policy, so the newest leads.
+        by_age = self.workers.simulator.experiment.controller.takes_commands
+        best = (np.arange(len(fitness)) if by_age else best_first(fitness))[:_LEADERS]
         kept = {"latest": genomes[:1], "leaders": genomes[best], "fitness": fitness[best]}
         self.state = self._learnt | kept
 
     def leaders(self) -> Floats:
-        """The policies that tested best, and the latest, which a few trials may have wronged."""
+        """The leading policies, and the latest, which a few trials may have wronged."""
         leaders = self.state["leaders"]
         return distinct(leaders[:1], self.state.get("latest", leaders[:0]), leaders)

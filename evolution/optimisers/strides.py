@@ -37,6 +37,7 @@ _PHASES: dict[int, GenomeStage] = {  # by the generation in which each begins
     16: CmaStage(length=0.6, population=64, sigma=0.03, covariance="full", **_QUICK),
 }
 _MIDDLE_FROUDE = 1.2  # of the gait half-way between the walk and the sprint
+_HIGHEST_FROUDE = 6.5  # of the sprint: a wilder one cannot be steered, or reached from a trot
 _WALKS = "walk", "wave"
 
 
@@ -76,8 +77,9 @@ def stride_experiments(experiment: Experiment) -> list[Experiment]:
     for number, gait in enumerate(gaits):
         task = _task_of("stroll" if gait in _WALKS else "sprint")
         along = 2 * number / (len(gaits) - 1)
-        froude = None if along == 2 else slowest * (_MIDDLE_FROUDE / slowest) ** along
-        task = task.replace(froude=froude, fitness=task.fitness.replace(dawdle=10 * bool(froude)))
+        sprints = along == 2
+        froude = _HIGHEST_FROUDE if sprints else slowest * (_MIDDLE_FROUDE / slowest) ** along
+        task = task.replace(froude=froude, fitness=task.fitness.replace(dawdle=10 * (not sprints)))
         controller = RhythmSettings(gait=gait, rate=experiment.controller.rate)
         experiments.append(experiment.with_sections(controller=controller, task=task, **sections))
     return experiments

@@ -1,13 +1,17 @@
 """The agile controller, its guides, and the run that makes one."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import evogait
 from controllers.agile_act import FEATURES, KEPT, OF_MOTOR
 from evolution.analysis.measuring import measure_gait
+from evolution.learning.drills import practice_worlds
 from evolution.learning.guides import guided_genome
 from evolution.learning.networks import DenseNetwork
+from evolution.optimisers.strides import stride_experiments
 from storage.errors import InputError
 from tests.support import QUICK_AGILE
 from worlds.lane_group import LaneGroup, StartPool
@@ -31,8 +35,7 @@ def test_guides_keep_the_speed_rate_and_symmetry_of_their_gaits():
     champions, agile = list(map(evogait.load_champion, names)), Simulator(config).controller
     genome = guided_genome(agile, [(Simulator(each), each.values[None]) for each in champions])
     values = dict(zip(agile.genes.names, agile.genes.scale(genome), strict=True))
-    # A guide comes from a trial of 6 s, in which a gallop is still gathering speed.
-    guides = [evogait.evaluate(each, trials=1, duration=6).gait for each in champions]
+    guides = [evogait.evaluate(each, trials=1, duration=8).gait for each in champions]
     for number, gait in enumerate(guides, 2):
         assert values[f"guide {number}: speed"] * agile.unit == pytest.approx(gait.speed, rel=0.1)
         rate = values[f"guide {number}: rate"] / agile.time
@@ -42,6 +45,23 @@ def test_guides_keep_the_speed_rate_and_symmetry_of_their_gaits():
     sim = Simulator(config.with_sections(task={"type": "steer", "speed": guides[0].speed}))
     results = sim.run(genome[None], sim.trials([0], 8, count=1))
     assert results.late_speed[0, 0] == pytest.approx(guides[0].speed, rel=0.2)
+
+
+def test_the_slower_strides_must_keep_up_a_speed_and_the_sprint_only_has_a_ceiling():
+    tasks = [each.task for each in stride_experiments(evogait.load_config("agile"))]
+    assert [task.froude for task in tasks] == pytest.approx([0.2, 1.2, 6.5])
+    assert [task.fitness.dawdle > 0 for task in tasks] == [True, True, False]
+
+
+@pytest.mark.parametrize(("name", "order"), [("agile", [2, 1, 0]), ("ppo", [0, 2, 1])])
+def test_the_newest_steered_policy_leads_and_any_other_only_if_it_tested_best(name, order):
+    config = evogait.load_config(name)
+    sim = Simulator(config)
+    ppo = config.search.stages[-1].build(sim.controller.genes, np.zeros((0, 1)))
+    ppo.workers = SimpleNamespace(simulator=sim)
+    for number, fitness in enumerate([3.0, 2.0, 1.0]):
+        ppo.tell(np.array([[number]]), np.array([fitness]), None)
+    assert ppo.leaders()[:, 0].tolist() == order
 
 
 def test_the_learner_sees_and_does_what_the_champion_does():
@@ -61,6 +81,16 @@ def test_the_learner_sees_and_does_what_the_champion_does():
         group.step()
     assert np.abs(whole["x"]).max() > 0.2
     assert group.seen[:, -1] == pytest.approx(whole["x"], abs=0.01)
+
+
+def test_one_drill_is_mostly_jumps_at_a_run():
+    champion = evogait.load_champion("person-agile")
+    (drill,) = (each for each in practice_worlds(champion.bare()) if each.task.commands)
+    sim = Simulator(drill)
+    trace, _ = sim.record(champion.values, sim.trials([0], 12, count=1))
+    commands = np.flatnonzero(np.diff(trace._tallies["jumps_asked"]))
+    assert len(commands) >= 5
+    assert (trace._memory[commands, KEPT.speed] > 2 * champion.speeds.walk).all()
 
 
 def test_one_network_serves_both_sides_of_a_walk():
