@@ -69,6 +69,16 @@ def test_it_goes_live_with_no_jump_and_r_brings_the_recording_back(name, page_of
     assert visitor.links(trace.links)[:, :2] == approx(trace.positions[0], abs=1e-3)
 
 
+def test_another_scene_is_drawn_at_once_and_does_not_wait_for_a_frame(page_of, visit):
+    visitor = visit(page_of("luxo")).stop_the_clock()
+    visitor.slide("#wind", 0)
+    leave = """(button) => {
+        button.click();
+        return document.querySelector("#view .world").hasAttribute("transform");
+    }"""
+    assert is_live(visitor) and visitor["#recording"].evaluate(leave) and not is_live(visitor)
+
+
 def test_a_shove_fells_a_person_who_is_then_stood_up(page_of, visit):
     visitor = visit(page_of("person")).stop_the_clock()
     visitor.seek(2)

@@ -42,7 +42,6 @@ export class Operator {
 
   /** Goes on from where the operator of another scene is, with no cut. @param {Operator} other @param {Clip} focus */
   takeOver(other, focus) {
-    ({ width: this.width, height: this.height } = other);
     this.#eased = other.#eased && { ...other.#eased, focus };
     const { camera } = other;
     this.anchor = camera && { pixel: [0, 0], place: camera.world(0, 0) };

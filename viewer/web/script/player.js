@@ -104,7 +104,9 @@ export class Player {
 
   /** @param {Scene} scene @param {number} time */
   stage(scene, time) {
+    const { width, height } = this.renderer.operator;
     this.renderer = new SceneRenderer(byId("view"), scene);
+    Object.assign(this.renderer.operator, { width, height }); // or it would be blank until it is measured
     this.time = time;
     if (scene.isRace) this.panels.leaderboard = showLeaderboard(byId("leaderboard"), this.renderer, (clip) => this.follow(clip));
     for (const listener of this.onShow) listener();
