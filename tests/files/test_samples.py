@@ -196,7 +196,7 @@ def test_a_stopped_training_goes_on(tmp_path, version):
     assert not list(folder.glob("*.new.*"))
 
 
-@pytest.mark.parametrize("name", ["stopped-strides", "stopped-agile"])
+@pytest.mark.parametrize("name", ["stopped-strides", "stopped-agile", "stopped-soap"])
 def test_an_agile_run_stopped_in_either_stage_goes_on(tmp_path, name):
     folder = shutil.copytree(SAMPLES.parent / "v3" / name, tmp_path / "run")
     before, run = evogait.history(folder), evogait.resume(folder, audit=False)
