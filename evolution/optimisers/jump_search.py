@@ -10,6 +10,7 @@ import numpy as np
 from controllers.agile import Agile
 from controllers.agile_act import MOMENTS
 from controllers.genes import SketchedGenes, Value
+from controllers.motors import Motor
 from evolution.learning.steering import FULL_RISE, take_off_time
 from evolution.optimisers.cma import CmaStage
 from evolution.optimisers.findings import NamedArrays
@@ -23,6 +24,17 @@ from worlds.settings import Terrain, TimedCommand
 _STAGE = CmaStage(population=32, sigma=0.06, covariance="diagonal")
 _REACH = 2.0  # rad that a jump may add to a servo's target, either way
 _AFTER = 0.6  # × √(hip height / g) after the jump's time, for which it must stay up
+_LOCKED = 0.85  # a joint that is drawn at a command beyond this is at its stop, as a person's knee
+_TUCK = 0, 0, 0, 1.6, 1.6, 0, 0, 0, 0  # rad by which such a joint folds at each moment
+
+
+def _sketch(motor: Motor) -> Floats:
+    """A motor's jump before any search: a locked knee tucks in the air, and the rest keep still.
+
+    Such a leg would otherwise often learn to ram itself straight, which fails in mid-stride.
+    """
+    is_locked = motor.limb is not None and bool(motor.limb.feet) and abs(motor.drawn) > _LOCKED
+    return -np.sign(motor.drawn * motor.per_radian) * is_locked * np.array(_TUCK)
 
 
 def _standing_jump(experiment: Experiment) -> list[Experiment]:
@@ -48,10 +60,11 @@ class JumpSearch:
         assert isinstance(agile, Agile) and isinstance(small, Agile)
         self._agile, self._small, self._guided = agile, small, guided
         self._base = agile.as_guided(guided, small)
-        roles = list(dict.fromkeys(motor.role for motor in agile.motors))
+        sketches = {motor.role: _sketch(motor) for motor in agile.motors}
+        roles, sketch = list(sketches), np.concatenate(list(sketches.values()))
         self._role_of = [roles.index(motor.role) for motor in agile.motors]
         values = [Value(role, moment, -_REACH, _REACH) for role in roles for moment in MOMENTS]
-        self._genes = SketchedGenes(values, np.full(len(values), 0.5), _STAGE.sigma)
+        self._genes = SketchedGenes(values, (sketch / _REACH + 1) / 2, _STAGE.sigma)
         self._cma = _STAGE.build(self._genes, np.zeros((0, len(values))))
         self._cma.state = state
 

@@ -11,7 +11,9 @@ from evolution.analysis.measuring import measure_gait
 from evolution.learning.drills import practice_worlds
 from evolution.learning.guides import guided_genome
 from evolution.learning.networks import DenseNetwork
+from evolution.optimisers.jump_search import JumpSearch
 from evolution.optimisers.strides import stride_experiments
+from evolution.workers.threads import Workers
 from storage.errors import InputError
 from tests.support import QUICK_AGILE
 from worlds.lane_group import LaneGroup, StartPool
@@ -81,6 +83,20 @@ def test_the_learner_sees_and_does_what_the_champion_does():
         group.step()
     assert np.abs(whole["x"]).max() > 0.2
     assert group.seen[:, -1] == pytest.approx(whole["x"], abs=0.01)
+
+
+@pytest.mark.parametrize(("body", "tucked"), [("person", "knee"), ("dog", None)])
+def test_the_search_for_a_jump_begins_with_locked_knees_tucked(body, tucked):
+    sim = Simulator(evogait.load_config("agile", creature=body))
+    with Workers(sim, 1, physics="lanes") as workers:
+        search = JumpSearch(workers, sim.controller.genes.guess, {})
+        (jump,) = search._jumps(search._genes.guess[None])
+    for motor, angles in zip(sim.controller.motors, jump, strict=True):
+        farthest = motor.drawn + motor.per_radian * angles[np.abs(angles).argmax()]
+        if motor.role.split("-")[-1] == tucked:
+            assert -1 < farthest < 0 < motor.drawn and angles[0] == angles[-1] == 0
+        else:
+            assert not angles.any()
 
 
 def test_one_drill_is_mostly_jumps_at_a_run():
