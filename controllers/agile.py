@@ -20,12 +20,14 @@ from controllers.observations import Observation
 from controllers.rhythm import GaitName, RhythmSettings
 from controllers.tuning import GAINS, Tuning, actuator_gene
 from creatures import geometry
+from creatures.advice import why_agile_fails
 from creatures.body_plans import body_plan, gait_length, gait_time
 from creatures.creature import CompleteCreature
 from creatures.defaults import ground_sensors
 from creatures.footfalls import fastest_gait, gaits_of
 from numerics.compiled import Entry
 from numerics.records import Floats
+from storage.errors import quoted
 from storage.schema import AnyCase, Invalid
 
 _DECISIONS = 8  # at least, in √(hip height / g)
@@ -71,14 +73,13 @@ class AgileSettings(ControllerSettings):
 
     def complete(self, creature: CompleteCreature) -> "AgileSettings":
         """Refuse a body that does not walk on legs, and choose or check its gaits."""
-        possible = gaits_of(creature)
-        if possible in ((), ("crawl",)) or any(a.type == "speed" for a in creature.actuators):
+        if unfit := why_agile_fails(creature):
             raise Invalid(
-                "agile needs a body that stands on legs, with no wheel or crank, and this one is"
-                " not such a body. `evogait check` shows its legs, and `evogait evolve sprint`"
-                " moves any body",
+                f"agile needs a body that stands on legs, and {quoted(creature.name)} {unfit}."
+                " `evogait check` shows its limbs, and `evogait evolve sprint` moves any body",
                 "type",
             )
+        possible = gaits_of(creature)
         middle = "trot" if "trot" in possible else "run"
         usual = ("walk", middle, fastest_gait(creature)) if "walk" in possible else possible * 3
         settings = self.replace(gaits=self.gaits or usual)

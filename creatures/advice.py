@@ -7,6 +7,7 @@ from creatures import geometry, loops
 from creatures.body_plans import body_plan
 from creatures.creature import CompleteCreature, Creature
 from creatures.defaults import complete
+from creatures.footfalls import gaits_of
 from creatures.limb_finding import is_axle
 from creatures.parts import (
     AngleSensor,
@@ -80,6 +81,18 @@ def why_sprint_fails(creature: Creature) -> str | None:
     if in_legs and driven and not any(in_legs & {each.parent, each.child} for each in driven):
         return "sprint and stroll drive a body by its legs, and none of this one's has a motor"
     return None
+
+
+def why_agile_fails(creature: Creature) -> str | None:
+    """Why a body cannot be taught commands, as words to follow its name. None if it can."""
+    body = complete(creature)
+    if body.habitat == "water":
+        return "lives in water"
+    if any(actuator.type == "speed" for actuator in body.actuators):
+        return "has a wheel or a crank"
+    if not body_plan(body).legs:
+        return "has no legs"
+    return None if gaits_of(body) else "stands on something other than legs"
 
 
 def must_hop(creature: Creature) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import UnionType
 from typing import Annotated, Any, ClassVar, TypeVar, Union, get_args, get_origin
 
@@ -212,6 +212,17 @@ AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) el
 """Annotates a `Literal`, so that its choices take any letter case."""
 
 
+def _refuse_keys_of_others(
+    given: Iterable[Any], name: str, kinds: Mapping[str, type[Section]]
+) -> None:
+    """Raise `Invalid` for a key that this kind lacks and others have, and name those."""
+    fields = fields_by_key(kinds[name])
+    for key in (each for each in map(str, given) if fold(each) not in fields):
+        if owners := [each for each, kind in kinds.items() if fold(key) in fields_by_key(kind)]:
+            whose = f"a key of {', '.join(owners)}, but not of {name}"
+            raise Invalid(f"{_unknown_key(key, fields)} (it is {whose})", key)
+
+
 def one_of(
     kinds: Mapping[str, type[Section]], key: str = "type", default: str | None = None
 ) -> BeforeValidator:
@@ -233,6 +244,7 @@ def one_of(
                 raise Unregistered(problem, key, kinds, name)
             raise Invalid(problem, key)
         rest = {k: v for k, v in value.items() if fold(str(k)) != key}
+        _refuse_keys_of_others(rest, name, kinds)
         return kinds[name].model_validate(rest)
 
     vars(choose)["kinds"] = kinds  # so that a message can point to their keys

@@ -33,7 +33,7 @@ def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
 
 def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
     """Print the command that evolves this body with the shipped config that suits it."""
-    from creatures.advice import must_hop, why_sprint_fails
+    from creatures.advice import must_hop, why_agile_fails, why_sprint_fails
     from creatures.footfalls import gaits_of
 
     if creature.has_wings:
@@ -51,3 +51,6 @@ def say_how_to_evolve(creature: "Creature", file: str | Path) -> None:
         say(f"  {command('evolve', 'stroll', '--creature', file)}")
         if len(gaits := gaits_of(creature)) > 1:
             say(f"To ask for a gait, add --gait with one of: {', '.join(gaits)}.")
+        if not why_agile_fails(creature):
+            say("Or teach it commands, to drive it with the keys in `evogait play`:")
+            say(f"  {command('evolve', 'agile', '--creature', file)}")

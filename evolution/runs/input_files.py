@@ -48,6 +48,11 @@ def read_champion(
         document = read_document(latest_path(path, CHAMPION) if path.is_dir() else path)
     if document.get("genome") is None:
         problem = "has no genome, so it is not a champion; `evogait evolve` makes one from a config"
+        if document.get("links") is not None:
+            problem = (
+                "is a body, and not yet a champion; `evogait evolve FILE` finds it a gait, and"
+                " `evogait evolve agile --creature FILE` teaches it commands"
+            )
         raise InputError(problem, file=document.file)
     check_version(document, "champion")
 

@@ -15,6 +15,7 @@ from evolution.optimisers.jump_search import JumpSearch
 from evolution.optimisers.strides import stride_experiments
 from evolution.workers.threads import Workers
 from storage.errors import InputError
+from storage.shipped import shipped
 from tests.support import QUICK_AGILE
 from worlds.lane_group import LaneGroup, StartPool
 from worlds.lane_simulator import LaneSimulator
@@ -159,10 +160,33 @@ def test_a_trial_of_changing_commands_has_no_gait_to_name():
     assert evogait.evaluate("dog-agile", overrides=["task.speed=1"], **few).gait.name == "walk"
 
 
-@pytest.mark.parametrize("body", ["snake", "car", "fish", "jansen"])
-def test_a_body_with_no_legs_is_refused(body):
-    with pytest.raises(InputError, match="needs a body that stands on legs"):
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("snake", "has no legs"),
+        ("car", "has a wheel"),
+        ("fish", "lives in water"),
+        ("jansen", "has a wheel or a crank"),
+    ],
+)
+def test_a_body_with_no_legs_is_refused(body, why):
+    with pytest.raises(InputError, match=f"needs a body that stands on legs, and '{body}' {why}"):
         evogait.load_config("agile", creature=body)
+
+
+@pytest.mark.parametrize(("body", "offered"), [("dog", True), ("snake", False)])
+def test_check_offers_agile_for_a_body_that_can_learn_it(cli, body, offered):
+    assert ("evogait evolve agile" in cli("check", shipped("creature")[body]).out) == offered
+
+
+def test_a_body_in_the_place_of_a_champion_is_told_how_to_become_one():
+    with pytest.raises(InputError, match=r"is a body.*evolve agile --creature"):
+        evogait.load_champion(shipped("creature")["dog"])
+
+
+def test_commands_for_another_task_are_said_to_be_steers():
+    with pytest.raises(InputError, match="it is a key of steer, but not of run"):
+        evogait.load_champion("person", overrides=["task.commands=[{speed: 1}]"])
 
 
 def test_a_gait_that_the_body_cannot_have_is_refused():

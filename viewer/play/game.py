@@ -2,7 +2,7 @@
 
 import functools
 
-from creatures.body_plans import body_plan
+from creatures.advice import why_agile_fails
 from evolution.champion import Champion
 from storage.shipped import shipped
 from viewer.clip import Clip, Framing
@@ -103,9 +103,7 @@ def grounds_for(champion: Champion) -> tuple[str, ...]:
 def _how_to_teach(name: str, champion: Champion) -> str:
     """Say that a champion takes no commands, and how to get one that does."""
     creature = champion.creature
-    if champion.world.medium == "water" or not any(
-        leg.kind == "leg" for leg in body_plan(creature).legs
-    ):
+    if champion.world.medium == "water" or why_agile_fails(creature):
         return f"{name} takes no commands. Only a body with legs can learn to, as dog-agile has."
     if name not in shipped("champion") or creature.name not in shipped("creature"):
         return f"{name} takes no commands. To teach its body: evogait evolve agile --creature FILE"
