@@ -84,8 +84,9 @@ def test_check_prints_an_anatomy_that_can_be_pasted_and_changed(cli):
     Path("my body.yaml").write_text(text, "utf-8")
     lines = cli("check", "my body.yaml").out.splitlines()
     assert "a pair of legs, left-thigh and right-thigh, on left-foot, right-foot" in lines[2]
-    assert shlex.split(lines[-3]) == ["evogait", "evolve", "my body.yaml"]
-    pasted = "\n".join(line[2:] for line in lines[4:-4])
+    advice = next(number for number, line in enumerate(lines) if line.startswith("Evolve a run"))
+    assert shlex.split(lines[advice + 1]) == ["evogait", "evolve", "my body.yaml"]
+    pasted = "\n".join(line[2:] for line in lines[4:advice])
     Path("my body.yaml").write_text(text + pasted.replace("left-foot, ", ""), "utf-8")
     again = cli("check", "my body.yaml").out
     assert "right-thigh, on right-foot" in again and "as its `anatomy` says" in again
