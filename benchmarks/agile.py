@@ -34,7 +34,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
-from gaits import command, evolve, main, print_head, print_row
+from gaits import evolve, main, print_head, print_row, runs
 
 import evogait
 from evolution.analysis.measuring import measure_gait
@@ -155,7 +155,7 @@ def sprint_of(body, arguments):
     """The speed of a body's sprint, m/s."""
     if body in SPRINTERS:
         return evogait.load_champion(SPRINTERS[body]).speed
-    once = Namespace(seeds=[1], time=None, generations=None, keep=arguments.keep)
+    once = Namespace(**vars(arguments) | {"seeds": [1], "time": None, "generations": None})
     return evolve(f"{body.stem}-sprint", ["sprint", "--creature", body], 60, once)[0].speed
 
 
@@ -165,7 +165,7 @@ def budget(arguments):
         return ["--time", arguments.time] if arguments.time else []
     counts = enumerate([*OPENING, arguments.generations])
     settings = ["search.time=null", *(f"search.stages.{n}.generations={c}" for n, c in counts)]
-    return ["--workers", arguments.workers, *(f"--set={each}" for each in settings)]
+    return [f"--set={each}" for each in settings]
 
 
 def teach(bodies, arguments, lenient):
@@ -176,13 +176,11 @@ def teach(bodies, arguments, lenient):
         if name not in (arguments.only or [name]):
             continue
         sprint, good[name] = sprint_of(body, arguments), 0
-        for seed in arguments.seeds:
-            if not (run := arguments.keep / f"{name}-agile-{seed}").exists():
-                words = "--creature", body, "--seed", seed, "--out", run
-                command("evolve", "agile", *words, *budget(arguments))
+        words = "agile", "--creature", body, *budget(arguments)
+        for run, _ in runs(f"{name}-agile", words, arguments):
             seconds = json.loads((run / "run.json").read_bytes())["seconds"]
             champion = evogait.load_champion(run)
-            good[name] += judge(f"{name}, seed {seed}", champion, sprint, seconds, lenient)
+            good[name] += judge(run.name, champion, sprint, seconds, lenient)
     counts = ", ".join(f"{name} {count}" for name, count in good.items())
     print(f"\nSeeds of {len(arguments.seeds)} on which it does everything: {counts}.")
 

@@ -49,16 +49,21 @@ def command(*words):
         raise SystemExit(done.stderr.decode())
 
 
-def evolve(name, words, seconds, arguments):
-    outcomes = []
+def runs(name, words, arguments):
+    """Each seed's run folder, and the seconds that it took to make. A kept one takes none."""
     for seed in arguments.seeds:
         out, began = arguments.keep / f"{name}-{seed}", time.perf_counter()
-        budget = "--time", arguments.time or seconds
-        if arguments.generations:  # the result is then the same on any number of cores
-            budget = "--generations", arguments.generations, "--workers", arguments.workers
         if not out.exists():
-            command("evolve", *words, *budget, "--seed", seed, "--out", out)
-        taken = time.perf_counter() - began
+            command("evolve", *words, "--workers", arguments.workers, "--seed", seed, "--out", out)
+        yield out, time.perf_counter() - began
+
+
+def evolve(name, words, seconds, arguments):
+    budget = "--time", arguments.time or seconds
+    if arguments.generations:  # the result is then the same on any number of cores
+        budget = "--generations", arguments.generations
+    outcomes = []
+    for out, taken in runs(name, [*words, *budget], arguments):
         audit = json.loads((out / "run.json").read_bytes())["audit"]
         outcomes.append(Outcome(audit["speed"], audit["passed"], taken))
     return outcomes
@@ -128,7 +133,7 @@ def main(parts, description):
     parser.add_argument("part", choices=parts)
     parser.add_argument("--time", type=float, help="s for each search")
     parser.add_argument("--generations", type=int, help="for each search, in the place of a time")
-    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="with --generations")
+    parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--keep", type=Path, help="keep the run folders here, and reuse any")
