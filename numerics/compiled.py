@@ -35,7 +35,6 @@ _NEWS_SECONDS = 3.0  # between lines that tell how far a compile has come
 
 def compiled(function: F) -> F:
     """Let compiled code call this function."""
-    # Inlined, since a call would copy every array of a tuple such as `State`.
     return register_jitable(**PART_OPTIONS, forceinline=True)(function)
 
 

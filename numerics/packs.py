@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from numerics.lane_types import LaneRecordType, LanesType, MaskType
 from numerics.lanes import LaneArray, Lanes, Mask, Singles, raw
 from numerics.records import FORMATS, Count, Flag, Real, column
+from numerics.references import tuple_type
 
 _SHARED_BYTES = 8  # that each field takes which all lanes share
 
@@ -124,7 +125,7 @@ class Pack:
         plain, native, kinds = zip(*map(self._place, tree), strict=True)
         if type(tree) is tuple:
             return plain, native, kinds
-        return tree._make(plain), tree._make(native), types.BaseTuple.from_types(kinds, type(tree))
+        return tree._make(plain), tree._make(native), tuple_type(kinds, type(tree))
 
     def _place_table(self, table: Any) -> tuple[Any, Any, Any]:
         width, first, each = self._width, self._used, self._lines_in_row(table)

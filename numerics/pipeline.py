@@ -15,14 +15,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba import types
 from numba.core import cgutils, itanium_mangler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typed_passes import NopythonRewrites
 from numba.core.types.functions import BaseFunction
-from numba.extending import models, register_model
 
 
 class _PartLibrary(JITCodeLibrary):
@@ -199,23 +197,3 @@ def _memoised(get_call_type: Callable[..., Any]) -> Callable[..., Any]:
 def _short_name(argument_types: Any) -> str:
     """The part of a symbol that stands for its arguments. In full, it would list every field."""
     return "16" + hashlib.sha256(repr(list(map(str, argument_types))).encode()).hexdigest()[:16]
-
-
-class _WholeTupleModel(models.TupleModel):
-    """Passes a tuple of tables as one value. numba would take it apart at every call."""
-
-    def get_argument_type(self) -> Any:
-        return self.get_value_type()
-
-    def as_argument(self, builder: Any, value: Any) -> Any:
-        return value
-
-    def from_argument(self, builder: Any, value: Any) -> Any:
-        return value
-
-
-@register_model(types.NamedTuple)
-def _named_tuple_model(manager: Any, kind: Any) -> Any:
-    """Pass only the step loop's tuples whole, so that a user's own numba code is as ever."""
-    ours = kind.instance_class.__module__.startswith("worlds.")
-    return (_WholeTupleModel if ours else models.TupleModel)(manager, kind)

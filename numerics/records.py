@@ -14,7 +14,10 @@ R_co = TypeVar("R_co", covariant=True)
 Real = Annotated[float, "in each lane"]
 Count = Annotated[int, "in each lane"]
 Flag = Annotated[bool, "in each lane"]
-FORMATS: dict[Any, str] = {float: "f8", int: "i8", bool: "?", Real: "f8", Count: "i8", Flag: "?"}
+# A row of another table. Compiled code checks a signed index for counting from the end.
+Index = Annotated[int, "unsigned"]
+FORMATS: dict[Any, str] = {float: "f8", int: "i8", bool: "?", Index: "u4"}
+FORMATS |= {Real: "f8", Count: "i8", Flag: "?"}
 
 
 class Table(Protocol[R_co]):

@@ -24,6 +24,7 @@ from numba.np.arrayobj import populate_array
 
 from numerics.branching import emitted
 from numerics.pipeline import PART_OPTIONS, link_parts
+from numerics.references import make_tuple
 
 # What browsers have had since 2021. There is no SIMD among them, so LLVM splits up any vector.
 _FEATURES = "+bulk-memory,+bulk-memory-opt,+nontrapping-fptoint,+sign-ext,+mutable-globals"
@@ -131,7 +132,7 @@ def _find_tables(context: Any, builder: Any, kind: Any, words: Iterator[Any]) ->
     """The instructions that make an array, or nested tuples of them, from a directory's words."""
     if isinstance(kind, types.BaseTuple):
         branches = [_find_tables(context, builder, each, words) for each in kind]
-        return context.make_tuple(builder, kind, branches)
+        return make_tuple(context, builder, kind, branches)
     array, element = context.make_array(kind)(context, builder), context.get_data_type(kind.dtype)
     data = builder.inttoptr(next(words), element.as_pointer())
     shape = [builder.zext(next(words), cgutils.intp_t) for _ in range(kind.ndim)]

@@ -9,6 +9,7 @@ from controllers.base import Act, Decoded
 from numerics.compiled import Entry
 from numerics.primitives import take_number
 from numerics.records import Floats, Table
+from numerics.references import by_reference
 from worlds.loop.counting import close_tally
 from worlds.loop.signature import supports
 from worlds.loop.starts import draw_start_angles
@@ -21,6 +22,7 @@ from worlds.tables.tally import Tally
 WHOLE_BATCH = -1
 
 
+@by_reference
 class Batch(NamedTuple):
     """The work of running every genome on every trial, which threads share, and its results."""
 

@@ -11,6 +11,7 @@ from numerics.compiled import Entry, compiled, compiled_apart
 from numerics.lanes import Singles
 from numerics.primitives import take_number
 from numerics.records import Floats
+from numerics.references import by_reference
 from worlds.loop.counting import close_tally
 from worlds.loop.signature import supports
 from worlds.loop.ticks import begin, is_over, tick
@@ -22,6 +23,7 @@ _TICKS_BETWEEN_REFILLS = 24  # a refill costs about as much as two ticks
 Integers = NDArray[np.int64]
 
 
+@by_reference
 class Queue(NamedTuple):
     """The jobs that packs take as their lanes fall idle, and their results.
 
@@ -40,6 +42,7 @@ class Queue(NamedTuple):
     stop: Integers  # one element: set it to give up
 
 
+@by_reference
 class LaneSlots(NamedTuple):
     """One pack's memory, which of its lines hold what, and the job that each lane is on."""
 

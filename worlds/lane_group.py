@@ -18,11 +18,12 @@ from numerics.lanes import WIDTH, Singles
 from numerics.packs import lane_fields, lane_values
 from numerics.primitives import take_number
 from numerics.records import Floats, Table
+from numerics.references import by_reference
+from numerics.views import relocated
 from worlds.lane_batch import Integers, LaneSlots, write_lane
 from worlds.lane_simulator import LaneSimulator
 from worlds.loop.chance import SEEDS
 from worlds.loop.ticks import begin
-from worlds.relocation import relocated
 from worlds.rewards import Reward, rewarded_tick
 from worlds.tables.model import Model
 from worlds.tables.state import Phenotype, State, Trial
@@ -31,6 +32,7 @@ _REWARD_LINES = len(lane_fields(Reward))
 _loops: dict[int, Any] = {}  # by width
 
 
+@by_reference
 class Herd(NamedTuple):
     """The copies' states, and what passes in and out of them."""
 

@@ -9,13 +9,14 @@ import numpy as np
 from controllers.base import Decoded
 from numerics.compiled import Entry, compiled
 from numerics.records import Floats, Table
+from numerics.views import unstacked
 from worlds.episodes import BEGIN, STEP, WAIT, Episodes, Turn
 from worlds.loop.starts import draw_start_angles
 from worlds.loop.ticks import begin, is_over
 from worlds.model import new_recording
 from worlds.rewards import rewarded_tick
 from worlds.simulator import Simulator
-from worlds.solvers.space import Handles, free_space
+from worlds.solvers.space import free_space
 from worlds.tables.model import Model
 from worlds.tables.state import Phenotype, Recording, State
 from worlds.trials import TrialSet
@@ -40,37 +41,6 @@ def _obey(
     return True
 
 
-@compiled
-def _copy(states: Any, i: int) -> State:
-    """One copy's state, as a view into the stacked states of all."""
-    own = states.solver
-    return State(
-        states.run[i],
-        states.trial[i],
-        states.start_angles[i],
-        states.tally[i],
-        states.links[i],
-        states.ends[i],
-        states.legs[i],
-        states.actuators[i],
-        states.columns[i],
-        states.ground_rises[i],
-        states.inputs[i],
-        states.memory[i],
-        states.commands[i],
-        Handles(
-            own.space[i],
-            own.bodies[i],
-            own.shapes[i],
-            own.segments[i],
-            own.solids[i],
-            own.numbers[i],
-            own.corners[i],
-            own.constraints[i],
-        ),
-    )
-
-
 def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Recording) -> bool:
     """Carry out each copy's order. Returns False, with nothing done, if an action is NaN."""
     for i in range(len(exchange.turns)):
@@ -78,7 +48,7 @@ def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Rec
             if exchange.turns[i].order == STEP and action != action:
                 return False
     for i in range(len(exchange.turns)):
-        state, turn = _copy(states, i), exchange.turns[i]
+        state, turn = unstacked(states, i), exchange.turns[i]
         if turn.order == WAIT:
             continue
         phenotype = Phenotype(exchange.actions[i], exchange.body.servos[0], exchange.body.bands[0])
@@ -105,7 +75,7 @@ def _stacked(tables: Any, count: int) -> Any:
 
 def _free(states: State) -> None:
     for index in range(len(states.run)):
-        free_space(_copy(states, index).solver)
+        free_space(unstacked(states, index).solver)
 
 
 class SpaceEpisodes(Episodes):
@@ -151,7 +121,7 @@ class SpaceEpisodes(Episodes):
         return self._trials[index]
 
     def _state(self, index: int) -> State:
-        return _copy(self._states, index)
+        return unstacked(self._states, index)
 
     def close(self) -> None:
         _free(self._states)

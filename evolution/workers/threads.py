@@ -28,6 +28,7 @@ from worlds.trials import TrialSet
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 POLL = 0.05  # s between looks at the deadline
+_TALLY_FIELDS = str(Tally.layout.fields)
 
 
 class Stopped(Exception):
@@ -257,7 +258,7 @@ class _Borrowed(Workers):
 
 def _fingerprint(genomes: Floats, trials: TrialSet, custom: bool, physics: Physics) -> str:
     """A name for this work in the journal. Any other work gets another."""
-    digest = hashlib.sha256(f"{Tally.layout.fields} {genomes.shape} {custom} {physics}".encode())
+    digest = hashlib.sha256(f"{_TALLY_FIELDS} {genomes.shape} {custom} {physics}".encode())
     for values in (genomes, trials.table, trials.paths):
         digest.update(values.tobytes())
     return digest.hexdigest()[:32]

@@ -242,7 +242,7 @@ def _distance_to_corners(state: State, a: Vector, b: Vector, reach: float) -> fl
     return nearest
 
 
-@compiled
+@compiled_apart
 def update_contacts(model: Model, state: State) -> float:
     """Mark the links and ends that touch a course. Returns the least gap of any link."""
     touch_gap, count = model.scene[0].touch_gap, state.run[0].column_count

@@ -64,7 +64,7 @@ def _uneven_clearance(
     return side * nearest - ground.radius
 
 
-@compiled
+@compiled_apart
 def _crest_clearance(
     ground: Ground, profile: Floats, shift: int, a: Vector, b: Vector, radius: float
 ) -> float:

@@ -39,7 +39,7 @@ def _clearance_within(
 clearance_within = by_host(_clearance_within, hosted.clearance_within)
 
 
-@compiled_apart
+@compiled
 def _update_contacts(model: Model, state: State) -> float:
     """Mark the links and ends that touch the ground. Returns the least gap of any link."""
     if model.ground[0].kind == NO_GROUND:

@@ -2,7 +2,7 @@
 
 from controllers import observations as kinds
 from numerics.branching import where
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import atan2, sin_cos
 from worlds.frames import centre_of_mass, centre_velocity, joint_angle, wrapped
 from worlds.ground.queries import clearance
@@ -72,7 +72,7 @@ def _of_whole(model: Model, state: State, kind: int, link: LinkState) -> float:
     return vx if kind == kinds.CENTRE_VX else vy
 
 
-@compiled
+@compiled_apart
 def observe(model: Model, state: State) -> None:
     """Write the real-valued observations into `state.inputs`, after the binary sensors."""
     run, tally, body = state.run[0], state.tally[0], state.links[model.scene[0].root]

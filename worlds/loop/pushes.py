@@ -1,7 +1,7 @@
 """Shoves: impulses from outside, which a trial's settings, a mouse or a finger may give."""
 
 from numerics.branching import some, where
-from numerics.compiled import compiled, compiled_apart
+from numerics.compiled import compiled
 from worlds.loop.chance import PUSH_TIME, PUSH_WAY, chance
 from worlds.solvers import interface as solver
 from worlds.tables.model import Model
@@ -18,7 +18,7 @@ def shove(model: Model, state: State, link: int, dvx: float, dvy: float) -> None
     solver.set_velocity(state, link, struck.vx + gain * dvx, struck.vy + gain * dvy)
 
 
-@compiled_apart
+@compiled
 def give_pushes(model: Model, state: State) -> None:
     """Shove the trunk if the trial's next push is due, and set the time of the one after it."""
     trial, run, ticks = state.trial[0], state.run[0], state.tally[0].ticks

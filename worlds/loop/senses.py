@@ -51,7 +51,7 @@ def _read_ground_sensors(model: Model, state: State) -> None:
             state.ground_rises[index] = where(high - level >= level - low, high, low) - level
 
 
-@compiled_apart
+@compiled
 def sense(model: Model, state: State, bands: Table[Band]) -> None:
     """Fill `state.inputs` with what the binary sensors read, and then any observations."""
     if len(state.ground_rises) and model.ground[0].kind != NO_GROUND:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from controllers.tuning import Servo
 from numerics.compiled import compiled, compiled_apart
 from numerics.records import Floats, Record, Table
+from numerics.references import by_reference
 from worlds import chipmunk
 from worlds.frames import inverse_effective_inertia, inverse_effective_mass, piston_frame
 from worlds.ground.course import edge, top_between
@@ -30,6 +31,7 @@ class Space(Record):
     first_segment: int  # of those that it holds
 
 
+@by_reference
 class Handles(NamedTuple):
     """What one trial has made in pymunk's engine."""
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from numerics.branching import F, by_type
 from numerics.records import Record, Table
+from numerics.references import by_reference
 
 MOST_FOUND = 63  # shapes that one query reports
 
@@ -69,6 +70,7 @@ class RayHit(Record):
     share: float  # of the ray's length
 
 
+@by_reference
 class HostTables(NamedTuple):
     """What `State.solver` holds for a creature in a host."""
 

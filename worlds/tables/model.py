@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from numerics.records import Floats, Real, Record, Table
+from numerics.records import Floats, Index, Real, Record, Table
+from numerics.references import by_reference
 
 NO_GROUND, PLANE, HEIGHTFIELD, COURSE, HOSTED = range(5)  # the kinds of ground
 TOUCH, ANGLE, LENGTH, EYE, GROUND = range(5)  # the kinds of sensor
@@ -80,7 +81,7 @@ class LegSpec(Record):
 class ShapeSpec(Record):
     """A capsule or a disc on a link, with its ends `a` and `b` in that link's frame."""
 
-    link: int
+    link: Index
     main: bool  # the link's own capsule, from `from` to `to`
     disc: bool  # its two ends are one point
     wing: bool  # a flat plate to the fluid
@@ -96,8 +97,8 @@ class ShapeSpec(Record):
 class Attachment(Record):
     """A point on each of two links."""
 
-    parent: int
-    child: int
+    parent: Index
+    child: Index
     parent_x: Real
     parent_y: Real
     child_x: Real
@@ -151,6 +152,7 @@ class ScriptLine(Record):
     speed: float
 
 
+@by_reference
 class Model(NamedTuple):
     """A creature in a world. Never written to, so all workers share one."""
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from controllers.tuning import Band, Servo
 from numerics.records import Count, Flag, Floats, Real, Record, Table
+from numerics.references import by_reference
 from worlds.tables.tally import Tally
 
 
@@ -148,6 +149,7 @@ class Phenotype(NamedTuple):
     bands: Table[Band]
 
 
+@by_reference
 class State(NamedTuple):
     """One running trial, or one in each lane."""
 
@@ -167,6 +169,7 @@ class State(NamedTuple):
     solver: Any  # the solver's own tables
 
 
+@by_reference
 class Recording(NamedTuple):
     """The history of a trial: a row for the start, and one for the end of each tick.
 

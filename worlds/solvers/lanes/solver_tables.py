@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from numerics.records import Real, Record, Table
+from numerics.records import Index, Real, Record, Table
+from numerics.references import by_reference
 from worlds.tables.model import PLANE, Model
 
 
@@ -28,7 +29,7 @@ class Contact(Record):
     """Where a link meets the ground. A lever arm is the torque that a unit of force gives."""
 
     active: bool  # in some lane
-    link: int
+    link: Index
     normal_x: Real
     normal_y: Real
     normal_arm: Real
@@ -81,6 +82,7 @@ class SpringConstraint(Record):
     child_arm: Real
 
 
+@by_reference
 class Constraints(NamedTuple):
     """All the tables that the lanes solver keeps for its trials."""
 

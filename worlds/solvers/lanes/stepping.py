@@ -2,7 +2,7 @@
 
 from controllers.tuning import Servo
 from numerics.branching import some, where
-from numerics.compiled import compiled
+from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import floor, sin_cos
 from numerics.primitives import zero
 from numerics.records import Table
@@ -79,7 +79,7 @@ def impulse(model: Model, state: State, index: int) -> float:
     return state.solver.actuators[index].impulse
 
 
-@compiled
+@compiled_apart
 def step(model: Model, state: State) -> None:
     """Take a physics step as pymunk does: move the links, find contacts, solve for velocities."""
     _move_links(model, state)
