@@ -151,7 +151,7 @@ class Agile(NetworkController):
         drawn, per_radian = np.array([(m.drawn, m.per_radian) for m in self.motors]).T
         is_piston = [motor.actuator.type == "linear" for motor in self.motors]
         origins = np.where(is_piston, servos["low"] + (1 + drawn) * half, 0.0)
-        return origins, 1 / np.where(half > 0, per_radian * half, 1.0)
+        return origins, 1 / np.where(per_radian != 0, per_radian * half, 1.0)
 
     def _observations(
         self, creature: CompleteCreature, rises: Sequence[Observation]

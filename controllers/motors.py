@@ -12,6 +12,7 @@ from creatures.link_tree import LinkTree
 from creatures.parts import Actuator, LinearActuator, SpeedActuator
 
 _STROKE = 0.3  # of a piston's drawn length: what counts as much as a radian of a joint
+_NO_RANGE = 1e-12  # ° or m. The inverse of a narrower range could overflow the lanes' float32.
 
 
 class Motor(NamedTuple):
@@ -59,7 +60,7 @@ def motors(creature: CompleteCreature, plan: BodyPlan) -> list[Motor]:
         seen[tuple(ends)] += 1  # two links may have several pistons
         place = *(far_of.get(name, name) for name in ends), seen[tuple(ends)]
         role, limb = roles.setdefault(place, actuator.label), limb_of.get(outer)
-        scale = 1 / half if half else 0.0
+        scale = 1 / half if half > _NO_RANGE else 0.0
         commands = (drawn - middle) * scale, unit * scale
         if isinstance(actuator, SpeedActuator):  # it has no pose, and a radian is half its range
             commands, evened = (0.0, math.copysign(1, unit)), 0.0

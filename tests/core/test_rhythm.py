@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import evogait
 from controllers.rhythm import act
 from creatures.body_plans import gait_length
+from creatures.defaults import complete
 from creatures.geometry import GRAVITY
 from tests.support import QUICK
 
@@ -143,3 +144,13 @@ def test_a_few_generations_of_sprint_find_a_gait(body, gait, speed):
     run = evogait.evolve("sprint", creature=body, generations=40, overrides=overrides, audit=False)
     result = evogait.evaluate(run.champion)
     assert result.gait.name == gait and result.speed > speed
+
+
+@pytest.mark.parametrize("controller", ["rhythm", "leap", "agile"])
+def test_a_range_of_all_but_no_width_gives_parameters_that_the_lanes_can_hold(controller):
+    body = complete(evogait.load_creature("dog")).plain()
+    body["actuators"][0]["range"] = [0, 1e-100]
+    config = evogait.load_config("san", creature=body, overrides={"controller": controller})
+    fitted = config.controller.build(config.creature)
+    genomes = fitted.genes.random(np.random.default_rng(0), 4)
+    assert np.abs(fitted.decode(genomes).parameters).max() < np.finfo(np.float32).max
