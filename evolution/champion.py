@@ -87,9 +87,12 @@ class Champion(Experiment, _ChampionHeading):
             script = self.task.script(self.creature, self.world) or ()
             asked = [each.speed or 0.0 for each in script]
             asked += getattr(self.task, "speeds", None) or ()
-            if problem := next(filter(None, map(speeds.refusal, asked)), None):
-                keys = "commands", "speeds", "speed", "froude"
-                raise Invalid(problem, "task", next(k for k in keys if getattr(self.task, k, None)))
+            for index, problem in enumerate(map(speeds.refusal, asked)):
+                if problem:
+                    keys = "commands", "speeds", "speed", "froude"
+                    key = next(each for each in keys if getattr(self.task, each, None))
+                    line = (index, "speed") if key == "commands" else ()
+                    raise Invalid(problem, "task", key, *line)
         return self
 
     @property

@@ -195,12 +195,16 @@ def test_a_gait_that_the_body_cannot_have_is_refused():
 
 
 @pytest.mark.parametrize(
-    "task",
-    ["speed=40", "commands=[{at: 1, speed: -3}]", "speeds=[0, 40]"],
+    ("task", "key"),
+    [
+        ("speed=40", "speed"),
+        ("commands=[{jump: true}, {at: 1, speed: -3}]", "commands.1.speed"),
+        ("speeds=[0, 40]", "speeds"),
+    ],
 )
-def test_a_command_out_of_its_range_is_refused(task):
+def test_a_command_out_of_its_range_is_refused(task, key):
     with pytest.raises(
         InputError,
-        match=r"^overrides, task\.\w+: .*m/s is out of its range, which is -0\.\d+ to \d",
+        match=rf"^overrides, task\.{key}: .*m/s is out of its range, which is -0\.\d+ to \d",
     ):
         evogait.load_champion("dog-agile", overrides=[f"task.{task}"])
