@@ -1,5 +1,6 @@
 """Working out a body's plan: from its `anatomy`, and from the drawing where that is silent."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -14,6 +15,7 @@ from storage.errors import KeyPath, quoted
 from storage.schema import Invalid, require_known
 
 
+@functools.lru_cache(maxsize=16)
 def body_plan(creature: Body) -> BodyPlan:
     """A body's trunk, limbs, feet and pairs, from its `anatomy` or else from the drawing.
 

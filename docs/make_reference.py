@@ -1,6 +1,8 @@
 """Write docs/reference.md from the schemas: python docs/make_reference.py. A test keeps it true."""
 
+import ast
 import inspect
+import itertools
 import json
 from pathlib import Path
 
@@ -107,16 +109,26 @@ def default(field):
     return f"`{json.dumps(value).replace(chr(34), '').removesuffix('.0')}`"
 
 
+def field_docstrings(schema):
+    """The text under each field of a schema and of its bases, on one line."""
+    found = {}
+    for owner in reversed(schema.__mro__[: schema.__mro__.index(Section)]):
+        statements = ast.parse(inspect.getsource(owner)).body[0].body
+        for field, text in itertools.pairwise(statements):
+            if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr):
+                found[field.target.id] = " ".join(text.value.value.split())
+    return found
+
+
 def table(schema, base):
-    rows = []
+    rows, meanings = [], field_docstrings(schema)
     for name, field in schema.model_fields.items():
         inherited = base.model_fields.get(name) if base else None
         chooses = name in ("type", "method")
         if inherited and (chooses or inherited.default == field.default):
             continue
         usual = "" if chooses and field.is_required() else default(field)
-        meaning = " ".join(field.description.split())
-        rows.append(f"| `{field.alias or name}` | {usual} | {meaning} |\n")
+        rows.append(f"| `{field.alias or name}` | {usual} | {meanings[name]} |\n")
     return "\n| Key | Default | Meaning |\n| --- | --- | --- |\n" + "".join(rows) if rows else ""
 
 

@@ -93,6 +93,11 @@ class Entry:
                 self._natives[signature] = self._compile(signature)
         return self._natives[signature]
 
+    @property
+    def loaded(self) -> Any:
+        """The dispatcher that `native` gave first, or None. It spares working out the types."""
+        return next(iter(self._natives.values()), None)
+
     def awaits_caching(self) -> bool:
         """Whether the cache has no code of this function yet, and would take some."""
         file = CodeFile(self.python.__name__, self.source)
@@ -100,9 +105,7 @@ class Entry:
 
     def __call__(self, *arguments: Any) -> Any:
         """Run compiled. The first call fixes the arguments' types."""
-        native = next(iter(self._natives.values()), None) or self.native(
-            tuple(map(numba.typeof, arguments))
-        )
+        native = self.loaded or self.native(tuple(map(numba.typeof, arguments)))
         return native(*arguments)
 
     def _compile(self, signature: Any) -> Any:

@@ -52,7 +52,6 @@ class Section(BaseModel):
         frozen=True,
         allow_inf_nan=False,
         serialize_by_alias=True,
-        use_attribute_docstrings=True,
         defer_build=True,
     )
     further_keys: ClassVar[Registry[Any] | None] = None  # whose names are keys, besides the fields

@@ -14,6 +14,7 @@ log = logging.getLogger("evogait")
 ENGINES: tuple[Engine, ...] = ("compiled", "reference")
 LONGEST_STAGE = 10  # a stage's trials last at most this many times the task's duration
 _CHECK_TICKS, _CHECK_TICKS_IN_LANES = 12, 3
+_CHECK_ITERATIONS = 2  # further ones run the same code
 
 Physics = Literal["lanes", "pymunk"]
 Solver = Simulator | LaneSimulator
@@ -74,7 +75,8 @@ def _self_check(fast: Solver, reference: Solver, simulator: Simulator, ticks: in
     """What is wrong, if the two do not give the same bits on a short trial."""
     rate = simulator.experiment.controller.rate
     genome = simulator.controller.genes.random(np.random.default_rng(0), 1)
-    trials = simulator.trials([0], ticks / rate, count=1, rates=(2 * rate,), drop=0.0)
+    physics = {"rates": (2 * rate,), "iterations": _CHECK_ITERATIONS}
+    trials = simulator.trials([0], ticks / rate, count=1, drop=0.0, **physics)
     try:
         ours, theirs = (solver.run(genome, trials).tallies for solver in (fast, reference))
     except Exception as error:

@@ -87,15 +87,18 @@ class Simulator:
         if self._entry is None and self.engine == "reference":
             self._entry = work.python, self.controller.act.python
         elif self._entry is None:
-            genome = np.full((1, self.controller.genes.size), 0.5)
-            batch = self.new_batch(genome, self.trials([0], 0.1, count=1))
-            model, state, batch_type, recording = map(
-                numba.typeof, (self.model, self._blank_state, batch, self._no_recording)
-            )
-            act = types.FunctionType(act_signature())
-            loop = work.native((model, state, act, batch_type, recording, types.int64))
+            loop = work.loaded or work.native(self._signature())
             self._entry = loop, self.controller.act.native(act_signature())
         return self._entry
+
+    def _signature(self) -> tuple[Any, ...]:
+        """numba's types for the loop's arguments, which are the same for every experiment."""
+        genome = np.full((1, self.controller.genes.size), 0.5)
+        batch = self.new_batch(genome, self.trials([0], 0.1, count=1))
+        model, state, batch_type, recording = map(
+            numba.typeof, (self.model, self._blank_state, batch, self._no_recording)
+        )
+        return model, state, types.FunctionType(act_signature()), batch_type, recording, types.int64
 
     def work(
         self,
