@@ -41,7 +41,7 @@ compile: $(VENV)/installed
 pytest: $(VENV)/installed-dev compile
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-# Run this after a change to the physics, to the audit or to an animal's champion.
+# Run this after a change to the physics, to the audit or to a shipped champion.
 test-audits: $(VENV)/installed-dev compile
 	$(BIN)/pytest -q -n auto --whole-audits tests/core/test_shipped.py
 

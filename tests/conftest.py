@@ -21,7 +21,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-engines._self_check = self_checks.once_for_each_experiment
+engines._self_check = self_checks.sparingly
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -41,7 +41,7 @@ def pytest_collection_finish():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--whole-audits", action="store_true", help="audit the animals on all trials")
+    parser.addoption("--whole-audits", action="store_true", help="audit champions on all trials")
 
 
 class Outcome(NamedTuple):
@@ -68,8 +68,8 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def trusted_lanes(monkeypatch):
-    monkeypatch.setattr(engines, "_self_check", self_checks.trusting_the_lanes)
+def whole_self_check(monkeypatch):
+    monkeypatch.setattr(engines, "_self_check", self_checks.self_check)
 
 
 @pytest.fixture(scope="session")

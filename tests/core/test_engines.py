@@ -50,6 +50,7 @@ def test_the_champion_depends_on_neither_workers_nor_engine(config, tmp_path):
 
     # The reference is slow, so it gets every stage and round once, on trials of a few ticks.
     brief = ["search.generations=5", "search.finals=0.01", "task.duration=0.025", "trials.drop=0"]
+    brief.append("trials.iterations=2")
     compiled = files("compiled", *brief, workers=1)
     assert files("reference", *brief, workers=2, engine="reference") == compiled
 
@@ -112,7 +113,7 @@ def test_every_shipped_config_is_short_and_commented(name):
 
 
 @pytest.mark.parametrize("name", [name for name in shipped("config") if name != "agile"])
-def test_every_shipped_config_runs(name):
+def test_every_shipped_config_runs(name, whole_self_check, caplog):
     """A generation of each of its own stages. PPO's are slow, and have their own tests."""
     stages = evogait.load_config(name).search.stages
     shrunk = [
@@ -130,7 +131,7 @@ def test_every_shipped_config_runs(name):
     methods = [stage.method for stage in config.search.stages]
     run = evogait.evolve(config, generations=len(methods), audit=False)
     assert [row.method for row in run.history] == methods
-    assert run.blew_up == 0
+    assert run.blew_up == 0 and "self-check" not in caplog.text
     assert evogait.evaluate(run.champion).fitness == run.champion.fitness
 
     sim = Simulator(run.champion)

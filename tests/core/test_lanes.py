@@ -162,7 +162,7 @@ def test_a_fitness_function_takes_pymunk_and_says_so(caplog):
         quick_search("search.physics=lanes", fitness=lambda trace: trace.speed)
 
 
-def test_lanes_that_fail_their_self_check_give_way_to_pymunk(caplog, monkeypatch):
+def test_lanes_that_fail_their_self_check_give_way_to_pymunk(caplog, monkeypatch, whole_self_check):
     usual = LaneSimulator.run
 
     def slightly_off(self, genomes, trials):

@@ -10,6 +10,7 @@ from creatures.advice import advice
 from creatures.defaults import complete
 from creatures.footfalls import LEAPING
 from creatures.geometry import body_length, total_mass
+from evolution import command_trials
 from evolution.analysis.asked_gait import why_another_gait
 from evolution.analysis.signature import GaitSignature
 from evolution.evaluation import report_trials
@@ -101,8 +102,8 @@ def test_what_may_not_touch_the_ground():
 
 
 @pytest.mark.parametrize("name", shipped("champion"))
-def test_champions_pass_the_audit(name, pytestconfig, tmp_path):
-    """A large body gets only a quarter of the audit's trials, and may not fall in them."""
+def test_champions_pass_the_audit(name, pytestconfig, tmp_path, monkeypatch):
+    """Without --whole-audits it gets a quarter of the trials, and may not fall in them."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
@@ -113,7 +114,8 @@ def test_champions_pass_the_audit(name, pytestconfig, tmp_path):
         drawn = complete(evogait.load_creature(body.name)).replace(anatomy=None)
         assert body.replace(skin=None) == drawn.replace(skin=None)  # WebP's bytes vary by version
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
-    whole = body.name not in (*ANIMALS, "jansen") or pytestconfig.getoption("whole_audits")
+    if not (whole := pytestconfig.getoption("whole_audits")):
+        monkeypatch.setattr(command_trials, "_SHOVES", [0.5])  # no verdict rests on the largest
     result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)
     assert result.audit.passed, result.audit.reasons
     if name in PUBLISHED:

@@ -78,7 +78,7 @@ KINDS = {
 @pytest.mark.parametrize("name", KINDS)
 @settings(max_examples=150)
 @given(data=st.data())
-def test_a_damaged_file_is_refused_or_runs(tmp_path_factory, trusted_lanes, name, data):
+def test_a_damaged_file_is_refused_or_runs(tmp_path_factory, name, data):
     originals, use = KINDS[name]
     path = tmp_path_factory.getbasetemp() / name
     path.write_bytes(data.draw(damaged(originals)))

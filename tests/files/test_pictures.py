@@ -173,9 +173,7 @@ def test_dressing_a_champion_changes_no_physics_and_it_stays_one_file(cli):
     assert np.array_equal(bare.positions, dressed.positions)
 
 
-def test_a_search_is_the_same_with_a_skin_and_reshaped_links_keep_their_pictures(
-    cli, trusted_lanes
-):
+def test_a_search_is_the_same_with_a_skin_and_reshaped_links_keep_their_pictures(cli):
     beast().save("a.png")
     bare, dressed = (
         evogait.evolve(

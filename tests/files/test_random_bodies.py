@@ -86,7 +86,7 @@ BRIEF = {
 @settings(max_examples=60)
 @given(bodies(), st.sampled_from(FOR_ANY_BODY), WORLDS, st.sampled_from(["run", "follow"]))
 def test_a_valid_body_evolves_and_is_audited_to_finite_figures(
-    tmp_path_factory, trusted_lanes, body, controller, world, task
+    tmp_path_factory, body, controller, world, task
 ):
     folder = tmp_path_factory.getbasetemp()
     (path := folder / "random.yaml").write_text(json.dumps(body))

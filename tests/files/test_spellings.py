@@ -81,7 +81,7 @@ def test_anchors_and_merges_save_typing(clean, tmp_path):
 @pytest.mark.parametrize(
     "name", ["no", "1", "on", "010", "1.50", "1e3", "2024-13-45", "нога", "脚", "ساق", "🦵"]
 )
-def test_a_link_can_have_any_name_and_keeps_it_through_a_run(clean, tmp_path, trusted_lanes, name):
+def test_a_link_can_have_any_name_and_keeps_it_through_a_run(clean, tmp_path, name):
     config = write(tmp_path, changed(BODY, "leg", name))
     run = evogait.evolve(config, out=tmp_path / "run", audit=False)
     assert evogait.load_champion(run.folder).creature.links[1].name == name

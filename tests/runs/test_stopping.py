@@ -19,7 +19,6 @@ from tests.runs.support import (
     wait_until,
 )
 from tests.support import QUICK_FLAGS
-from worlds import engines
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -39,16 +38,11 @@ def test_a_signal_keeps_the_best_so_far_and_prints_how_to_go_on(spawn, cli, tmp_
     assert cli(*printed, "--generations", 1, "--no-audit").status == 0
 
 
-def with_no_self_check(*arguments):
-    engines._self_check = lambda *_: None  # the reference is slow at so many iterations
-    command_line(*arguments)
-
-
 def test_a_signal_does_not_wait_for_the_trials_under_way(spawn, tmp_path):
     hours = ["task.duration=3600", "trials.rates=[96000]", "trials.iterations=1000"]
     flags = [word for setting in hours for word in ("--set", setting)]
     child = spawn(
-        with_no_self_check, tmp_path, "evolve", "sine", "--creature", "fish", *flags, "--out",
+        command_line, tmp_path, "evolve", "sine", "--creature", "fish", *flags, "--out",
         tmp_path / "run",
     )  # fmt: skip
     wait_until((tmp_path / "run" / "checkpoint.npz").exists)

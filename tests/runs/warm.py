@@ -8,5 +8,5 @@ from tests import self_checks
 from tests.runs.support import CONFIG
 from worlds import engines
 
-engines._self_check = self_checks.once_for_each_experiment
+engines._self_check = self_checks.sparingly
 evogait.Scorer(CONFIG).close()

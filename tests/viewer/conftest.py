@@ -8,12 +8,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import evogait
-from tests import self_checks
 from tests.support import QUICK
 from tests.viewer.hands import Hands
 from tests.viewer.visitor import CHROMIUM_FLAGS, DESKTOP, PHONE, Visitor
 from viewer.window import Window
-from worlds import engines
 
 
 @pytest.fixture(autouse=True)
@@ -22,14 +20,6 @@ def no_display(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-
-
-@pytest.fixture(scope="package", autouse=True)
-def lanes_unchecked():
-    """The searches here only give something to draw, so the lanes need no check for each."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engines, "_self_check", self_checks.trusting_the_lanes)
-        yield
 
 
 @pytest.fixture(scope="session")
