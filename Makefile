@@ -31,11 +31,8 @@ lint: $(VENV)/installed-dev
 lint-script: $(VENV)/installed
 	.ci/lint-script $(BIN)/python
 
-# Fills the cache with the step loops and inverse kinematics, which each of pytest's workers
-# would otherwise compile for itself.
-compile: $(VENV)/installed
-	$(BIN)/python -c "import evogait; evogait.Scorer('biped-keyframes').close()"
-	mkdir -p build && $(BIN)/evogait replay luxo --duration 0.1 --export build/luxo.mjs
+compile: $(VENV)/installed-dev
+	$(BIN)/python -m tests.compile
 
 # worksteal keeps a file's tests on one worker, so their browser or cluster starts only once.
 pytest: $(VENV)/installed-dev compile

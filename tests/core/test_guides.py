@@ -26,6 +26,7 @@ def on_small_bounds(words):
         words += ["--generations", "2"] * (words[1] != "bodies")
         words += ["--no-audit"] if words[0] == "evolve" else ["--workers", "1"]
     if words[0] == "replay":
+        words += ["--set", "trials.report=1"]
         words += ["--duration", "0.2", *["--export", "window.png"] * ("--export" not in words)]
     return words
 

@@ -24,8 +24,9 @@ from worlds.simulator import Simulator
 
 ROUGH = {"world": {"wind": 5, "terrain": {"slope": 4, "hill_height": 0.1, "roughness": 0.02}}}
 ON_ANY_GROUND = "luxo", "crawler", "biped", "jansen"
-OTHER_WIDTH = WIDTH // 2 if NATIVE_WIDTH == WIDTH else WIDTH
-TARGETS = {"haswell": ("+avx2", OTHER_WIDTH), "nehalem": ("+sse4.2", 4)}
+TARGETS = {"nehalem": ("+sse4.2", 4)}
+if NATIVE_WIDTH == WIDTH:  # this processor has AVX-512, so AVX2 is another instruction set too
+    TARGETS["haswell"] = "+avx2", WIDTH // 2
 
 
 def simulator(name, overrides=(), engine="compiled"):

@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import evogait
@@ -83,7 +83,6 @@ BRIEF = {
 }
 
 
-@settings(max_examples=60)
 @given(bodies(), st.sampled_from(FOR_ANY_BODY), WORLDS, st.sampled_from(["run", "follow"]))
 def test_a_valid_body_evolves_and_is_audited_to_finite_figures(
     tmp_path_factory, body, controller, world, task
