@@ -11,6 +11,7 @@ This leans on numba's internals, so pyproject.toml bounds numba's version.
 import contextlib
 import gc
 import hashlib
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -19,8 +20,11 @@ from numba.core import cgutils, itanium_mangler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.types.functions import BaseFunction
+from numba.core.untyped_passes import InlineClosureLikes
+
+from numerics.indexing import QuickLowering
 
 
 class _PartLibrary(JITCodeLibrary):
@@ -114,13 +118,25 @@ class _EntryLibrary(JITCodeLibrary):
         callees._linking_libraries, self._linking_libraries = self._linking_libraries, [callees]
         super().finalize()
 
+    def _optimize_final_module(self) -> None:
+        """Optimise once. numba would do so twice, to prune reference counts that are not there."""
+        builder = self._codegen._pass_builder()
+        builder.getModulePassManager().run(self._final_module, builder)
+
 
 class _Compiler(CompilerBase):
-    """numba's usual passes, less the rewriting of array arithmetic, which the loop cannot use."""
+    """numba's usual passes, with a quicker lowering, and less two that would do nothing."""
 
     def define_pipelines(self) -> list[Any]:
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [each for each in pipeline.passes if each[0] is not NopythonRewrites]
+        needless = {NopythonRewrites}  # of array arithmetic, which needs to allocate
+        if not any(map(inspect.iscode, self.state.func_id.code.co_consts)):
+            needless.add(InlineClosureLikes)
+        pipeline.passes = [
+            (QuickLowering if each is NativeLowering else each, name)
+            for each, name in pipeline.passes
+            if each not in needless
+        ]
         pipeline.finalize()
         return [pipeline]
 

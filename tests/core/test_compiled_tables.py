@@ -1,4 +1,4 @@
-"""Compiled code reads tuples that it holds by their address as Python does."""
+"""Compiled code reads rows, and tuples that it holds by their address, as Python does."""
 
 from typing import Any, NamedTuple
 
@@ -46,3 +46,19 @@ def test_each_copy_of_nested_tables_is_read_and_written_where_it_lies(copies, le
         function(Outer(values, inner))
         assert inner.totals[:, 0].tolist() == values.sum(axis=1).tolist()
         assert inner.counts[:, 0].tolist() == [length] * copies
+
+
+def pick(row, index):
+    def doubled(value):  # a closure, which only some functions are searched for
+        return 2 * value
+
+    return doubled(row[index]) + row[np.uint32(0)] + row[::2][0]
+
+
+native_pick = Entry(pick, "a test", ["numerics"])
+
+
+@given(st.integers(-5, 4))
+def test_an_index_may_count_from_either_end(index):
+    row = np.array([1.0, 10.0, 100.0, 1e3, 1e4])
+    assert native_pick(row, index) == 2 * row[index] + 2
