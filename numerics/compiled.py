@@ -34,18 +34,24 @@ _NEWS_SECONDS = 3.0  # between lines that tell how far a compile has come
 
 
 def compiled(function: F) -> F:
-    """Let compiled code call this function."""
+    """Let compiled code call this function. It is inlined there."""
     return register_jitable(**PART_OPTIONS, forceinline=True)(function)
 
 
 def compiled_apart(function: F) -> F:
-    """As `compiled`, but not inlined: a long function with several callers compiles only once."""
+    """Let compiled code call this function, without inlining it.
+
+    A long function with several callers then compiles once, and a hot one gets all registers.
+    """
     # Left unsaid, `forceinline` would be inherited from the caller.
     return register_jitable(**PART_OPTIONS, forceinline=False)(function)
 
 
 def expanded(function: F) -> F:
-    """As `compiled`, for a function that returns a tuple of records, which numba cannot call."""
+    """Let compiled code use this function, by pasting its body into each caller.
+
+    A function that returns a tuple of records needs this, since numba cannot compile it by itself.
+    """
     return register_jitable(**PART_OPTIONS, inline="always")(function)
 
 
