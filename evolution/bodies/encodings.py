@@ -126,6 +126,7 @@ class SegmentEncoding(Encoding):
         experiment = self.experiment.with_creature(grown.creature)
 
         def inheritance(controller: FittedController) -> Inheritance:
+            """The values that the segments carry. One that no segment can keep is held at 0."""
             loci = heredity.loci_of(grown._replace(creature=experiment.creature), controller.genes)
             low, high = np.array(controller.bounds(self.budget.hertz)) * [*map(bool, loci)]
             values = heredity.inherited(body, loci)

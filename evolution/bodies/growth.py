@@ -79,20 +79,23 @@ class _Builder:
         self._limb, self._layer, self._count = name, layer, 0
 
     def add(
-        self, segment: Segment, origin: LinkOrigin, parent: str, start: complex, way: float
+        self, segment: Segment, origin: LinkOrigin, parent: str, start: complex, heading: float
     ) -> str:
-        """Grow a segment from a point, where its parent runs this `way`. Returns its first link."""
+        """Grow a segment and its branches from `start`, and return the name of its first link.
+
+        Points are x + iy, m. `heading` is the parent link's direction, rad.
+        """
         beyond = math.fsum(branch.total_length for branch in segment.branches)
         names, bone = [parent], 0j
         for repeat in range(segment.repeats):
-            way += math.radians(segment.curl if repeat else segment.angle)
-            start, bone = start + bone, cmath.rect(segment.length, way)
+            heading += math.radians(segment.curl if repeat else segment.angle)
+            start, bone = start + bone, cmath.rect(segment.length, heading)
             carried = (segment.repeats - repeat) * segment.length + beyond
             names.append(self._add_link(names[-1], start, start + bone, segment.length, carried))
             self.origins[names[-1]] = origin._replace(repeat=repeat)
         for index, branch in enumerate(segment.branches):
             inner = LinkOrigin((*origin.path, index), origin.near)
-            self.add(branch, inner, names[-1], start + branch.place * bone, way)
+            self.add(branch, inner, names[-1], start + branch.place * bone, heading)
         if all(branch.place < 1 for branch in segment.branches):
             self.tips.append(names[-1])
         return names[1]
@@ -100,7 +103,7 @@ class _Builder:
     def _add_link(
         self, parent: str, start: complex, end: complex, length: float, carried: float
     ) -> str:
-        """Add a link with its joint and its motor, and return its name. It carries `carried` m."""
+        """Add a link, its joint, and a motor sized for `carried` m of links. Returns its name."""
         self._count += 1
         budget, name = self._budget, f"{self._limb}.{self._count}"
         link = {"name": name, "from": _point(start), "to": _point(end), "layer": self._layer}

@@ -66,7 +66,7 @@ def _sensor_names(creature: Creature) -> Iterator[str]:
 
 
 def _seen_from(own: LinkOrigin, other: LinkOrigin) -> str:
-    """Names another link of the same limb, in a way that a graft of both leaves as it is."""
+    """A relative address, which survives a graft: segments in/branches out/change in repeat."""
     shared = 0
     while shared < len(own.path) and own.path[: shared + 1] == other.path[: shared + 1]:
         shared += 1

@@ -46,6 +46,7 @@ class BodyResizer:
     """
 
     def __init__(self, creature: CompleteCreature, budget: Budget) -> None:
+        """Work out how far each link may stretch and slide. The links of a pair share one entry."""
         plan = body_plan(creature)
         self._tree = LinkTree(creature, plan.trunk)
         self._creature = bound(creature, self._tree.order)

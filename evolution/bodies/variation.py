@@ -116,14 +116,13 @@ def grafted(body: Segment, donor: Segment, budget: Budget, rng: Generator) -> Se
     """The body with a part of the donor, in the place of one of its own or beside them."""
     for _ in range(_TRIES):
         scion = donor.at(source := _any_path(donor, rng))
-        alike = [
-            path for path, _, _ in body.walk() if path and (path[1:] == ()) == (not source[1:])
-        ]
+        is_limb = len(source) == 1  # a whole limb takes only a limb's place, and a part a part's
+        alike = [path for path, _, _ in body.walk() if path and (len(path) == 1) == is_limb]
         if alike and rng.random() < 0.7:
             path = alike[rng.integers(len(alike))]
             child = body.spliced(path, replace(scion, place=body.at(path).place))
         else:
-            child = body.with_branch(_any_path(body, rng) if source[1:] else (), scion)
+            child = body.with_branch(() if is_limb else _any_path(body, rng), scion)
         if result := fitted(child, budget):
             return result
     return None

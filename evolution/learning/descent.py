@@ -41,12 +41,13 @@ class Adam:
         self.weights -= self._step(gradient, rate)
 
     def _step(self, gradient: Singles, rate: float) -> Singles:
-        """Take a gradient into the moments, and return the step that they then call for."""
+        """Update the gradient's running mean (β₁ = 0.9) and mean square. Returns Adam's step."""
         self.steps += 1
         self.mean += 0.1 * (gradient - self.mean)
         self.square += self._fading * (gradient * gradient - self.square)
         self.mean += _TINY
         self.square += _TINY
+        # Adam's bias correction, for moments that began at 0.
         rate *= math.sqrt(1 - (1 - self._fading) ** self.steps) / (1 - 0.9**self.steps)
         return rate * self.mean / (np.sqrt(self.square) + 1e-8)
 
@@ -73,6 +74,7 @@ class Soap(Adam):
         }
 
     def descend(self, gradient: Singles, rate: float) -> None:
+        """Rotate the gradient into each layer's axes, and take Adam's step, rotated back."""
         split, gradient = self._network.split, gradient.copy()
         for block, (inputs, nodes) in zip(split(gradient), self._sides, strict=True):
             inputs.observe(block)

@@ -56,7 +56,7 @@ def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Fl
 
 
 def _steadiest(simulator: Simulator, genomes: Floats) -> tuple[Floats, Trace]:
-    """The first of these genomes to stay up on pymunk, or else the last to fall, with its trace."""
+    """The first genome to stay up in one of three trials, or else the longest up, and its trace."""
     trials, tried = simulator.trials([0], _TRIAL, count=3), []
     for genome, number in itertools.product(genomes, reversed(range(trials.size))):
         tried.append((genome, trace := simulator.record(genome, trials.only(number))[0]))
@@ -75,17 +75,18 @@ def _gains(agile: Agile, simulator: Simulator, genome: Floats) -> Floats:
 def _guide(agile: Agile, stride: _Cycle, servos: Any) -> Guide:
     """The guide whose targets make these servos give the stride's forces at its angles."""
     angles = stride.angles[:-1]
-    speeds = np.zeros_like(angles)
+    speeds = np.zeros_like(angles)  # the Fourier terms of the angles' rates of change
     speeds[:, 1::2], speeds[:, 2::2] = angles[:, 2::2], -angles[:, 1::2]
     speeds *= 2 * math.pi * stride.rate * _ORDERS
+    # A servo gives ks × (target − angle) − kd × speed, which is solved here for the target.
     lead = stride.forces * agile.per_unit[:, None] + servos["kd"][:, None] * speeds
     targets = angles + lead / np.maximum(servos["ks"], 1e-9)[:, None]
     return Guide(stride.speed, stride.rate, stride.symmetric, targets, stride.angles)
 
 
 def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Cycle:
-    """Fit curves to the second half of a rhythm's trial, without the way down to any fall."""
-    rows = math.ceil(len(trace.time) * (0.7 if trace.fell else 1))
+    """Fit a stride's Fourier series to the angles, lean and forces in a trial's second half."""
+    rows = math.ceil(len(trace.time) * (0.7 if trace.fell else 1))  # without the way down to a fall
     late = slice(rows // 2, rows)
     time, seconds = trace.time[late], max(np.ptp(trace.time[late]), 1e-9)
     strides = np.unwrap(trace.nodes[late, 0], period=1)  # a rhythm's first node is its clock
@@ -108,9 +109,9 @@ def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Cycle:
 
 
 def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:
-    """Each motor's angle in each row of a trace."""
+    """Each motor's angle in each row of a trace, rad. A piston's length is scaled to an angle."""
     spec, turns = np.asarray(simulator.model.actuators), np.radians(trace.angles)
-    places = trace.positions @ [1, 1j]
+    places = trace.positions @ [1, 1j]  # x + iy
 
     def anchors(end: str) -> Any:
         arm = spec[f"{end}_x"] + 1j * spec[f"{end}_y"]
@@ -122,8 +123,8 @@ def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:
 
 
 def _evened(agile: Agile, stride: _Cycle) -> _Cycle:
-    """The stride with its two sides made alike, half a stride apart, if they nearly are."""
-    half_later, twins = (-1.0) ** _ORDERS, agile.twins
+    """Average each motor's curves with its twin's half a stride later, if they nearly agree."""
+    half_later, twins = (-1.0) ** _ORDERS, agile.twins  # that shift negates the odd harmonics
     angles = stride.angles[[*twins, -1]] * half_later
     swing, difference = (np.square(each[:, 1:]).sum() for each in (angles, angles - stride.angles))
     if difference >= _LOPSIDED * swing:

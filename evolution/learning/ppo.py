@@ -63,18 +63,17 @@ class Learner:
     def __init__(
         self, controller: NetworkController, settings: Hyperparameters, rng: np.random.Generator
     ) -> None:
+        """Make both networks with random weights, their optimisers, and the policy's bounds."""
         self._controller, self._settings = controller, settings
         widths, rectified = controller.widths, controller.rectified
         critic_widths = [widths[0], *settings.critic, 1]
         noise = np.full(widths[-1], math.log(settings.noise), np.float32)
-        weights = np.concatenate([DenseNetwork.first_weights(widths, 0.01, rng), noise])
-        self.policy, self.log_noise = (
-            DenseNetwork(widths, rectified, weights),
-            weights[-widths[-1] :],
-        )
-        # Random values would drown the early rewards.
+        weights = np.concatenate([DenseNetwork.first_weights(widths, last=0.01, rng=rng), noise])
+        self.policy = DenseNetwork(widths, rectified, weights)
+        self.log_noise = weights[-widths[-1] :]  # a view, so it is learnt with the weights
+        # The critic's last layer begins at 0, since random values would drown the early rewards.
         self.critic = DenseNetwork(
-            critic_widths, rectified, DenseNetwork.first_weights(critic_widths, 0, rng)
+            critic_widths, rectified, DenseNetwork.first_weights(critic_widths, last=0, rng=rng)
         )
         descent = Soap if settings.descent == "soap" else Adam
         self.optimisers = {"policy": descent(self.policy), "critic": descent(self.critic)}
@@ -184,8 +183,9 @@ class Learner:
         """The gradient of PPO's clipped loss, less the bonus for entropy, summed over some rows."""
         settings, some = self._settings, samples.rows(rows)
         nodes, per_noise = self.policy.forward(some.seen), np.exp(-self.log_noise)
-        off = (some.actions - nodes[-1]) * per_noise
+        off = (some.actions - nodes[-1]) * per_noise  # from the policy's mean, in deviations
         squares = off * off
+        # Each action's probability now, over its probability when it was taken.
         ratios = np.exp(
             some.surprises - squares @ np.full_like(per_noise, 0.5) - self.log_noise.sum()
         )

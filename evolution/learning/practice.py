@@ -67,7 +67,7 @@ class Practice(ABC):
             self._restart(ended)
 
     def rewards(self, seen: Singles, actions: Singles) -> tuple[Singles, NDArray[np.bool_]]:
-        """For each step since the last call and each copy: its reward, and whether it fell."""
+        """For each step since the last call and each copy: its reward, and if its episode ended."""
         before, after = np.array(self._before), np.array(self._after)
         self._before, self._after = [], []
         ended = self.has_ended(after)

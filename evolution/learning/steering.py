@@ -80,6 +80,7 @@ class SteeringPractice(AgilePractice):
     def reward(
         self, before: Singles, actions: Singles, after: Singles, ended: NDArray[np.bool_]
     ) -> Singles:
+        """Each step's terms summed by `WEIGHTS`, less any jolt. A fall gets −`fall_cost` alone."""
         terms = self._manners(before, actions, after) | {"speed": self._speed(after)}
         # Without this, it may give up on a gallop, and amble in style when it is asked for one.
         shortfall = self._shortfall(after)
@@ -89,25 +90,26 @@ class SteeringPractice(AgilePractice):
         for_jump: Any = sum(WEIGHTS[name] * term for name, term in terms.items())
         jumping = self.column(after, "run.jump_left") > 0
         # A jump at a gallop costs speed, so it would be skimped if speed counted in full then.
-        # With no floor, a creature in trouble would gain by falling at once.
+        # Without the clip, a creature in trouble would gain by falling at once.
         rewards = np.where(jumping, 0.35 * usual + 1.0 + for_jump, usual).clip(-0.2)
         rewards = rewards * (1 - self.settings.discount) - self._jolt(before, after)
         return np.where(ended, -self.settings.fall_cost, rewards)
 
     def _jolt(self, before: Singles, after: Singles) -> Singles:
-        """The cost of a blow from the ground. Legs that are rammed straight make pymunk rebound."""
+        """The cost of upward acceleration beyond `_SOFT_JOLT` g, up to a third of a fall's."""
+        # Legs that are rammed straight make pymunk rebound.
         time = self._seconds / self._agile.time
         upwards = (after[..., FEATURES.vy] - before[..., FEATURES.vy]) / PER_SPEED / time
         return (_JOLT_COST * (upwards - _SOFT_JOLT)).clip(0, self.settings.fall_cost / 3)
 
     def _speed(self, seen: Singles) -> Singles:
-        """How near the creature is to the wanted speed."""
+        """The reward for speed: 0.8 at the wanted speed, and falling towards 0 away from it."""
         wanted, now = seen[..., FEATURES.wanted], seen[..., FEATURES.excess_speed] / PER_SPEED
         # The usual speed trails the wanted one while that changes.
         trailing = 0.3 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
         usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
-        miss = np.abs(now + usual) / (0.13 + 0.23 * np.abs(wanted))
-        far_off = np.maximum(1 - miss / 5, 0)  # with no slope there, it would mark time
+        miss = np.abs(now + usual) / (0.13 + 0.23 * np.abs(wanted))  # more leeway at speed
+        far_off = np.maximum(1 - miss / 5, 0)  # a slope far from the peak, or it would mark time
         return 0.25 / (1 + miss * miss) + 0.55 * far_off
 
     def _shortfall(self, seen: Singles) -> Singles:
@@ -151,7 +153,8 @@ class SteeringPractice(AgilePractice):
     def _jump(self, before: Singles, seen: Singles) -> dict[str, Singles]:
         """How fast it rises when it should take off, whether it is then off, and how high it peaks.
 
-        Each counts for a moment only, so that a second hop earns nothing.
+        Each counts only in a short window of `since`, the time after take-off is due, in
+        √(hip height / g). So a second hop earns nothing.
         """
         since = JUMP_TIME * (1 - self.column(seen, "run.jump_left")) - take_off_time(self._agile)
         rise = seen[..., FEATURES.vy] / PER_SPEED / FULL_RISE

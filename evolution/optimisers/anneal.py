@@ -15,7 +15,8 @@ from storage.schema import Number
 from worlds.settings import Share
 
 _MOVED = 3  # values in a neighbour, on average
-_REMEMBERED = 6
+_REMEMBERED = 6  # genomes in `path`
+_FROM_POOL = 8  # the earlier stages' best genomes, which the first generation tests
 
 
 class AnnealStage(GenomeStage):
@@ -43,17 +44,14 @@ class Annealing(AskTellOptimiser[AnnealStage]):
     def ask(self, rng: np.random.Generator) -> Proposal:
         """Propose the present genome, and neighbours that each differ from it in a few values."""
         if not self.state:
-            return self.opening(rng, self.settings.population, 8)
-        here, tunable, count = (
-            self.state["path"][0],
-            self.genes.tunable,
-            self.settings.population - 1,
-        )
+            return self.opening(rng, self.settings.population, _FROM_POOL)
+        here, tunable = self.state["path"][0], self.genes.tunable
+        count = self.settings.population - 1
         moved = rng.random((count, len(tunable))) < (_MOVED - 1) / len(tunable)
-        moved[np.arange(count), rng.integers(len(tunable), size=count)] = True
+        moved[np.arange(count), rng.integers(len(tunable), size=count)] = True  # at least one each
         neighbours = np.tile(here, (count, 1))
         neighbours[:, tunable] += moved * rng.normal(0, self.settings.delta, moved.shape)
-        return Proposal(np.vstack([here, np.clip(neighbours, 0, 1)]), 1)
+        return Proposal(np.vstack([here, np.clip(neighbours, 0, 1)]), proven=1)
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Move to the best neighbour unless it loses more than the temperature allows, and cool."""

@@ -16,6 +16,8 @@ from evolution.optimisers.stages import Step
 from numerics.records import Floats
 from storage.schema import Integer
 
+_FROM_POOL = 32  # the earlier stages' best genomes, which the first generation tests
+
 
 class AscentStage(GenomeStage):
     """Tunes one genome. In a network it moves k1, k2, Amin, Amax, ks, kd, Smin and Smax."""
@@ -38,11 +40,12 @@ class Ascent(AskTellOptimiser[AscentStage]):
     """
 
     def ask(self, rng: np.random.Generator) -> Proposal:
-        """Propose the contenders, and copies of the incumbent with one value moved in each."""
+        """Propose the incumbent and its challengers, and then one-value moves of the incumbent."""
         if not self.state:
-            return self.opening(rng, self.settings.population, 32)
+            return self.opening(rng, self.settings.population, _FROM_POOL)
         contenders = self.state["contenders"]
         count = self.settings.population - len(contenders)
+        # Move 2i lowers tunable value i, and 2i + 1 raises it. None repeats until all are used.
         moves = np.resize(rng.permutation(2 * len(self.genes.tunable)), count)
         tried = np.tile(contenders[0], (count, 1))
         signs = np.where(moves % 2, 1.0, -1.0)
@@ -63,8 +66,9 @@ class Ascent(AskTellOptimiser[AscentStage]):
         proven = challengers[wins[challengers] >= self.settings.wins]
         incumbent = genomes[proven[0] if len(proven) else 0]
         moves = genomes[better[better >= known]] - genomes[0]
+        # The new challengers: all the winning moves at once, and the best of them alone.
         fresh = np.vstack([np.clip(moves.sum(axis=0), -delta, delta), moves[:1]])
-        stay = challengers[: 0 if len(proven) else None]
+        stay = challengers[: 0 if len(proven) else None]  # a promotion drops all the others
         contenders = np.vstack([incumbent, genomes[stay], np.clip(incumbent + fresh, 0, 1)])
         self._keep(contenders, np.r_[0, wins[stay], [0] * len(fresh)])
 

@@ -14,7 +14,7 @@ from evolution.optimisers.findings import Findings
 from evolution.optimisers.stages import GenerationResult, StageContext
 from worlds.settings import Share
 
-_FOUNDING = 2  # generations' worth of bodies that have no parents
+_FOUNDING = 2  # generations' worth of bodies at the start that have no parents
 _GREED = 5  # a parent's place among the elites is a uniform draw to this power
 _RETESTED = 12  # of the best elites
 
@@ -46,11 +46,15 @@ class BodiesStage(BodyStage):
         return admit(proposed, tuned, found, context.generation, tier=0)
 
     def _propose(
-        self, elites: Sequence[Elite], born: int, encoding: Encoding, rng: Generator
+        self, elites: Sequence[Elite], bodies_made: int, encoding: Encoding, rng: Generator
     ) -> list[ProposedBody]:
-        """The next generation: the elites that need a test most, and then new bodies."""
-        original, founding = encoding.original(), born < _FOUNDING * self.population
-        proposed = [ProposedBody(original, "start")] if original and not born else []
+        """The next generation: the least tested of the best elites, and then new bodies.
+
+        The first `_FOUNDING` generations have only bodies with no parents, and begin with the
+        creature as it is drawn, unless it has too few links to start from.
+        """
+        original, founding = encoding.original(), bodies_made < _FOUNDING * self.population
+        proposed = [ProposedBody(original, "start")] if original and bodies_made == 0 else []
         if not founding:
             least_tested = sorted(elites[:_RETESTED], key=lambda elite: elite.tests)
             for elite in least_tested[: round(self.retests * self.population)]:

@@ -77,6 +77,7 @@ class BodyArchive:
         """Let a generation's bodies compete with the elites, each in its niche.
 
         An elite that was tested again keeps only its new scores, so a fluke soon loses its place.
+        With `keep_losers`, a body that loses in its niche is offered to `runners_up`.
         """
         archive = Archive(self.elites, lambda elite: elite.niche, Elite.rank)
         for body in tested:

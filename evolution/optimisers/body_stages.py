@@ -30,7 +30,7 @@ RoundCount = Annotated[Integer, Field(ge=1, le=10_000)]
 
 # Times the stage's sigma: a tuned gait needs small changes, and a new one large.
 _BOLDNESS = 0.4, 1.2
-_LAST_SIGMA = 0.35  # of the first round's
+_LAST_SIGMA = 0.35  # the last round's sigma, as a share of the first round's
 _TEST_TRIALS = {"lanes": WIDTH, "pymunk": 4}
 _HOPELESS = 0.5  # of the merit to beat: a body that is under this after two rounds is given up
 
@@ -87,7 +87,7 @@ class BodyStage(Stage):
         encoding: Encoding,
         context: StageContext,
     ) -> list[TunedBody]:
-        """Run each body's inner optimisation, side by side."""
+        """Tune each body's controller and then test it. The bodies run in parallel."""
         merits = {elite.niche: elite.scores.merit for elite in found.bodies.elites}
         jobs = []
         for place, (body, _, _, elite) in enumerate(proposed):
@@ -140,9 +140,10 @@ def admit(
     tier: int,
     reshaped: bool = False,
 ) -> GenerationResult:
-    """Number a generation's offspring, offer all its bodies to the archive, and sum it up.
+    """Give a generation's new bodies ids, offer all its bodies to the archive, and sum it up.
 
-    Only an elite has children, unless the bodies were `reshaped`: then each is the next's parent.
+    The result's `forebears` are the new bodies that may have children: those that became elites,
+    or all if they were `reshaped`, as each is then the next one's parent. `tier` is an `Elite`'s.
     """
     archive, born_before = found.bodies, found.births.born
     births, tested = [], []
@@ -222,8 +223,6 @@ class InnerOptimisation:
         self, grown: GrownBody, genome: Floats, scores: Scores, runs: Sequence[Results]
     ) -> TunedBody:
         """The body with this genome stored in it, with its scores and the cost of these runs."""
-        body, niche = (
-            self.encoding.text(grown.having_learnt(genome)),
-            self.encoding.niche(self.body),
-        )
+        body = self.encoding.text(grown.having_learnt(genome))
+        niche = self.encoding.niche(self.body)
         return TunedBody(body, niche, scores, Cost.total(*map(Cost.of, runs)))

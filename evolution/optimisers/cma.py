@@ -62,7 +62,7 @@ class Cma(AskTellOptimiser[CmaStage]):
         return gaussian
 
     def _genomes(self, points: Floats) -> Floats:
-        """The genomes for these points of the Gaussian, which are mirrored into 0 to 1."""
+        """Copies of the starting genome, with these points mirrored into 0 to 1 as free values."""
         genomes = np.tile(self.state["start"], (len(points), 1))
         genomes[:, self.state["free"]] = np.abs(points - 2 * np.rint(points / 2))
         return genomes

@@ -14,8 +14,8 @@ from numerics.lanes import WIDTH
 from numerics.records import Floats
 
 BATCH = WIDTH  # genomes: an emitter's centre, and those scattered about it
-_INNER = 0.35  # cell widths from a cell's middle, within which a genome loses no place
-_PULL = 2.0  # batches' worth of places that it loses for each cell width beyond that
+_TOLERANCE = 0.35  # cell widths from a cell's middle, within which a genome keeps its rank
+_PULL = 2.0  # batches' worth of ranks that it loses for each cell width beyond that
 _OUTDONE = 0.15  # of an elite's fitness: a batch that falls short by more begins again from it
 
 
@@ -36,20 +36,24 @@ class Emitters:
         unbegun = np.full((count, state["genomes"].shape[1]), np.nan)
         self._centres = state.get("centres", unbegun).copy()
         for cell in self._targets[np.isnan(self._centres[self._targets, 0])]:
-            nearest = np.argmin(self._gaps(state["values"], cell))
+            nearest = np.argmin(self._distances(state["values"], cell))
             self._centres[cell] = state["genomes"][nearest]
 
-    def _gaps(self, values: Floats, cell: int) -> Floats:
-        """How far these measures are from a cell's inner part, in cell widths."""
+    def _distances(self, values: Floats, cell: int) -> Floats:
+        """How far each row of gait measures is from a cell, in cell widths summed over the axes.
+
+        On each axis, only the part beyond `_TOLERANCE` from the cell's middle counts.
+        """
         places = np.unravel_index(cell, self._shape)
         gaps = np.zeros(len(values))
         for axis, place, column in zip(self._axes, places, values.T, strict=True):
             low, high = axis.edges[place : place + 2]
-            # The outer cells reach on beyond the ends.
+            # 0 at the cell's low edge, and 1 at its high edge.
             along = (np.clip(column, axis.edges[0], axis.edges[-1]) - low) / (high - low)
             first, last = place == 0, place == len(axis.edges) - 2
+            # An end cell has no outer bound, so all on that side of its middle counts as 0.5.
             along = np.clip(along, 0.5 if first else -np.inf, 0.5 if last else np.inf)
-            gaps += np.maximum(np.abs(along - 0.5) - _INNER, 0)
+            gaps += np.maximum(np.abs(along - 0.5) - _TOLERANCE, 0)
         return gaps
 
     def batches(self, sigma: float, rng: np.random.Generator) -> Floats:
@@ -62,17 +66,17 @@ class Emitters:
     def after(self, genomes: Floats, fitness: Floats, values: Floats) -> NamedArrays:
         """The `centres` and `turn` of the next state, given a generation that ends in the batches.
 
-        Each centre moves to a weighted mean of its batch's best, or back to its cell's elite if the
-        batch fell far short of that.
+        Each centre moves to a weighted mean of its batch's best quarter, by fitness and nearness to
+        the cell; or back to the cell's elite, if the batch's fitness fell far short of the elite's.
         """
         state, centres = self._state, self._centres.copy()
         rows = np.arange(len(genomes) - BATCH * len(self._targets), len(genomes))
         for cell, batch in zip(self._targets, rows.reshape(-1, BATCH), strict=True):
             ranks = np.argsort(best_first(fitness[batch]))
-            places = ranks + _PULL * BATCH * self._gaps(values[batch], int(cell))
+            places = ranks + _PULL * BATCH * self._distances(values[batch], int(cell))
             best = batch[np.argsort(places, kind="stable")[: BATCH // 4]]  # NaN comes last
             centres[cell] = recombined(genomes[best])
-            for elite in np.flatnonzero(self._cells == cell)[:1]:
+            for elite in np.flatnonzero(self._cells == cell)[:1]:  # none if the cell is empty
                 bar = state["fitness"][elite]
                 if fitness[batch].max() < bar - _OUTDONE * abs(bar):
                     centres[cell] = state["genomes"][elite]

@@ -149,9 +149,9 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
             self._count_generation(genomes[order[0]], fitness[order[0]], self.settings.restart)
 
     def _count_generation(self, best: Floats, fitness: float, restart: int) -> None:
-        """Count a generation of this try. After `restart` of them, keep its best and begin again.
+        """Count a generation. Every `restart`-th adds `best` to `winners` and ends the population.
 
-        A population settles on one way of moving within a few generations, good or not.
+        `ask` then draws a new one, since a population soon settles on one gait, good or not.
         """
         state = self.state
         state["age"] = np.array((state.get("age", 0) + 1) % restart)

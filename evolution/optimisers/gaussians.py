@@ -90,15 +90,16 @@ class DiagonalGaussian:
     def __init__(self, centre: Floats, sigma: float, population: int) -> None:
         """Start a round Gaussian at `centre`, with CMA-ES's usual learning rates for its size."""
         size, self._parents = len(centre), population // 2
-        self._mass = mass = _effective_parents(self._parents)
-        self._step_rate = (mass + 2) / (size + mass + 3)
+        self._mass = mass = _effective_parents(self._parents)  # μ_eff in the literature
+        self._step_rate = (mass + 2) / (size + mass + 3)  # c_σ
         self._step_damping = (
             1 + self._step_rate + 2 * max(math.sqrt((mass - 1) / (size + 1)) - 1, 0)
         )
-        self._path_rate = 4 / (size + 4)
-        faster = (size + 2) / 3
+        self._path_rate = 4 / (size + 4)  # c_c
+        faster = (size + 2) / 3  # than a full covariance may be learnt
         self._rank_one = faster * 2 / ((size + 1.3) ** 2 + mass)
         self._rank_mu = min(faster * rank_mu_rate(self._parents, size), 1 - self._rank_one)
+        # The expected length of a vector of standard normal draws.
         self._usual_length = math.sqrt(size) * (1 - 1 / (4 * size) + 1 / (21 * size**2))
         self.state: NamedArrays = {
             "centroid": centre.copy(),

@@ -63,10 +63,10 @@ class AskTellOptimiser(ABC, Generic[Settings]):
         """The genomes that it would hand on to the next stage, best first. Call `tell` first."""
 
     def opening(self, rng: np.random.Generator, count: int, most_from_pool: int) -> Proposal:
-        """A first generation: the best of the pool, or random genomes if there is none."""
+        """A first generation: the pool's best few, or `count` random genomes if it is empty."""
         if not len(self.pool):
             return Proposal(self.genes.random(rng, count))
-        return Proposal(self.pool[:most_from_pool], most_from_pool)
+        return Proposal(self.pool[:most_from_pool], proven=most_from_pool)
 
 
 class GenomeStage(Stage):
@@ -84,9 +84,8 @@ class GenomeStage(Stage):
         fitness, tested, results, cost = score_generation(
             context.workers, proposal, context.key, turn, self
         )
-        if (
-            type(optimiser).observe is not AskTellOptimiser.observe
-        ):  # the others need not wait for it
+        # Assessing takes time, so it is done only for an optimiser that overrides `observe`.
+        if type(optimiser).observe is not AskTellOptimiser.observe:
             optimiser.observe(assess(results).spread_over(tested, fitness))
         optimiser.tell(genomes, fitness, rng)
         found.optimiser = optimiser.state

@@ -77,11 +77,13 @@ class JumpSearch:
         return self._agile.with_jumps(self._guided, self._jumps(self._cma.leaders()[:1]))[0]
 
     def run_generation(self, rng: np.random.Generator) -> Cost:
-        """Try a generation of jumps, each up to its push, its take-off, its peak and its end."""
+        """Run one generation of CMA-ES on the jump, and return its cost."""
         simulator, agile = self._workers.simulator, self._agile
         points = self._cma.ask(rng).genomes
         rates = (min(simulator.experiment.trials.rates),)
         trials = simulator.trials([int(rng.integers(2**63))], count=4, rates=rates)
+        # A trial gives only its end state and totals, so the same one runs four times: up to the
+        # jump's push, its take-off, its peak and its end. These times are in √(hip height / g).
         times = *(take_off_time(agile) + np.array([-0.25, 0, 0.8])), JUMP_TIME + _AFTER
         ticks = np.array(times) * agile.time * simulator.experiment.controller.rate
         trials.table[1:], trials.table["ticks"] = trials.table[0], np.ceil(ticks)
@@ -90,16 +92,21 @@ class JumpSearch:
         return Cost.of(results)
 
     def _jumps(self, points: Floats) -> Floats:
+        """The angles of these points in rad, indexed by point, motor and moment of the jump."""
         return self._genes.scale(points).reshape(len(points), -1, len(MOMENTS))[:, self._role_of]
 
-    def _merit(self, points: Floats, tallies: Any, ticks: int) -> Floats:
-        """How fast each jump takes off and how high it gets, less its travel, lean and size."""
+    def _merit(self, points: Floats, tallies: Any, full_ticks: int) -> Floats:
+        """Score each jump by its take-off speed, its height and the share of the trial it lasts.
+
+        It loses for travel, lean, large angles, strain and a fall. A blow-up scores -1000.
+        """
         agile, (pushing, off, peak, landed) = self._agile, tallies.T
         seconds = np.maximum(off["time"] - pushing["time"], 1e-3)
         rise = np.minimum((off["y"] - pushing["y"]) / seconds / agile.unit / FULL_RISE, 1)
         height = np.minimum(peak["jump_sum"] / agile.hip / 0.6, 1)
         travel, lean = np.abs(landed["x"]) / agile.hip, landed["lean_sum"] / landed["time"]
         size = np.square(self._genes.scale(points)).mean(axis=1)
-        merit = 1.5 * rise + height + landed["ticks"] / ticks - 0.5 * travel - 2 * lean - 0.4 * size
+        lasted = landed["ticks"] / full_ticks
+        merit = 1.5 * rise + height + lasted - 0.5 * travel - 2 * lean - 0.4 * size
         merit -= 0.3 * np.maximum(landed["strain"] - 0.6, 0) + 0.2 * landed["fell"]
         return np.where(tallies["blew_up"].any(axis=1), -1e3, np.nan_to_num(merit, nan=-1e3))

@@ -159,4 +159,5 @@ class MapElites(RetestingOptimiser[MapElitesStage]):
         return rng.integers(elites, size=count), rng.integers(elites, size=count)
 
     def retest_priority(self) -> Floats:
+        """Highest for members with few tests, and for those near the top of their cell."""
         return 1 / (self.state["tests"] * (1 + self.state["depth"]))

@@ -62,7 +62,8 @@ class Nsga2Stage(RetestingStage):
 
     def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> Rows:
         """The first front, thinned where it is most crowded, in the order of the first axis."""
-        front = tools.sortNondominated(_individuals(values * self.signs), 1, True)[0]
+        individuals = _individuals(values * self.signs)
+        front = tools.sortNondominated(individuals, k=1, first_front_only=True)[0]
         while len(front) > self.front:
             front = tools.selNSGA2(front, len(front) - 1)
         rows = np.array([each.row for each in front])

@@ -134,7 +134,7 @@ class _ShapeGaussian:
         self._bounds = np.hstack([[[0.0] * size, [1.0] * size], grown.bounds])
         may_move = np.flatnonzero(grown.bounds[0] < grown.bounds[1])
         tunable_first = np.argsort(~np.isin(may_move, grown.genes.tunable), kind="stable")
-        moved = np.sort(may_move[tunable_first][:MOST_VALUES])
+        moved = np.sort(may_move[tunable_first][:MOST_VALUES])  # a full covariance is costly
         self._free = np.concatenate([np.arange(size), size + moved])
         self.centre: Floats = np.concatenate([np.full(size, 0.5), grown.genome])
         self.covariance: Floats = np.eye(len(self._free))

@@ -76,7 +76,7 @@ def stride_experiments(experiment: Experiment) -> list[Experiment]:
     experiments = []
     for number, gait in enumerate(gaits):
         task = _task_of("stroll" if gait in _WALKS else "sprint")
-        along = 2 * number / (len(gaits) - 1)
+        along = 2 * number / (len(gaits) - 1)  # 0 for the first gait, 1 half-way, 2 for the last
         sprints = along == 2
         froude = _HIGHEST_FROUDE if sprints else slowest * (_MIDDLE_FROUDE / slowest) ** along
         task = task.replace(froude=froude, fitness=task.fitness.replace(dawdle=10 * (not sprints)))
@@ -101,7 +101,7 @@ class StrideSearch(AskTellOptimiser[StridesStage]):
         self._found: NamedArrays = {}  # behind the genome that was last asked for
 
     def ask(self, rng: np.random.Generator) -> Proposal:
-        """Take each search some generations further."""
+        """Advance each stride's search and the jump's, and propose one genome with their best."""
         simulator, generation = self.workers.simulator, int(self.state.get("generations", 0))
         assert isinstance(simulator.controller, Agile)
         self._found, costs, gaits = {"generations": np.array(generation + 1)}, [], []
@@ -115,10 +115,10 @@ class StrideSearch(AskTellOptimiser[StridesStage]):
         jump = JumpSearch(self.workers, guided, self._part("jump"))
         costs += [jump.run_generation(rng) for _ in range(_TURNS)]
         self._found |= {f"jump/{key}": value for key, value in jump.state.items()}
-        return Proposal(jump.best()[None], 1, Cost.total(*costs))
+        return Proposal(jump.best()[None], proven=1, cost=Cost.total(*costs))
 
     def _part(self, name: object) -> NamedArrays:
-        """One search's own state."""
+        """The state that is stored under "name/": a stride's by its number, or the jump's."""
         prefix = f"{name}/"
         return {k.removeprefix(prefix): v for k, v in self.state.items() if k.startswith(prefix)}
 
@@ -133,11 +133,10 @@ def _search_on(
     workers: Workers, state: NamedArrays, generation: int, rng: np.random.Generator
 ) -> tuple[NamedArrays, Cost]:
     """Run one stride's search for `_TURNS` generations. Returns its new state and their cost."""
-    genes, stage = (
-        workers.simulator.controller.genes,
-        _PHASES[max(g for g in _PHASES if g <= generation)],
-    )
+    genes = workers.simulator.controller.genes
+    stage = _PHASES[max(first for first in _PHASES if first <= generation)]
     optimiser = stage.build(genes, state.pop("leaders", np.zeros((0, genes.size))))
+    # A new phase has another optimiser, which takes over only the last one's leaders.
     optimiser.state, costs = {} if generation in _PHASES else state, []
     for turn in range(_TURNS):
         proposal, key = optimiser.ask(rng), [int(rng.integers(2**63))]

@@ -73,10 +73,11 @@ class ZooStage(GenomeStage):
     def faults(self, assessment: Assessment) -> Floats:
         """For each genome, the share of its trials that fell; or 1 if it would fail the audit.
 
-        That is foreseen from fading, from strain, and from getting nowhere.
+        It is taken to fail if its `fade` or `strain` term is too large a share of its distance,
+        or if that distance is next to nothing beside the greatest.
         """
         score = assessment.terms["distance"]
-        score = score * np.sign(score[np.argmax(assessment.fitness)])
+        score = score * np.sign(score[np.argmax(assessment.fitness)])  # the fittest's way is +
         fades, strains = assessment.terms["fade"], assessment.terms["strain"]
         risky = (fades > _MOST_FADE * score) | (strains > _MOST_STRAIN * score)
         return np.maximum(assessment.falls, risky | (score <= _LEAST_SCORE * np.nanmax(score)))

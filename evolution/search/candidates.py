@@ -105,7 +105,8 @@ class Candidate(NamedTuple):
 
 
 def chance_of_passing(falls: Sequence[bool]) -> float:
-    """The chance that a gait with these falls has no more in the audit than are allowed."""
+    """The binomial chance that a gait with these falls has no more in the audit than allowed."""
+    # Half a fall is added, so that a few trials without one do not give a rate of 0.
     rate, trials = (sum(falls) + 0.5) / (len(falls) + 1), standards.TRIALS
     return sum(
         math.comb(trials, count) * rate**count * (1 - rate) ** (trials - count)

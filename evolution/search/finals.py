@@ -81,7 +81,7 @@ class Finals:
         return self._final(qualified)
 
     def gaits(self, finalists: Floats, reserves: Floats, archive: Floats) -> list[Candidate]:
-        """The champion, then the best of the archive's other gaits. One may yet take the title."""
+        """The champion, then the archive's best other gaits. A clearly better one replaces it."""
         champion = self.champion(finalists, reserves)
         others = self._other_gaits(champion, archive)
         challenger = max(others, key=lambda other: other.merit, default=None)
@@ -99,7 +99,11 @@ class Finals:
         return self._play(winners, self._rounds.reported)
 
     def _final(self, qualified: list[Candidate]) -> Candidate:
-        """The best on pymunk, unless it fails to beat the starting champion surely."""
+        """Play the final on pymunk, and return its winner.
+
+        If the run began from a champion, that is returned instead, unless the winner is fitter on
+        the same further trials, with a mean gain of more than `_SURE` standard errors.
+        """
         (winner,) = self._tournament(qualified, (self._rounds.final, best(1)))
         if not self._search.start:
             return winner

@@ -60,13 +60,13 @@ class Rounds:
         size, settings, usual = search.finals or 1.0, experiment.trials, experiment.task.duration
         longest = min(_LONGER * usual, standards.DURATION) if settings.varied else usual
         duration = max(longest * min(4 * math.sqrt(size), 1), usual)
-        last = max(math.ceil(search.final_trials * size), min(search.final_trials, 3))
-        few, rates = math.ceil(last / 4), experiment.fine_rates()
+        in_final = max(math.ceil(search.final_trials * size), min(search.final_trials, 3))  # trials
+        few, rates = math.ceil(in_final / 4), experiment.fine_rates()
         self.bodies = math.ceil(bodies_in_zoo(search.stages) * min(2 * math.sqrt(size), 1))
         self.first = Round(0, few, duration, rates, settings.iterations, physics)
         self.semi_final: Round | None = None
-        self.final = self.first._replace(number=1, trials=last, physics="pymunk")
-        self.paired = self.final._replace(number=2, trials=2 * last)
+        self.final = self.first._replace(number=1, trials=in_final, physics="pymunk")
+        self.paired = self.final._replace(number=2, trials=2 * in_final)
         self.gait_first = self.first._replace(number=3)
         self.gait_final = self.final._replace(number=4, trials=2 * few)
         self.gait_zoo = self.first._replace(number=6, trials=1, rates=rates[-1:])
@@ -118,7 +118,8 @@ class Rounds:
             trials = WIDTH * math.ceil(trials / WIDTH)
         elif self._physics == "lanes":
             trials *= _LANE_STEPS
-        effort = (round_.iterations + 5) / (settings.iterations + 5)  # the rest is worth about 5
+        # The rest of a step takes about as long as 5 of the solver's iterations.
+        effort = (round_.iterations + 5) / (settings.iterations + 5)
         return trials * round_.duration * float(np.mean(round_.rates)) * effort
 
 

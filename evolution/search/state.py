@@ -41,7 +41,11 @@ class SearchState:
         return self.config.replace(search=search.replace(stages=stages, **bounds))
 
     def extend(self, generations: int | None, time: float | None) -> None:
-        """Run this much more: in the stages that are left, or in another pass through them."""
+        """Plan this much more search, in the stages that are left.
+
+        A finished search gets the last stage of each method again (those of bodies alone, if it
+        has any), without `random` and those that make a first genome, unless that is the only one.
+        """
         search, now = self.config.search, self.schedule.stage
         ahead = search.stages[now:]
         if self.schedule.finished:
