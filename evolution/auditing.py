@@ -35,8 +35,8 @@ class Auditor:
         self._workers, self._simulator = workers, workers.simulator
         self._champion, self._genome = champion, champion.values
         self._trials, self._report = trials, report
-        self._way = champion.task.direction or 1
-        self._window = min(champion.selection.duration, trials.duration)
+        self._way = champion.task.direction or 1  # the sign of a good score
+        self._window = min(champion.selection.duration, trials.duration)  # s that retention is over
         ground = self._simulator.model.ground[0].kind
         self._rough, self._on_course = ground == HEIGHTFIELD, ground == COURSE
         self._steered = champion.task.gives_commands
@@ -48,7 +48,8 @@ class Auditor:
     def inspection(self, inspector: Inspector, trial: TrialSet, tally: Any) -> Inspection:
         """What the audit keeps of a trial that `inspector` has read.
 
-        On hills or bumps, the late stretch is set against a fresh start from the same place.
+        On hills or bumps, its early score is replaced by that of a fresh start where its late
+        stretch began, so that harder ground is not taken for a gait that fades.
         """
         found = inspector.inspection(bool(tally.blew_up))
         if not self._rough or self._steered or found.fell or found.blew_up:
@@ -106,18 +107,18 @@ class Auditor:
         return float(np.median(list(self._workers.each(one, trials))))
 
     def _like_with_like(self, context: AuditContext) -> AuditContext:
-        """The context, with a baseline score from trials that are like the audit's.
+        """The context, with a baseline for retention from trials that are like the audit's.
 
-        The stored score serves only for trials like its own, and otherwise another is measured. A
-        file does not say whether it was changed, so its stored figures are tried again.
+        The stored baseline is measured again if ground or commands vary by trial, if the finals
+        were longer than the audit, or if the reported trials no longer give the stored score.
         """
         champion, simulator = self._champion, self._simulator
         differ = self._rough or self._on_course or self._steered or self._trials.only(0).paths.size
-        own_courses = champion.trials.varied and differ
+        depends_on_luck = champion.trials.varied and differ
         afresh = (
             "Retention is against its score on these starts, in the physics that it was bred in"
         )
-        if own_courses:  # easy or hard ground or commands in the finals say nothing of the gait
+        if depends_on_luck:  # the finals may have drawn easy or hard ground or commands
             notes: tuple[str, ...] = ()
         elif not math.isclose(self._window, champion.selection.duration, rel_tol=0.01):
             notes = (f"{afresh}, since its finals were longer.",)
@@ -171,10 +172,10 @@ class Auditor:
         searched = self._as_in_search().first(_FITNESS_TRIALS)
         audited = self._trials.first(_FITNESS_TRIALS)
         rng = np.random.default_rng(self._trials.key)
-        chance = self._simulator.controller.genes.random(rng, _FITNESS_TRIALS)
-        zero = np.median(self._fitness((genome, searched.only(0)) for genome in chance))
+        random_genomes = self._simulator.controller.genes.random(rng, _FITNESS_TRIALS)
+        zero = np.median(self._fitness((genome, searched.only(0)) for genome in random_genomes))
         before = self._fitness((self._genome, trial) for trial in searched) - zero
-        if np.quantile(before, 0.25) <= 0:
+        if np.quantile(before, 0.25) <= 0:  # a quarter of its trials do no better than chance
             how = "Nor was retention, since its fitness is not clearly above random genomes'."
             return dataclasses.replace(context, notes=(unchecked, how))
         now = self._fitness((self._genome, trial) for trial in audited.cut(self._window)) - zero

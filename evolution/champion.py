@@ -89,10 +89,10 @@ class Champion(Experiment, _ChampionHeading):
             asked += getattr(self.task, "speeds", None) or ()
             for index, problem in enumerate(map(speeds.refusal, asked)):
                 if problem:
-                    keys = "commands", "speeds", "speed", "froude"
+                    keys = "commands", "speeds", "speed", "froude"  # blame the first that is set
                     key = next(each for each in keys if getattr(self.task, each, None))
-                    line = (index, "speed") if key == "commands" else ()
-                    raise Invalid(problem, "task", key, *line)
+                    within = (index, "speed") if key == "commands" else ()
+                    raise Invalid(problem, "task", key, *within)
         return self
 
     @property

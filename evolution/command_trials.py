@@ -25,7 +25,7 @@ _SETTLING, _HOLDING, _RECOVERY, _STRIDE = 6.0, 16.0, 10.0, 4.0
 _ACCELERATION = 0.2 * GRAVITY  # at which it has time to reach a speed, before it settles
 _SHOVES = [0.25 * n for n in range(1, 16)]  # × the shove of its allowances
 _MOST_SPEEDS = 8  # of a script's
-_WALKING_FROUDE = 0.2
+_WALKING_FROUDE = 0.2  # speed² / (g × hip height) of an easy walk
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 
@@ -56,17 +56,17 @@ class CommandTrials:
         self.allowances = Allowances.for_hip_height(gait_length(self._creature))
 
     def measure(self, each: Mapper = map) -> Obedience:
-        """Try all that it was bred for. `each` may share the work among threads.
+        """Try it on held speeds, standing, jumps and shoves. `each` may map over threads.
 
         A controller with no range of its own that was bred on a script gets only that script's
         speeds, and jumps only if the script has one.
         """
         script, (back, walk, run) = self._simulator.model.script, self.speeds
         asked = sorted({back, back / 2, 0.0, walk / 2, *np.linspace(walk, run, 4).tolist()})
-        paces, jumps = sorted({0.0, walk, run}), True
+        paces, jumps = sorted({0.0, walk, run}), True  # paces: the speeds to jump and shove at
         if len(script) and not self._simulator.experiment.controller.takes_commands:
             asked = sorted({float(line.speed) for line in script if not line.jump} or {0.0})
-            asked = asked[:: -(-len(asked) // _MOST_SPEEDS)]
+            asked = asked[:: -(-len(asked) // _MOST_SPEEDS)]  # every nth, with n rounded up
             paces, jumps = sorted({asked[0], asked[-1]}), any(line.jump for line in script)
         return Obedience(
             speeds=tuple(each(self.hold, asked)),
@@ -77,7 +77,7 @@ class CommandTrials:
         )
 
     def hold(self, speed: float, trials: int = 3) -> HeldSpeed:
-        """Ask for a speed, and measure its mean over a few strides once it has settled."""
+        """Ask for a speed, and give the settled mean speed that is farthest off, and the falls."""
         held = []
         for live in self._moving_at(speed, trials):
             trace = self._go_on(live, _HOLDING * self._unit)
@@ -104,9 +104,10 @@ class CommandTrials:
         return farthest
 
     def jump(self, speed: float, trials: int = 5) -> Jumps:
-        """Ask for a jump at a steady speed, at even points of the stride.
+        """Ask for a jump at a steady speed, at even points of the stride, and give the medians.
 
-        The delay lasts until a foot is last on the ground before the jump's peak.
+        The height is the lowest foot's at its peak, over `gait_length`, and 0 after a fall. The
+        delay is the seconds from the command to the last touch of the ground before that peak.
         """
         feet = body_plan(self._creature).feet or [link.name for link in self._creature.links]
         jumping = slice(self._ticks(2 * JUMP_TIME * self._unit))
@@ -157,7 +158,7 @@ class CommandTrials:
         return LiveTrial(self._simulator, self._genome, trial, longest)
 
     def _settle(self, live: LiveTrial, speed: float, change: float, strides: float = 0.0) -> None:
-        """Ask for a speed, and wait for it to make that `change`, to settle, and to stride on."""
+        """Ask for a speed, and run on: to change speed by `change` m/s, settle, then `strides`."""
         live.ask_speed(speed)
         seconds = abs(change) / _ACCELERATION + (_SETTLING + strides * _STRIDE) * self._unit
         live.advance(self._ticks(seconds))

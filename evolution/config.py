@@ -139,7 +139,7 @@ class Config(Experiment, _ConfigHeading):
             problem = "cannot be held while bodies grow and lose legs; leave it out, or use reshape"
             raise Invalid(problem, "controller", "gait")
         encoding.check()
-        vars(self)["search"] = search.replace(budget=encoding.budget)
+        vars(self)["search"] = search.replace(budget=encoding.budget)  # a section is frozen
         return self
 
     @model_validator(mode="after")

@@ -24,6 +24,7 @@ from worlds.trials import Purpose, TrialPlan, TrialSet
 
 TraceSink = Callable[[int, Trace], None]
 _GAIT_TIME, _GAIT_TICKS = 20.0, 10_000  # s and ticks of a trial that its gait is measured on
+_LEAST_TRAVEL = 1e-3  # body lengths in a trial, under which there is no cost of transport
 
 
 @dataclass(frozen=True)
@@ -215,8 +216,8 @@ def _summary(
     sound = tallies[~tallies["blew_up"]]
     distance, time = np.abs(sound["x"]).sum(), sound["time"].sum()
     weight = simulator.experiment.weight
-    moved = distance > 1e-3 * simulator.size * len(tallies)
-    follows = sound["target_distance_sum"].any()
+    moved = distance > _LEAST_TRAVEL * simulator.size * len(tallies)
+    has_target = sound["target_distance_sum"].any()
     columns = results.speed[0], results.trial_fitness[0], tallies["fell"], results.score[0]
     return Evaluation(
         fitness=float(results.fitness[0]),
@@ -229,7 +230,7 @@ def _summary(
         terms={name: float(values.mean()) for name, values in results.terms.items()},
         cost_of_transport=float(sound["work_sum"].sum() / weight / distance) if moved else None,
         target_distance=float(sound["target_distance_sum"].sum() / time / simulator.size)
-        if follows
+        if has_target
         else None,
         trials=tuple(map(TrialResult, *(column.tolist() for column in columns))),
         audit=audit,

@@ -43,7 +43,10 @@ class BirthRegister:
     def add_generation(
         self, origins: Sequence[Origin], generation: int, fitness: Floats
     ) -> list[Individual]:
-        """Number a generation's genomes, unless they have no origins or the run has no room."""
+        """Give ids to a generation's genomes, and keep those in `latest` as the next one's parents.
+
+        Returns their rows: none without `origins`, or once `MOST_INDIVIDUALS` have been born.
+        """
         births = []
         if origins and self.born < MOST_INDIVIDUALS:
             for (operator, places), value in zip(origins, fitness.tolist(), strict=True):

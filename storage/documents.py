@@ -74,10 +74,10 @@ class Document:
             if depth == len(parts):
                 holder[slot] = value
                 self.overridden.add(path)
-            elif present is None and isinstance(items := default(path), list):
+            elif present is None and isinstance(items := default(path), list):  # a list left out
                 holder[slot] = items
                 self.overridden.add(path)
-            elif not isinstance(present, dict | list):
+            elif not isinstance(present, dict | list):  # nothing, or a word short for a section
                 holder[slot] = {} if present is None else {_key_of_word(path): present}
                 self.overridden.add(path)
             else:
@@ -109,7 +109,7 @@ def _slot(holder: dict[str, Any] | list[Any], part: str, path: KeyPath) -> Any:
     """The key or the index that one part of a `--set` key stands for in its holder."""
     if isinstance(holder, dict):
         return _spelling(holder, part)
-    if part.isdecimal() and len(part) < 10 and int(part) < len(holder):
+    if part.isdecimal() and len(part) < 10 and int(part) < len(holder):  # `int` refuses huge text
         return int(part)
     for index, item in enumerate(holder):
         labels = [item]

@@ -21,6 +21,7 @@ _BLOCK = 1 << 20  # bytes that are read at once
 
 Checksum = tuple[int, int]
 """A file's size and CRC-32. Unlike a hash, it can be carried on when the file grows."""
+_MATCHES_NO_FILE: Checksum = (-1, 0)
 
 
 @dataclass
@@ -82,7 +83,7 @@ class Manifest:
         if self._user_edited_the_same(name, checksum):
             self.say_left(latest)
             return latest
-        own = latest if self.is_unchanged(name) else None
+        own = latest if self.is_unchanged(name) else None  # the file that may be replaced
         spare, path = self._first_free_path(name, own, checksum)
         before = self._checksum(path)
         if own and before != checksum:
@@ -145,7 +146,7 @@ class Manifest:
             log.warning("%s", message)
 
     def _user_edited_the_same(self, name: str, checksum: Checksum) -> bool:
-        """Whether this very content was written before, and the user has edited it since."""
+        """Whether evogait last wrote this very content here, and the user has edited it since."""
         record = self._records.get(name)
         if not record or record.checksums[-1] != checksum or self.is_unchanged(name):
             return False
@@ -161,6 +162,7 @@ class Manifest:
         )
 
     def _spare_path(self, name: str, spare: int) -> Path:
+        """The name's path for 0, with `.new` before its ending for 1, and then `.new-2` on."""
         path = self.folder / name
         mark = ".new" if spare == 1 else f".new-{spare}"
         return path.with_stem(path.stem + mark) if spare else path
@@ -245,7 +247,7 @@ def _read_records(path: Path) -> dict[str, _FileRecord]:
     with contextlib.suppress(LookupError, TypeError, ValueError, OverflowError):
         return {
             str(each["name"]): _FileRecord(
-                [(int(size), int(crc)) for size, crc in each["checksums"]] or [(-1, 0)],
+                [(int(size), int(crc)) for size, crc in each["checksums"]] or [_MATCHES_NO_FILE],
                 int(each["spare"]),
                 bool(each["presumed"]),
             )

@@ -74,12 +74,12 @@ def decode_picture(content: bytes, longest: int) -> tuple[Image.Image, tuple[int
 
 def _as_srgb(image: Image.Image, longest: int) -> Image.Image:
     """Convert a picture of any mode to RGBA, by its colour profile if it has one, and shrink it."""
-    profile, ink = image.info.get("icc_profile"), image.mode == "CMYK"
+    profile, is_cmyk = image.info.get("icc_profile"), image.mode == "CMYK"
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip and not scale
         levels = np.asarray(image)
         alpha = 255 * (levels != image.info.get("transparency", -1))
         image = Image.fromarray(np.dstack([(levels >> 8).clip(0, 255), alpha]).astype(np.uint8))
-    if not ink:
+    if not is_cmyk:  # a CMYK profile needs the picture still in CMYK
         image = image.convert("RGBA")
     image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
     if profile:
@@ -88,7 +88,7 @@ def _as_srgb(image: Image.Image, longest: int) -> Image.Image:
                 ImageCms.ImageCmsProfile(io.BytesIO(profile)),
                 ImageCms.createProfile("sRGB"),
             )
-            mode = "RGB" if ink else "RGBA"
+            mode = "RGB" if is_cmyk else "RGBA"
             image = ImageCms.profileToProfile(image, theirs, ours, outputMode=mode) or image
         except (OSError, ImageCms.PyCMSError):
             pass  # the profile is broken or is one for grey, so the levels stand as they are

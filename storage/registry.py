@@ -278,6 +278,7 @@ def _entry_points() -> list[metadata.EntryPoint]:
 
 @functools.cache
 def _untried() -> list[metadata.EntryPoint]:
+    """The entry points not yet imported: one shared list, which `load_installed` empties."""
     return list(_entry_points())
 
 

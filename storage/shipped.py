@@ -76,6 +76,7 @@ def locate(
 
 
 def _first_file(paths: list[Path], but_not: Path | None) -> Path | None:
+    """The first of these paths that exists, is no folder, and is not `but_not`."""
     found = (path for path in paths if path != but_not and os.path.exists(path))  # noqa: PTH110
     return next((path for path in found if not path.is_dir()), None)
 

@@ -38,9 +38,9 @@ def validate(schema: type[S], document: Document) -> S:
 
 
 def _key_for_word(schema: type[Section], key: KeyPath, word: str, by_flag: bool) -> str:
-    """The end of a message that points to the key of a section whose choice this word is.
+    """A "did you mean" hint for a word that was given in the place of the section at `key`.
 
-    So `world=water` leads to `world.medium=water`. It is empty if there is no such key.
+    So `world=water` leads to `world.medium=water`. It is empty if no field there takes the word.
     """
     for dotted, field in fields_within(fields_by_key(schema)):
         section, _, name = dotted.rpartition(".")

@@ -142,6 +142,7 @@ def write_text(path: Path, text: str) -> None:
 
 class _Dumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        """Always indent a list under its key, which PyYAML does not."""
         super().increase_indent(flow, False)
 
     def ignore_aliases(self, data: Any) -> bool:
@@ -163,6 +164,7 @@ class _Dumper(yaml.SafeDumper):
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
     def represent_float(self, data: float) -> yaml.ScalarNode:
+        """Write 2.0 as 2, unless it is huge or a negative zero."""
         whole = data.is_integer() and abs(data) < 1e15 and str(data) != "-0.0"
         return self.represent_int(int(data)) if whole else super().represent_float(data)
 

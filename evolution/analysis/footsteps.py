@@ -32,10 +32,11 @@ def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
     starts, ends = spells(down)
     if not len(starts):
         return starts, ends
-    swings = starts[1:] - ends[:-1] >= _BOUNCE * stride
-    starts, ends = starts[np.r_[True, swings]], ends[np.r_[swings, True]]
+    is_swing = starts[1:] - ends[:-1] >= _BOUNCE * stride
+    starts, ends = starts[np.r_[True, is_swing]], ends[np.r_[is_swing, True]]
     lengths = ends - starts
-    real = lengths >= _SCUFF * min(np.median(np.repeat(lengths, lengths)), stride)
+    usual = np.median(np.repeat(lengths, lengths))  # weighted by length, so scuffs barely count
+    real = lengths >= _SCUFF * min(usual, stride)
     return starts[real], ends[real]
 
 
@@ -62,7 +63,10 @@ def main_touchdowns(down: Flags, stride: float) -> Rows:
 
 
 def phase(landings: Rows, first: Rows) -> float | None:
-    """Measure how far through the first foot's strides these landings come, from 0 to 1."""
+    """Return the circular mean of how far through a stride these landings come, from 0 to 1.
+
+    `first` is the rows at which strides start. None if no landing is within a whole stride.
+    """
     if len(first) < 2:
         return None
     within = landings[(landings >= first[0]) & (landings <= first[-1])]

@@ -37,7 +37,7 @@ class Measure(NamedTuple):
 
 
 def _ratio(part: str, whole: str) -> Callable[[Results], Floats]:
-    """Make the measure that divides one column of the tallies by another, or is 0 without it."""
+    """Make the measure that divides the tallies' `part` by their `whole`, or is 0 if that is."""
 
     def take(results: Results) -> Floats:
         tallies: Any = results.tallies

@@ -46,7 +46,8 @@ def measure_gait(experiment: Experiment, trace: Trace) -> Gait:
 def _without_heels(creature: Creature, plan: BodyPlan, trace: Trace) -> footsteps.Flags:
     """Return the contacts, with each heel's touch given to its foot.
 
-    A shank that has no `heel` marked touches by its heel while its foot is down too.
+    A shank's touch is by its heel if it is not lying flat and its foot is down too, or if it is
+    by the end that the link marks as its `heel`.
     """
     tree, contacts = LinkTree(creature, plan.trunk), trace.contacts.copy()
     for foot, shank in heels(creature, plan).items():
@@ -72,16 +73,14 @@ class Analysis:
         self._in_water = self._world.medium == "water"
         self.strides = find_strides(self._creature, self._plan, trace)
         rows = self.strides.rows
-        self._time, self._contacts = (
-            trace.time[rows],
-            _without_heels(self._creature, self._plan, trace)[rows],
-        )
-        self._turns, self._bends = trace.angles[rows], trace.joint_angles[rows]
-        self._flight = self._share(~any_down(self._contacts))
+        self._time = trace.time[rows]
+        self._contacts = _without_heels(self._creature, self._plan, trace)[rows]
+        self._link_angles, self._joint_angles = trace.angles[rows], trace.joint_angles[rows]
+        self._flight = self._mean(~any_down(self._contacts))
         self._on_the_wing = self._is_borne_by_wings()
         legs = () if self._in_water or self._on_the_wing else self._plan.legs
         self._soles = {leg: Sole(self._creature, leg.feet, trace, rows) for leg in legs}
-        self._others = ~np.isin(trace.links, self._plan.feet)
+        self._not_feet = ~np.isin(trace.links, self._plan.feet)
         self._speed, self._way = self._travel()
         self._moves = self._speed > _NOWHERE * math.sqrt(GRAVITY * self._length)
 
@@ -90,9 +89,9 @@ class Analysis:
         period = self.strides.period
         seconds = period * float(self._time[1] - self._time[0]) if period else None
         feet = {leg.feet[0]: self._foot(leg, sole.down) for leg, sole in self._soles.items()}
-        swings = dict(zip(self._trace.joints, self._swings(self._bends).tolist(), strict=True))
+        swings = zip(self._trace.joints, self._swings(self._joint_angles).tolist(), strict=True)
         flight, turns = self._flight, self._turning_joints()
-        lean = np.abs(wrapped(self._turns[:, self._creature.link_index(self._plan.trunk)]))
+        lean = np.abs(wrapped(self._link_angles[:, self._creature.link_index(self._plan.trunk)]))
         return Gait(
             name=self._name(list(feet.values()), flight),
             speed=self._speed,
@@ -101,12 +100,12 @@ class Analysis:
             regularity=self.strides.regularity,
             froude=self._froude(),
             flight=None if self._in_water else flight,
-            lean=self._share(lean),
+            lean=self._mean(lean),
             greatest_lean=float(lean.max()),
             feet=feet,
-            swings={joint: swing for joint, swing in swings.items() if joint not in turns},
+            swings={joint: swing for joint, swing in swings if joint not in turns},
             other_contacts={
-                name: self._share(down)
+                name: self._mean(down)
                 for name, down in zip(self._trace.links, self._contacts.T, strict=True)
                 if name not in self._plan.feet and down[self.strides.whole].any()
             },
@@ -125,7 +124,8 @@ class Analysis:
 
     def _turning_joints(self) -> dict[str, float]:
         """Count the turns in a second of each joint that goes round at least once."""
-        turns, seconds = (self._bends[-1] - self._bends[0]) / 360, float(np.ptp(self._time))
+        turns = (self._joint_angles[-1] - self._joint_angles[0]) / 360
+        seconds = float(np.ptp(self._time))
         named = zip(self._trace.joints, turns.tolist(), strict=True)
         return {joint: count / seconds for joint, count in named if abs(count) >= 1}
 
@@ -135,14 +135,15 @@ class Analysis:
         if not self._creature.has_wings or self._in_water or self._flight < _FLIES or not half:
             return False
         first, middle, last = self._trace.centre[self.strides.rows][[0, half, 2 * half], 1]
+        # Its downward acceleration, m/s², as the second difference of three heights.
         sinking = (2 * middle - first - last) / (self._time[half] - self._time[0]) ** 2
         return bool(sinking < (1 - _BORNE) * self._world.gravity)
 
     def _flaps(self) -> bool:
         """Tell whether the wings beat. Each counts by its area, so a tail may trim a glide."""
         areas = [wing_area(link) for link in self._creature.links]
-        trunk = self._turns[:, [self._creature.link_index(self._plan.trunk)]]
-        swings = self._swings(self._turns - trunk)
+        trunk = self._link_angles[:, [self._creature.link_index(self._plan.trunk)]]
+        swings = self._swings(self._link_angles - trunk)
         moving = np.multiply(areas, swings > _LIMP)  # a fixed wing does not hide one that beats
         beat = np.average(swings, weights=moving) if moving.sum() > _BEATING * sum(areas) else 0
         return bool(beat >= _FLAPS)
@@ -152,12 +153,15 @@ class Analysis:
         along, up = np.subtract(*self._trace.centre[self.strides.rows][[-1, 0]])
         return bool(self._moves and abs(along) > -up and not self._flaps())
 
-    def _share(self, values: Floats | footsteps.Flags) -> float:
+    def _mean(self, values: Floats | footsteps.Flags) -> float:
         """Average these values over whole strides."""
         return float(values[self.strides.whole].mean())
 
     def _travel(self) -> tuple[float, Floats]:
-        """Return the speed, and for each row whether it is heading for +x (1) or −x (−1)."""
+        """Return the speed, and for each row whether it is heading for +x (1) or −x (−1).
+
+        The path is taken as straight between marks whole strides apart, so sway adds no distance.
+        """
         count, period = len(self._time) - 1, self.strides.period
         if not count:
             return 0.0, np.ones(1)
@@ -167,7 +171,7 @@ class Analysis:
         rows, centre = np.arange(count + 1), self._trace.centre[self.strides.rows]
         time, x, y = (np.interp(marks, rows, values) for values in (self._time, *centre.T))
         if self._in_water:
-            x -= self._world.wind * time
+            x -= self._world.wind * time  # the wind is the water's current
         elif self._contacts.any():  # a leap's height is no headway
             surface = self._trace._surface
             y = way_height(surface, x, body_length(self._creature)) if surface else 0 * y
@@ -179,7 +183,7 @@ class Analysis:
         sole, period = self._soles[leg], self.strides.period
         slip = phase = ahead = landings = None
         if self._moves:
-            slip = self._share(sole.slides) / float(self._time[1] - self._time[0]) / self._speed
+            slip = self._mean(sole.slides) / float(self._time[1] - self._time[0]) / self._speed
         if period and not self._rolling[list(map(self._creature.link_index, leg.feet))].all():
             landings = len(footsteps.touchdowns(down, period)) * period / len(self._time)
             if landings >= _STEPS:
@@ -187,9 +191,9 @@ class Analysis:
                 phase = footsteps.phase(main, self.strides.starts)
         if (twin := self._plan.twin(leg)) and twin in self._soles:
             lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
-            ahead = self._share((np.sign(lead) + 1) / 2)
+            ahead = self._mean((np.sign(lead) + 1) / 2)  # level, within rounding, counts half
         lift = float(np.median([each.max() for each in self.strides.each(sole.height)]))
-        return Foot(self._share(down), slip, lift, phase, ahead, landings)
+        return Foot(self._mean(down), slip, lift, phase, ahead, landings)
 
     def _name(self, feet: list[Foot], flight: float) -> str:
         """Name the gait: one that needs no legs, such as fly or roll, or else by footfalls."""
@@ -200,7 +204,7 @@ class Analysis:
             return "fall"
         if self._on_the_wing:
             return "fly" if self._flaps() else "drift"
-        driven = bool((np.ptp(self._bends, axis=0) > _LIMP).any())
+        driven = bool((np.ptp(self._joint_angles, axis=0) > _LIMP).any())
         if self._in_water:
             return "swim" if driven and self._moves else "drift"
         if flight >= _FLIES:
@@ -211,7 +215,7 @@ class Analysis:
             return "roll"
         if not driven:
             return "drift"
-        if self._leans_on(self._others):
+        if self._leans_on(self._not_feet):
             legs = [np.isin(self._trace.links, leg.links) for leg in self._soles]
             if flight < AIRBORNE or not legs or self._leans_on(~np.any(legs, axis=0)):
                 return "hop" if flight >= LEAPS else "crawl"
@@ -222,7 +226,7 @@ class Analysis:
 
     def _leans_on(self, links: footsteps.Flags) -> bool:
         """Tell whether any of these links is down for much of the body's time on the ground."""
-        return self._share(any_down(self._contacts, links)) > _OFF_ITS_FEET * (1 - self._flight)
+        return self._mean(any_down(self._contacts, links)) > _OFF_ITS_FEET * (1 - self._flight)
 
     def _rolls(self) -> bool:
         """Tell whether most of what touches the ground goes round: wheels, or the whole body."""
@@ -234,5 +238,5 @@ class Analysis:
         """Tell for each link whether it goes round. A slow wheel need not make a whole turn."""
         creature = self._creature
         discs = [link.length < _DISC * link_radius(creature, link) for link in creature.links]
-        turned = np.abs(self._turns[-1] - self._turns[0])
-        return np.asarray((np.ptp(self._turns, axis=0) > 360) | (discs & (turned > _ROLLED)))
+        turned = np.abs(self._link_angles[-1] - self._link_angles[0])
+        return np.asarray((np.ptp(self._link_angles, axis=0) > 360) | (discs & (turned > _ROLLED)))

@@ -62,7 +62,7 @@ def name_on_legs(
 
 
 def _nearest_order(pairs: Sequence[tuple[float, float]], names: Sequence[str]) -> str:
-    """Pick the gait whose order of footfalls is most like that of a hind and a fore pair."""
+    """Pick of `names` the gait whose footfalls best fit the hind and the fore pair's phases."""
     hind, fore = pairs
     orders = [(name, FOUR_LEGGED[name]) for name in names]
     orders += [(name, order) for name, order in _OTHER_ORDERS if name in names]

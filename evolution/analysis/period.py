@@ -14,7 +14,7 @@ _AS_GOOD = 0.25  # of that mean: the shortest lag that comes this near to the be
 def poses(trace: Trace, rows: slice, trunk: int, size: float) -> Floats:
     """Return the pose in each row, in °: each joint, the trunk's tilt, and the height.
 
-    The height is over the way, and is given as the angle that it spans from `size` away.
+    The height is the centre's over `way_height`, in units of `size`, and is read as radians.
     """
     x, y = trace.centre[rows].T
     surface = trace._surface
@@ -35,6 +35,7 @@ def find_period(angles: Floats) -> float | None:
     dips = (here < before) & (here <= after)
     lags, before, here, after = lags[dips], before[dips], here[dips], after[dips]
     shifts = (before - after) / (2 * (before - 2 * here + after))  # to a parabola's lowest point
+    # The mismatch at each of those lowest points, as a share of its mean at the lags up to there.
     depths = np.maximum(here - (before - after) * shifts / 4, 0) * lags / mismatch.cumsum()[lags]
     if not len(lags) or depths.min() > _REPEATS:
         return None
@@ -50,6 +51,7 @@ def regularity(angles: Floats, period: float) -> float:
     if usual < np.radians(_STILL) ** 2:
         return 0.0
     near = np.arange(lag - 1, min(lag + 2, len(mismatch)))
+    # The period is no whole number of rows, so the mismatch there is interpolated.
     between = np.polyval(np.polyfit(near - lag, mismatch[near], len(near) - 1), period - lag)
     return float(np.clip(1 - between / usual, 0, 1))
 
@@ -65,6 +67,7 @@ def _mismatches(angles: Floats) -> Floats:
     Angles are points on a circle, so that a wheel is back where it was after one turn.
     """
     rows, points = len(angles), np.exp(1j * np.radians(angles))
+    # The autocorrelation by FFT, padded so as not to wrap round. Then |a − b|² = 2 − 2 a·b.
     spectrum = np.fft.fft(points, 1 << (2 * rows).bit_length(), axis=0)
     likeness = np.fft.ifft((np.abs(spectrum) ** 2).sum(axis=1))[:rows].real
     return np.maximum(2 * (angles.shape[1] - likeness / np.arange(rows, 0, -1)), 0)

@@ -14,6 +14,8 @@ from worlds.standards import least_travel
 from worlds.tables.tally import SUPPORT_BITS
 
 _OTHER_CADENCE = 1.5  # times as many footfalls
+_CADENCE_MARGIN = 0.2  # footfalls a second on top of that, so that two slow gaits are alike
+_BAND_OFFSET = 0.5  # footfalls a second, added so that a cadence of 0 has a logarithm
 _OTHER_FLIGHT = 0.2  # more of the time in the air
 _ROLLING = 0.1  # turns a second
 _OTHER_GAIT_SHARE = 0.25  # of the champion's score, at least
@@ -38,7 +40,7 @@ class GaitSignature(NamedTuple):
         slow, fast = sorted((self.cadence, other.cadence))
         return (
             (self.supports, self.rolling) != (other.supports, other.rolling)
-            or fast > _OTHER_CADENCE * slow + 0.2
+            or fast > _OTHER_CADENCE * slow + _CADENCE_MARGIN
             or abs(self.flight - other.flight) > _OTHER_FLIGHT
         )
 
@@ -49,10 +51,11 @@ class GaitSignature(NamedTuple):
 
     def niche(self) -> tuple[int, ...]:
         """The gait's key in the archive, with its cadence and its flight put into bands."""
-        cadence = math.floor(math.log(self.cadence + 0.5, _OTHER_CADENCE))
+        cadence = math.floor(math.log(self.cadence + _BAND_OFFSET, _OTHER_CADENCE))
         return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
 
     def _ends_down(self, creature: Creature) -> list[tuple[Link, str]]:
+        """The link ends whose bits are set in `supports`. Ends `SUPPORT_BITS` apart share one."""
         ends = [(link, end) for link in creature.links for end in ("from", "to")]
         return [end for index, end in enumerate(ends) if self.supports >> index % SUPPORT_BITS & 1]
 
@@ -76,7 +79,7 @@ class GaitSignature(NamedTuple):
 
 
 def signatures_of(tallies: Any) -> list[GaitSignature]:
-    """The signature that each genome shows in most of its trials.
+    """Each genome's signature: its commonest supports, and the median of each rate.
 
     `tallies` has a row for each genome, and a column for each trial.
     """

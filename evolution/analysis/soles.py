@@ -23,6 +23,7 @@ class Sole:
     """
 
     def __init__(self, creature: Creature, links: Sequence[str], trace: Trace, rows: slice):
+        """Lay discs along the capsules of `links`, and place them for these rows of the trace."""
         uneven = trace._surface is not None and trace._surface.uneven
         discs = [
             (creature.link_index(link.name), place, radius, complex(*centre))
@@ -62,11 +63,11 @@ class Sole:
 
     @property
     def slides(self) -> Floats:
-        """Measure how far its touching point moves along the ground from row to row, m."""
+        """Measure how far its lowest touching disc slips along the ground from row to row, m."""
         stays = self._touching[1:] & self._touching[:-1]
         lowest = np.where(stays, self._gaps[1:] + self._gaps[:-1], np.inf).argmin(axis=1)
         along = (np.diff(self._places, axis=0) * self._tangents[1:].conj()).real
-        rolled = -self._radii * np.diff(self._turns, axis=0)
+        rolled = -self._radii * np.diff(self._turns, axis=0)  # the travel that is no slip
         return np.where(stays, np.abs(along - rolled), 0)[np.arange(len(lowest)), lowest]
 
 
@@ -86,9 +87,9 @@ def _over_ground(surface: Surface | None, places: Places, radii: Floats) -> tupl
 
 
 def _beside_course(surface: Surface, places: Places, radii: Floats) -> tuple[Floats, Places]:
-    """Return each disc's gap to the nearest top or wall of a course, and its direction."""
+    """Return each disc's gap to the nearest top or wall of a course, and the tangent there."""
     x, margin = places.real, float(np.ptp(places.imag) + radii.max())
     corners = course_corners(surface, x.min() - margin, x.max() + margin)
     away = places - nearest_on_outline(corners, places)
-    side = np.where(places.imag < surface.height(x.ravel()).reshape(x.shape), -1, 1)
+    side = np.where(places.imag < surface.height(x.ravel()).reshape(x.shape), -1, 1)  # -1: inside
     return side * np.abs(away) - radii, -1j * side * np.exp(1j * np.angle(away))

@@ -41,7 +41,7 @@ class Strides(NamedTuple):
         return [values[first : first + length] for first in firsts]
 
     def typical(self, contacts: Flags) -> tuple[int, int] | None:
-        """Find the trace's rows at the ends of the stride that is most usual in its footfalls."""
+        """Find the trace's first and last row of the stride most usual in contacts and length."""
         if self.period is None or len(self.starts) < 2:
             return None
         starts, lengths = self.starts[:-1] + self.rows.start, np.diff(self.starts)
@@ -77,7 +77,7 @@ def find_strides(creature: Creature, plan: BodyPlan, trace: Trace) -> Strides:
         period = _by_footfalls(feet, seconds / (trace.time[1] - trace.time[0]), period)
     if period is None:
         return Strides(rows, fell, None, None, np.zeros(0, np.intp))
-    period, starts = _marked(feet, period, len(touches))
+    period, starts = _stride_starts(feet, period, len(touches))
     return Strides(rows, fell, period, regularity(angles, period), starts)
 
 
@@ -96,9 +96,10 @@ def _steady_rows(creature: Creature, trace: Trace) -> tuple[slice, bool]:
 
 
 def _by_footfalls(feet: list[Flags], guess: float, period: float | None) -> float | None:
-    """Time the slowest foot's landings, if the pose repeats more slowly or not at all.
+    """Return the stride's period in rows: the pose's `period`, or else the slowest foot's.
 
-    A ragged gait may sway over many strides, and a regular one may take long and short by turns.
+    The foot's is taken if the pose repeats much more slowly or not at all, as when a gait sways
+    over many strides. `guess` is a rough stride in rows, by which bounces are told from steps.
     """
     steps = [np.diff(touchdowns(down, min(guess, period or guess))) for down in feet]
     steps = [each for each in steps if len(each) >= _LEAST_STEPS]
@@ -108,18 +109,18 @@ def _by_footfalls(feet: list[Flags], guess: float, period: float | None) -> floa
     # Weighted by their lengths, so that many bounces do not outvote one swing.
     if period and np.median(np.repeat(slowest, slowest)) > _SEVERAL * period:
         return period
-    return float(slowest[slowest < 2 * np.median(slowest)].mean())
+    return float(slowest[slowest < 2 * np.median(slowest)].mean())  # without missed landings
 
 
-def _marked(feet: list[Flags], period: float, count: int) -> tuple[float, Rows]:
+def _stride_starts(feet: list[Flags], period: float, row_count: int) -> tuple[float, Rows]:
     """Refine the period, and find the rows at which the strides start.
 
     Both come from the first foot that lands in most strides. With no such foot, the period stays.
     """
     for down in feet:
         starts = main_touchdowns(down, period)
-        if len(starts) >= max(count / period / 2 - 1, 2):
+        if len(starts) >= max(row_count / period / 2 - 1, 2):  # about half the strides, or more
             lengths = np.diff(starts)
             usual = lengths[np.abs(lengths / period - 1) <= _IN_STEP]
             return float(usual.mean()) if len(usual) > len(lengths) / 2 else period, starts
-    return period, np.arange(0, count, period).astype(np.intp)
+    return period, np.arange(0, row_count, period).astype(np.intp)

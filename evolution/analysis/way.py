@@ -15,15 +15,15 @@ _NEIGHBOURS = 8  # segments of an outline to each side of a point, among which t
 
 
 def way_height(surface: Surface, x: Floats, size: float) -> Floats:
-    """Return the way's y at each x: the ground with stairs as a ramp, and no hurdles or gaps.
+    """Return the ground's y at each x, with stairs smoothed to a ramp, and no hurdles or gaps.
 
     On a drawn course it is the median height within `size` to each side.
     """
     ground = surface.ground
     if not surface.is_course:
         return surface.height(x)
-    if ground.period:
-        foot = ground.start + (ground.most_shift - ground.period) / 2
+    if ground.period:  # a course that repeats: the slope, and a ramp of `rise` for each repeat
+        foot = ground.start + (ground.most_shift - ground.period) / 2  # the x where the ramp starts
         return x * (ground.sin / ground.cos) + np.maximum(x - foot, 0) * ground.rise / ground.period
     knot, share = np.divmod(x * _KNOTS / size, 1)  # fixed knots, or the result would flicker
     knots = (knot[:, None] + np.arange(-_KNOTS, _KNOTS + 2)) * size / _KNOTS

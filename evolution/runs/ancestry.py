@@ -80,7 +80,7 @@ def family_lines(folder: Path, heirs: Sequence[Champion]) -> list[list[Ancestor]
 
 
 def novelty(parent: Ancestor, child: Ancestor) -> tuple[bool, float]:
-    """A key for sorting births by how much they changed: a new plan, and then a gain in score."""
+    """A key for sorting births by change: whether the link count differs, then score gained."""
     before, after = parent.champion, child.champion
     return len(before.creature.links) != len(after.creature.links), after.score - before.score
 

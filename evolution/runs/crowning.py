@@ -79,7 +79,7 @@ def zoo_of(winners: Winners, search: Search, workers: Workers) -> tuple[ZooMembe
         )
         name = gait.name if gait else "fall"
         figures = _figures_of_body(candidate) | candidate.figures(stage.traits if stage else ())
-        number = f"{place + 1:0{max(len(str(len(zoo))), 2)}}"
+        number = f"{place + 1:0{max(len(str(len(zoo))), 2)}}"  # padded, so that the files sort
         return ZooMember(f"{number}-{file_stem(name)}", name, figures, champion)
 
     return tuple(workers.each(member, range(len(zoo))))
@@ -117,7 +117,9 @@ def audited(
 
     def judged(place: int, member: ZooMember) -> ZooMember:
         champion, short = member.champion, Changes(trials=_SHORT_AUDIT)
-        own = evaluate(workers.for_body(champion), champion, short, True) if place else verdict
+        own = verdict
+        if place:  # at 0 is the run's champion, which has had the full audit
+            own = evaluate(workers.for_body(champion), champion, short, audit=True)
         passed = bool(own.audit and own.audit.passed) and not (place and member.figures["falls"])
         return dataclasses.replace(member, figures={**member.figures, AUDITED: int(passed)})
 

@@ -122,7 +122,10 @@ class RunFolder:
         return cls(path)
 
     def last_good_checkpoint(self) -> Checkpoint:
-        """The newest whole checkpoint, or else the run's beginning. This changes no file."""
+        """Get ready to resume, and return the newest whole checkpoint, or else the run's beginning.
+
+        It rewinds the logs to there, and warns of edits and of another platform. No file changes.
+        """
         checkpoint = self._newest_checkpoint() or self._beginning()
         config = checkpoint.state.config
         same_settings = _same_settings(self._manifest.path_of(CONFIG), config)
@@ -200,14 +203,14 @@ class RunFolder:
         )
         self._logs[BODIES].add([each.id, *each.scores, each.body] for each in result.forebears)
         self._logs[LINEAGE].add(
-            [number, " ".join(map(str, parents)), born, operator, f"{fitness:.6g}"]
-            for number, parents, born, operator, fitness in result.births
+            [number, " ".join(map(str, parents)), generation, operator, f"{fitness:.6g}"]
+            for number, parents, generation, operator, fitness in result.births
         )
 
     def checkpoint(self, checkpoint: Checkpoint) -> None:
         """Write the queued rows to the logs, and save the checkpoint, keeping the one before."""
         for name, each in self._logs.items():
-            if name in (HISTORY, BEST_GENOMES) or each.is_begun:
+            if name in (HISTORY, BEST_GENOMES) or each.is_begun:  # not every run has the others
                 each.save()
         newest, previous = (self.path / name for name in CHECKPOINTS)
         fresh = self.path / ".checkpoint.partial"
@@ -221,7 +224,7 @@ class RunFolder:
             if newest.exists():
                 move(newest, previous)
             move(fresh, newest)
-            for pattern in (".*", f"{ZOO}/.*", "generation-*/**/.*"):
+            for pattern in (".*", f"{ZOO}/.*", "generation-*/**/.*"):  # what a crash half wrote
                 for leftover in filter(is_partial, self.path.glob(pattern)):
                     leftover.unlink()
 

@@ -92,7 +92,7 @@ def read_config(
 
 
 def _naming_the_setting(read: Callable[[Sequence[str]], Read], settings: list[str]) -> Read:
-    """Call `read` with the settings. If one spoils another part of a sound file, blame that one."""
+    """Call `read` with the settings. If one makes a valid file invalid, the error names it."""
     try:
         return read(settings)
     except InputError as error:
@@ -127,12 +127,15 @@ def _changed_config(
     start: Sequence[Source | Champion | Document],
     own_file: Path | None,
 ) -> Config:
-    """The config with its body, settings and starting champions. `own_file` is a bare body's."""
+    """Write the body, settings and starting champions into the document, and validate it.
+
+    `own_file` is the creature's file, for errors, if one was given in the place of a config.
+    """
     # A new body comes first, so that other settings can reach into it.
-    whole = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
-    document.override(whole)
-    body_file = _include_creature(document, creature, None if whole else document.file)
-    document.override((s for s in settings if s not in whole), partial(_default, document))
+    new_body = [s for s in settings if fold(s.partition("=")[0]) == "creature"]
+    document.override(new_body)
+    body_file = _include_creature(document, creature, None if new_body else document.file)
+    document.override((s for s in settings if s not in new_body), partial(_default, document))
     include_pictures(document, "creature")
     _include_start(document, start)
     try:
@@ -153,7 +156,7 @@ def _changed_config(
 
 
 def _needs_a_free_run(config: Config) -> bool:
-    """Whether the gait is `auto`, where an animal would not hold its fastest gait.
+    """Whether gait `auto` should become `run`, since no animal would hold its fastest gait here.
 
     That is among obstacles, in any task but running, and at a set speed too low for a gallop.
     """

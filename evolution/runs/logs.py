@@ -50,7 +50,7 @@ class Log:
         self._queued += rows
 
     def save(self) -> None:
-        """Put the queued rows on the disk."""
+        """Append the queued rows, or write the log anew with them if it is new or was edited."""
         if self._size and self._manifest.is_unchanged(self._name):
             data = table_text(self._queued).encode()
             self._manifest.append(self._name, data, keep=self._size)
@@ -101,7 +101,7 @@ def _extent(path: Path, most: int) -> tuple[int, int]:
     size = last = 0
     with path.open("rb") as file:
         for line in file:
-            cell = line[:20].partition(b",")[0]
+            cell = line[:20].partition(b",")[0]  # the row's number, or the heading's first word
             number = int(cell) if cell.isdigit() else last
             if number > most or not line.endswith(b"\n"):
                 break

@@ -109,15 +109,15 @@ def read_lineage(folder: Path) -> list[Individual]:
 
     def parse(row: dict[str, str]) -> Individual:
         parents = tuple(map(int, row["parents"].split()))
-        born = int(row["generation"]), row["operator"], float(row["fitness"])
-        return Individual(int(row["id"]), parents, *born)
+        rest = int(row["generation"]), row["operator"], float(row["fitness"])
+        return Individual(int(row["id"]), parents, *rest)
 
     path = latest_path(folder, LINEAGE)
     return list(read_log(path, parse)) if path.exists() else []
 
 
 def read_bodies(folder: Path, ids: Container[int]) -> list[Elite]:
-    """Those of these bodies that may have had children, as they were born. None has a niche."""
+    """The rows of bodies.csv that have these ids, as elites whose niche is left empty."""
 
     def parse(row: dict[str, str]) -> Elite:
         scores = Scores(*(float(row[name]) for name in SCORE_COLUMNS))

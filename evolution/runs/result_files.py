@@ -27,8 +27,8 @@ class ResultFiles:
 
     def read_champions(self) -> tuple[Champion, ...]:
         """The champion and the other gaits. Empty, with a warning, if one cannot be read."""
-        others = map(_gait_file, itertools.count(2))
-        names = [CHAMPION, *itertools.takewhile(self._manifest.names(_OTHER_GAITS).count, others)]
+        others, recorded = map(_gait_file, itertools.count(2)), self._manifest.names(_OTHER_GAITS)
+        names = [CHAMPION, *itertools.takewhile(lambda name: name in recorded, others)]
         try:
             return tuple(read_champion(self._manifest.path_of(name)) for name in names)
         except InputError as error:

@@ -97,7 +97,7 @@ class Runner:
         return counts | {"seconds": state.seconds}
 
     def _await_pymunk(self) -> None:
-        """Wait, off the run's clock, for any compiling that the stages could do without."""
+        """Wait for pymunk's loop to be compiled, and do not count that as the run's time."""
         self._tick()
         self._workers.await_pymunk()
         self._clock = time.monotonic()
@@ -156,8 +156,8 @@ class Runner:
                 self._search.end_stage()
                 if schedule.finished:  # settled before the checkpoint, so that a resume agrees
                     schedule.finals = self._budget.size()
-                self._save_at = 0.0
-            self._now.notes.clear()
+                self._save_at = 0.0  # a save is due at once
+            self._now.notes.clear()  # the journal serves only the generation under way
             self._save_if_due()
 
     def _warn_of_skipped_stages(self) -> None:
@@ -295,7 +295,7 @@ class Runner:
             self._folder.write_report(heading | self._totals() | more)
 
     def _keep_best(self) -> Champion | None:
-        """The champion, or else the best so far, which stands in for it in the folder."""
+        """Return the champion, or else save the best so far as champion.json. None if neither."""
         if self._champions:
             return self._champions[0]
         workers, state = self._workers, self._state

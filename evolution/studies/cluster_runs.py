@@ -83,7 +83,7 @@ def take_turn(
     """On a worker: go on with a run for about this long, and return its files and warnings."""
     if (own := this_platform()["evogait"]) != version and "unknown" not in (own, version):
         raise InputError(f"a worker has evogait {own}, whose search is not that of {version}")
-    # For good: a run that ends would otherwise lift the limit from those on the other threads.
+    # Never undone, or a run that ends would lift the limit from those on the other threads.
     threadpool_limits(1, "blas")
     end = time.monotonic() + seconds
 
@@ -122,11 +122,8 @@ def _store_changes(folder: Path, before: Files, after: Files) -> None:
     now = _read_files(folder)
     if any(now.get(name) != before.get(name) for name in changed):
         return
-    order = {
-        MANIFEST: -1,
-        CHECKPOINTS[0]: 1,
-        REPORT: 2,
-    }  # so that a crash leaves a run that resumes
+    # The manifest goes first, and the checkpoint and report last, so that a crash can be resumed.
+    order = {MANIFEST: -1, CHECKPOINTS[0]: 1, REPORT: 2}
     for name in sorted(changed, key=lambda name: order.get(name, 0)):
         with naming_write_errors(path := folder / name):
             if name in after:

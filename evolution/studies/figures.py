@@ -57,5 +57,5 @@ def _counting_manners(experiment: Experiment) -> Experiment:
     task = experiment.task
     return experiment.replace(
         creature=with_anatomy(experiment.creature),
-        task=task.replace(fitness=task.fitness.replace(slip=1.0)),
+        task=task.replace(fitness=task.fitness.replace(slip=1.0)),  # any weight turns that on
     )

@@ -46,7 +46,7 @@ def _why_state_differs(run: Path, config: Config) -> str | None:
         with contextlib.suppress(Damaged):
             state, planned = read_checkpoint(run / name).state, Schedule.of(config.search)
             schedule = state.schedule
-            clock_was_reset = state.seconds > schedule.elapsed
+            clock_was_reset = state.seconds > schedule.elapsed  # as an extension does
             if clock_was_reset or (schedule.caps, schedule.time) != (planned.caps, planned.time):
                 return _EXTENDED
             return _other_setting(without_bounds(state.config), without_bounds(config))

@@ -121,12 +121,12 @@ def make_conditions(
 ) -> list[Condition]:
     """Load and check a condition for every combination of the varied values.
 
-    `load` applies settings to the config, and `bound` the flags. A condition that repeats an
-    earlier one gets other seeds, or its runs would be the same runs.
+    `load` applies settings to the config, and `bound` flags such as --time. A condition that
+    repeats an earlier one gets other seeds, or its runs would be the same runs.
     """
     _check_keys(variations)
     conditions: list[Condition] = []
-    unbounded: dict[str, list[Config]] = {}  # by what the flags make of them
+    unbounded: dict[str, list[Config]] = {}  # as loaded, by their JSON once `bound` is applied
     for values in itertools.product(*(variation.values for variation in variations)):
         varied = dict(zip((variation.key for variation in variations), values, strict=True))
         loaded = _load_condition(varied, settings, load)
@@ -170,8 +170,8 @@ def _load_condition(
         named = ", ".join(f"{key}={value_text(value)}" for key, value in varied.items())
         if error.file != OVERRIDES:
             raise ArgumentError("vary", f"{named}: {error}") from None
-        known = not error.key or fold(format_key(error.key)) in map(fold, varied)
-        place = "" if known and len(varied) == 1 else f"{format_key(error.key)}: "
+        key_is_named = not error.key or fold(format_key(error.key)) in map(fold, varied)
+        place = "" if key_is_named and len(varied) == 1 else f"{format_key(error.key)}: "
         raise ArgumentError("vary", f"{named}: {place}{error.problem}") from None
 
 

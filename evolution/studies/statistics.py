@@ -64,7 +64,7 @@ def fewest_seeds(comparisons: int) -> int:
     return next(
         seeds
         for seeds in itertools.count(1)
-        if 2 / math.comb(2 * seeds, seeds) * comparisons <= LEVEL
+        if 2 / math.comb(2 * seeds, seeds) * comparisons <= LEVEL  # the least p, after Holm
     )
 
 
@@ -80,7 +80,7 @@ def _u_test(first: Sequence[float], second: Sequence[float]) -> tuple[float, flo
 
 
 def _exact_p(ranks: list[int], count: int) -> float:
-    """Twice the chance that `count` of these ranks, drawn at random, are as extreme as the first.
+    """The exact two-sided p-value of the first sample's rank sum. Its `count` ranks come first.
 
     SciPy's own exact method does not allow for ties.
     """

@@ -28,6 +28,7 @@ log = logging.getLogger("evogait")
 
 TASK_SECONDS = 0.001  # what a task costs the scheduler and the client, however many cores work
 _BATCH_SECONDS = 0.6  # longer batches are split, so that slow workers hold up no fast ones
+_MOST_BATCHES_PER_CORE = 4
 
 
 class ClusterWorkers(Workers):
@@ -120,23 +121,25 @@ def batch_count(core_seconds: float, cores: int) -> int:
 
     One for each core: more if they would be long, fewer if sending would cost too much.
     """
-    rounds = min(math.ceil(core_seconds / cores / _BATCH_SECONDS), 4)
+    rounds = min(math.ceil(core_seconds / cores / _BATCH_SECONDS), _MOST_BATCHES_PER_CORE)
+    # n batches take about n × TASK_SECONDS + core_seconds / n, which is least at this square root.
     return max(min(cores * rounds, math.ceil(math.sqrt(core_seconds / TASK_SECONDS))), 1)
 
 
 def _places(
     genomes: int, trials: int, batches: int, together: int = 1
 ) -> list[tuple[slice, slice]]:
-    """The rows and columns of each batch. One has `together` trials at least, to fill its lanes.
+    """Cut a table of genomes × trials into at most `batches` parts, as slices of rows and columns.
 
-    Rows are dealt in turn, since the costly genomes, those that never fall, come first.
+    A part has about `together` cells or more, to fill its lanes. Rows are dealt in turn, since the
+    costly genomes, those that never fall, come first.
     """
-    across = min(max(genomes // together, 1), batches)
-    down = min(trials, batches // across, max(genomes * trials // (across * together), 1))
+    row_sets = min(max(genomes // together, 1), batches)
+    cuts = min(trials, batches // row_sets, max(genomes * trials // (row_sets * together), 1))
     return [
-        (slice(row, None, across), slice(trials * part // down, trials * (part + 1) // down))
-        for row in range(across)
-        for part in range(down)
+        (slice(row, None, row_sets), slice(trials * part // cuts, trials * (part + 1) // cuts))
+        for row in range(row_sets)
+        for part in range(cuts)
     ]
 
 

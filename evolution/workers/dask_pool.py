@@ -54,7 +54,7 @@ class DaskPool:
         return sum(self._admitted.copy().values())
 
     def is_usable(self) -> bool:
-        """Whether a worker has been admitted. It logs each change in that."""
+        """Whether any worker has passed its test and is still there. Logs when that changes."""
         usable = bool(self._admitted)
         if usable and self._warned:
             log.info("The cluster has a usable worker now, and takes over.")

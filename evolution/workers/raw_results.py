@@ -47,7 +47,7 @@ class RawResults(NamedTuple):
     @classmethod
     def unpack(cls, packed: bytes, trials: int) -> "RawResults":
         """Undo `pack`, given the number of trials."""
-        count = len(packed) // (Tally.layout.itemsize + 8)
+        count = len(packed) // (Tally.layout.itemsize + 8)  # a tally and a float64 for each trial
         tallies = np.frombuffer(packed, Tally.layout, count)
         custom = np.frombuffer(packed, float, offset=tallies.nbytes)
         return cls(tallies.reshape(-1, trials), custom.reshape(-1, trials))

@@ -56,8 +56,9 @@ def score(
 
 
 def perform(sent: SentRunner, physics: Physics, job: Job[Outcome]) -> Outcome:
-    """Do a job that brings its own body."""
-    return job(TrialRunner(sent.engine, physics, _function(sent.fitness), np.zeros(1, np.int64)))
+    """Do a job, which makes its own simulator, with this run's engine, physics and fitness."""
+    never_set = np.zeros(1, np.int64)
+    return job(TrialRunner(sent.engine, physics, _function(sent.fitness), stop=never_set))
 
 
 def take_test(

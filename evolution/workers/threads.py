@@ -145,7 +145,7 @@ class Workers:
     def _next_piece(
         self, genomes: Floats, trials: TrialSet, fitness: FitnessFunction | None, physics: Physics
     ) -> RawResults:
-        """The results of the first few genomes: one at least."""
+        """Score as many of the first genomes as make a piece, and note the time that it took."""
         timer = self.step_timers[physics]
         genomes, began = timer.piece(genomes, trials, self.count), time.perf_counter()
         threads = min(self.count, len(genomes) * trials.size)
@@ -210,7 +210,7 @@ class Workers:
         return _Borrowed(self, experiment)
 
     def derived(self, experiments: Callable[[Experiment], list[Experiment]]) -> list["Workers"]:
-        """Workers on the same threads, for the experiments that a function makes of this one."""
+        """Workers on the same threads, for each experiment that a function makes of this one."""
         if experiments not in self._derived:
             made = experiments(self.simulator.experiment)
             self._derived[experiments] = [_Borrowed(self, each, self.physics) for each in made]
