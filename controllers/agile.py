@@ -67,9 +67,8 @@ class AgileSettings(ControllerSettings):
     def fitted(self, creature: CompleteCreature) -> CompleteCreature:
         if any(sensor.type == "ground" for sensor in creature.sensors):
             return creature
-        return creature.replace(
-            sensors=(*creature.sensors, *ground_sensors(creature, False, False))
-        )
+        added = ground_sensors(creature, drops=False, far=False)
+        return creature.replace(sensors=(*creature.sensors, *added))
 
     def complete(self, creature: CompleteCreature) -> "AgileSettings":
         """Refuse a body that does not walk on legs, and choose or check its gaits."""
@@ -189,7 +188,7 @@ class Agile(NetworkController):
         return [Value(gene, name, *ends, tunable=False) for gene, name, ends in named]
 
     def _body_parameters(self, creature: CompleteCreature, views: int) -> tuple[Floats, ...]:
-        """What follows from the body of the HEAD, of each MOTOR, and of the FOOTs."""
+        """The parameters that no gene sets, of `agile_act`'s HEAD, MOTOR rows and FOOT rows."""
         plan, ground = self.plan, geometry.ground_level(creature)
         centres = {k.name: geometry.mass_properties(creature, k) for k in creature.links}
         middle = sum(k.mass * k.centre[0] for k in centres.values()) / geometry.total_mass(creature)
@@ -223,13 +222,13 @@ class Agile(NetworkController):
         return genomes
 
     def as_guided(self, genome: Floats, other: "Agile") -> Floats:
-        """This genome's speeds, gains, jump and guides, for a controller with other networks."""
+        """A genome for `other`, with this one's speeds, gains, jump and guides and zero weights."""
         return np.r_[
             genome[: self._rising_genes.start], other.genes.guess[self._rising_genes.start :]
         ]
 
     def with_rising(self, genome: Floats, other: Floats) -> Floats:
-        """A copy of the genome, whose network for rising is the one that another ends with."""
+        """A copy of `genome`, whose get-up network is the main network of the genome `other`."""
         changed = genome.copy()
         changed[self._rising_genes] = other[-len(changed[self._rising_genes]) :]
         return changed
@@ -264,10 +263,10 @@ class Agile(NetworkController):
         return Decoded(parameters, self._tuning.scaled_servos(gains), self._tuning.bands(count))
 
     def _with_ranges(self, guides: Floats) -> Floats:
-        """Each genome's guides, with their genes turned into an `agile_act.GUIDE` each.
+        """Head each guide's curves with an `agile_act.GUIDE`, which has the speeds that it serves.
 
-        One gait gives way to the next soon beyond its own speed, since strides shrink better
-        than they stretch.
+        Guide 0 goes backwards, 1 stands, and the rest go ahead. The next gait takes over 20% of
+        the way to its speed, since strides shrink better than they stretch.
         """
         (speeds, rates, symmetric), curves = guides[..., :3].transpose(2, 0, 1), guides[..., 3:]
         ahead = np.maximum.accumulate(np.maximum(speeds[:, 2:], 2 * _STANDING), axis=1)
@@ -283,9 +282,9 @@ class Agile(NetworkController):
 class _AgileGenes(Genes):
     """Genes whose random genomes have flat guides, and a network with small weights."""
 
-    def __init__(self, values: list[Value], weights: int) -> None:
+    def __init__(self, values: list[Value], weight_count: int) -> None:
         super().__init__(values)
-        self._weights = weights
+        self._weight_count = weight_count  # of the main network, which ends the genome
 
     @property
     def guess(self) -> Floats:
@@ -293,7 +292,7 @@ class _AgileGenes(Genes):
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
         genomes = np.tile(self.guess, (count, 1))
-        genomes[:, -self._weights :] += rng.uniform(-0.01, 0.01, (count, self._weights))
+        genomes[:, -self._weight_count :] += rng.uniform(-0.01, 0.01, (count, self._weight_count))
         return genomes
 
 

@@ -72,7 +72,7 @@ def _count(parameters: Floats, place: int) -> int:
 
 @compiled
 def _guide(parameters: Floats, number: int) -> int:
-    """Where a guide's parameters begin. After the last guide come the network's."""
+    """Where guide `number` begins in `parameters`. One past the last gives the network's start."""
     motors, feet = _count(parameters, HEAD.motors), _count(parameters, HEAD.feet)
     first = len(HEAD) + len(MOTOR) * motors + len(FOOT) * feet
     return first + number * (len(GUIDE) + CURVE * (2 * motors + 1))
@@ -101,15 +101,15 @@ def _commands(parameters: Floats, memory: Floats, seen: Floats) -> tuple[float, 
 
 @compiled
 def _pace(guide: Floats, wanted: float) -> tuple[float, float]:
-    """A guide's stride rate and stride length at another speed, as shares of its own."""
-    share = clamp(wanted * guide[GUIDE.per_speed], 0.0, 1.5)
-    rate = 0.6 + 0.4 * share
+    """A guide's stride rate and stride length at the `wanted` speed, as shares of its own."""
+    share = clamp(wanted * guide[GUIDE.per_speed], 0.0, 1.5)  # of the guide's own speed
+    rate = 0.6 + 0.4 * share  # the length makes up the rest, as speed = rate × length
     return rate, share / rate
 
 
 @compiled
 def _nearness(jump_left: float, moment: int) -> float:
-    """1 at this moment of a jump, falling to 0 at the moments on either side."""
+    """The weight of one of a jump's `MOMENTS`: 1 at it, 0 at its neighbours or with no jump."""
     off = abs((1 - jump_left) * len(MOMENTS) - moment)
     return where(jump_left > 0, most(1 - off, 0.0), 0.0)
 
@@ -125,8 +125,11 @@ def _add_jump(parameters: Floats, jump_left: float, size: float, angles: Floats)
 
 
 @compiled
-def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) -> None:
-    """Set `sums` to the guides' blend of so many curves, from this one on, at the clock's phase."""
+def _blend_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) -> None:
+    """Overwrite `sums` with the values of curves `first`, `first` + 1, … at the clock's phase.
+
+    Each is a weighted sum over the guides, with its swing about its mean scaled by stride length.
+    """
     waves, weights = memory[len(KEPT) :], memory[_WEIGHTS:]
     for index in range(len(sums)):
         sums[index] = 0.0
@@ -145,7 +148,7 @@ def _add_curves(parameters: Floats, memory: Floats, first: int, sums: Floats) ->
 
 @compiled
 def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
-    """Shift weight to the guide for the wanted speed, and move on through the stride."""
+    """Fade in the guide for the speed `geared`, advance the phase, and store its harmonics."""
     weights, paced = memory[_WEIGHTS:], memory[KEPT.paced]
     guides, geared = _count(parameters, HEAD.guides), memory[KEPT.geared]
     total, rate = 0 * paced, 0 * paced
@@ -166,14 +169,18 @@ def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
     waves = memory[len(KEPT) :]
     sine, cosine = sin_cos(2 * math.pi * memory[KEPT.phase])
     waves[1], waves[2] = cosine, sine
-    for term in range(3, CURVE, 2):
+    for term in range(3, CURVE, 2):  # each harmonic from the last, by the angle-sum formulas
         waves[term] = waves[term - 2] * cosine - waves[term - 1] * sine
         waves[term + 1] = waves[term - 1] * cosine + waves[term - 2] * sine
 
 
 @compiled
 def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -> None:
-    """Ease the wanted speed towards the one asked for, and note how the body keeps up with it."""
+    """Ease `wanted` towards the speed asked for, and smooth the measured `speed`.
+
+    It also stores the speeds that the guides play at (`paced`) and are chosen by (`geared`), a
+    correction (`trim`), how freely the clock runs (`stirring`) and drift in standing (`crept`).
+    """
     hip, time = parameters[HEAD.hip], parameters[HEAD.time]
     asked, jump_left = _commands(parameters, memory, seen)
     step = _ACCELERATION * dt
@@ -198,17 +205,17 @@ def _follow_speed(parameters: Floats, memory: Floats, seen: Floats, dt: float) -
     # The clock stops for a body that stands, so that it stands quite still.
     moving = most(4 * abs(memory[KEPT.wanted]), abs(memory[KEPT.speed])) * time / hip
     memory[KEPT.stirring] = clamp((moving - 0.06) / 0.06, 0.0, 1.0)
-    # The network sees creeping from that place as speed, and so leans back against it.
+    # The network sees drift from where it stood as speed, and so leans back against it.
     crept = clamp(memory[KEPT.crept] + seen[SEEN.vx] * dt / hip, -_CREEP, _CREEP)
     memory[KEPT.crept] = crept * (1 - memory[KEPT.stirring])
 
 
 @compiled
 def _look_at_limbs(parameters: Floats, memory: Floats, seen: Floats, features: Floats) -> None:
-    """Write each motor's and each foot's features, and then swap the two sides' if it is time."""
+    """Write the network's scaled inputs for each motor and foot. If `swapped`, exchange twins'."""
     motors, feet = _count(parameters, HEAD.motors), _count(parameters, HEAD.feet)
     hip, corrections = parameters[HEAD.hip], memory[_corrections(parameters) :]
-    poses = features[len(OF_MOTOR) * motors + len(OF_FOOT) * feet :]
+    poses = features[len(OF_MOTOR) * motors + len(OF_FOOT) * feet :]  # the guides', from `look`
     for motor in range(motors):
         own, read = parameters[len(HEAD) + len(MOTOR) * motor :], seen[len(SEEN_OF_MOTOR) * motor :]
         angle = (read[SEEN_OF_MOTOR.position] - own[MOTOR.origin]) * own[MOTOR.per_unit]
@@ -287,7 +294,8 @@ def look(
     memory[KEPT.swapped] = where((symmetric > 0.5) & (memory[KEPT.phase] >= 0.5), 1.0, 0.0)
     features = memory[_nodes(parameters) :]
     rest = features[len(FEATURES) + len(OF_MOTOR) * motors + len(OF_FOOT) * feet :]
-    _add_curves(parameters, memory, motors, rest[: motors + 1])  # only until they are read
+    # The guides' angles and lean borrow `rest`, until the weights and views overwrite them below.
+    _blend_curves(parameters, memory, motors, rest[: motors + 1])
     features[FEATURES.guide_lean] = PER_LEAN * rest[motors]
     _look_at_whole(parameters, memory, whole, features)
     _look_at_limbs(parameters, memory, limbs, features[len(FEATURES) :])
@@ -305,7 +313,11 @@ def look(
 def obey(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
-    """Take up the network's outputs if they are due, and command the guides' corrected targets."""
+    """Advance the speeds and the clock, and command the guides' targets plus jump and corrections.
+
+    Every `ticks` ticks it first stores the network's outputs, bounded: each motor's correction,
+    the share by which the clock runs faster (`hurry`), and the factor on a jump's size (`spring`).
+    """
     motors, corrections = len(commands), memory[_corrections(parameters) :]
     outputs, due = memory[len(memory) - motors - len(OUTPUTS) :], memory[KEPT.wait] <= 0
     for motor in range(motors):
@@ -320,7 +332,7 @@ def obey(
     seen = inputs[len(inputs) - len(SEEN) :]
     _follow_speed(parameters, memory, seen, dt)
     _advance_clock(parameters, memory, dt)
-    _add_curves(parameters, memory, 0, commands)
+    _blend_curves(parameters, memory, 0, commands)
     _add_jump(parameters, _commands(parameters, memory, seen)[1], memory[KEPT.spring], commands)
     applied, easing = corrections[motors:], least(2 / parameters[HEAD.ticks], 1.0)
     for motor in range(motors):
@@ -333,7 +345,7 @@ def obey(
 
 @compiled
 def _notice_stumble(parameters: Floats, memory: Floats, seen: Floats, dt: float) -> None:
-    """Begin to rise if a stumble has brought it down, and end that soon after it is up."""
+    """While a stumble has it down, set `rising` to 1 and `wanted` to 0. Else fade `rising` out."""
     sunk = (parameters[HEAD.trunk_height] - seen[SEEN.height]) / parameters[HEAD.hip]
     down = (seen[SEEN.stumble] > 0) & ((sunk > _SLUMPED) | (abs(seen[SEEN.lean]) > _TIPPED))
     settled = most(memory[KEPT.rising] - dt / (_SETTLING * parameters[HEAD.time]), 0.0)
@@ -344,12 +356,12 @@ def _notice_stumble(parameters: Floats, memory: Floats, seen: Floats, dt: float)
 @compiled_apart
 def _run_network(widths: Floats, layers: int, nodes: Floats) -> None:
     """Work out a network's nodes from its inputs. Its weights follow its layers' widths."""
-    feed_forward(widths[: layers + 1], widths[layers + 1 :], nodes, True)
+    feed_forward(widths[: layers + 1], widths[layers + 1 :], nodes, True)  # ReLU, not tanh
 
 
 @compiled
 def _rise(parameters: Floats, memory: Floats, motors: int) -> None:
-    """Run the network for rising on the same inputs, and put its outputs in the other's place."""
+    """Run the get-up network on the main one's inputs. While `rising`, its outputs take over."""
     widths, first = parameters[_count(parameters, HEAD.rising_start) :], _nodes(parameters)
     nodes = memory[first - _count(parameters, HEAD.rising_nodes) : first]
     for index in range(_count(widths, 0)):

@@ -80,7 +80,10 @@ def _package_of(value: Any) -> str:
 
 
 def _parts(value: Any, names: frozenset[str], own: bool) -> Iterable[Any]:
-    """The values that this one holds or reads. Of a module, only those with these `names` count."""
+    """The values that this one holds or reads. Of a module, only those with these `names` count.
+
+    `own` is false for a library's value, whose classes and uncompiled code are not entered.
+    """
     if isinstance(value, FunctionType):
         cells = [cell.cell_contents for cell in value.__closure__ or () if is_filled(cell)]
         if not (own or is_jitable(value)):

@@ -54,9 +54,10 @@ class FirstGait:
     """
 
     def __init__(self, creature: Creature, plan: BodyPlan, motors: list[Motor], gait: str) -> None:
-        self._creature, self._plan, self._balances = creature, plan, len(girdles(plan)) == 1
+        self._creature, self._plan = creature, plan
+        self._balances = len(girdles(plan)) == 1  # on one leg, or on one pair
         self._pace = _HOP if gait == "hop" and self._balances else _PACES[pace_of(gait)]
-        self._leaps, self._is_held = gait in LEAPING, crawls_by_a_wave(plan, motors, gait)
+        self._leaps, self._crawls = gait in LEAPING, crawls_by_a_wave(plan, motors, gait)
         self._tree, self._length = LinkTree(creature, plan.trunk), gait_length(creature)
         self._tucks = {k: v for leg in plan.legs for k, v in self._tuck(leg).items()}
         self._wing_areas = {motor.link: motor.wing_area for motor in motors if motor.wing_area}
@@ -84,14 +85,15 @@ class FirstGait:
         if motor.wing_area and not (motor.limb and motor.limb.feet):
             return self._wingbeat(motor.link) | {"damping": _WING_DAMPING}
         if not self._plan.legs and not self._wing_areas:
-            return values if self._is_held else values | travelling_wave(motor, waves=-1)
+            # A crawl's ranges are centred on its wave already. Any other wave runs backward.
+            return values if self._crawls else values | travelling_wave(motor, waves=-1)
         limb = motor.limb
         if limb is None and self._leaps:  # the back arches as the hind legs come forward
             return values | {"cos": -_ARCH if motor.points_forward else _ARCH}
         if limb is None or not limb.feet:
             return values
         is_hip, tuck = motor.link == limb.name, self._tucks.get(motor.link, 0.0)
-        # The leg is foremost at phase 0. These make a bump that fills the second half.
+        # The leg is foremost at phase 0. These Fourier terms tuck it in the second half-stride.
         values |= {"rest": tuck / 4, "sin": -0.424 * tuck, "cos 2": -tuck / 4}
         values["cos"] = self._pace.sweep * is_hip
         if self._pace is _HOP:  # it reaches for the ground, and pushes off when it feels it
@@ -100,9 +102,9 @@ class FirstGait:
         return values | (_BALANCE if is_hip and self._balances else {})
 
     def _wingbeat(self, link: str) -> Values:
-        """A shoulder beats, and the next joint turns its wing to lead into the stroke.
+        """The first wave of a wing's joint: a shoulder beats, and the next joint pitches the wing.
 
-        A small wing, such as a tail, is held still.
+        Any further joint is held still, as is a wing of under half the largest's area: a tail, say.
         """
         chain = [name for name in self._wing_areas if link in self._tree.beyond(name)]
         shoulder = min(chain, key=self._tree.order.index)
@@ -135,14 +137,18 @@ class FirstGait:
         ways = [0.0]
         for name, upper, lower in zip(chain[1:], bones, bones[1:], strict=False):
             ways.append(self._fold(name, cmath.phase(lower * upper.conjugate()), ways[-1]))
+        # Try folds of 0 to 1.1 rad, keep the nearest in length, and turn the hip to aim as drawn.
         folds = np.outer(np.linspace(0, 1.1, 23), ways)
         reaches = (bones * np.exp(1j * folds.cumsum(axis=1))).sum(axis=1)
         best = np.abs(np.abs(reaches) - (1 - self._pace.tuck) * abs(reaches[0])).argmin()
         folds[best, 0] = cmath.phase(reaches[0] * reaches[best].conjugate())
         return dict(zip(chain, folds[best].tolist(), strict=False))
 
-    def _fold(self, link: str, drawn_bend: float, above: float) -> float:
-        """The way that a joint folds: as it is bent, as it has room, or against the one above."""
+    def _fold(self, link: str, drawn_bend: float, way_above: float) -> float:
+        """The way that `link` folds at its hinge: 1 anticlockwise, −1 clockwise, 0 if rigid.
+
+        It folds to the side with far more room, else as it is bent, else against the joint above.
+        """
         joint = self._tree.joint[link]
         if joint.rigid:
             return 0.0
@@ -150,7 +156,7 @@ class FirstGait:
         room = (high + low - 2 * joint.angle) * (1 if joint.child == link else -1)
         if abs(room) > 0.3 * (high - low):
             return math.copysign(1, room)
-        return math.copysign(1, drawn_bend) if abs(drawn_bend) > _BENT else -(above or 1.0)
+        return math.copysign(1, drawn_bend) if abs(drawn_bend) > _BENT else -(way_above or 1.0)
 
 
 def _as_gene(factor: float) -> float:

@@ -62,7 +62,7 @@ class Genes:
         return np.where(np.isnan(self._start), rng.random((count, self.size)), self._start)
 
     def scattered(self, rng: np.random.Generator, count: int) -> Floats:
-        """Random genomes that share one extreme design: each preset entry is 0 or 1 in them all."""
+        """As `random`, but each entry with a `start` is 0 or 1, by one toss for all the genomes."""
         extremes = rng.integers(2, size=self.size)
         return np.where(np.isnan(self._start), rng.random((count, self.size)), extremes)
 

@@ -71,7 +71,7 @@ def act(
         down = most(down, trunk[len(_OF_TRUNK) + foot])
     lean, spin = trunk[_OF_TRUNK.lean], trunk[_OF_TRUNK.spin]
     turns = time / period + (1 - _FIRST_PUSH)
-    since = (turns - floor(turns)) * period  # the push began, s
+    since = (turns - floor(turns)) * period  # s since the last push began
     is_pushing = since < parameters[_HEAD.push]
     aloft = where(is_pushing, 1.0, most(memory[_ALOFT] - down * dt / parameters[_HEAD.settle], 0.0))
     falling = clamp(-trunk[_OF_TRUNK.rise] / parameters[_HEAD.landing_speed], 0.0, 1.0)
@@ -108,7 +108,7 @@ class Leap(FittedController):
         guesses, firsts = list(_FIRST_TIMING.values()), dict[str, int]()
         tree = LinkTree(creature, plan.trunk)
         for motor in self._motors:
-            if firsts.setdefault(motor.role, len(values)) == len(values):
+            if firsts.setdefault(motor.role, len(values)) == len(values):  # twins share one gene
                 turn = _straightening(motor, tree)
                 values += [Value(f"actuator {motor.role}", n, *ends) for n, ends in _MOTOR.items()]
                 first = {name: turn * share for name, share in _FIRST_POSES.items()} | _FIRST_GAINS
@@ -131,6 +131,7 @@ class Leap(FittedController):
         return Decoded(parameters, self._tuning.scaled_servos(gains), self._tuning.bands(count))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        """The genes' ranges, cut so that no servo gets stiffer than drawn. `hertz` is not used."""
         is_stiffness = [value.name == "stiffness" for value in self.genes.values]
         return self.genes.low, np.where(is_stiffness, 0.0, self.genes.high)
 

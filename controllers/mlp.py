@@ -105,7 +105,7 @@ def look(
     """Normalise the observations, into the start of the memory."""
     layers, widths = int(in_lane(parameters[_LAYERS], 0)), parameters[_LAYERS + 1 :]
     width = int(in_lane(widths[0], 0))
-    seen, mean = inputs[len(inputs) - width :], widths[layers + 1 :]
+    seen, mean = inputs[len(inputs) - width :], widths[layers + 1 :]  # the spreads follow the means
     for index in range(width):
         memory[index] = clamp((seen[index] - mean[index]) / mean[width + index], -CLIP, CLIP)
     return True
@@ -131,9 +131,9 @@ def act(
     look(parameters, memory, inputs, commands, time, dt)
     layers, widths = int(in_lane(parameters[_LAYERS], 0)), parameters[_LAYERS + 1 :]
     weights = widths[layers + 1 + 2 * int(in_lane(widths[0], 0)) :]
-    feed_forward(widths[: layers + 1], weights, memory, False)
+    feed_forward(widths[: layers + 1], weights, memory, False)  # tanh, not ReLU
     obey(parameters, memory, inputs, commands, time, dt)
-    return False
+    return False  # the same inputs would give the same commands
 
 
 class Perceptron(NetworkController):

@@ -40,7 +40,7 @@ def motors(creature: CompleteCreature, plan: BodyPlan) -> list[Motor]:
     limb_of = {name: limb for limb in plan.limbs for name in limb.links}
     near_limbs = {near for _, near in plan.pairs}
     far_of, turns = {}, dict.fromkeys(tree.order, 0.0)
-    for far_limb, near_limb in plan.pairs:
+    for far_limb, near_limb in plan.pairs:  # `turns` brings twin links to their mean direction
         for far, near in zip(far_limb.links[::-1], near_limb.links[::-1], strict=False):
             half = cmath.phase(tree.bone(near) * tree.bone(far).conjugate()) / 2
             far_of[near], turns[far], turns[near] = far, half, -half
@@ -65,6 +65,8 @@ def motors(creature: CompleteCreature, plan: BodyPlan) -> list[Motor]:
         if isinstance(actuator, SpeedActuator):  # it has no pose, and a radian is half its range
             commands, evened = (0.0, math.copysign(1, unit)), 0.0
         is_near, area = limb in near_limbs, tree.wing_area(outer)
-        lie = tree.hinge(outer)[0] / size, math.copysign(1, tree.bone(outer).real) > 0
-        found.append(Motor(actuator, outer, limb, is_near, role, *commands, evened, area, *lie))
+        along, forward = tree.hinge(outer)[0] / size, math.copysign(1, tree.bone(outer).real) > 0
+        found.append(
+            Motor(actuator, outer, limb, is_near, role, *commands, evened, area, along, forward)
+        )
     return found

@@ -279,7 +279,8 @@ class Rhythm(FittedController):
     def _lay_out_parameters(self) -> None:
         """Work out how `decode` makes each of `act`'s parameters from a genome.
 
-        Each parameter is a constant plus a multiple of one value. Offsets are added after.
+        A row is (constant, factor, place), for constant + factor × the genome's value at that
+        place; `absent` reads as 0. `decode` then adds each near limb's offset to its phase.
         """
         time, feet, absent = self._time, self.plan.feet, self.genes.size
         speed = GRAVITY * time
@@ -326,11 +327,11 @@ class Rhythm(FittedController):
         return Decoded(parameters, servos, self._tuning.bands(count))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
-        """Keep the clock under `hertz`, with nothing to hurry it, and the servos no stiffer."""
-        # These would beat the limit on the clock.
+        """Gene bounds that keep the clock under `hertz`, and the servos no stiffer than drawn."""
+        # Reflexes that hurry the clock would beat that limit, so they are held at 0.
         hurries = [each.name in TOUCH or "hurry" in each.name for each in self.genes.values]
         low, high = np.where(hurries, 0.0, [self.genes.low, self.genes.high])
-        high[self._gains[:, 0]] = 0.0
+        high[self._gains[:, 0]] = 0.0  # the stiffness genes
         rate = self._places["clock", "rate"]
         high[rate] = np.clip(hertz * self._time, low[rate], high[rate])
         return low, high

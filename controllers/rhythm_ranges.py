@@ -16,6 +16,7 @@ Ranges = dict[str, tuple[float, float]]
 
 
 def _each_way(share: float = 1.0, **most: float) -> Ranges:
+    """A range of ± `share` × its value for each keyword, named with spaces for underscores."""
     return {name.replace("_", " "): (-share * each, share * each) for name, each in most.items()}
 
 
@@ -78,14 +79,14 @@ def timing_ranges(plan: BodyPlan, limb: Limb, gait: str, alternate: bool) -> Ran
     offset = (0.5, 0.5) if alternate or not paired else (-0.1, 0.6)
     if not legs:
         return {"phase": (0.0, 1.0 * paired), "offset": offset}
-    if limb not in legs:
+    if limb not in legs:  # an arm, or an unpaired neck or tail, has a fixed timing
         return {"phase": (_ARM_PHASE[pace_of(gait)] * paired,) * 2, "offset": (0.5, 0.5)}
     middle, reach = -0.5 * legs.index(limb), 0.5
     if paired and alternate:
         reach = 0.25  # half a stride only swaps the sides
         if len(legs) == 2:  # four legs keep near a four-beat walk, or a trot
             middle, reach = middle / 2 if gait == "walk" else middle, 0.06
-    reach *= limb != legs[0]
+    reach *= limb != legs[0]  # the hindmost leg is fixed, and the others count from it
     return {"phase": (middle - reach, middle + reach), "offset": offset}
 
 
@@ -99,7 +100,7 @@ def held_timing_ranges(
     hind = girdles(plan)[0]
     leg = limb if limb in phases else hind
     lag = phases[leg] - phases.get(plan.twin(leg) or leg, phases[leg])
-    is_uneven = leg == limb and 0 < round(apart(lag, 0), 6) < 0.5
+    is_uneven = leg == limb and 0 < round(apart(lag, 0), 6) < 0.5  # neither together nor in turn
     offset = (lag - _OFFSET_REACH * is_uneven, lag + _OFFSET_REACH * is_uneven)
     if limb not in phases:
         return timing_ranges(plan, limb, gait, True) | {"offset": offset}
@@ -108,7 +109,7 @@ def held_timing_ranges(
 
 
 def travelling_wave(motor: Motor, waves: float) -> dict[str, float]:
-    """A motor's part in so many waves along the body. They run forward, or backward if below 0."""
+    """A motor's `cos` and `sin` for `waves` waves in a body length. Below 0 they run backward."""
     bend, phase = _BEND if motor.points_forward else -_BEND, 2 * math.pi * waves * motor.along
     return {"cos": bend * math.cos(phase), "sin": bend * math.sin(phase)}
 
@@ -127,7 +128,7 @@ def crawling_ranges(motor: Motor, joints: int) -> Ranges:
 
 
 def of_views(ranges: Ranges, views: int) -> Ranges:
-    """These ranges once for each of so many ground sensors."""
+    """A copy of the ranges for each of `views` ground sensors, named `ground 0 NAME` and so on."""
     return {f"ground {view} {n}": ends for view in range(views) for n, ends in ranges.items()}
 
 
@@ -147,7 +148,7 @@ def motor_ranges(plan: BodyPlan, motor: Motor, gait: str) -> Ranges:
         return _FLEXING | GAINS
     if limb is None or limb not in plan.paired:
         return _CARRIED | GAINS
-    if motor.link == limb.name:
+    if motor.link == limb.name:  # the first joint of an arm; any other counts as an elbow
         return _SHOULDER[pace_of(gait)] | GAINS
     to_middle = -motor.drawn / motor.per_radian if motor.per_radian else 0.0
     low, high = sorted(share * to_middle for share in _ELBOW_BEND[pace_of(gait)])

@@ -71,7 +71,7 @@ def act(
         before = level[node]
         rate = where(sums[node] > 0.0, rise[node], -fall[node])
         after = level[node] = clamp(before + rate * dt, 0.0, 1.0)
-        on[node] = where((after == 0.0) | (after == 1.0), after, on[node])
+        on[node] = where((after == 0.0) | (after == 1.0), after, on[node])  # hysteresis
         changed |= after != before
     for actuator in range(len(commands)):
         commands[actuator] = clamp(sums[hidden + actuator], -1.0, 1.0)
@@ -136,6 +136,7 @@ class Network(FittedController):
         return Decoded(parameters, table, self._tuning.bands(len(genomes), bands))
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        """The genes' ranges, cut so that no servo gets stiffer than drawn. It has no clock."""
         is_stiffness = [value.name == "ks" for value in self.genes.values]
         return self.genes.low, np.where(is_stiffness, 0.0, self.genes.high)
 

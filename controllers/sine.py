@@ -80,10 +80,11 @@ class SineWaves(FittedController):
             return scaled.reshape(len(genomes), scaled.shape[1] // 4, 4)
         waves = np.ones((len(genomes), scaled.shape[1] // 3, 4))
         waves[..., :3] = scaled[:, :-1].reshape(waves[..., :3].shape)
-        waves[..., 2:] *= scaled[:, -1, None, None]
+        waves[..., 2:] *= scaled[:, -1, None, None]  # (o/p, 1) × the shared period is (o, p)
         return waves
 
     def bounds(self, hertz: float) -> tuple[Floats, Floats]:
+        """The genes' ranges, with the least period raised to 1 / `hertz` if its range allows."""
         low, high = self.genes.low, self.genes.high
         is_period = [value.name == "p" for value in self.genes.values]
         return np.where(is_period, np.clip(1 / hertz, low, high), low), high

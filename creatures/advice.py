@@ -26,7 +26,7 @@ _STABLE_BELOW = 4.0  # ks·dt² / effective mass, for an undamped explicit sprin
 _MASS_RATIO = 100
 _SUSPECT_MASS_RATIO = 10  # once trials are known to blow up
 _WIDEST_SERVO = 180  # ° from the drawn angle
-_SOUND_STIFFNESS = 0.5  # likewise, as for a body's default servos
+_SOUND_STIFFNESS = 0.5  # ks·dt² / effective mass, as for a body's default servos
 _LIMP_BELOW = 0.5  # weight × mean link length, for each radian
 _FIRM = 2.0  # likewise
 _FARTHEST_HINGE = 0.5  # mean link lengths from its parent
@@ -212,6 +212,7 @@ def _stiffness(body: CompleteCreature, rate: int) -> Iterator[str]:
         elif isinstance(each, LinearActuator):
             springs.append((what, each, geometry.inverse_effective_mass(body, each)))
     for what, spring, inverse_mass in springs:
+        # The greatest stable ks, which is 4·m/dt² + 2·kd/dt.
         most = _STABLE_BELOW * rate**2 / inverse_mass + 2 * (spring.kd or 0) * rate
         if (spring.ks or 0) >= most:
             yield (
@@ -263,7 +264,7 @@ def _masses(body: CompleteCreature) -> Iterator[str]:
 
 
 def _most_outweighed(body: Creature) -> tuple[Link, list[Link], float]:
-    """The link that is lightest beside those that it holds together, those, and the mass ratio.
+    """The link that its neighbours most outweigh, those neighbours, and their mass over its own.
 
     The solver passes a load through such a link only slowly. A link with one joint passes none.
     """

@@ -89,7 +89,7 @@ class Body(Section):
         tree = []
         for joint in self.joints:
             top = joint.parent
-            while top in parents:
+            while top in parents:  # climb to the root of the parent's piece
                 top = parents[top]
             if joint.child not in parents and joint.child != top:
                 parents[joint.child] = joint.parent

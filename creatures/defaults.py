@@ -192,6 +192,7 @@ def default_sensors(creature: Creature) -> tuple[Sensor, ...]:
 def angle_sensors(joint: Joint, low: float, high: float) -> list[Sensor]:
     """Two sensors, which are on in and beyond the lowest and the highest third of a range, °."""
     third = (high - low) / 3
+    # Each reaches 60° past the range and at least to ±180°, within what a file may hold.
     below = (max(min(-180, low - 60), -1e5), round(low + third, 1))
     above = (round(high - third, 1), min(max(180, high + 60), 1e5))
     return [AngleSensor(joint=joint.label, range=band) for band in (below, above)]

@@ -81,6 +81,7 @@ def pattern_of(creature: Creature, gait: str) -> Pattern:
         for side, leg in enumerate((far, plan.twin(far))):
             if leg in plan.legs:
                 phases[leg] = _phase(plan, gait, place, side) % 1
+    # With no pair of limbs, a walk leaves the order of footfalls free.
     return Pattern(gait, {} if gait == "walk" and not plan.pairs else phases)
 
 

@@ -57,7 +57,7 @@ def with_tough_legs(creature: SameKind, sparing: frozenset[str] = frozenset()) -
 
 
 def singled_out(creature: Body) -> frozenset[str]:
-    """The links of legs that are marked fragile, where others above the feet are not.
+    """The names of the legs' fragile links, or none if all that clear the ground are fragile.
 
     To mark them all says only that the body goes on its feet, and so singles out none.
     """

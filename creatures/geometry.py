@@ -111,7 +111,7 @@ def mass_properties(creature: Body, link: Link) -> MassProperties:
 
 
 def _plate(capsule: Capsule) -> MassProperties:
-    """A capsule of unit density: a rectangle and two half discs."""
+    """The mass properties of a flat capsule of 1 kg/m²: a rectangle plus two half discs."""
     (ax, ay), (bx, by), radius = capsule
     length = math.hypot(bx - ax, by - ay)
     rectangle, disc = 2 * radius * length, math.pi * radius**2

@@ -19,6 +19,7 @@ _TWIN_GIRTH = 1.6  # the factor by which their thickness may differ
 _TWIN_HEFT = 2.0  # likewise, their mass for each metre
 _ROLLS = 0.5  # of its radius: a disc that is this near the ground rolls on it
 ON_GROUND, _MID_STEP = 0.1, 0.25  # hip heights under a single leg, and under a pair's lower one
+_LYING = 0.02  # body lengths: a trunk this near the ground lies on it
 _LEAST_HIP = 0.25  # limb lengths over the ground: a lower limb lies on it
 
 
@@ -73,7 +74,7 @@ def _middle_link(creature: Body, ground: float) -> str:
     toes = {
         link.name
         for link in creature.links
-        if [len(joined[other]) > 2 for other in joined[link.name]] == [True]
+        if [len(joined[other]) > 2 for other in joined[link.name]] == [True]  # a leaf on a fork
         and not lifted[link.name]
         and abs(link.to[1] - link.from_[1]) < _FLAT * link.length
     }
@@ -199,7 +200,7 @@ def find_feet(
     gaps = {link.name: geometry.bottom(creature, link) - ground for link in creature.links}
     if creature.habitat == "water":
         return
-    lies_down = gaps[tree.trunk] < 0.02 * geometry.body_length(creature)
+    lies_down = gaps[tree.trunk] < _LYING * geometry.body_length(creature)
     twins = {limb: twin for pair in pairs for limb, twin in (pair, pair[::-1])}
     for limb in limbs:
         rolling = [
@@ -223,4 +224,4 @@ def find_feet(
         flat = [
             name for name in low if not tree.outer[name] or tree.hinge(name)[1] - ground <= sole
         ]
-        yield from flat or low[-1:]
+        yield from flat or low[-1:]  # low end links and those with a low hinge, else the outermost

@@ -28,7 +28,7 @@ _CLOSING_TRIES = 20
 
 
 def loops(creature: Body) -> list[Loop]:
-    """One loop for each joint that closes one."""
+    """A `Loop` for each closing joint: across it, up the tree from its child, and back down."""
     number = {id(joint): index for index, joint in enumerate(creature.joints)}
     carrier = {joint.child: joint for joint in creature.tree_joints}
 
@@ -153,5 +153,5 @@ def _motions(creature: Body, hinges: NDArray[np.complex128]) -> Floats:
     """A column of joint speeds for each independent way in which the body can begin to move."""
     slopes = _closure(loops(creature), hinges, np.zeros(len(hinges)))[1]
     held = np.eye(len(hinges))[[joint.rigid for joint in creature.joints]]
-    _, strengths, directions = np.linalg.svd(np.vstack([slopes, held]))
+    _, strengths, directions = np.linalg.svd(np.vstack([slopes, held]))  # to get the null space
     return directions[(strengths > _NEGLIGIBLE).sum() :].T

@@ -17,6 +17,7 @@ _STEEPEST = 0.02  # change of level in a pixel of that copy, on bare paper
 _TINT = 0.1  # by which bare paper's hue may stray from its usual one
 _LEAST_SHEET = 0.2  # of the picture
 _BARE_RIM = 0.6  # of a sheet's rim is bare paper
+_BLURS_ACROSS = 1500  # the picture's longer side, in sigmas of the blur that smooths ink and edges
 _FAINTEST = 0.1  # difference in level between ink and paper
 # Half the widest gap that is bridged in any outline, and in that of a large area such as a body,
 # in shares of the picture's longer side. A wide bridge would fill the space between two legs.
@@ -48,10 +49,10 @@ def without_paper(picture: Image.Image) -> Image.Image:
     paper = _enlarged(_paper_levels(survey, sheet.bare), picture.size)
     on_sheet, bare = np.moveaxis(_enlarged(np.dstack(sheet), picture.size) > 0.5, 2, 0)
     levels, side = _levels(picture), max(picture.size)
-    contrast = ndimage.gaussian_filter(np.abs(levels - paper).max(axis=2), side / 1500)
+    contrast = ndimage.gaussian_filter(np.abs(levels - paper).max(axis=2), side / _BLURS_ACROSS)
     ink = on_sheet & (contrast > max(_FAINTEST, 3 * float(np.median(contrast[bare]))))
     small, large = round(_SMALL_GAP * side), round(_LARGE_GAP * side)
-    inside = _enclosed(ink, small, 0) | _enclosed(ink, large, round(_ROOMY * large))
+    inside = _enclosed(ink, small, radius=0) | _enclosed(ink, large, round(_ROOMY * large))
     drawing = _main_drawing(without_holes(ink | inside), round(_NEAR * side))
     if not drawing.any():
         return picture
@@ -62,7 +63,7 @@ def without_paper(picture: Image.Image) -> Image.Image:
         lit_evenly = (255 + _DARK_LIFT) * np.exp(levels - paper) - _DARK_LIFT
         pixels[..., :3] = lit_evenly.round().clip(0, 255)
     # The outermost pixel of a stroke is mostly paper, and would show as a pale fringe.
-    cover = ndimage.gaussian_filter(drawing.astype(np.float32), side / 1500)
+    cover = ndimage.gaussian_filter(drawing.astype(np.float32), side / _BLURS_ACROSS)
     pixels[..., 3] = 255 * (2.5 * cover - 1.4).clip(0, 1)
     return Image.fromarray(pixels)
 
@@ -79,7 +80,7 @@ def _find_sheet(levels: Levels) -> _Sheet | None:
     slopes = [ndimage.gaussian_gradient_magnitude(levels[..., each], 1.0) for each in range(3)]
     areas, _ = ndimage.label(np.max(slopes, axis=0) < _STEEPEST)
     hues, sheets = levels - levels.mean(axis=2, keepdims=True), []
-    for label in np.flatnonzero(np.bincount(areas.ravel())[1:] > areas.size / 20) + 1:
+    for label in np.flatnonzero(np.bincount(areas.ravel())[1:] > areas.size / 20) + 1:  # over 5%
         bare = areas == label
         bare &= np.abs(hues - np.median(hues[bare], axis=0)).max(axis=2) < _TINT
         if bare.mean() < _LEAST_SHEET / 5:
@@ -121,7 +122,7 @@ def _grown(mask: Mask, pixels: int) -> Mask:
 
 
 def _enclosed(ink: Mask, gap: int, radius: int) -> Mask:
-    """The areas of at least this radius that the ink encloses, but for gaps of twice `gap`."""
+    """The areas of at least `radius` inside outlines of ink, whose breaks may be 2 × `gap` px."""
     thick = _grown(ink, gap)
     sealed = without_holes(thick)
     rooms, _ = ndimage.label(empty := sealed & ~thick)

@@ -64,7 +64,7 @@ def _wearers(body: Any, key: KeyPath) -> Iterator[tuple[KeyPath, Document]]:
 def read_picture(
     image: str, folder: Path = Path(), keep_paper: bool = False, pictures: int = 1
 ) -> tuple[str, tuple[int, ...]]:
-    """A skin's `image` and `box`, from a file's name or a `data:` URL. It is one of `pictures`."""
+    """A skin's `image` and `box`, from a file or a `data:` URL. `pictures` share one byte limit."""
     from storage.pictures import data_url_bytes, is_data_url, picture_bytes  # few need Pillow
 
     path = None if is_data_url(image) else _picture_path(image, folder)
@@ -88,7 +88,10 @@ def _picture_path(name: str, folder: Path) -> Path:
 
 @functools.lru_cache(4)  # one command may read its creature several times
 def _trimmed(content: bytes, keep_paper: bool, most_bytes: int) -> tuple[str, tuple[int, ...]]:
-    """The drawing in a picture's file as a small `data:` URL, and its box in the file's pixels."""
+    """The drawing in a picture's file as a small `data:` URL, and its box in the file's pixels.
+
+    A wholly opaque picture first loses its paper background, unless `keep_paper`.
+    """
     from storage.pictures import compact_data_url, decode_picture
 
     picture, size = decode_picture(content, _READ_AT)
@@ -135,7 +138,7 @@ def _box(skin: Skin) -> tuple[int, ...]:
 
 
 def bound(body: SameKind, names: Collection[str]) -> SameKind:
-    """The body with its pictures fixed to these links, so that they follow when those move."""
+    """A copy whose named links keep their present ends as a `bind`, so pictures follow them."""
 
     def fixed(link: Link) -> Link:
         if link.bind or link.name not in names:

@@ -38,7 +38,7 @@ def can_stand(creature: Body) -> bool:
     for turns, shifts in zip(*_poses(creature), strict=True):
         centre = shares @ (turns * centres + shifts)
         depths = radii - np.outer(_TILTS, turns[owners] * ends + shifts[owners] - centre).imag
-        height = depths.max(axis=1)
+        height = depths.max(axis=1)  # of the centre of mass over the lowest point, at each tilt
         rests = (height[1:-1] < height[:-2]) & (height[1:-1] < height[2:])
         if (rests & (height - depths[:, of_root].max(axis=1) > clear)[1:-1]).any():
             return True

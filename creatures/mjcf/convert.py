@@ -58,6 +58,7 @@ class _Converter:
         self._hinges = {body: self._only_hinge(body) for body in self._parents}
 
     def _note(self, text: str, name: str, detail: str = "") -> None:
+        """List a part's name under this remark, which becomes one note for all its parts."""
         self._notes[text].append(quoted(name) + detail)
 
     def convert(self) -> Imported:
@@ -114,7 +115,7 @@ class _Converter:
         centre = masses @ places / masses.sum()
         normals = source.plane.normal @ self.data.ximat[welded].reshape(-1, 3, 3)
         inertia = (model.body_inertia[welded] * normals**2).sum()
-        inertia += masses @ ((places - centre) ** 2).sum(axis=1)
+        inertia += masses @ ((places - centre) ** 2).sum(axis=1)  # the parallel-axis theorem
         for other in welded[welded != body]:
             self._note("Merged into the link that it is welded to", source.name("body", other))
         geoms = self._solid(np.flatnonzero(np.isin(model.geom_bodyid, welded)).tolist())
@@ -160,9 +161,10 @@ class _Converter:
         return sorted(outlines, key=lambda each: -each.span)
 
     def _disc(self, name: str, centre: Floats, gyration_squared: float) -> Outline:
+        """A disc of the same inertia (I/m = r²/2) for a link with no geom. It adds a note."""
         self._note("Has no geom, and is drawn as a disc", name)
         radius = max(math.sqrt(2 * gyration_squared), SMALLEST)
-        return Outline(centre, centre, radius, 2 * radius, False)
+        return Outline(centre, centre, radius, 2 * radius, exact=False)
 
     def _friction(self, name: str, geoms: list[int]) -> float:
         """A link's friction: the greatest of its geoms' against the floor, and at most 10."""
@@ -244,7 +246,7 @@ class _Converter:
         return joint if turns and joint in self._hinges.values() else None
 
     def _strength(self, motor: int, name: str) -> float:
-        """The greatest torque, N·m. It is infinite if the file sets no bound."""
+        """An actuator's peak torque, N·m, or infinity if unbounded. Notes what is lost of it."""
         actuator = self.model.actuator(motor)
         low, high = -math.inf, math.inf
         unclamped = turned_off(self.model, "clampctrl")

@@ -76,13 +76,13 @@ def sensors(body: Creature) -> tuple[Sensor, ...]:
 
 
 def _bearing_ends(body: Creature) -> Iterator[tuple[Link, End]]:
-    """Free ends, and heels: ends that stand on the ground although a hinge is there."""
+    """The link ends that may bear weight: those clear of any hinge, and heels on the ground."""
     sole = geometry.ground_level(body) + _ON_THE_GROUND * geometry.body_length(body)
     parents = {joint.parent for joint in body.joints}
     for link in body.links:
         hinges = [body.anchor(j) for j in body.joints if link.name in (j.parent, j.child)]
         radius = geometry.link_radius(body, link)
-        for end in ENDS if link.length > radius else ENDS[1:]:
+        for end in ENDS if link.length > radius else ENDS[1:]:  # a near-disc counts as one end
             point = link.end(end)
             gap = min(math.dist(point, hinge) for hinge in hinges)
             is_leaf = link.name not in parents

@@ -89,7 +89,7 @@ def _of_the_root(source: PlanarModel) -> Iterator[str]:
         joints += source.joints(body)
         body = model.body_parentid[body]
     hinges = int((model.jnt_type[joints] == int(HINGE)).sum())
-    if len(joints) - hinges < 2 or not hinges:
+    if len(joints) - hinges < 2 or not hinges:  # to be free in a plane takes two slides and a hinge
         root = _named(source, "body", source.root)
         yield f"Set free, though the model ties it to the world: {root}"
     dofs = model.jnt_dofadr[joints]

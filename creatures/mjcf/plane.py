@@ -63,7 +63,7 @@ class PlanarModel:
         return np.flatnonzero(self.model.jnt_bodyid == body).tolist()
 
     def _find_plane(self) -> Plane:
-        """The plane that suits most joints. The first that it does not suit is to blame."""
+        """The plane that all joints move in. Else raises, naming the best plane's first misfit."""
         joints = range(self.model.njnt)
         misfits = [
             (plane, [(joint, why) for joint in joints if (why := self._misfit(joint, plane))])
@@ -89,7 +89,7 @@ class PlanarModel:
         return f"is a {what} joint, which moves in three dimensions"
 
     def _find_root(self) -> int:
-        """The body whose joints tie the creature to the world, with the most joints below it."""
+        """The top body of the tree with the most joints, past shapeless ones that only slide."""
         model = self.model
         trees = model.dof_treeid[model.jnt_dofadr]
         chosen = np.flatnonzero(trees == np.bincount(trees).argmax())
