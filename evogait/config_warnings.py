@@ -47,9 +47,10 @@ def warn_of_changes(before: Experiment, after: Experiment) -> None:
 
 
 def _shipped_origin(config: Experiment) -> Config | None:
-    """The shipped config for any body that this one began as, by its description or its weights.
+    """Find the shipped config that this one was copied from, among those that set no `world`.
 
-    Such a config sets what only some bodies have a use for, and that is no mistake of the user's.
+    It matches by description or, if there is none, by fitness weights. Such a config sets what
+    only some bodies have a use for, and that is no mistake of the user's.
     """
     description = getattr(config, "description", None)
     for path in shipped("config").values():
@@ -63,7 +64,7 @@ def _shipped_origin(config: Experiment) -> Config | None:
 
 
 def _spared_by_old_marks(experiment: Experiment) -> list[str]:
-    """The links that `feet_only` would make fragile, in a body with a mark on every link."""
+    """The links that `fragile: false` exempts from `feet_only`, if every link sets `fragile`."""
     creature = experiment.creature
     if not experiment.task.feet_only or any(link.fragile is None for link in creature.links):
         return []

@@ -47,7 +47,7 @@ def trace_table(path: Path) -> Iterator[TraceSink]:
 
 
 def _often_enough(times: np.ndarray, poses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The times and poses, with rows in between, on straight lines, if the controller is slow."""
+    """Interpolate evenly timed poses, which start at 0 s, to at least `_LEAST_ROW_RATE`."""
     parts = math.ceil(_LEAST_ROW_RATE * times[1] - 1e-9) if len(times) > 1 else 1
     if parts == 1:
         return times, poses

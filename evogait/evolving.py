@@ -140,7 +140,7 @@ def refine(
     progress: OnProgress | None = None,
 ) -> Run:
     """Try `steps` changes to a champion. It stays as it was unless the result is surely better."""
-    check_arguments(steps=0 if steps is None else steps)
+    check_arguments(steps=0 if steps is None else steps)  # so that None is refused too
     if method.casefold() not in REFINEMENTS:
         raise InputError(f"unknown method {quoted(method)}; {suggest(method, REFINEMENTS)}")
     given = load_champion(champion, overrides=overrides)
@@ -188,7 +188,7 @@ def train(
     A config with no `ppo` stage gets one in the place of its own stages.
     """
     settings = as_settings(overrides)
-    loaded = config_starting_from(start, config, creature, settings, "ppo")
+    loaded = config_starting_from(start, config, creature, settings, for_a_body="ppo")
     if not any(stage.method == "ppo" for stage in loaded.search.stages):
         loaded = config_starting_from(start, config, creature, [*settings, "search.stages=[ppo]"])
     bounds: dict[str, Any] = {"seed": seed, "generations": generations, "time": time}
@@ -206,13 +206,14 @@ def _run(
     pool: Workers,
     folder: RunFolder | None,
     progress: OnProgress | None,
-    *how: Any,
+    audit: bool,
+    extension: Extension | None = None,
 ) -> Run:
     """Run a search to its end. In a notebook it shows its progress, unless `progress` is given."""
     if progress or not in_notebook():
-        return Runner(start, pool, folder, progress).run(*how)
+        return Runner(start, pool, folder, progress).run(audit, extension)
     display = ProgressDisplay(start.state.config.task)
-    display.finish(run := Runner(start, pool, folder, display).run(*how))
+    display.finish(run := Runner(start, pool, folder, display).run(audit, extension))
     return run
 
 
@@ -243,7 +244,7 @@ def open_workers(
     fitness: FitnessFunction | None,
     cluster: str | None,
 ) -> Workers:
-    """The workers for a config, with the physics that suits it."""
+    """Check that a config can run, and open `count` workers for its trials, here or on Dask."""
     check_types(engine=engine, **({} if fitness is None else {"fitness": fitness}))
     require_runnable(config, engine)
     count = count and int(count)
@@ -251,12 +252,13 @@ def open_workers(
     if cluster is not None:
         return ClusterWorkers(config, engine, cluster, count, fitness, physics)
     if physics != "pymunk" and engine.casefold() == "compiled" and work.awaits_caching():
+        # pymunk's step loop is not cached: start in the lanes while another process compiles it.
         return FirstRunWorkers(config, count, physics)
     return Workers(open_simulator(config, engine), count, fitness, physics)
 
 
 def _physics(config: Config, fitness: FitnessFunction | None) -> str:
-    """`search.physics`; or pymunk in the place of `auto`, if there is a fitness function."""
+    """Return `search.physics`. With a fitness function, `auto` is pymunk, and `lanes` refused."""
     asked = config.search.physics
     if (fitness or asked == "pymunk") and any(s.method == "ppo" for s in config.search.stages):
         log.info("PPO learns in the lanes. Only the trials that test its policies run on pymunk.")

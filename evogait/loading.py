@@ -74,7 +74,7 @@ def config_starting_from(
     overrides: Overrides,
     for_a_body: str = FOR_ANY_BODY,
 ) -> Config:
-    """The config, with the genomes of these champions to begin from."""
+    """Load a config that starts from these champions. A creature gets the config `for_a_body`."""
     champions = (
         [start] if isinstance(start, str | os.PathLike | Champion | Run | Mapping) else start
     )

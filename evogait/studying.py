@@ -170,6 +170,7 @@ def _variations(vary: Any) -> list[Variation]:
         return list(map(Variation.parse, texts))
     variations = []
     for key, values in vary.items():
+        # By way of JSON, so that arrays, tuples and paths become what a file would hold.
         (setting,) = as_settings({"": list(values) if isinstance(values, range) else values})
         listed = json.loads(setting.removeprefix("="))
         if not isinstance(listed, list) or not listed:
@@ -189,7 +190,7 @@ def run_study(
     """Make the runs that the folder lacks, and then its tables and figure."""
     check_arguments(workers=workers)
     if cluster is not None:
-        cluster_address(cluster)
+        cluster_address(cluster)  # only to refuse a bad one early
     for condition in plan.conditions:
         if problem := why_incomparable(plan.measure, condition.config):
             raise ArgumentError("measure", problem)
@@ -238,18 +239,18 @@ def finish_run(
 
 @contextlib.contextmanager
 def _run_maker(plan: Plan, cores: int, cluster: str | None, engine: str) -> Iterator[RunMaker]:
-    """Prepare every condition, choose how many runs go at once, and open the place for them."""
-    sound, physics = _prepare_conditions(plan, engine)
+    """Prepare each condition, and yield what makes the runs: this process, others, or Dask."""
+    valid, physics = _prepare_conditions(plan, engine)
     plugins = [each for condition in plan.conditions for each in plugins_in(condition.config)]
     # A run's threads do not depend on how many runs are left, so that timed ones are all alike.
     at_once = min(cores, len(plan.replicates()))
-    if at_once > 1 and (kept := [each.label for each in plugins if not each.travels]):
+    if at_once > 1 and (local_only := [each.label for each in plugins if not each.travels]):
         at_once = 1
         if cluster is None:
             log.info(
                 "Runs are made one at a time, since other processes cannot load the %s."
                 " They can if it is in a file for evogait.load_plugins.",
-                kept[0],
+                local_only[0],
             )
     finish = functools.partial(
         finish_run,
@@ -263,7 +264,7 @@ def _run_maker(plan: Plan, cores: int, cluster: str | None, engine: str) -> Iter
         if at_once > 1:
             maker = stack.enter_context(contextlib.closing(RunsInProcesses(finish, at_once)))
         if cluster is not None:
-            dask = stack.enter_context(ClusterWorkers(sound, engine, cluster, cores, None, physics))
+            dask = stack.enter_context(ClusterWorkers(valid, engine, cluster, cores, None, physics))
             maker = stack.enter_context(contextlib.closing(RunsOnCluster(dask.pool, finish, maker)))
         yield maker
 
@@ -316,11 +317,11 @@ def _announce(plan: Plan, left: int) -> None:
         )
 
 
-def _estimate(plan: Plan, left: Sequence[Replicate], room: int) -> None:
-    """Say how long timed runs will take."""
+def _estimate(plan: Plan, left: Sequence[Replicate], at_once: int) -> None:
+    """Say how long the runs that are left will take, if each has a time limit."""
     times = [Schedule.of(plan.config_of(each).search).time or 0 for each in left]
     if all(times):
-        minutes = math.ceil(sum(times) / min(room, len(left)) / 60)
+        minutes = math.ceil(sum(times) / min(at_once, len(left)) / 60)
         log.info("Their searches will take up to %s.", counted(minutes, "minute"))
 
 

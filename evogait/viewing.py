@@ -113,7 +113,7 @@ def _export(
         write_text(path, es_module(playlist.scene(playlist.last).clips[0]))
     elif path.suffix.lower() == _GLTF:
         motions = {motion.name: motion for motion in _motions(path, lineup, playlist)}
-        if "stride" in motions:
+        if "stride" in motions:  # the only motion of a champion that takes no commands
             write_gltf(path, motions["stride"])
         else:
             write_gltf(path, motions["walk"], list(motions.values()))

@@ -71,7 +71,7 @@ class Animation:
         try:
             self.skeleton = load_skeleton(file.skeleton, document.file)
         except InputError as error:
-            if error.line:
+            if error.line:  # it points into the skeleton's own file already
                 raise
             raise document.error(("skeleton",), str(error)) from None
         self.chain = Chain(self.skeleton, self.skeleton.links)
@@ -132,15 +132,15 @@ class Animation:
     def _between(self, span: KeyInterval, postures: tuple[Posture | None, ...]) -> Posture:
         """Ease the root, the joints and the targets between the middle two of four postures."""
 
-        def four(read: Callable[[Posture], Any]) -> list[Any]:
+        def from_each(read: Callable[[Posture], Any]) -> list[Any]:
             return [posture and read(posture) for posture in postures]
 
-        values = span.ease(*four(lambda posture: posture.values))
+        values = span.ease(*from_each(lambda posture: posture.values))
         for ball in self._balls:
             turns = [p and quaternion_from_euler(p.values[ball].tolist()) for p in postures]
             values[ball] = _nearest_euler(span.turn(*turns), values[ball])  # type: ignore[arg-type]
         targets, nothing = {}, Target(None, None)
-        for link in four(lambda posture: posture.targets)[1]:
+        for link in from_each(lambda posture: posture.targets)[1]:  # kept if both keys have it
             positions, rotations = zip(
                 *(p.targets.get(link, nothing) if p else nothing for p in postures), strict=True
             )
@@ -152,7 +152,7 @@ class Animation:
                     span.turn(*rotations) if turned else None,
                 )
         values = np.clip(values, self.chain.lower, self.chain.upper)
-        return Posture(span.ease(*four(lambda posture: posture.position)), values, targets)
+        return Posture(span.ease(*from_each(lambda posture: posture.position)), values, targets)
 
     def _meet_targets(self, posture: Posture, held: frozenset[str], method: str) -> Posture:
         """Move the joints that are not `held` until the links meet the posture's targets."""
@@ -191,7 +191,7 @@ class Animation:
             asked = Posture(position, values, self._targets(entry, ("keys", number, "targets")))
             held = frozenset(always_held | set(given))
             posture = self._meet_targets(asked, held, "jacobian")
-            if not posture.reached:
+            if not posture.reached:  # a wider search may jump to a far pose, so it comes second
                 far = self._meet_targets(asked, held, "hybrid")
                 posture = far if far.reached else posture
             if not posture.reached:

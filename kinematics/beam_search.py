@@ -75,6 +75,7 @@ def _waypoints(last: int, stuck_at: Sequence[int]) -> list[int]:
     There, a long step from one waypoint to the next may have passed over the obstacle.
     """
     count = min(_WAYPOINTS, -(-last // _LEAST_STRIDE))
+    # Offsets in rows, from 6 usual spacings back to 1 ahead, at a fifth of that spacing.
     closer = np.linspace(-6, 1, 36) * last / max(count, 1)
     rows = np.concatenate([np.linspace(0, last, count + 1), *(row + closer for row in stuck_at)])
     return sorted(set(np.clip(rows, 0, last).round().astype(int).tolist()))

@@ -115,7 +115,7 @@ class Chain:
         if fault := self.skeleton.by_name[driver].fault:
             raise self.skeleton.error(self.skeleton.by_name[driver], fault)
         slides = joint.kind == "prismatic"
-        if multiplier == 0:
+        if multiplier == 0:  # a mimic that never moves, and stays at its offset
             slid = (plus(ORIGIN, sign * offset, joint.axis), UNTURNED)
             turned = (ORIGIN, about(joint.axis, sign * offset))
             return parent, compose(pose, slid if slides else turned)
@@ -141,14 +141,14 @@ class Chain:
             node = self.nodes[index]
             self.carries[index, tip] = True
             length += norm((node.x, node.y, node.z))
-            if node.slides:
+            if node.slides:  # it adds its longest travel
                 ends = (self.lower[node.variable], self.upper[node.variable])
                 length += max(abs(node.multiplier * end + node.offset) for end in ends)
             index = node.parent
         return float(length)
 
     def _variable(self, index: int) -> dict[str, float]:
-        """Describe a joint to the solvers: its limits, its scale, and which node it moves."""
+        """Return a joint's row of the `Variable` table: its limits, scale and the node it moves."""
         joint = self.joints[index]
         moved = np.flatnonzero(self.nodes["variable"] == index)
         nodes, slides = self.nodes[moved], joint.kind == "prismatic"

@@ -136,7 +136,7 @@ class InverseKinematics:
             # The usual call. Compiled code checks its numbers, much faster.
             widths: tuple[int, ...] = flat.shape
         else:
-            widths, flat = self._goals(target, 0)
+            widths, flat = self._goals(target, batch_axes=0)
         solver = self._solver(widths)
         solver.target[:] = flat
         solver.values[:] = self._chain.guess if start is None else self._start(start)
@@ -147,7 +147,7 @@ class InverseKinematics:
         self, targets: Target, start: ArrayLike | None = None, *, workers: int | None = None
     ) -> Solution:
         """Solve many targets, each as `solve` would, on all cores. `start` may have a row each."""
-        widths, flat = self._goals(targets, 1)
+        widths, flat = self._goals(targets, batch_axes=1)
         if workers is not None and not 1 <= workers <= limits.WORKERS:
             raise InputError(f"workers must be from 1 to {limits.WORKERS:,}, got {workers}")
         rows = np.zeros((len(flat), len(self.joints) + 2))
@@ -184,7 +184,7 @@ class InverseKinematics:
         takes their place: one number, one for each joint, or a dict for some joints. Where the
         targets outrun them, the joints lag behind, and those answers are unsolved.
         """
-        widths, flat = self._goals(targets, 1)
+        widths, flat = self._goals(targets, batch_axes=1)
         seconds = _array(times, "times")
         if seconds.shape != (len(flat),) or not len(flat):
             raise InputError("a path needs one target or more, and one time for each")
@@ -204,7 +204,7 @@ class InverseKinematics:
         return own[widths]
 
     def _goals(self, target: Target, batch_axes: int) -> tuple[tuple[int, ...], Floats]:
-        """Check a target, and return the width of each tip's goal and all the goals end to end."""
+        """Check a target, or rows of them. Returns each tip's count of numbers, and the numbers."""
         tips = self._chain.tips
         if isinstance(target, Mapping):
             goals = {
@@ -247,7 +247,8 @@ class InverseKinematics:
             if values.shape not in ((), (len(rates),)):
                 raise InputError(f"give one {what} limit, or one for each of {len(rates)} joints")
             rates = dict(zip(rates, np.broadcast_to(values, len(rates)), strict=True))
-        return np.array([_positive(rate, f"the {what} limit", True) for rate in rates.values()])
+        label = f"the {what} limit"
+        return np.array([_positive(rate, label, or_infinite=True) for rate in rates.values()])
 
 
 def _solution(solver: PoseSolver, rows: Floats) -> Solution:

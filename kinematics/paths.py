@@ -17,7 +17,8 @@ from numerics.records import Floats
 _BEAMS = {12: 1.4, 48: 2.0, 128: math.inf}
 _SPIKE = 2.0  # × a route's usual speed
 _STILL = 1e-3  # per second
-_EASING_ROWS = 9
+_EASING_ROWS = 9  # width of the running mean that guides a joint past a spike
+_EASED_SPEED = 0.75  # the share of the top joint speed that each round of easing allows
 _RELAXING_ROWS = (161, 81, 41)  # widths of the running mean, in turn
 _NO_GUIDE = np.zeros((0, 0))
 _SMOOTHER = 0.9  # a route must bring the peak joint speed down to this share, to be preferred
@@ -47,13 +48,13 @@ class PathSolver:
         self.method = solver.settings.method
 
     def solve(self, start: Floats | None) -> Floats:
-        """Solve the path, and return a row for each target: joint values, distance and angle."""
+        """Plan a pose for each target, follow it, and return rows of values, distance and angle."""
         plan = np.zeros((len(self.times), len(self.chain.names) + 2))
         self._search(plan, 0, self.chain.guess if start is None else start, brief=False)
-        row = self._choose_route(plan, free=start is None) if self.method == "hybrid" else 1
+        row = self._choose_route(plan, any_start=start is None) if self.method == "hybrid" else 1
         if row < len(plan) and start is None and self.method == "hybrid":
             row = len(plan) if self._choose_route_backwards(plan) else row
-        while row < len(plan):
+        while row < len(plan):  # `row` is the first that has no pose yet
             if self.method == "hgsa":
                 self._evolve_nearby(plan, row)
             else:
@@ -66,19 +67,20 @@ class PathSolver:
         measure_rows(self.solver.problem, self.solver.descent, self.targets, rows)
         return rows
 
-    def _choose_route(self, plan: Floats, free: bool) -> int:
-        """Put the smoothest of several routes into `plan`, and return the row where it ends.
+    def _choose_route(self, plan: Floats, any_start: bool) -> int:
+        """Put the smoothest of several routes into `plan`, and return the first row that it misses.
 
-        A descent sees one target at a time, so it can drift into a limit or a singularity that
-        another use of the spare joints, or another first pose, would avoid.
+        That is `len(plan)` if it misses none. Row 0 must hold a pose, which `any_start` lets it
+        replace. A descent sees one target at a time, so it can drift into a limit or a singularity
+        that another use of the spare joints, or another first pose, would avoid.
         """
         reached, peak = self._track(plan, 1)
         first = plan[0, :-2].copy()
-        free = free and self.solver.within_tolerance(plan[:1])[0]
+        any_start = any_start and self.solver.within_tolerance(plan[:1])[0]
         stuck_at: list[int] = []
         for beam, jerkier in _BEAMS.items():
             others = min(2 * beam, beam * (20 + len(plan)) // 100)  # a short path needs few
-            poses = np.array([first, *self._first_poses(others if free else 0)])
+            poses = np.array([first, *self._first_poses(others if any_start else 0)])
             for guide in candidate_routes(self.solver, self.path, poses, beam, stuck_at, self.rng):
                 route = np.zeros_like(plan)
                 route[0, :-2] = guide[0]
@@ -109,7 +111,7 @@ class PathSolver:
         back = PathSolver(self.solver, -self.times[::-1], self.targets[::-1].copy(), *rates)
         route = np.zeros_like(plan)
         whole = back._search(route, 0, self.chain.guess, brief=False)
-        whole = whole and back._choose_route(route, free=True) == len(route)
+        whole = whole and back._choose_route(route, any_start=True) == len(route)
         if whole:
             plan[:] = route[::-1]
         return whole
@@ -132,8 +134,8 @@ class PathSolver:
         A joint may dart near a singularity.
         """
         while self._spike(plan[:, :-2]) > _SPIKE:
-            limits = self.limits.copy()
-            limits["velocity"] = np.minimum(limits["velocity"], 0.75 * self._speeds(plan).max())
+            limits, peak = self.limits.copy(), self._speeds(plan).max()
+            limits["velocity"] = np.minimum(limits["velocity"], _EASED_SPEED * peak)
             route, path = plan.copy(), self.path._replace(limits=limits)
             guide = _running_mean(plan[:, :-2], _EASING_ROWS)
             problem, descent = self.solver.problem, self.solver.descent
@@ -142,7 +144,7 @@ class PathSolver:
             plan[:] = route
 
     def _spike(self, values: Floats) -> float:
-        """Return the ratio of the top speed of any column to its 90th percentile over the rows."""
+        """Return top speed over 90th-percentile speed, taking each row's fastest column."""
         if len(values) <= _EASING_ROWS:
             return 1.0
         speeds = np.sort(np.abs(np.diff(values, axis=0)).max(axis=1) / np.diff(self.times))
@@ -162,7 +164,7 @@ class PathSolver:
     def _track(
         self, plan: Floats, first: int, guide: Floats = _NO_GUIDE, ceiling: float = math.inf
     ) -> tuple[int, float]:
-        """Follow the targets from row `first`. Returns the row that stops it, and the top speed."""
+        """Solve `plan` from row `first`. Returns the row that stops it, and the top speed."""
         problem, descent = self.solver.problem, self.solver.descent
         return track(problem, descent, self.path, guide, plan, first, ceiling)
 

@@ -65,12 +65,10 @@ def angles_reaching(
     chain = Chain(creature_skeleton(creature), [f"{link}.{end}" for link, end in points], base)
     left, bottom = _origins(creature)[chain.base]
     target = [part for x, y in points.values() for part in (x - left, y - bottom, 0.0)]
-    # The body leaves the pose nearest to its own only for one that gets clearly closer.
-    answers = []
+    # "jacobian" stays near the drawn pose, so it is preferred unless its rounded error is larger.
+    answers, widths = [], [3] * len(points)  # each goal is x, y and z
     for method in ("jacobian", "hybrid"):
-        solver = PoseSolver(
-            chain, [3] * len(points), SolverSettings(method, position_tolerance=1e-6)
-        )
+        solver = PoseSolver(chain, widths, SolverSettings(method, position_tolerance=1e-6))
         solver.target[:], solver.values[:] = target, chain.guess
         solver.solve(brief=True)
         answers.append((round(math.sqrt(solver.state.cost), 2), solver.values))

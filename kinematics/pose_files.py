@@ -109,7 +109,8 @@ def _count_numbers(cells: Sequence[str]) -> int:
 def _is_comment(cells: list[str], places: list[int], width: int) -> bool:
     """Tell whether a row is a comment, which begins with `#`.
 
-    In a column of labels, `#1` is a label if the rest of the row is a target.
+    If column 0 is not among `places`, the columns that are read, `#1` there may be a label. It is
+    one if the row fits the header's `width` and has a number in one of those columns.
     """
     if not _COMMENT.match(cells[0]):
         return False
@@ -153,7 +154,7 @@ def _title(cell: str) -> tuple[str, str, str]:
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
-    """Find the first line that names columns, and the delimiter that makes most sense of it."""
+    """Return the index of the first line that names two or more pose columns, and its delimiter."""
     filled = [index for index, line in enumerate(lines) if line.strip(_DELIMITERS)]
     if not filled:
         raise InputError("the file is empty", file=path)
@@ -162,6 +163,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
         for delimiter in _DELIMITERS:
             parts = [_title(cell)[1] for cell in _cells(lines[index], delimiter)]
             count = sum(part in POSITION + ORIENTATION for part in parts)
+            # Split at spaces, a sentence may name x and y too; so only one other word is allowed.
             known[delimiter] = count if delimiter != " " or count >= len(parts) - 1 else 0
         delimiter = max(known, key=known.__getitem__)
         if known[delimiter] >= 2:

@@ -73,9 +73,10 @@ class PoseSolver:
         self._slice = 1 if settings.seconds else min(_SLICE, _BRIEF_STEPS[settings.method])
 
     def solve(self, brief: bool = False) -> bool:
-        """Search for `target` from `values`, and tell whether it is met.
+        """Search for `self.target` from the joint values `self.values`, and tell whether it is met.
 
-        `row` takes the answer, its distance and its angle. A `brief` search gives up sooner.
+        `self.row` gets the best joint values, overwriting `self.values`, then their distance and
+        angle from the target. A `brief` search gives up sooner, unless the budget is in seconds.
         """
         seconds = self.settings.seconds
         began = time.perf_counter() if seconds else 0.0
@@ -87,7 +88,7 @@ class PoseSolver:
         method = self.settings.method
         steps: float = (_BRIEF_STEPS if brief or self.state.beyond_reach else STEPS)[method]
         if seconds and method != "jacobian" and not self.state.beyond_reach:
-            steps = math.inf
+            steps = math.inf  # only the deadline ends it
         deadline = began + seconds if seconds else math.inf
         while unsolved and self.state.steps < steps and time.perf_counter() < deadline:
             unsolved = self._solve_rows(

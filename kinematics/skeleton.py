@@ -84,7 +84,7 @@ class Skeleton:
         """Raise `InputError`, with a suggestion, unless there is a link of this name."""
         if name != self.root and name not in self.by_child:
             hint = suggest(name, self.links, MOST_JOINTS)
-            if hint.endswith("?"):
+            if hint.endswith("?"):  # "did you mean ...?", which lists no others
                 hint += f" The links are {', '.join(self.links)}"
             raise InputError(f"there is no link called {quoted(name)}; {hint}", file=self.file)
 
@@ -97,7 +97,7 @@ class Skeleton:
         return joints[::-1]
 
     def driver(self, joint: SkeletonJoint) -> Mimic:
-        """Find the independent joint that moves this one, through any number of mimics."""
+        """Follow a joint's mimics to the independent joint, with the net multiplier and offset."""
         multiplier, offset, seen = 1.0, 0.0, {joint.name}
         while joint.mimic:
             followed = joint.mimic.joint

@@ -42,4 +42,5 @@ def has_links(document: Document) -> bool:
 
     A misspelt key counts, so that the error is the one for a creature.
     """
-    return bool(difflib.get_close_matches("links", [str(k).lower() for k in document.data], 1, 0.7))
+    keys = [str(key).lower() for key in document.data]
+    return bool(difflib.get_close_matches("links", keys, n=1, cutoff=0.7))

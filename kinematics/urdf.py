@@ -55,7 +55,7 @@ class _Element:
         return text
 
     def numbers(self, name: str, *default: float, largest: float = _LARGEST) -> tuple[float, ...]:
-        """Read an attribute as many numbers as `default` has, or return those if it is absent."""
+        """Parse an attribute into `len(default)` numbers, or return `default` if it is absent."""
         if not self.attributes.get(name, "").strip():
             return default
         words = self.text(name).split()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def say_anatomy(creature: "Creature", may_edit: bool = False) -> None:
     """Print the body's trunk, limbs and feet.
 
-    With `may_edit`, also the lines that would fix it in the creature's file.
+    With `may_edit`, also print the `anatomy` YAML for its file, if any of it was inferred.
     """
     from creatures.body_plans import body_plan
     from creatures.limbs import describe_plan

@@ -12,6 +12,7 @@ from typer.core import TyperCommand
 from evogait.commands import options
 from evogait.commands.output import command, say
 from evogait.commands.summary import say_result
+from evogait.console import INTERRUPTED
 from storage.errors import InputError, printable, quoted
 
 if TYPE_CHECKING:
@@ -201,9 +202,9 @@ def _saying_how_to_resume(folder: Path, cluster: str | None) -> Iterator[None]:
         kept = f" The best so far is {latest_path(folder, CHAMPION)}." if stop.champion else ""
         print(printable(f"Stopped.{kept} To go on:"), file=sys.stderr)
         say(f"  {go_on}")
-        raise Exit(130) from None
+        raise Exit(INTERRUPTED) from None
     except WriteError as error:
-        if not (folder / CONFIG).exists():
+        if not (folder / CONFIG).exists():  # there is no run to resume yet
             raise
         advice = "The run is safe up to its last checkpoint. Mend that, then:"
         raise InputError(f"{error}. {advice} {go_on}") from None

@@ -23,8 +23,9 @@ class Request(NamedTuple):
 
 
 def with_gait(request: Request, gait: str | None) -> Request:
-    """The same request, held to this gait. A bare creature walks with `stroll`, and not `sprint`.
+    """Add the settings that ask for this gait, and that penalise straying from it.
 
+    If CONFIG is a creature and the gait a walk or a wave, the config is `stroll`, not `sprint`.
     Raises an `InputError` if the body or the controller cannot have the gait.
     """
     if gait is None:

@@ -67,7 +67,7 @@ def _say_obedience(obedience: "Obedience") -> None:
     """Print a steered champion's figures on each command, in a table for each kind."""
 
     def row(title: str, values: Iterable[float | None], digits: int = 2) -> None:
-        cells = (
+        cells = (  # adding 0 turns −0.0 into 0.0
             "-" if each is None else f"{round(each, digits) + 0:.{digits}f}" for each in values
         )
         say(f"  {title:<32}" + "".join(f"{cell:>7}" for cell in cells))

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from evogait.commands import options
 from evogait.commands.output import command, say
+from evogait.console import INTERRUPTED
 from storage.errors import InputError, counted, printable
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ def _run(plan: "Plan", folder: Path, workers: int | None, cluster: str | None, e
     except Interrupted:
         print(f"Stopped after {done:,} of {counted(len(runs), 'run')}. To go on:", file=sys.stderr)
         say(f"  {go_on}")
-        raise Exit(130) from None
+        raise Exit(INTERRUPTED) from None
     except WriteError as error:
         if not is_study(folder):
             raise

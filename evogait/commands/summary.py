@@ -31,7 +31,7 @@ def say_result(run: "Run", folder: Path, engine: str = "compiled") -> None:
     say(f"{counted(run.generations, 'generation')}, {run.trials:,} trials, {run.seconds:.1f} s.")
     if run.blew_up:
         say(f"{counted(run.blew_up, 'trial')} blew up, and got the worst fitness.")
-    # Then the search learns little, and the body must be mended before more of it can help.
+    # If many trials blow up, or the champion's do, only mending the body can help.
     unstable = run.blew_up > _OFTEN * run.trials or champion.fitness < LEAST_MEASURED_FITNESS
     if champion.search and champion.genome in champion.search.start[:1]:
         say("Nothing was surely better on fresh trials, so the starting champion is kept.")
@@ -101,7 +101,7 @@ def _say_gaits(run: "Run", of_bodies: bool) -> None:
     say(f"Champion: {body}{_figures(champion)}.")
     if run.falls[0]:
         say(f"It falls in {run.falls[0]} of {trials}.")
-    if run.other_gaits or not run.audit:  # or the audit names it, and there is none to tell it from
+    if run.other_gaits or not run.audit:  # otherwise the audit's verdict names the gait
         say(f"Gait: {champion.gait}.")
     if (wanted := champion.held_speed) and abs(champion.speed) < _NEAR_ENOUGH * wanted:
         say(f"That is well short of the set speed of {wanted:.3g} m/s.")
@@ -144,7 +144,7 @@ def _say_if_in_another_gait(run: "Run", engine: str) -> None:
 
 
 def _say_if_it_cannot_stand(champion: "Champion", falls: int, engine: str) -> bool:
-    """Name a link that ends nearly every trial, as the audit would, and return True if any does."""
+    """Tell whether it falls in nearly all its trials. If so, name the link that it falls on."""
     from evogait.scoring import evaluate
     from worlds.audit import fragile_advice, nearly_all
 

@@ -75,7 +75,7 @@ class CreatureEnvBase:
         return copy.deepcopy(self)
 
     def _act(self, actions: Any, slots: np.ndarray) -> None:
-        """Put the actions in their slots, and take a step. Bad actions raise and take none."""
+        """Copy actions into `slots`, the episodes' own array, and step. Bad ones raise instead."""
         self._require_running()
         try:
             actions = np.asarray(actions, float)

@@ -58,6 +58,7 @@ class _ThenRegister:
         return getattr(self._loader, name)
 
     def exec_module(self, module: ModuleType) -> None:
+        """Give Gymnasium its own loader back, load it, and register the environments."""
         assert module.__spec__
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)

@@ -89,6 +89,7 @@ class CreatureVectorEnv(CreatureEnvBase, VectorEnv):
         return self._observe(), rewards, terminated, truncated, self._infos(self._all) | final
 
     def _restart(self, mask: np.ndarray) -> None:
+        """Draw a new trial for these copies, which they start at the next `begin` or step."""
         for index in np.flatnonzero(mask).tolist():
             self._episodes.restart(index, self._generators[index])
 

@@ -136,12 +136,13 @@ def _accepted(candidates: list[dict[str, Any]]) -> list[Config]:
 
 
 def _stored(config: Config) -> str:
+    """Check that a config is the same when saved and loaded, and return that claim."""
     _require(load_config(config.plain()) == config, "has settings that change when stored")
     return "its settings are stored and read back"
 
 
 def _commands(simulator: Simulator, genome: Floats, ticks: int) -> Floats:
-    """A row for each tick of `act` as plain Python, with its inputs turned on and off at random."""
+    """Check `act` as plain Python on random 0-or-1 inputs, and return each tick's commands."""
     state: Any = simulator.new_state()
     parameters = simulator.controller.decode(genome[None]).parameters[0]
     act, dt = simulator.controller.act.python, 1 / simulator.experiment.controller.rate
@@ -157,7 +158,7 @@ def _commands(simulator: Simulator, genome: Floats, ticks: int) -> Floats:
 
 
 def _some_genomes(simulator: Simulator, count: int) -> Floats:
-    """Both extremes, and then random ones."""
+    """Return `count` genomes: one of all 0s, one of all 1s, and the rest random."""
     genomes = simulator.controller.genes.random(np.random.default_rng(0), count)
     genomes[0], genomes[1] = 0, 1
     return genomes
@@ -171,20 +172,21 @@ def _controller(name: str) -> Checks:
         simulator, body = Simulator(config, "reference"), f"on the {config.creature.name}"
         names = simulator.controller.genes.names
         _require(len(set(names)) == len(names), f"has two genes of one part and name {body}")
-        commands = np.array([_commands(simulator, g, 30) for g in _some_genomes(simulator, 4)])
+        genomes = _some_genomes(simulator, count=4)
+        commands = np.array([_commands(simulator, genome, ticks=30) for genome in genomes])
         _require(np.isfinite(commands).all(), f"gives a command that is NaN or infinite {body}")
         _require(np.abs(commands).max() <= 1, f"gives a command outside -1 to 1 {body}; clamp it")
         _require(np.ptp(commands, axis=0).any(), f"gives all genomes the same commands {body}")
     bodies = ", ".join(config.creature.name for config in configs)
     yield f"its genes change its commands, which stay from -1 to 1 ({bodies})"
-    for width in (None, NATIVE_WIDTH):
+    for width in (None, NATIVE_WIDTH):  # compile for pymunk, and for the lanes
         Simulator(configs[0]).controller.act.native(act_signature(width))
     simulator = open_simulator(configs[0])
     _require(simulator.engine == "compiled", "gives other results when it is compiled")
     lanes = open_lanes(simulator, "lanes")
     assert lanes
     yield "it compiles for pymunk and for the lanes, and gives the bits of plain Python"
-    genomes, trials = _some_genomes(simulator, 8), simulator.trials([1], 0.5, count=1)
+    genomes, trials = _some_genomes(simulator, 8), simulator.trials([1], duration=0.5, count=1)
     for solver in (simulator, lanes):
         alone = np.vstack([solver.run(genome[None], trials).tallies for genome in genomes])
         together = solver.run(genomes, trials).tallies
@@ -217,10 +219,10 @@ def _task(name: str) -> Checks:
     config = _in_any_world({"type": name} | ({"speed": 30} if TASKS[name] is Steer else {}))
     yield _stored(config)
     simulator = open_simulator(config)
-    first, second = (simulator.trials([1], 2.0, count=2) for _ in range(2))
+    first, second = (simulator.trials([1], duration=2.0, count=2) for _ in range(2))
     _require(np.array_equal(first.paths, second.paths), "must draw its path from `rng` alone")
     yield from _each_trial_apart(simulator, lambda results: results.score)
-    no_torque = np.full((1, simulator.controller.genes.size), 0.5)
+    no_torque = np.full((1, simulator.controller.genes.size), 0.5)  # each gene's mid-range
     limp = simulator.run(no_torque, simulator.trials([1], _SETTLED, count=2)).score.mean()
     sinks = bool(limp < 0 < config.task.release(simulator.size)[0])  # it is let go in the air
     _require(sinks or abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
@@ -251,9 +253,9 @@ def _height(genomes: Floats) -> Floats:
     return -((genomes - _PEAK) ** 2).sum(axis=1)
 
 
-def _step(optimiser: AskTellOptimiser[Any], number: int, flat: bool = False) -> Floats:
+def _step(optimiser: AskTellOptimiser[Any], seed: int, flat: bool = False) -> Floats:
     """Run one generation on the test hill, or on flat ground, and return its genomes."""
-    rng = np.random.default_rng(number)
+    rng = np.random.default_rng(seed)
     genomes = optimiser.ask(rng).genomes
     _require(((genomes >= 0) & (genomes <= 1)).all(), "asks for values outside 0 to 1")
     optimiser.tell(genomes, _height(genomes) * (not flat), rng)
@@ -283,7 +285,7 @@ def _optimiser(name: str) -> Checks:
     gained = _height(on_a_hill.leaders())[0] > _height(first).max()
     _require(gained, "does not climb a smooth hill in 60 generations; more fitness is better")
     yield "it climbs a smooth hill"
-    _step(heir := new(_PEAK[None]), 0)
+    _step(heir := new(pool=_PEAK[None]), seed=0)
     _require(np.allclose(heir.leaders()[0], _PEAK), "loses the genome that it starts from")
     yield "it starts from the best of the stages before it"
     wanderer = new()

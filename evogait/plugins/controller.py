@@ -63,7 +63,7 @@ class Controller(base.ControllerSettings):
         return observations(creature, "compact") if self.observes else []
 
     def complete(self, creature: CompleteCreature) -> base.ControllerSettings:
-        self.build(creature)  # so that a refusal of the body is laid at the controller's door
+        self.build(creature)  # now, so that an unfit body is reported as the controller's error
         return self
 
     def build(self, creature: CompleteCreature) -> base.FittedController:

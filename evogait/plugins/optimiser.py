@@ -51,6 +51,7 @@ class _Running(AskTellOptimiser[Optimiser]):
     """A plug-in in one stage, as the search sees any optimiser."""
 
     def ask(self, rng: np.random.Generator) -> Proposal:
+        """Ask the plug-in for a generation. The first is the pool's best genomes, or random."""
         if not self.state:
             return self.opening(rng, self.settings.population, self.settings.population)
         return Proposal(self._genomes(self.settings.ask(self._frozen(), rng), "ask"))

@@ -66,6 +66,7 @@ ELITES = 4
 LEADER = 2 * SIZE  # the row of the best genome since the last fresh start, at even weights
 _PROBE = LEADER + 1  # a spare row
 _FIXED_EXTINCTION = 0.1  # with that part off
+_EVEN = 0.5  # the weight at which position and orientation count alike
 _PROGRESS = 0.9  # the share of the leader's fitness that may remain, to count as progress
 # Generations before a wipe. Near a singularity the swarm creeps along a narrow valley, and wiping
 # at the first pause scatters it; so a search that has gone on for long also waits longer.
@@ -87,7 +88,7 @@ class Stagnation(Record):
     unimproved: int  # generations since the leader last improved at all
     last_progress: float  # the leader's fitness when it last made progress
     idle: int  # generations since then
-    answers: bool  # offer each genome as an answer
+    answers: bool  # whether a genome may replace `problem.best`
 
 
 class Swarm(NamedTuple):
@@ -155,9 +156,9 @@ def _survive(problem: Problem, swarm: Swarm, rank: int) -> None:
 
 @compiled
 def _add_child(problem: Problem, swarm: Swarm, row: int, pool: int) -> int:
-    """Fill `row` with offspring, and return how many parents remain in the pool."""
+    """Breed a child into `row` from the `pool` parents left, and return how many then remain."""
     members = swarm.members
-    if pool == 0:
+    if pool == 0:  # niching has taken every parent out
         randomise(problem, swarm.genes[row])
         swarm.momentum[row].fill(0.0)
         members[row].fitness = _evaluate(problem, swarm, row)
@@ -198,6 +199,7 @@ def _make_offspring(problem: Problem, swarm: Swarm, a: int, b: int, child: int) 
     extinction = _FIXED_EXTINCTION
     if parts & EXTINCTION:
         extinction = 0.5 * (swarm.members[a].extinction + swarm.members[b].extinction)
+    # A gene's chance to mutate runs from 1/count, at an extinction of 0, to 1.
     chance = (extinction * (count - 1) + 1) / max(count, 1)
     for i in range(count):
         w = uniform(rng) if parts & RECOMBINATION else 1.0
@@ -260,8 +262,10 @@ def _wipe_if_stuck(problem: Problem, swarm: Swarm) -> None:
 
 @compiled
 def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
-    """Try each gene a little up and down, and return the mean of the fitnesses that were kept.
+    """Move each gene of `row` up or down if that helps, and return the mean fitness after each.
 
+    A move is random, at most the current error in size, and adds to the momentum if it is kept.
+    `evenly` weighs position and orientation alike, and not at random.
     Going from the tips to the base, a joint's frame is still right when its turn comes, so a try
     swings the tips about that frame instead of placing the whole chain again.
     """
@@ -269,14 +273,14 @@ def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
     forward_kinematics(problem.nodes, problem.frames, genes)
     for i in range(len(genes) - 1, -1, -1):
         variable, value = problem.variables[i], genes[i]
-        w = 0.5 if evenly else _weight(problem)
+        w = _EVEN if evenly else _weight(problem)
         fitness = reach = _fitness_after(problem, swarm, variable.node, 0.0, w, False)
         kept = value
         for direction in (1.0, -1.0):
             genes[i] = clip(variable, value + direction * uniform(problem.rng) * reach)
-            if variable.node < 0:
+            if variable.node < 0:  # it moves several nodes, so one swing will not do
                 forward_kinematics(problem.nodes, problem.frames, genes)
-            w = 0.5 if evenly else _weight(problem)
+            w = _EVEN if evenly else _weight(problem)
             tried = _fitness_after(problem, swarm, variable.node, genes[i] - value, w, False)
             if tried < fitness:
                 fitness, kept = tried, genes[i]
@@ -295,8 +299,9 @@ def _exploit(problem: Problem, swarm: Swarm, row: int, evenly: bool) -> float:
 def _fitness_after(
     problem: Problem, swarm: Swarm, node: int, change: float, w: float, keep: bool
 ) -> float:
-    """Return the fitness that the tips would have if one node's variable changed.
+    """Return the fitness that the tips would have if the variable of `node` grew by `change`.
 
+    A `node` of −1 moves nothing. `w` is the weight of position against orientation, from 0 to 1.
     With `keep`, it moves the tips' frames there instead, and returns 0.
     """
     total = 0.0
@@ -338,12 +343,12 @@ def _goal_error(goal: Goal, pose: Pose, w: float) -> tuple[float, float, float]:
 @compiled
 def _weight(problem: Problem) -> float:
     """Draw the weight of position against orientation. It is even if weighting is off."""
-    return uniform(problem.rng) if problem.state[0].parts & WEIGHTING else 0.5
+    return uniform(problem.rng) if problem.state[0].parts & WEIGHTING else _EVEN
 
 
 @compiled
 def _evaluate(problem: Problem, swarm: Swarm, row: int) -> float:
-    """Place a genome's tips, judge it, and return its fitness at a newly drawn weight."""
+    """Place a genome's tips, keep it if it is the best so far, and return its fitness."""
     forward_kinematics(problem.nodes, problem.frames, swarm.genes[row])
     _update_best(problem, swarm, row)
     return _fitness_after(problem, swarm, -1, 0.0, _weight(problem), False)
@@ -351,10 +356,13 @@ def _evaluate(problem: Problem, swarm: Swarm, row: int) -> float:
 
 @compiled
 def _update_best(problem: Problem, swarm: Swarm, row: int) -> None:
-    """Compare the genome whose tips are placed with the leader and the answer, at even weights."""
+    """Make the genome in `row` the leader if it beats it, and likewise `problem.best` if allowed.
+
+    `problem.frames` must hold its tips' poses. Position and orientation are weighed alike.
+    """
     fitness, worst_distance, worst_angle = 0.0, 0.0, 0.0
     for goal in problem.goals:
-        error, distance, angle = _goal_error(goal, pose_of(problem.frames[goal.node]), 0.5)
+        error, distance, angle = _goal_error(goal, pose_of(problem.frames[goal.node]), _EVEN)
         fitness += error / len(problem.goals)
         worst_distance, worst_angle = max(worst_distance, distance), max(worst_angle, angle)
     genes, leader = swarm.genes[row], swarm.members[LEADER]

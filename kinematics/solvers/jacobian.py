@@ -25,6 +25,9 @@ from numerics.records import Floats
 _MOST_ITERATIONS = 500
 _FIRST_CAUTION = 0.2  # λ over the squared error. It halves after a good step
 _LEAST_CAUTION = 0.01
+_CAUTION_GROWTH = 5  # after a step that did not lower the error
+_FIRMNESS_DECAY = 0.3  # after a step that did not halve the error
+_MARGIN = 1.5  # an error is well within the tolerance if it still is at this many times its size
 _LEAST_DAMPING = 1e-14
 _NEAR = 1e-6  # a squared error that is worth waiting on: the goal may be at a singularity
 _EXACT = 1e-7  # m and rad: polishing goes on past the tolerance, which costs a step or two
@@ -40,13 +43,11 @@ class DescentSettings(NamedTuple):
     wraps: bool  # a joint may pass from one limit to the other, by a whole turn
 
 
-HASTY = DescentSettings(
-    1, 0.7, 0.0, _MOST_ITERATIONS, True
-)  # when another start is cheaper than waiting
-THOROUGH = DescentSettings(12, 0.9999, 0.0, _MOST_ITERATIONS, False)
-STEADY = DescentSettings(
-    6, 0.7, 0.02, 2, False
-)  # on a path, where a singularity must not fling a joint
+# For when another start is cheaper than waiting.
+HASTY = DescentSettings(patience=1, progress=0.7, firmness=0.0, polish=_MOST_ITERATIONS, wraps=True)
+THOROUGH = HASTY._replace(patience=12, progress=0.9999, wraps=False)
+# For a path, where a singularity must not fling a joint.
+STEADY = DescentSettings(patience=6, progress=0.7, firmness=0.02, polish=2, wraps=False)
 ROUGH = STEADY._replace(polish=0)  # looking ahead on a path, for poses that only guide
 
 
@@ -69,7 +70,7 @@ def new_descent(variables: int, goals: int) -> Descent:
 
 @compiled
 def descend(problem: Problem, descent: Descent, settings: DescentSettings) -> None:
-    """Go downhill from `descent.values`, and offer every pose on the way as an answer."""
+    """Take damped steps from `descent.values`, and keep the best pose met in `problem.best`."""
     state = problem.state[0]
     exact_distance = min(_EXACT, state.position_tolerance)
     exact_angle = min(_EXACT, state.angle_tolerance)
@@ -79,7 +80,7 @@ def descend(problem: Problem, descent: Descent, settings: DescentSettings) -> No
     for _ in range(_MOST_ITERATIONS):
         rows, cost, distance, angle = measure(problem, descent)
         keep_if_best(state, problem.best, descent.values, cost, distance, angle)
-        well_within = within(state, 1.5 * distance, 1.5 * angle)
+        well_within = within(state, _MARGIN * distance, _MARGIN * angle)
         polished += well_within
         if polished > settings.polish or (distance <= exact_distance and angle <= exact_angle):
             return
@@ -90,9 +91,9 @@ def descend(problem: Problem, descent: Descent, settings: DescentSettings) -> No
             nearly_there = settings.wraps and (cost < _NEAR or within(state, distance, angle))
             if idle > (THOROUGH.patience if nearly_there else settings.patience):
                 return
-        caution = max(0.5 * caution, _LEAST_CAUTION) if cost < last else 5 * caution
-        if cost > 0.25 * last and not well_within:
-            firmness *= 0.3
+        caution = max(0.5 * caution, _LEAST_CAUTION) if cost < last else _CAUTION_GROWTH * caution
+        if cost > 0.25 * last and not well_within:  # `cost` is the squared error
+            firmness *= _FIRMNESS_DECAY
         last = cost
         differentiate(problem, descent.columns)
         _step(problem, descent, rows, caution * cost + firmness + _LEAST_DAMPING, settings.wraps)
@@ -162,7 +163,7 @@ def _step(problem: Problem, descent: Descent, rows: int, damping: float, wraps: 
             variable = problem.variables[index]
             wanted = _moved(variable, values[index], columns[index], descent.pull, rows, wraps)
             allowed = clip(variable, wanted)
-            if wanted < allowed or wanted > allowed:
+            if wanted < allowed or wanted > allowed:  # pin it, and leave the rest to the others
                 moved = (allowed - values[index]) / variable.unit
                 for row in range(rows):
                     descent.error[row] -= moved * columns[index, row]

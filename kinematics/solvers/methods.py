@@ -44,7 +44,7 @@ class Workspace(NamedTuple):
 
 @compiled
 def set_goals(problem: Problem, target: Floats) -> bool:
-    """Set the goals from their numbers, end to end, and forget the last answer.
+    """Read each tip's position and/or quaternion in turn from `target`, and reset the search.
 
     Returns False if a number is huge or not finite, or a quaternion is zero.
     """
@@ -70,7 +70,12 @@ def set_goals(problem: Problem, target: Floats) -> bool:
 
 @compiled
 def _hybrid_step(workspace: Workspace) -> None:
-    """Take one step of the hybrid: a descent, or a generation that may end in one."""
+    """Take one step of the hybrid solver, whose steps repeat in a cycle.
+
+    First come `_RESTARTS` quick Jacobian descents from random poses (the very first, from the
+    start), then a thorough one from the best pose. The rest are generations of a new swarm, with
+    a descent from its leader after every few.
+    """
     problem, descent, swarm = workspace
     steps = problem.state[0].steps
     generation = steps % (_RESTARTS + _GENERATIONS) - _RESTARTS
@@ -94,7 +99,7 @@ def _hybrid_step(workspace: Workspace) -> None:
 
 @compiled
 def advance(workspace: Workspace, steps: int) -> None:
-    """Go on until the goals are met or `steps` more have been taken."""
+    """Search for up to `steps` more steps, then wrap the best angles to lie near the start."""
     problem, descent, swarm = workspace
     state = problem.state[0]
     swarm.stagnation[0].answers = state.method == HGSA
@@ -127,7 +132,7 @@ def _begin(workspace: Workspace, target: Floats, start: Floats) -> bool:
         problem.start[index] = clip(problem.variables[index], start[index])
     if not set_goals(problem, target):
         return False
-    if problem.state[0].method == HGSA:  # a start that will do must win over a lucky stranger
+    if problem.state[0].method == HGSA:  # a start that meets the target is the answer at once
         copy(problem.start, descent.values)
         _, _, distance, angle = measure(problem, descent)
         keep_if_best(problem.state[0], problem.best, problem.start, FARTHEST**2, distance, angle)
@@ -139,6 +144,7 @@ def _solve_rows(
 ) -> int:
     """Solve each target. A row holds its start, and takes its answer, distance and angle.
 
+    Each search takes up to `steps` steps. `resume` goes on with the last one, for a single target.
     Gives how many are unsolved, or −1 if a number is not finite or a quaternion is zero.
     """
     problem, unsolved = workspace.problem, 0

@@ -91,7 +91,11 @@ def _advance_poses(
     poses: Floats,
     speeds: Floats,
 ) -> None:
-    """Take many poses from one row's target to a later one's. A miss has infinite speed."""
+    """Move each of `poses`, a first guess, onto the target of the path's row `rows[1]`.
+
+    Each stays within the velocity limits of its pose in `origins`, at row `rows[0]`. `speeds` gets
+    the top joint speed of each move, or infinity for a miss.
+    """
     dt = path.times[rows[1]] - path.times[rows[0]]
     for index in range(len(poses)):
         copy(poses[index], descent.values)
@@ -115,7 +119,7 @@ def _nearest_gaps(poses: Floats, gaps: Floats) -> None:
 def _follow_within_limits(
     limits: Table[JointLimits], times: Floats, plan: Floats, rows: Floats
 ) -> None:
-    """Move each joint along the plan, or after it as fast as its limits allow."""
+    """Fill `rows` with the plan's joint values, lagging where the joints' limits force it."""
     for i in range(len(limits)):
         limit, speed = limits[i], 0.0
         rows[0, i] = plan[0, i]
@@ -123,6 +127,7 @@ def _follow_within_limits(
             dt, value = times[row] - times[row - 1], rows[row - 1, i]
             lag = plan[row - 1, i] - value
             wanted = (plan[row, i] - plan[row - 1, i]) / dt
+            # Catch up, no faster than lets it brake in time.
             wanted += math.copysign(_stoppable(abs(lag), limit.acceleration, dt), lag)
             if row > 1:  # the path may begin in motion
                 change = limit.acceleration * 0.5 * (times[row] - times[row - 2])
