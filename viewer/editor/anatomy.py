@@ -22,7 +22,7 @@ def renamed(given: Anatomy | None, names: Mapping[str, str]) -> Anatomy | None:
 
 
 def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
-    """Remove all other links from a body's anatomy.
+    """Return the body's anatomy with no mention of any link that is not among `links`.
 
     A list that becomes empty is left out, so that it is found from the drawing again.
     """
@@ -32,7 +32,7 @@ def keeping(body: Creature, links: Collection[str]) -> Anatomy | None:
     limb_of = {name: limb.links for limb in (plan.limbs if plan else ()) for name in limb.links}
 
     def heirs(name: str) -> list[str]:
-        """Give the link itself, or else the first that is left of its limb."""
+        """List the link if it is kept, or else the first kept link of its limb, if any."""
         return [each for each in (name, *limb_of.get(name, ())) if each in links][:1]
 
     twins = ((*heirs(far), *heirs(near)) for far, near in given.pairs or ())
@@ -78,7 +78,7 @@ def toggle_foot(body: Creature, link: str) -> Creature:
 
 
 def neighbouring_legs(plan: BodyPlan) -> list[tuple[str, str]]:
-    """Take the unpaired legs two by two, from the back. None are taken if one would be left."""
+    """Pair off the unpaired legs, from back to front. Empty if their number is odd."""
     single = [leg.name for leg in plan.legs if leg not in plan.paired and leg.kind == "leg"]
     return [] if len(single) % 2 else list(zip(single[::2], single[1::2], strict=True))
 

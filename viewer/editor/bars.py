@@ -10,14 +10,15 @@ from viewer.view import Action, View, rule
 def draw_toolbar(
     view: View, canvas: Canvas, bar: Box, groups: Sequence[Mapping[str, Action]], lit: str
 ) -> None:
-    """Draw the buttons in groups, each as wide as its word and the room allow."""
+    """Draw the groups of buttons, with the one labelled `lit` lit, and "? Keys" at the right."""
     rule(canvas, bar._replace(y=bar.bottom), "top")
-    words = {name: canvas.measure(name, theme.SMALL + 1) for group in groups for name in group}
-    spare = bar.width - 100 - sum(words.values()) - 4 * len(words) - 14 * len(groups)
-    padding, x, y = min(spare / len(words), 28), bar.x + 12, bar.centre[1] - 15
+    widths = {name: canvas.measure(name, theme.SMALL + 1) for group in groups for name in group}
+    # What the labels, the gaps and 100 for the margins and "? Keys" leave is shared as padding.
+    spare = bar.width - 100 - sum(widths.values()) - 4 * len(widths) - 14 * len(groups)
+    padding, x, y = min(spare / len(widths), 28), bar.x + 12, bar.centre[1] - 15
     for group in groups:
         for label, action in group.items():
-            place = Box(x, y, words[label] + padding, 30)
+            place = Box(x, y, widths[label] + padding, 30)
             view.button(canvas, place, label, action, label == lit)
             x = place.right + 4
         x += 14

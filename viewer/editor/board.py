@@ -46,7 +46,7 @@ class Board:
         self.body, self.fitted = body, False
 
     def show(self, body: Creature) -> None:
-        """Go on with another body."""
+        """Switch to this body, and forget what was cached about the last one."""
         if body is not self.body:
             self.body = body
             for cached in ("_figure", "_plan", "_locked"):
@@ -78,7 +78,8 @@ class Board:
     def hit(self, point: Point) -> Hit | None:
         """Find the link under a point of the canvas.
 
-        Ends come first, and of those at one place the one nearest to the root.
+        A link's end within `GRASP` comes first, and of ends at one place the one nearest the root.
+        Otherwise the hit snaps to a nearby corner of the link's shapes, or to the nearest axis.
         """
         if not self.body.links:
             return None
@@ -132,7 +133,7 @@ class Board:
         return min(found)[1:] if found else None
 
     def part_at(self, point: Point, after: Part | None = None) -> Part | None:
-        """Find the joint, link or muscle under a point. Of several, it is the next `after` one."""
+        """Find the joint, link or muscle at a point: the first there, or the one after `after`."""
         body, at, scale = self.body, self.camera.world(point), self.camera.scale
         gaps = [math.dist(body.anchor(joint), at) * scale for joint in body.joints]
         parts = [Part("joints", row) for row, gap in enumerate(gaps) if gap < GRASP]
@@ -154,7 +155,7 @@ class Board:
         return [self._on_fan(part.row, limit) for limit in joint.limits]
 
     def reading(self, row: int, point: Point) -> float:
-        """Find what a joint would read if its child pointed there, within half a turn, °."""
+        """Find the angle (°) of the joint in this row if its child pointed at `point`."""
         anchor, arm = self._arm(row)
         turn = cmath.phase((complex(*self.camera.world(point)) - anchor) / arm)
         return self.body.joints[row].angle + math.degrees(turn)
@@ -167,7 +168,7 @@ class Board:
         return anchor, arm / abs(arm) if arm else 1
 
     def _on_fan(self, row: int, reading: float) -> Point:
-        """Find the point on the rim of a joint's fan for a reading, °."""
+        """Find where a joint's angle (°) lies on the rim of the fan that shows its limits."""
         anchor, arm = self._arm(row)
         turn = math.radians(reading - self.body.joints[row].angle)
         at = anchor + arm * cmath.rect(_FAN / self.camera.scale, turn)
@@ -224,7 +225,7 @@ class Board:
         return Camera.fitting(box, box.padded(margin * min(box.width, box.height)), corners)
 
     def _draw_grid(self, canvas: Canvas) -> None:
-        """Draw the background, with a faint line between each two that are marked."""
+        """Draw the background and the labelled grid, with fainter lines at the half steps."""
         camera, box, water = self.camera, self.camera.box, self.body.habitat == "water"
         canvas.gradient(box, *(theme.WATER if water else (theme.SKY[1], theme.SKY[1])))
         across, step = scenery.marks(camera, 0)
@@ -235,7 +236,7 @@ class Board:
         scenery.label_marks(canvas, camera, across, places, theme.MUTED)
 
     def _draw_limits(self, canvas: Canvas, part: Part) -> None:
-        """Draw a joint's range as a fan with two handles, or as a ring if it turns freely."""
+        """Draw a joint's range: a fan with two handles, a ring if it is free, a dot if locked."""
         joint = self.body.joints[part.row]
         low, high = joint.limits or (-180, 180)
         hinge = self.camera.spot(self.body.anchor(joint))

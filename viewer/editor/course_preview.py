@@ -18,7 +18,8 @@ from worlds.ground.surface import Surface
 from worlds.ground.terrain import make_ground
 
 _BEHIND, _AHEAD = 1.0, 4.0  # body lengths in view, at least
-_SAMPLES = 400
+_SAMPLES = 400  # along the ground's outline
+_PATH_SECONDS = 8  # of a moving target's path
 
 
 def draw_preview(canvas: Canvas, box: Box, config: Config) -> None:
@@ -40,7 +41,7 @@ def draw_preview(canvas: Canvas, box: Box, config: Config) -> None:
             below = max(box.bottom, top[:, 1].max()) + 2
             canvas.polygon([*top, (box.right, below), (box.x, below)], theme.GROUND)
             canvas.line(top, theme.GROUND_LINE, 2)
-        path = config.task.path(np.random.default_rng(0), 8, size, world)
+        path = config.task.path(np.random.default_rng(0), _PATH_SECONDS, size, world)
         if len(path):
             spots = camera.place(path + np.array([0, pose.positions[:, 1].mean()]))
             canvas.line(spots, theme.fade(theme.ALERT, 0.5), 1.5, dashed=True)
@@ -49,7 +50,7 @@ def draw_preview(canvas: Canvas, box: Box, config: Config) -> None:
 
 
 def _starting_pose(config: Config, figure: CreatureFigure, surface: Surface) -> Pose:
-    """Centre the drawn pose on x = 0, tilt it with any slope, and set it on the ground."""
+    """Centre the drawn pose on x = 0, tilt it with any slope, and lift it to its start height."""
     body, terrain = config.creature, config.world.terrain
     tilt = 0.0 if terrain.course else terrain.slope
     masses = [geometry.link_mass(link) for link in body.links]

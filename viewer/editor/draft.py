@@ -35,9 +35,9 @@ class Draft:
 
     @classmethod
     def open(cls, given: str) -> Self:
-        """Open a creature's file, a file to be, or a copy of the body in a config or a run.
+        """Open a creature's file, or a copy of a shipped creature or of a config's or run's body.
 
-        A picture opens as the skin of a new creature.
+        A file that does not exist yet gives an empty draft. A picture becomes a new one's skin.
         """
         if dressing.names_a_picture(given):
             return cls(_named_after(dressing.dressed(structure.empty(), None, given), Path(given)))
@@ -72,7 +72,7 @@ class Draft:
         return self._step(self._future, self._past)
 
     def _step(self, source: list[Creature], sink: list[Creature]) -> bool:
-        """Take the latest body from one history, and put this one in the other, if there is any."""
+        """Push the current body on `sink` and pop the next off `source`. False if it is empty."""
         if not source:
             return False
         sink.append(self.body)
@@ -85,7 +85,7 @@ class Draft:
         return there is not None and (path != self.path or there != self._on_disk)
 
     def save(self, path: Path) -> Path | None:
-        """Write the body to a file.
+        """Write the body to a file, which becomes the draft's own. An unchanged file is left.
 
         Comments are not written back, so a file that has some is first copied. Returns that copy.
         """
@@ -111,7 +111,7 @@ class Draft:
         return copy
 
     def _with_picture_names(self, body: Creature) -> Creature:
-        """Name the pictures that its file named, and that are unchanged. Others go in whole."""
+        """Refer to each unchanged picture by the file name that it was read from, if it was."""
         for link in (None, *range(len(body.links))):
             if (skin := dressing.skin_of(body, link)) and skin.image in self._picture_names:
                 named = skin.replace(image=self._picture_names[skin.image], box=None)

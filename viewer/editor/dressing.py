@@ -48,7 +48,7 @@ def unbound(body: Creature) -> Creature:
 
 
 def dressed(body: Creature, link: int | None, name: str) -> Creature:
-    """Put the picture in this file on. It covers what wears it, or stands on an empty page."""
+    """Put on the picture in the file `name`, sized to its wearer or else to `_FIRST_SIZE`."""
     image, box = skins.read_picture(name.strip(), pictures=len(body.skins) + 1)
     skin = Skin(image=image, box=box)
     if not body.links:
@@ -59,7 +59,7 @@ def dressed(body: Creature, link: int | None, name: str) -> Creature:
 
 
 def pinned(body: Creature) -> Creature:
-    """Write out where each picture lies, since its default place would follow the links."""
+    """Store each picture's origin and scale, since by default they would follow the links."""
     drawn = skins.as_bound(body)
     for link in (None, *range(len(body.links))):
         if (skin := skin_of(body, link)) and not (skin.origin and skin.pixels_per_metre):
@@ -69,6 +69,7 @@ def pinned(body: Creature) -> Creature:
 
 
 def _placed_at(body: Creature, link: int | None, origin: Vector, scale: float) -> Creature:
+    """Set the pixel of a picture that lies at (0, 0), and its pixels per metre, both rounded."""
     skin = skin_of(body, link)
     assert skin
     rounded = {"origin": [round(each, 2) for each in origin], "pixels_per_metre": f"{scale:.6g}"}

@@ -81,7 +81,7 @@ class EditorView(DraftView):
         """
         super().__init__(draft)
         self.panel = PropertyPanel(self, self._apply)
-        self._key_was_typed = True
+        self._key_is_text = True
         self.search = search_choice.SearchChoice(config, settings)
         self._searches = Searches(evolve, self.search)
         self._worker, self._solver_ready = ThreadPoolExecutor(1, "editor"), False
@@ -132,7 +132,7 @@ class EditorView(DraftView):
     def key(self, key: str) -> None:
         """Pass a key to the open dialog, the field in use, the goal's sheet or the view."""
         # The S that answers a question must not also be typed into the next one.
-        self._key_was_typed = self._typing is not None or len(key) > 1
+        self._key_is_text = self._typing is not None or len(key) > 1
         with self._showing_errors():
             if self.dialog:
                 self._answer(self.dialog, key)
@@ -171,9 +171,10 @@ class EditorView(DraftView):
         return self.dialog.typing if self.dialog else self.panel.typing
 
     def on_text(self, text: str) -> None:
-        if self._typing and self._key_was_typed:
+        """Type into the open field, unless the key behind this text was used as a command."""
+        if self._typing and self._key_is_text:
             self._typing.insert(text)
-        self._key_was_typed = True
+        self._key_is_text = True
 
     def shortcuts(self) -> dict[str, Action]:
         return {
@@ -244,7 +245,7 @@ class EditorView(DraftView):
             with self._showing_errors():
                 point, self._dragged_to = self._dragged_to, None
                 if tools.TOOLS[self.tool].adds:
-                    self._preview = None
+                    self._preview = None  # so that nothing is added if the gesture raises
                 self._preview = self._gesture(point)
 
     def on_release(self, point: Point) -> None:
@@ -292,10 +293,10 @@ class EditorView(DraftView):
     # Commands
 
     def _pick(self, tool: str) -> None:
-        """Turn a tool on."""
+        """Turn a tool on. Pose loads its solver, and a picture tool asks for a missing picture."""
         self.tool, self.message = tool, ""
         if tool == "Join":
-            self.chosen = None
+            self.chosen = None  # the next click chooses the first of the two links
         if tool in picture_tools.NAMES and not self.draft.body.skins:
             self._prompt("Open a picture", picture_tools.WHAT_TO_OPEN, "", "Open", self._wear)
             self.tool = "Draw"

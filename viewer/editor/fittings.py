@@ -35,7 +35,7 @@ def move_muscle_end(body: Creature, row: int, side: int, link: str, point: Vecto
 
 
 def _with_room_for(body: Creature, muscle: LinearActuator) -> Creature:
-    """Free a joint for the muscle to turn. Raises an InputError if it could turn none."""
+    """Take off a servo if the muscle needs its joint. Raises an InputError if it can turn none."""
     names = f"{quoted(muscle.parent)} and {quoted(muscle.child)}"
     if muscle.parent == muscle.child:
         raise InputError("a muscle must end on another link than it starts on")

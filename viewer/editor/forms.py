@@ -124,7 +124,7 @@ class _Form:
         """Make the edit that calls a function on the body."""
         return functools.partial(function, self._body, *arguments)
 
-    def _bands(self, label: str, key: str, name: str) -> Iterator[Row]:
+    def _sensor_ranges(self, label: str, key: str, name: str) -> Iterator[Row]:
         """Yield a field for the range of each eye, angle or length sensor whose `key` is `name`."""
         mine = [row for row, sensor in enumerate(self._sensors) if vars(sensor).get(key) == name]
         banded = (row for row in mine if self._sensors[row].type not in ("touch", "ground"))
@@ -182,7 +182,7 @@ class _Form:
             yield Note(sentence(warning), alert=True)
 
     def _picture(self, link: int | None) -> Iterator[Row]:
-        """Yield the rows for the creature's picture, or for the own one of the link in this row."""
+        """Yield the rows for the picture of the link in row `link`, or with None the body's."""
         body, corners = self._body, dressing.corners(self._body, link)
 
         def resized(text: str) -> Creature:
@@ -210,7 +210,7 @@ class _Form:
             yield ButtonRow("Cut it afresh in this pose", self._do(dressing.unbound))
 
     def _anatomy(self) -> Iterator[Row]:
-        """Yield the rows that say which limbs were found, and what of that was set."""
+        """Yield the rows that sum up the limbs, and say which of the anatomy was set by hand."""
         given = self._body.anatomy
         if self._plan or given:
             yield HeadingRow("Anatomy")
@@ -223,7 +223,7 @@ class _Form:
     def _place_in_plan(self, link: str, plan: BodyPlan) -> Iterator[Row]:
         """Yield the rows that make a link a foot or the trunk, or give its limb a twin."""
 
-        def fitting(change: Callable[[Creature, str], Creature]) -> Edit:
+        def validated(change: Callable[[Creature, str], Creature]) -> Edit:
             return lambda: structure.finished(change(self._body, link))
 
         yield HeadingRow("Anatomy")
@@ -233,12 +233,12 @@ class _Form:
         limb = next((limb for limb in plan.limbs if link in limb.links), None)
         twin = plan.twin(limb)
         if limb:
-            yield Switch("foot: it walks on it", link in plan.feet, fitting(anatomy.toggle_foot))
+            yield Switch("foot: it walks on it", link in plan.feet, validated(anatomy.toggle_foot))
         if twin:
             yield Note(f"Its limb is paired with {quoted(twin.name)}.")
         elif limb and plan.trunk not in topology.limb(self._body, limb.name):
             yield ButtonRow("Give its limb a twin", self._do(twins.add_twin, limb.name))
-        yield ButtonRow("Make it the trunk", fitting(anatomy.with_trunk))
+        yield ButtonRow("Make it the trunk", validated(anatomy.with_trunk))
 
     def link(self, part: Part) -> Iterator[Row]:
         """Yield the rows for a link and its sensors, and for a wheel's motor."""
@@ -274,7 +274,7 @@ class _Form:
         for end in shaping.ENDS:
             toggle = self._do(structure.toggle_touch, link.name, end)
             yield Switch(f"touch at '{end}'", f"touch {link.name}.{end}" in labels, toggle)
-        yield from self._bands("eye {}, °", "link", link.name)
+        yield from self._sensor_ranges("eye {}, °", "link", link.name)
         eye = EyeSensor(link=link.name, range=(0, 180))
         yield ButtonRow("Add an eye", self._do(structure.add_part, "sensors", eye))
         yield from self._ground_sensors(link.name)
@@ -304,7 +304,7 @@ class _Form:
         for key, label in (_MUSCLE_FIELDS | {"from": "from, m", "to": "to, m"}).items():
             yield self._field(label, part, key)
         yield HeadingRow("Sensors")
-        yield from self._bands("length {}, m", "actuator", muscle.name)
+        yield from self._sensor_ranges("length {}, m", "actuator", muscle.name)
         band = LengthSensor(actuator=muscle.name, range=(length, min(2 * length, 1e5)))
         yield ButtonRow("Add a length sensor", self._do(structure.add_part, "sensors", band))
         yield ButtonRow("Delete this muscle", self._do(structure.remove, part))
@@ -336,7 +336,7 @@ class _Form:
         yield self._field("spring, N·m/°", part, "spring.ks", "none")
         yield from self._motor(joint.label)
         yield HeadingRow("Sensors")
-        yield from self._bands("angle {}, °", "joint", joint.label)
+        yield from self._sensor_ranges("angle {}, °", "joint", joint.label)
         band = AngleSensor(joint=joint.label, range=(joint.angle, max(joint.angle, 180)))
         yield ButtonRow("Add an angle sensor", self._do(structure.add_part, "sensors", band))
         yield ButtonRow("Delete this joint", self._do(structure.remove, part))

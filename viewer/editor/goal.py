@@ -108,7 +108,7 @@ class SearchGoal(NamedTuple):
         elif task in _TASK_FROM:
             course = "flat"
         if controller == _CONTROLLER_FOR.get(self.task):
-            controller = "rhythm"
+            controller = "rhythm"  # the old task's own controller goes with it
         return SearchGoal(task, course, _CONTROLLER_FOR.get(task, controller), self.config)
 
     def gaits_for(self, body: Creature) -> tuple[str, ...]:
@@ -180,7 +180,7 @@ def config_for(body: Creature, goal: SearchGoal, settings: Sequence[str] = ()) -
 
 
 def terrain_for(body: Creature, course: str) -> dict[str, Any]:
-    """Size a course from the body, as a config's `world.terrain`."""
+    """Make a config's `world.terrain` for a course, scaled to the body's hip height and length."""
     size, tidy = geometry.body_length(body), geometry.tidy
     hip = body_plan(body).hip_height or max(geometry.centre_height(body), size / 10)
     run_up = max(8 * hip, 3 * size)
@@ -240,7 +240,10 @@ def _shipped_base(goal: SearchGoal) -> str:
 
 
 def _leaps(goal: SearchGoal) -> bool:
-    """Say whether a goal is charged for knocks. A walk cannot avoid them, so it would stop."""
+    """Say whether the goal is a rhythm's run over hurdles or gaps, with no --config.
+
+    Only that is charged for knocks. A walk cannot avoid them, so it would stop.
+    """
     natural_run = (goal.task, goal.controller, goal.config) == ("run", "rhythm", None)
     return natural_run and goal.course in ("hurdles", "gaps")
 
@@ -259,7 +262,7 @@ def _task(goal: SearchGoal) -> dict[str, Any]:
 
 
 def _is_easy_pace(task: dict[str, Any]) -> bool:
-    """Say whether a `task` section holds a speed, other than a Froude number that needs a run."""
+    """Say whether a `task` section sets a speed, or a Froude number low enough for a walk."""
     pace = validate(RunTask, Document({key: task.get(key) for key in ("speed", "froude")}))
     return bool(pace.speed or 0 < (pace.froude or 0) <= _RUNNING_FROUDE)
 

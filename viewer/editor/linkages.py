@@ -77,6 +77,7 @@ def _closing_place(body: Creature, parent: str, child: str, nearest: Vector) -> 
     shapes = [geometry.capsules(body, link) for link in links]
 
     def gap(point: Vector) -> float:
+        """Measure how far a point lies outside the farther of the two links, m."""
         return max(min(geometry.gap_to(capsule, point) for capsule in own) for own in shapes)
 
     corners = [end for own in shapes for capsule in own for end in capsule[:2]]
@@ -94,6 +95,7 @@ def _meeting(first: Link, second: Link) -> tuple[Vector, Vector]:
     pairs = [(shaping.nearest_point(first, end), end) for end in (second.from_, second.to)]
     pairs += [(end, shaping.nearest_point(second, end)) for end in (first.from_, first.to)]
     a, b, c, d = (complex(*point) for point in (first.from_, first.to, second.from_, second.to))
+    # (u.conjugate() * v).imag is the cross product, which is 0 for parallel axes.
     if across := ((b - a).conjugate() * (d - c)).imag:
         share = ((c - a).conjugate() * (d - c)).imag / across
         crossing = shaping.nearest_point(first, shaping.tidy(a + share * (b - a)))

@@ -124,7 +124,7 @@ def _bones(figure: CreatureFigure, limb: Limb) -> np.ndarray:
 
 
 def _soles(camera: Camera, figure: CreatureFigure, plan: BodyPlan) -> Iterator[tuple[Point, int]]:
-    """Find the lowest point of each foot on the canvas, and how many feet are there."""
+    """Yield the feet's lowest points on the canvas, merging close ones, each with its count."""
     points, owners = figure.lowest_points(figure.rest)
     spots = []
     for foot in plan.feet:

@@ -67,7 +67,10 @@ def _on_open_ends(before: Creature, body: Creature) -> Iterator[str]:
 
 
 def _meetings(body: Creature, names: Collection[str]) -> set[tuple[str, str]]:
-    """Pair each of these links with the others in its layer that a free end of it lies on."""
+    """List (link, other) wherever an unhinged end of a named link lies on another link.
+
+    Links with no joint, pairs that are joined, and a near link with a far one do not count.
+    """
     found = set()
     for link in map(body.link, names):
         own = [joint for joint in body.joints if link.name in (joint.parent, joint.child)]

@@ -20,7 +20,7 @@ Transform = tuple[float, complex]
 
 _STEPS, _CLOSING_TRIES = 80, 8
 _STRIDE = 0.15  # rad: the most that a joint turns in one step, so that no loop flips over
-_DAMPING = 0.01  # body lengths²
+_DAMPING = 0.01  # body lengths: of the least-squares step
 _CLOSED = 1e-7  # body lengths
 
 
@@ -37,6 +37,7 @@ def pose_limb(body: Creature, link: str, end: str, point: Vector) -> Creature:
         angles = _linkage_angles(whole, carrying, link, end, point)
     else:
         found = planar.limb_angles(whole, link, end, point)
+        # Round to 0.1°, and leave out the joints that turn by less than that rounding.
         angles = {n: round(a, 1) for n, a in found.items() if abs(a - whole.joint(n).angle) >= 0.05}
     angles = {name: _within_limits(whole.joint(name), angle) for name, angle in angles.items()}
     bends = {name: math.radians(angle - whole.joint(name).angle) for name, angle in angles.items()}
@@ -58,8 +59,8 @@ def _linkage_angles(
 ) -> dict[str, float]:
     """Find the angles (°) that bring a link's end nearest a point while all loops stay closed.
 
-    Each step goes towards the point in a way that the loops allow, and Newton's method then closes
-    them again. It stops where they jam.
+    `carrying` names the joints between the root and the link. Each step is a damped least-squares
+    move that the loops allow, and Newton's method then closes them again. It stops where they jam.
     """
     names = sorted(carrying | (loops.looped_joints(body) & driving.movable_joints(body)))
     joints, size = [body.joint(name) for name in names], geometry.body_length(body)

@@ -29,7 +29,7 @@ class PropertyPanel:
         self._rows: list[Row] = []
         self._shown: tuple[Creature, Part | None] | None = None
         self._focus = -1  # the row being typed in
-        self._reveal = False
+        self._reveal = False  # whether the next draw must scroll to that row
 
     def show(self, body: Creature, part: Part | None) -> None:
         """Make the rows afresh, if the body or the selection is new."""
@@ -50,6 +50,7 @@ class PropertyPanel:
         self.accept()
         self.show(draft.body, self._shown[1] if self._shown else None)
         fields = [index for index, row in enumerate(self._rows) if isinstance(row, Field)][::way]
+        # After the last field it wraps round to the first.
         self._begin(next((index for index in fields if way * index > way * start), fields[0]))
 
     def _begin(self, index: int) -> None:

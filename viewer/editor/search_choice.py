@@ -101,7 +101,7 @@ class SearchChoice:
             canvas.text(self._footnote(outcome), at, theme.SMALL + 1, theme.MUTED, most=most)
 
     def _draw_outcome(self, canvas: Canvas, box: Box, outcome: Config | str) -> None:
-        """Draw a config's preview over the first warning about the body, or why there is none."""
+        """Draw a config's preview and the first warning, or else why there is no config."""
         if isinstance(outcome, str):
             canvas.rect(box, theme.WELL, 8)
             lines = canvas.wrap(sentence(outcome), box.width - 80)[:5]

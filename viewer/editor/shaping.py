@@ -80,7 +80,7 @@ def move_end(body: Creature, link: str, end: str, point: Vector) -> Creature:
 
 
 def _dragged(body: Creature, link: str, places: Mapping[Vector, Vector]) -> Creature:
-    """Move the ends at these places of a link's piece, and keep its loops closed.
+    """Move each link end of `link`'s piece that is at a key of `places` to that key's value.
 
     Where a loop would part, the link that ends at its closing joint stretches to follow. Raises
     an InputError if that does not close it.
@@ -96,20 +96,20 @@ def _dragged(body: Creature, link: str, places: Mapping[Vector, Vector]) -> Crea
     closing, pins = [j for j in body.closing_joints if j.child in names], dict(held)
     hinges: dict[str, Vector] = {}
     for _ in range(len(closing) + 1):  # to close one loop may part the next
-        moves = _spread(body, names, pins)
+        moves = _link_moves(body, names, pins)
         for name in names:
             if body.link(name).shapes:
                 moves[name] = _with_corners(body.link(name), moves.get(name), places)
         for joint in closing:
             at, pair = body.anchor(joint), (joint.parent, joint.child)
-            goes = {name: moves[name](at) if name in moves else at for name in pair}
+            carried_to = {name: moves[name](at) if name in moves else at for name in pair}
             ends = [(n, end) for n in pair for end in ENDS if same_place(body.link(n).end(end), at)]
-            hinges[joint.label] = goes[joint.child]
+            hinges[joint.label] = carried_to[joint.child]
             if dragged := [held[each] for each in ends if each in held]:
                 hinges[joint.label] = dragged[0]  # it slides along the other link
-            elif ends and not same_place(*goes.values()):
+            elif ends and not same_place(*carried_to.values()):
                 leader = joint.child if ends[0][0] == joint.parent else joint.parent
-                pins[ends[0]] = goes[leader]
+                pins[ends[0]] = carried_to[leader]
     after = moved(body, moves)
     joints = tuple(joint.replace(at=hinges.get(joint.label, joint.at)) for joint in after.joints)
     return structure.checked(structure.keeping_radii(body, after.replace(joints=joints)))
@@ -127,7 +127,7 @@ def _with_corners(link: Link, move: Move | None, places: Mapping[Vector, Vector]
     return amended
 
 
-def _spread(body: Creature, names: list[str], pins: Pins) -> dict[str, Move]:
+def _link_moves(body: Creature, names: list[str], pins: Pins) -> dict[str, Move]:
     """Find each link's move: one with a pinned end stretches, and what hangs from it is carried."""
     carriers, moves = {joint.child: joint for joint in body.tree_joints}, dict[str, Move]()
     for name in names:  # parents come first

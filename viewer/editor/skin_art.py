@@ -61,6 +61,7 @@ def draw_frame(canvas: Canvas, camera: Camera, corners: list[Vector]) -> None:
 
 @functools.lru_cache(32)
 def _whole(image: str) -> Cutout:
+    """Wrap a stored picture in a cutout, only for its cached mipmaps. Its corners are unused."""
     nowhere: Floats = np.zeros((3, 2))
     return Cutout(enlarged(stored_picture(image), _LEAST_SIDE), nowhere)
 

@@ -40,7 +40,7 @@ def empty(name: str = "creature") -> Creature:
 def checked(body: Creature) -> Creature:
     """Return the body if it keeps the rules of a creature file, or else raise an InputError.
 
-    Being one piece, which its anatomy fits, is left to `finished`.
+    Its anatomy is ignored, and stand-in joints tie its loose pieces: `finished` checks those two.
     """
     data, loose = body.replace(anatomy=None).plain(), topology.roots(body)
     data["links"] = data["links"] or [_PLACEHOLDER_LINK]
@@ -85,7 +85,7 @@ def keeping_radii(
 ) -> Creature:
     """Write out the radii that the edit from `before` would otherwise change.
 
-    The default radius follows the mean link length. `copies` names the new copies of links.
+    The default radius follows the mean link length. `copies` maps links to their new copies.
     """
     usual = {k.name: geometry.link_radius(before, k) for k in before.links if k.radius is None}
     usual |= {copy: usual[name] for name, copy in (copies or {}).items() if name in usual}
@@ -117,7 +117,7 @@ def add_link(
 
 
 def _new_radius(body: Creature, length: float) -> float | None:
-    """Choose a new link's radius: that of most plain links, unless it is too short for that."""
+    """Choose a new link's radius: the median, less discs and wings, but capped by its length."""
     if not length:
         return None
     radii = [geometry.link_radius(body, k) for k in body.links if k.length and not k.wing]
@@ -128,7 +128,7 @@ def _new_radius(body: Creature, length: float) -> float | None:
 def add_joint(body: Creature, parent: str, child: str, at: Vector | None = None) -> Creature:
     """Hinge a loose piece's root to a link, with a servo, limits and angle sensors.
 
-    It gets them even where the body lists its own.
+    Where the body lists its actuators, sensors or limbs, the new ones are added to those lists.
     """
     name = unused_name(body, "joint") if child in (each.label for each in body.joints) else None
     at = None if at == body.link(child).from_ else at
@@ -196,7 +196,7 @@ def only(body: Creature, links: Collection[str]) -> Creature:
     known = dict.fromkeys(("link", "parent", "child"), links)
     known["joint"] = [joint.label for joint in body.joints]
 
-    def whole(parts: tuple[Any, ...] | None) -> tuple[Any, ...] | None:
+    def still_attached(parts: tuple[Any, ...] | None) -> tuple[Any, ...] | None:
         """Keep the parts that mention only what is known."""
         return parts and tuple(
             part
@@ -204,10 +204,11 @@ def only(body: Creature, links: Collection[str]) -> Creature:
             if all(getattr(part, key) in names for key, names in known.items() if key in vars(part))
         )
 
-    actuators = whole(body.actuators)
+    actuators = still_attached(body.actuators)
     known["actuator"] = [actuator.label for actuator in actuators or ()]
     kept = tuple(link for link in body.links if link.name in links)
-    return body.replace(links=kept, actuators=actuators, sensors=whole(body.sensors), anatomy=left)
+    sensors = still_attached(body.sensors)
+    return body.replace(links=kept, actuators=actuators, sensors=sensors, anatomy=left)
 
 
 def set_value(body: Creature, part: Part | None, key: str, value: Any) -> Creature:

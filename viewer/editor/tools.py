@@ -91,7 +91,7 @@ def _wing(board: Board, first: Hit | None, start: Point, point: Point) -> Creatu
 def _stroke(
     board: Board, first: Hit | None, start: Point, point: Point
 ) -> tuple[Vector, Vector, str | None]:
-    """Find a new link's ends, and the link that it hangs from at the first of them."""
+    """Find a new link's ends and its parent. An end of the drag that is on a link comes first."""
     if first:
         return first.point, _place(board, point), board.links_at(first)[0]
     if last := board.hit(point):
@@ -151,7 +151,8 @@ def _drag_limit(board: Board, part: Part, side: int, point: Point) -> Creature:
     """Drag a joint's lower (0) or upper (1) limit around its hinge."""
     joint, way = board.body.joints[part.row], 2 * side - 1
     swing = way * (board.reading(part.row, point) - joint.angle)
-    swing = 180 if swing < -90 else max(swing, 1)  # never rigid, which would take its motor
+    # Far on the wrong side means half a turn. Under 1° the joint could go rigid and lose its motor.
+    swing = 180 if swing < -90 else max(swing, 1)
     limits = list(joint.limits or ())
     limits[side] = round(joint.angle + way * swing)
     return structure.set_value(board.body, part, "limits", limits)

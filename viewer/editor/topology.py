@@ -82,7 +82,7 @@ def keeping_joints(body: Creature, kept: Sequence[Joint]) -> Creature:
         backwards = path_to_root(tree, joint.child)[-1] in old_roots  # the body keeps its root
         tree = rooted_at(tree, joint.parent if backwards else joint.child)
         tree = tree.replace(joints=(*tree.joints, joint))
-        tree = _turned_round(tree, [joint.label] * backwards)
+        tree = _turned_round(tree, [joint.label] if backwards else [])
     rehung = {joint.label: joint for joint in tree.joints}
     return with_joints(tree, [rehung.get(joint.label, joint) for joint in kept], closing)
 
@@ -95,7 +95,7 @@ def rooted_at(body: Creature, link: str) -> Creature:
 
 
 def _turned_round(body: Creature, labels: Collection[str]) -> Creature:
-    """Swap these joints' parents and children. They, and what is on them, read the other way."""
+    """Swap these joints' parents and children, and negate every angle and range on them."""
 
     def mirrored(span: tuple[float, float] | None) -> tuple[float, float] | None:
         return span and (0.0 - span[1], 0.0 - span[0])
@@ -113,7 +113,7 @@ def _turned_round(body: Creature, labels: Collection[str]) -> Creature:
             spring=spring and spring.replace(rest=spring.rest and -spring.rest),
         )
 
-    def following(parts: Any) -> Any:
+    def with_ranges_negated(parts: Any) -> Any:
         return parts and tuple(
             part.replace(range=mirrored(part.range)) if vars(part).get("joint") in labels else part
             for part in parts
@@ -121,6 +121,6 @@ def _turned_round(body: Creature, labels: Collection[str]) -> Creature:
 
     return body.replace(
         joints=tuple(reversed_joint(j) if j.label in labels else j for j in body.joints),
-        actuators=following(body.actuators),
-        sensors=following(body.sensors),
+        actuators=with_ranges_negated(body.actuators),
+        sensors=with_ranges_negated(body.sensors),
     )

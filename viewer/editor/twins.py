@@ -40,6 +40,7 @@ def add_twin(body: Creature, first: str) -> Creature:
         mention = (part for part in parts if structure.with_names(part, **names) != part)
         return [structure.with_names(part, **names, name=own_names) for part in mention]
 
+    # The limb goes to the near layer, and its copy to the far one.
     near = tuple(link.replace(layer=1) if link.name in links else link for link in body.links)
     far = (body.link(name).replace(name=copy, layer=-1) for name, copy in links.items())
     doubled = body.replace(

@@ -94,7 +94,7 @@ def _joined(lines: Mapping[str, Sequence[Ancestor]]) -> list[_TreeNode]:
 def _thinned(roots: list[_TreeNode]) -> list[_TreeNode]:
     """Shorten long lines by dropping the bodies that changed least.
 
-    Founders, forks and named bodies all stay.
+    It works in place, aiming at `_COLUMNS` a line. Founders, forks and named bodies all stay.
     """
     for path in sorted((path for root in roots for path in root.paths()), key=len, reverse=True):
         path = [node for node in path if node.births]

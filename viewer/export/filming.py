@@ -96,7 +96,7 @@ def _ancestors(lineage: LineagePlaylist) -> list[Tile]:
 def strobe_figure(playlist: Playlist, size: tuple[int, int] | None = None) -> Canvas:
     """Draw a playlist's strobe figure, with a row for each generation or champion shown."""
     rows = _rows(playlist)
-    canvas = _still_canvas(strobe.ROW[1] * len(rows), size, 0.7)
+    canvas = _still_canvas(strobe.ROW[1] * len(rows), size, least_share=0.7)
     strobe.draw_strobes(canvas, rows)
     return canvas
 
@@ -106,7 +106,7 @@ def stride_figure(playlist: Playlist, size: tuple[int, int] | None = None) -> Ca
     rows = [phases.StrideRow(clip, title) for clip, title, _ in _rows(playlist)]
     for row in rows:
         row.caption = playlist.scene(playlist.last).with_changes(row.caption)
-    canvas = _still_canvas(sum(row.height for row in rows), size, 1)
+    canvas = _still_canvas(sum(row.height for row in rows), size, least_share=1)
     phases.draw_strides(canvas, rows)
     return canvas
 
@@ -120,8 +120,8 @@ def _rows(playlist: Playlist) -> list[tuple[Clip, str, str]]:
     return rows
 
 
-def _still_canvas(height: float, size: tuple[int, int] | None, squeeze: float) -> Canvas:
-    """Make a canvas for rows of this height in all, which can do with `squeeze` of it."""
+def _still_canvas(height: float, size: tuple[int, int] | None, least_share: float) -> Canvas:
+    """Make a canvas for rows `height` tall in all. A low `size` may cut that to `least_share`."""
     width = strobe.ROW[0]
     size = size or (round(width * _STROBE_SCALE), round(height * _STROBE_SCALE))
-    return Canvas(size, min(size[0] / width, size[1] / (squeeze * height)))
+    return Canvas(size, min(size[0] / width, size[1] / (least_share * height)))

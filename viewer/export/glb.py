@@ -62,7 +62,7 @@ class Glb:
     ) -> int:
         """Add a node under `parent`, with a mesh of these solids and this card, if any.
 
-        A name such as "back-wheel", which Godot would take for an order, becomes "back wheel".
+        A name such as "back-wheel", which Godot reads as an import hint, becomes "back wheel".
         """
         name = _GODOT_HINT.sub(" ", name)
         colours = dict.fromkeys(solid.colour for solid in solids)
@@ -198,6 +198,7 @@ def _as_texture(image: Image.Image) -> Image.Image:
 
     width, height = (2 ** round(np.log2(side) + 0.2) for side in image.size)
     pixels = np.array(image.resize((width, height), Image.Resampling.BICUBIC))
+    # Each nearly clear texel takes the colour of the nearest visible one, or black if that is far.
     far, nearest = ndimage.distance_transform_edt(pixels[..., 3] < 32, return_indices=True)
     pixels[..., :3] = pixels[(*nearest, slice(3))] * (far <= _BLEED)[..., None]
     return Image.fromarray(pixels)

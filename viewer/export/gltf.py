@@ -19,7 +19,7 @@ from viewer.export.motion import TOP, Motion
 from viewer.figure import CreatureFigure, Piston
 
 IN_PLACE, ROOT_MOTION = "in place loop", "root motion loop"  # Godot loops a clip that is so named
-_WHEEL_FLATNESS = 0.35
+_WHEEL_FLATNESS, _EYE_FLATNESS = 0.35, 0.55  # thickness along z, over diameter
 _FEATHERED = 0.9  # of a wing's span
 _CARDS_APART = 0.002  # body lengths along z, from one link's picture to the next
 
@@ -119,6 +119,7 @@ class _Rig:
                 self._animate(motion, node, both[side], turns, depth)
 
     def _animate(self, motion: Motion, node: int, places: Any, turns: Floats, depth: float) -> None:
+        """Add a node's translation and rotation keys to a motion. `depth` is its z, m."""
         self._channels[motion] += [
             (node, "translation", self._glb.keys(_translations(places, depth))),
             (node, "rotation", self._glb.keys(_rotations(turns))),
@@ -156,13 +157,14 @@ class _Rig:
             at, face = self._local(link, eye.at), _half_thickness(figure, link, eye.at)
             pupil = at + 0.3 * eye.radius * np.array(eye.gaze)
             for side in (-1, 1):
-                yield Solid(at, at, eye.radius, theme.PAPER, side * face, 0.55)
+                yield Solid(at, at, eye.radius, theme.PAPER, side * face, _EYE_FLATNESS)
                 z = side * (face + 0.36 * eye.radius)
-                yield Solid(pupil, pupil, theme.PUPIL * eye.radius, theme.INK, z, 0.55)
+                yield Solid(pupil, pupil, theme.PUPIL * eye.radius, theme.INK, z, _EYE_FLATNESS)
 
 
 def _half_thickness(figure: CreatureFigure, link: int, point: Vector) -> float:
     """Return half of a link's thickness along z, at a point of it as drawn, m."""
+    # Each capsule's radius, and the point's distance from its axis. Pythagoras gives the height.
     axes = [(each.radius, gap_to(each, point) + each.radius) for each in figure.capsules[link]]
     return max(max(radius**2 - offset**2, 0) for radius, offset in axes) ** 0.5
 

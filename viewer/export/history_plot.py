@@ -78,13 +78,13 @@ def _stage_spans(history: Sequence[Generation], edges: Floats) -> list[tuple[str
 
 
 def _draw_strip(
-    axes: Axes, row: int, spans: list[tuple[str, float, float]], colour: theme.Colour, whole: float
+    axes: Axes, row: int, spans: list[tuple[str, float, float]], colour: theme.Colour, x_span: float
 ) -> None:
     """Draw one run's stages as a row of bars, and name those that are wide enough."""
     for index, (method, begin, end) in enumerate(spans):
         fill = theme.mix(colour, theme.PAPER, 0.55 if index % 2 else 0.75)
         axes.barh(row, end - begin, 0.86, begin, color=fill)
-        if (end - begin) / whole * _LETTERS_ACROSS > len(method) + 1:
+        if (end - begin) / x_span * _LETTERS_ACROSS > len(method) + 1:
             axes.text((begin + end) / 2, row, method, ha="center", va="center", fontsize=8)
 
 

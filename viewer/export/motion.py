@@ -51,7 +51,7 @@ class Motion:
         places = _subdivided(as_complex(trace.positions[rows]) + arms, keys)
         x, y = trace.centre[stride.first]
         self.origin, self.travel = complex(x, y), complex(places[-1, root] - places[0, root])
-        if clip.surface and not clip.floats:  # along the way, or it would climb, loop by loop
+        if clip.surface and not clip.floats:  # rise as the ground does, or loops would drift
             under = way_height(clip.surface, np.append(places[[0, -1], root].real, x), clip.size)
             self.origin = complex(x, under[2])
             self.travel = complex(self.travel.real, under[1] - under[0])
@@ -68,7 +68,7 @@ class Motion:
         return float(self.times[-1])
 
     def carried(self, link: int, drawn: complex) -> Any:
-        """Return where a point of a link is at each key."""
+        """Return where a link's point is at each key, given its place in the drawn pose."""
         places, turns = self._placed[link]
         return places + (drawn - self.hinges[link]) * np.exp(1j * turns)
 
@@ -88,14 +88,14 @@ class Motion:
             # A loop is repeated, so that a stance across its seam counts once.
             before = down if self.loops else np.full_like(down, down[0])
             starts, _ = stances(np.concatenate([before, down, down]), len(down))
-            shares = starts / len(down) - 1
+            shares = starts / len(down) - 1  # from the start of the middle copy
             name = self.clip.recorded.links[link]
             found += [(share, name) for share in shares.tolist() if 0 <= share < 1]
         return sorted(found)
 
     def _keys_in_a_tick(self, angles: Floats) -> int:
-        """Count the keys that a tick needs, for no link to turn too far on its parent in one."""
-        steps = np.diff(np.column_stack([angles, np.zeros(len(angles))]), axis=0)  # with `TOP`
+        """Count the keys for each recorded row that keep all joints' steps to `_WIDEST_TURN`."""
+        steps = np.diff(np.column_stack([angles, np.zeros(len(angles))]), axis=0)  # column `TOP`
         turns = steps[:, list(self.parents)] - steps[:, list(self.parents.values())]
         return max(math.ceil(np.abs(turns).max() / _WIDEST_TURN), 1)
 

@@ -64,13 +64,13 @@ def write_sprites(path: Path, motions: Sequence[Motion], size: tuple[int, int] |
     sheet = Image.new("RGBA", (columns * width, math.ceil(len(frames) / columns) * height))
     corners = [(i % columns * width, i // columns * height) for i in range(len(frames))]
     # Lines and eyes have a least size, so a small frame is drawn large and then scaled down.
-    units = math.ceil(_USUAL_SIDE / max(width, height))
-    canvas = Canvas((units * width, units * height))
-    enlarged = Camera(canvas.box, camera.centre, units * camera.scale)
+    oversampling = math.ceil(_USUAL_SIDE / max(width, height))
+    canvas = Canvas((oversampling * width, oversampling * height))
+    enlarged = Camera(canvas.box, camera.centre, oversampling * camera.scale)
     for frame, corner in zip(frames, corners, strict=True):
         canvas.rgba[:] = 0
         draw_figure(canvas, enlarged, clip.figure, frame.pose, clip.colour)
-        sheet.paste(Image.fromarray(canvas.rgba).reduce(units), corner)
+        sheet.paste(Image.fromarray(canvas.rgba).reduce(oversampling), corner)
     x, y = camera.place((0, 0)).round().astype(int).tolist()
     whole = {"x": 0, "y": 0, "w": width, "h": height}
     entries = {
@@ -119,9 +119,9 @@ def _frames(motion: Motion) -> list[_SpriteFrame]:
 
 
 def _framing(points: np.ndarray, size: tuple[int, int] | None) -> Camera:
-    """Make the view for all frames. It holds these points, and the pivot is on a whole pixel."""
+    """Make one camera for all frames, with these points in view and (0, 0) on a whole pixel."""
     points = np.vstack([points, (0, 0)])
-    if size is None:
+    if size is None:  # take the points' shape, with sides that are multiples of 8 pixels
         spans = np.ptp(points, axis=0)
         width, height = (8 * np.ceil(_USUAL_SIDE / 8 * spans / spans.max())).astype(int).tolist()
         size = max(width, SMALLEST_FRAME), max(height, SMALLEST_FRAME)

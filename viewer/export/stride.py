@@ -19,6 +19,7 @@ _STILL = 1.0  # s: the loop of a body that does not move
 _FOLLOWING = 0.03  # s past the seam for which the motion must agree too, so that speeds match
 _WAVER = 0.25  # periods by which a stretch may differ from a whole number of them
 _LIVELY = 0.6  # of the usual motion, which a stride must hold
+_IDLE_PENALTY = 1e3  # °: ranks a stretch with less motion than that behind all others
 
 
 class Stride(NamedTuple):
@@ -48,18 +49,21 @@ def find_stride(clip: Clip, after: float = 1.0) -> Stride:
     moved = np.concatenate([[0], np.abs(np.diff(angles, axis=0)).sum(axis=1).cumsum()])
     closest: list[tuple[float, Stride]] = []
     for lag in _likely_lags(state, clip.rate):
-        worst = np.abs(wrapped(state[lag:] - state[:-lag])).max(axis=1)
+        worst = np.abs(wrapped(state[lag:] - state[:-lag])).max(axis=1)  # each start's seam, °
         starts = np.arange(len(worst) - following)
         mismatch = np.maximum(worst[starts], 0.5 * worst[starts + following])
         lively = moved[starts + lag] - moved[starts] >= _LIVELY * moved[-1] * lag / len(moved)
-        row = int(np.where(lively, mismatch, mismatch + 1e3).argmin())
+        row = int(np.where(lively, mismatch, mismatch + _IDLE_PENALTY).argmin())
         stride = Stride(begin + row, begin + row + lag, float(worst[row]))
-        closest.append((float(mismatch[row]) + 1e3 * (not lively[row]), stride))
+        closest.append((float(mismatch[row]) + _IDLE_PENALTY * (not lively[row]), stride))
     return _choose(closest)
 
 
 def _choose(closest: list[tuple[float, Stride]]) -> Stride:
-    """Pick the stride to loop. `closest` has each lag's best one, from the shortest lag up."""
+    """Pick the best of the shortest strides that close to within `SEAM`, or else the best of all.
+
+    `closest` has the mismatch (°) and the best stride of each length, from the shortest up.
+    """
     closing = [(gap, stride) for gap, stride in closest if gap < SEAM]
     if closing:
         most = _MUCH_LONGER * (closing[0][1].last - closing[0][1].first)
@@ -68,7 +72,10 @@ def _choose(closest: list[tuple[float, Stride]]) -> Stride:
 
 
 def _likely_lags(state: Floats, rate: float) -> list[int]:
-    """List the lags near a whole number of periods, or else all in which the pose can change."""
+    """List the stride lengths worth trying, in rows: those near a whole number of periods.
+
+    With no period, list all from the first over which the pose changes much. A still body gets one.
+    """
     longest = max(min(round(_LONGEST * rate), 2 * len(state) // 3), 1)
     if np.ptp(state, axis=0).max() < 0.25 * SEAM:
         return [min(max(round(_STILL * rate), 1), longest)]

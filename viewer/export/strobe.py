@@ -62,13 +62,13 @@ def strobe_times(clip: Clip) -> Floats | None:
     x, times = clip.trace.centre[: clip.row(clip.ends_at) + 1, 0], clip.trace.time
     usual = (_POSES - 1) * max(clip.width, 0.8 * clip.size) * 1.05
     last, wanted = _over_obstacles(clip, x, usual) or (len(x) - 1, usual)
-    left = np.abs(x[: last + 1] - x[last])
-    if left.max() < 0.5 * usual:
+    to_go = np.abs(x[: last + 1] - x[last])  # m from each row to the stretch's end
+    if to_go.max() < 0.5 * usual:
         return None
-    begin = times[np.flatnonzero(left >= min(wanted, left.max()))[-1]]
-    poses = max(round((_POSES - 1) * min(left.max() / usual, 1)), 3)
-    begin = _start_for_all_phases(clip, begin, times[last], poses + 1)
-    return np.linspace(begin, times[last], poses * _BETWEEN + 1)
+    begin = times[np.flatnonzero(to_go >= min(wanted, to_go.max()))[-1]]
+    steps = max(round((_POSES - 1) * min(to_go.max() / usual, 1)), 3)
+    begin = _start_for_all_phases(clip, begin, times[last], poses=steps + 1)
+    return np.linspace(begin, times[last], steps * _BETWEEN + 1)
 
 
 def _over_obstacles(clip: Clip, x: Floats, usual: float) -> tuple[int, float] | None:
@@ -97,12 +97,12 @@ def _is_steep(clip: Clip, times: Floats | None) -> bool:
 def _start_for_all_phases(clip: Clip, begin: float, end: float, poses: int) -> float:
     """Find a time near `begin`, from which even steps to `end` meet every part of the stride.
 
-    Each step is a number of `poses`ths of a stride that has no factor in common with `poses`.
+    A step lasts `parts` / `poses` strides. If those two are coprime, no two poses share a phase.
     """
     rate = clip.gait.stride_rate
     if rate is None:
         return begin
-    unit = (poses - 1) / poses / rate  # s that all the steps take, for each such part in one
+    unit = (poses - 1) / poses / rate  # s that all the steps take if `parts` is 1
     least = math.ceil((end - begin) / unit)
     fitting = [
         parts
@@ -155,7 +155,7 @@ def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
     if not clip.floats:  # stand on the bottom of the row
         spare = inner.bottom - camera.place(points)[:, 1].max()
         camera = camera._replace(centre=(camera.centre[0], camera.centre[1] + spare / camera.scale))
-    _backdrop(canvas, camera, clip, True)
+    _backdrop(canvas, camera, clip, marked=True)
     poses = [clip.pose(time) for time in times]
     draw_ghosts(canvas, camera, clip.figure, poses, theme.fade(clip.colour, 0.13))
     rows = slice(clip.row(times[0]), clip.row(times[-1]) + 1)
@@ -168,7 +168,7 @@ def _draw_along(canvas: Canvas, box: Box, clip: Clip, times: Floats) -> None:
     climbs = clip.flies or bool(
         clip.surface and (clip.surface.ground.rise or clip.experiment.world.terrain.points)
     )
-    taken: list[float] = []
+    taken: list[float] = []  # the x of each time label so far; one that would overlap is left out
     for time in times[::_BETWEEN]:
         _draw_pose(canvas, camera, clip, time)
         x = camera.spot(clip.centre(time))[0]
@@ -195,7 +195,7 @@ def draw_apart(canvas: Canvas, box: Box, clip: Clip, times: Floats, labels: Sequ
         frame = np.array([(x - wide / 2, y), (x + wide / 2, y + tall)])
         camera = Camera.fitting(cell, cell.inset(*FRAME_MARGINS), frame)
         with canvas.clipped(cell):
-            _backdrop(canvas, camera, clip, False)
+            _backdrop(canvas, camera, clip, marked=False)
             _draw_pose(canvas, camera, clip, time)
         at = cell.centre[0], cell.y + 13
         canvas.text(label, at, theme.SMALL - 1, theme.MUTED, "centre", most=cell.width)

@@ -86,7 +86,7 @@ def _wear_the_same(body: Creature, link: int, twins: dict[int, int]) -> bool:
 def _cut(
     body: Creature, layers: tuple[int, ...]
 ) -> tuple[dict[int, tuple[Image.Image, Floats]], dict[int, int]]:
-    """Return the links' pictures with their corners, and the nearer twin of each link with one."""
+    """Return each link's picture and its corners, and a map from far links to their near twins."""
     from viewer.skinning.cutting import cut_out  # SciPy is slow to import
     from viewer.skinning.ownership import Ownership, nearer_twins
 
@@ -112,6 +112,7 @@ def _is_wheel(body: Creature, link: Link) -> bool:
 
 
 def _shaded(image: Image.Image) -> Image.Image:
+    """Darken an RGBA picture to `_SHADE`, and leave its alpha as it is."""
     return image.point([round(_SHADE * level) for level in range(256)] * 3 + list(range(256)))
 
 
@@ -128,6 +129,7 @@ def stacking_order(body: Creature, layers: Sequence[int]) -> list[int]:
     def place(index: int) -> tuple[int, int, int]:
         link, layer = body.links[index], layers[index]
         in_front = (layer > 0 and link.name not in legs) or _is_wheel(body, link)
+        # From the back: far limbs, the other legs, the trunk, and then wheels and near arms.
         tier = 0 if layer < 0 else 3 if in_front else 1 if link.name in legs else 2
         return tier, layer, inwards.index(link.name) if link.name in inwards else -1
 

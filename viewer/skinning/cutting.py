@@ -69,7 +69,7 @@ class _Crop:
         return _faded(self._pixels, (0.5 - gaps).clip(0, 1))
 
     def patch(self, link: int, section: _CrossSection | None) -> Image.Image:
-        """Keep what a link owns, over a sleeve of this cross-section."""
+        """Cut out the pixels that a link owns, over a sleeve that extends it under its parent."""
         self._paint_out_overlaid()
         under = self._share(_carriers(self._ownership, link), _LOOSE)
         tucked = under * self._share([link], _LOOSE)
@@ -146,7 +146,7 @@ def _cross_section(ownership: Ownership, link: int) -> _CrossSection | None:
     lines = hinge + way * (steps[:, None] + 1j * across)
     solid = values_at(shape.solid, lines)
     own = solid & (values_at(ownership.owners, lines) == link)
-    found = []  # for each line across the limb: whether it is hemmed in, its step, and its ends
+    found = []  # for each line across the limb: whether other parts touch it, its step, its ends
     for step in np.flatnonzero(own[:, reach // 2 : -reach // 2].any(axis=1)).tolist():
         runs = [each[0] for each in ndimage.find_objects(ndimage.label(own[step])[0])]
         run = min(runs, key=lambda run: np.abs(across[run]).min())
@@ -154,13 +154,13 @@ def _cross_section(ownership: Ownership, link: int) -> _CrossSection | None:
         found.append((not is_clear, step, across[run][0], across[run][-1]))
         if is_clear:
             break
-    if not found or min(found)[0]:
+    if not found or min(found)[0]:  # no line stands clear
         beyond = (
             _cross_section(ownership, ownership.wearer(k)) for k in ownership.tree.outer[name]
         )
         if (theirs := next(filter(None, beyond), None)) or not found:
             return theirs
-        found = [max(found, key=lambda line: line[3] - line[2])]
+        found = [max(found, key=lambda line: line[3] - line[2])]  # the widest
     _, step, first, last = min(found)
     offsets = np.arange(first - 2, last + 2, 1 / shape.fine)
     step += 0 if link in ownership.straight_cuts else _CLEAR_OF_THE_BODY

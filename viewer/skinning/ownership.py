@@ -30,7 +30,7 @@ _BURIED = 0.6  # of an arm's length lies over the body, if it was drawn over it
 def nearer_twins(
     body: Creature, order: Sequence[int], half_width: Callable[[int], float] = lambda _: math.inf
 ) -> dict[int, int]:
-    """Map each link that lies on one drawn limb with nearer ones to the nearest of those.
+    """Map each far link to the frontmost link that lies on the same limb of the drawing.
 
     `order` runs from the back to the front. `half_width` is that of the limb under a link, m.
     """
@@ -68,7 +68,7 @@ class Ownership:
         """For each pixel of the grid. Outside the drawing it is the nearest owner within."""
 
     def wearer(self, name: str) -> int:
-        """Return the link that a part is cut for in this one's place: itself, or its twin."""
+        """Return the index of the link whose cutout this one wears: its nearer twin, or itself."""
         link = self.shape.body.link_index(name)
         return self.twins.get(link, link)
 
@@ -118,7 +118,7 @@ class Ownership:
         after = shape.on_grid(tree.tip(name)) - hinge
         if parent in self.overlaid or not (before and after):
             return
-        onwards = cmath.rect(1, cmath.phase(before) + cmath.phase(after / before) / 2)
+        onwards = cmath.rect(1, cmath.phase(before) + cmath.phase(after / before) / 2)  # bisector
         self.straight_cuts[link] = onwards
         reach = _AROUND_A_HINGE * shape.half_width(np.array([hinge]))
         near = np.isin(owners, (parent, link)) & (np.abs(shape.points - hinge) < reach)
@@ -141,11 +141,12 @@ class Ownership:
         kept = shape.within(torso, shape.centres) & ~np.isin(owners, list(filter(is_stout, links)))
         aside = np.min([shape.gaps(link, shape.centres) for link in self._torso], axis=0)
         down_a_leg = np.isin(owners, self._legs) & shape.pierced_by(self._legs)
+        # A disc that only a leg runs through stays the torso's only near the hip.
         kept &= torso | ~down_a_leg | (aside < _HIP * thickness)
         return np.where(kept, shape.nearest(self._torso, shape.centres), owners)
 
     def _without_islands(self, owners: np.ndarray) -> np.ndarray:
-        """Keep only the patch of each link's that is nearest to it, and let those fill the rest.
+        """Leave each link one connected patch, its nearest, and grow those over all other pixels.
 
         They spread within the drawing first, so that a long ear stays with its head.
         """

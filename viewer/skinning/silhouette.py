@@ -54,7 +54,7 @@ class Silhouette:
         return a + (b - a) * _STEPS
 
     def half_width(self, points: Any) -> float:
-        """Measure how far within the drawing's outline these points mostly are."""
+        """Return these points' median depth within the drawing's outline, in grid pixels."""
         return float(np.median(values_at(self._depth, points)))
 
     def gaps(self, link: int, points: Any, to_surface: bool = False) -> Floats:
@@ -71,7 +71,7 @@ class Silhouette:
         return np.array(links)[np.argmin([self.gaps(link, points) for link in links], axis=0)]
 
     def pierced_by(self, links: Sequence[int]) -> Mask:
-        """Tell which discs one of these links runs right through."""
+        """Mark each disc that a link's axis passes through, with its centre abreast of the link."""
         pierced = np.zeros(len(self.centres), bool)
         for link in links:
             a, b = self.along(link)[[0, -1]]
@@ -90,6 +90,7 @@ def _ridges(depth: Floats) -> Mask:
     padded = np.pad(depth, 1)
     for step in ((0, 1), (1, 0), (1, 1), (1, -1)):
         before, after = (np.roll(padded, way * np.array(step), (0, 1)) for way in (1, -1))
+        # Minus the second difference along this step, which is large where the slope turns over.
         crease = (2 * padded - before - after)[1:-1, 1:-1] > 0.5 * math.hypot(*step)
         ridges |= crease & (depth > 1.5)
     return ridges

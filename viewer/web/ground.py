@@ -42,7 +42,10 @@ def ground_data(clips: Sequence[Clip], duration: float) -> Data | None:
 
 
 def endless_ground_data(surface: Surface | None, size: float) -> Data | None:
-    """Describe what a simulation's outline of a course leaves out: its way, and its obstacles."""
+    """Describe a course's obstacles and way for a live simulation. None on other ground.
+
+    The "way" is the line that the camera follows: stairs as a ramp, with no hurdles or gaps.
+    """
     if surface is None or not surface.is_course:
         return None
     ground, edges, grid = surface.ground, surface.course[:, 0], grid_step(size)
@@ -70,7 +73,7 @@ def _sampled(height: Callable[[Floats], Floats], x: Floats, tolerance: float) ->
 
 
 def _line(points: Floats, grid: float) -> Data:
-    return {"x": series(points[:, 0], grid, 1), "y": series(points[:, 1], grid, 1)}
+    return {"x": series(points[:, 0], grid, order=1), "y": series(points[:, 1], grid, order=1)}
 
 
 def corners(x: Floats, y: Floats, tolerance: float) -> list[int]:

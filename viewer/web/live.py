@@ -18,7 +18,7 @@ _SMALL = 8.0  # under which three bytes hold a place to within 0.1 mm
 
 
 def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
-    """Describe how to take over from any of a clip's first `seconds`. None if nothing can."""
+    """Gather the data to resume a clip live in its first `seconds`. None if no module builds."""
     if (number := assets.module_number(clip)) is None:
         return None
     image = load_image(clip.simulator, clip.genome, clip.trial)
@@ -39,13 +39,13 @@ def live_data(clip: Clip, seconds: float, assets: Assets) -> Data | None:
 
 
 def _in_three_bytes(values: Singles) -> Singles:
-    """Round small values to five digits, so that each packs a byte smaller."""
+    """Round each float32 under `_SMALL` so that its lowest byte is 0, which deflates away."""
     rounded = ((values.view(np.uint32) + 0x80) & 0xFFFFFF00).view(np.float32)
     return np.where(np.abs(values) < _SMALL, rounded, values)
 
 
 def playgrounds_data(clip: Clip) -> list[Data]:
-    """Describe each ground that a champion can be played on. None, if it takes no commands."""
+    """Describe each ground that a champion can be played on. Empty if it takes no commands."""
     experiment, found = clip.experiment, []
     if clip.surface is None or not rules.speeds_of(clip.simulator, clip.genome):
         return []

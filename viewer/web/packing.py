@@ -88,7 +88,8 @@ def _clip_data(clip: Clip, duration: float, racing: bool, assets: Assets) -> Dat
     reach = [
         (arms + figure.widths)[figure.owners == link].max() for link in range(len(trace.links))
     ]
-    turns = np.minimum(np.degrees(grid / np.array(reach)), 0.2).tolist()  # each moves a rim as much
+    # Each link's angle is rounded to the turn that moves its farthest point by `grid`, or to 0.2°.
+    turns = np.minimum(np.degrees(grid / np.array(reach)), 0.2).tolist()
     mishap, flight = clip.mishap(duration), clip.gait.flight
     return {
         "name": printable(clip.name),
@@ -100,17 +101,17 @@ def _clip_data(clip: Clip, duration: float, racing: bool, assets: Assets) -> Dat
         "links": trace.links,
         "masses": list(map(link_mass, figure.creature.links)),
         **_figure_data(figure, clip, assets),
-        "x": columns(trace.positions[rows, :, 0], grid, 2),
-        "y": columns(trace.positions[rows, :, 1], grid, 2),
+        "x": columns(trace.positions[rows, :, 0], grid, order=2),
+        "y": columns(trace.positions[rows, :, 1], grid, order=2),
         "angles": [series(trace.angles[rows, link], turn, 2) for link, turn in enumerate(turns)],
-        "contacts": columns(trace.contacts[rows], 1, 1),
+        "contacts": columns(trace.contacts[rows], unit=1, order=1),
         "feet": clip.feet,
         "inTheAir": "" if flight is None else f"{flight:.0%} of the time in the air",
         "flies": clip.flies,
         "hasFootfalls": clip.has_footfalls,
         "watches": _watches_data(clip, rows),
-        "target": None if trace.target is None else columns(trace.target[rows], grid, 2),
-        "score": series(clip.scores(rows), 1e-5, 2) if racing else None,
+        "target": None if trace.target is None else columns(trace.target[rows], grid, order=2),
+        "score": series(clip.scores(rows), unit=1e-5, order=2) if racing else None,
         "asked": series(trace._tallies["asked_speed"][rows], 1e-3, 1) | _tap("asked_speed", [0])
         if clip.is_commanded
         else None,
@@ -159,12 +160,12 @@ def _figure_data(figure: CreatureFigure, clip: Clip, assets: Assets) -> Data:
 
 
 def _tap(table: str, indices: list[int], factor: float = 1.0, offset: float = 0.0) -> Data:
-    """Say how a series goes on once it is live: offset + factor × the sum of some signals."""
+    """Tell the page how to extend a series as it simulates: offset + factor × Σ table[indices]."""
     return {"tap": {"table": table, "indices": indices, "factor": factor, "offset": offset}}
 
 
 def _signals(table: str, values: Any, unit: float) -> list[Data]:
-    """Make a series of each of the first columns of one of the controller's tables."""
+    """Make a series of each column of `values`, which goes on live from that entry of `table`."""
     return [each | _tap(table, [index]) for index, each in enumerate(columns(values, unit, 1))]
 
 
@@ -217,6 +218,7 @@ def _rhythm_data(diagram: RhythmDiagram, trace: Trace, rows: np.ndarray) -> Data
     sensors = trace.sensors.shape[1]  # among the inputs, the observations follow these
 
     def down(touches: list[int]) -> Data:
+        """Make the series of whether a leg is on the ground, from its touch observations."""
         inputs = [sensors + column for column in touches]
         return series(seen[:, touches].any(axis=1), 1, 1) | _tap("inputs", inputs)
 

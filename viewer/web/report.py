@@ -131,7 +131,7 @@ def _milestone_cards(playlist: Playlist, assets: Assets) -> Iterator[Data]:
 
 
 def _measured_card(name: str, champion: Champion, assets: Assets) -> Data:
-    """Describe the start of a champion's typical trial. It takes all its reported trials."""
+    """Describe the start of a champion's typical trial. Finding it runs all reported trials."""
     playlist = Playlist([(name, champion)], min(champion.task.duration, _CARD_SECONDS))
     return scene_data(playlist.scene(0), assets, [champion])
 
@@ -158,6 +158,7 @@ def _audit_data(stored: object, task: Task) -> Data | None:
     }
     if verdict.commands:  # its pace is whatever it is asked for
         del ratios["fading"]
+    # If most trials fell, both ratios only measure the fall.
     meaningless = verdict.unchecked if mostly_stands(verdict.falls, starts) else ratios
     return {
         "passed": verdict.passed,
