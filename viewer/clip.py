@@ -93,10 +93,10 @@ class Clip:
         self._notice_fall()
 
     def go_live(self, time: float) -> LiveTrial:
-        """Leave the recorded run at this time."""
+        """Swap the recording for a live trial run up to this time, unless it is live already."""
         if self.live is None:
             self.live = LiveTrial(self.simulator, self.genome, self.trial, _LIVE_MEMORY)
-            self._fall = self._fall if self.has_fallen(time) else None
+            self._fall = self._fall if self.has_fallen(time) else None  # a later one may not come
             self.catch_up(time)
         return self.live
 
@@ -108,7 +108,10 @@ class Clip:
             self._notice_fall()
 
     def push(self, time: float, link: int, drawn_at: Vector, change: Floats) -> None:
-        """Apply an impulse to a point of a link that changes the body's velocity by `change`."""
+        """Go live, and strike a link so that the whole body's velocity gains `change`, m/s.
+
+        `drawn_at` is the point that is struck, where it lies in the rest pose.
+        """
         live = self.go_live(time)
         x, y = self.figure.carry(self.pose(time), link, drawn_at)
         along, up = change * self.simulator.model.scene[0].mass
@@ -132,13 +135,13 @@ class Clip:
         return creature.link_index(body_plan(creature).trunk)
 
     def just_added(self, total: str, time: float) -> float:
-        """Return the latest change in a running total of the tally, or 0 if none is recent."""
+        """Return the latest change in a running total, such as "pushed". 0 if none is recent."""
         recent = self.trace._tallies[total][self.row(time - _JUST_NOW) : self.row(time) + 1]
         return float(next(filter(None, np.diff(recent)[::-1]), 0))
 
     @functools.cached_property
     def gait(self) -> Gait:
-        """Measure the gait of the recorded run. It has the name that it has everywhere else."""
+        """Measure the gait of the recorded run. If `name_gait` is set, that gives its name."""
         measured = measure_gait(self.experiment, self.recorded)
         return replace(measured, name=self.name_gait()) if self.name_gait else measured
 
@@ -197,8 +200,8 @@ class Clip:
         A body of many short links gets a closer look. A rare great leap moves the camera, except
         on a course or on command, where leaps are what there is to see.
         """
-        links = 0.9 + 4 * mean_link_length(self.experiment.creature) / self.size
-        widths = float(np.clip(links, *_WIDTHS_ACROSS))
+        wanted_widths = 0.9 + 4 * mean_link_length(self.experiment.creature) / self.size
+        widths = float(np.clip(wanted_widths, *_WIDTHS_ACROSS))
         if self.surface is None:
             return Framing(widths * self.size, 0.9 * self.size, widths * self.size)
         if self.flies:
@@ -209,10 +212,10 @@ class Clip:
         heights = high[:, 1] - way_height(self.surface, x, self.size)
         tall = np.clip(np.percentile(heights, 100 if leaps else 93), *_VIEW_HEIGHTS * self.size)
         pace = abs(self.distance(self.ends_at)) / max(self.ends_at, 1.0)
-        backed_off = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
+        across_at_speed = min(_CROSSING * pace, _FARTHEST, _MOST_WIDTHS * self.width)
         across = widths * self.width
         looks_ahead = leaps or bool(self.figure.wheels)
-        roomy = max(across, backed_off, _COURSE_LENGTHS * self.size * looks_ahead)
+        roomy = max(across, across_at_speed, _COURSE_LENGTHS * self.size * looks_ahead)
         return Framing(across, float(1.1 * tall), roomy)
 
     @functools.cached_property
@@ -223,7 +226,7 @@ class Clip:
 
     @functools.cached_property
     def _extents(self) -> tuple[Floats, Floats, Floats]:
-        """Return even times, and its lower left and upper right corners at each."""
+        """Return evenly spaced times to `ends_at`, and its box's low and high corners at each."""
         times = np.linspace(0, self.ends_at, 61)
         low, high = np.stack([self.figure.bounds(self.pose(time)) for time in times], axis=1)
         return times, low, high
@@ -281,6 +284,7 @@ class Clip:
         if task.unit.endswith("/s"):
             return task.progress(tallies[np.minimum(rows, last)])
         times = np.maximum(self.trace.time[rows], 1 / self.rate).round(6).tolist()
+        # Before the trial's end, `whole` cuts a jumping task's time back to finished leaps.
         times = [t if t == round(self.trial.duration, 6) else task.whole(t) for t in times]
         progress = task.progress(tallies[np.minimum(list(map(self.row, times)), last)])
         return progress / np.array(list(map(task.span, times)))

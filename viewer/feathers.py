@@ -10,6 +10,7 @@ from creatures.geometry import Capsule
 from creatures.parts import Link
 
 # Each row is a feather: its root along the link and its length, in chords, and its angle, °.
+# `_INNER` suits a plate that carries another plate, and `_OUTER` the last plate of a wing.
 _Rows = list[tuple[float, float, float]]
 _INNER: _Rows = [(0.86 - 0.16 * step, 0.5 - 0.025 * step, 42 + 3 * step) for step in range(6)]
 _OUTER: _Rows = [(0.5 - 0.1 * step, 0.62 - 0.04 * step, 4 + 7.5 * step) for step in range(6)]
@@ -34,7 +35,7 @@ def feathers(creature: Creature, link: Link) -> list[tuple[Capsule, float]]:
         elif joint.parent == link.name and joint.child in wings:
             rows = _INNER
     chord = tip - root
-    beneath = 1 if chord.real < 0 else -1
+    beneath = 1 if chord.real < 0 else -1  # the sign of a turn from the chord towards the ground
     found = []
     for (along, length, angle), pallor in zip(rows, np.linspace(*_PALLOR, len(rows)), strict=True):
         a = root + chord * (along + 0.5j * beneath * _WIDTH * (rows is not _FAN))

@@ -96,7 +96,7 @@ class CreatureFigure:
         return Pose(self.centres, np.zeros(len(self.centres)))
 
     def carry(self, pose: Pose, link: int, point: Vector) -> Floats:
-        """Return where a point of a link, given as drawn, is in this pose."""
+        """Return where a point of a link is in this pose, given where it is in the rest pose."""
         turn = math.radians(pose.angles[link])
         x, y = point - self.centres[link]
         cos, sin = math.cos(turn), math.sin(turn)
@@ -148,8 +148,8 @@ class CreatureFigure:
         """Find the link nearest to a point, and the gap to it, m. The top one wins a tie."""
         a, b = self.ends(pose).transpose(1, 0, 2)
         along = ((point - a) * (b - a)).sum(axis=1) / np.maximum(((b - a) ** 2).sum(axis=1), 1e-18)
-        feet = a + np.clip(along, 0, 1)[:, None] * (b - a)
-        gaps = np.maximum(np.hypot(*(feet - point).T) - self.widths, 0)
+        closest = a + np.clip(along, 0, 1)[:, None] * (b - a)
+        gaps = np.maximum(np.hypot(*(closest - point).T) - self.widths, 0)
         link = max(self.owners[gaps == gaps.min()].tolist(), key=self._order.index)
         return link, float(gaps.min())
 
@@ -238,7 +238,7 @@ class CreatureFigure:
         dark = outline_colour(colour)
         if self.layers[link] < 0:
             return theme.mix(colour, theme.INK, _SHADE), theme.mix(dark, theme.INK, _SHADE)
-        if self._depths[link] and not self.layers[link] and not own:
+        if self._depths[link] and not self.layers[link] and not own:  # a middle link, not the root
             return theme.mix(colour, theme.PAPER, 0.24 if self._depths[link] % 2 else 0.08), dark
         return colour, dark
 
@@ -260,20 +260,20 @@ class CreatureFigure:
         return [*spokes, Capsule(_pair(rim[0]), _pair(rim[0]), 0.17 * radius)]
 
     def _eye_in(self, link: Link) -> Eye:
-        """Place an eye in the outermost thick shape at the chosen end, a little up and ahead."""
+        """Place a link's eye in the outermost thick shape at its `eye` end, a bit up and ahead."""
         index, outwards = self.creature.link_index(link.name), _outwards(link, link.eye or "to")
         ends = [(complex(*end), c.radius) for c in self.capsules[index] for end in (c.b, c.a)]
         chosen = complex(*link.end(link.eye or "to"))
         near = [end for end in ends if abs(end[0] - chosen) <= end[1] + self.radii[index]]
-        centre, room = max(near or ends, key=lambda end: (end[1], -abs(end[0] - chosen)))
+        centre, head_radius = max(near or ends, key=lambda end: (end[1], -abs(end[0] - chosen)))
         for place, radius in near:  # a head that is drawn on a trunk may be the thinner of the two
-            if radius >= _HEAD * room and ((place - centre) / outwards).real > room:
-                centre, room = place, radius
+            if radius >= _HEAD * head_radius and ((place - centre) / outwards).real > head_radius:
+                centre, head_radius = place, radius
                 break
         gaze = outwards if abs(outwards.real) > 0.5 else 1 + 0j  # an upright head looks ahead
         up = 1j * gaze * math.copysign(1, gaze.real)
-        at = centre + room * (0.36 * gaze + 0.2 * up)
-        return Eye(index, _pair(at), max(0.36 * room, 0.012 * self._size), _pair(gaze))
+        at = centre + head_radius * (0.36 * gaze + 0.2 * up)
+        return Eye(index, _pair(at), max(0.36 * head_radius, 0.012 * self._size), _pair(gaze))
 
 
 def own_colour(creature: Creature) -> Colour:
@@ -320,7 +320,7 @@ def _depths(creature: Creature) -> list[int]:
 
 
 def _sides_of_pairs(creature: Creature) -> dict[str, int]:
-    """Give the links of paired limbs their sides. A body in loose pieces has none."""
+    """Map each link of a paired limb to −1 if far or 1 if near. A body in pieces has no pairs."""
     plan = plan_of(creature)
     return {
         name: side
@@ -331,7 +331,7 @@ def _sides_of_pairs(creature: Creature) -> dict[str, int]:
 
 
 def _sides_by_place(creature: Creature) -> dict[str, int]:
-    """Guess the sides of links that hang the same way from one place: the first is far."""
+    """Pair up links that hang the same way from one place: the first is far, −1, the other 1."""
     close = 0.15 * geometry.mean_link_length(creature)
     guessed: dict[str, int] = {}
     for index, second in enumerate(tree := creature.tree_joints):
@@ -341,7 +341,7 @@ def _sides_by_place(creature: Creature) -> dict[str, int]:
                 for joint, link in ((j, creature.link(j.child)) for j in (first, second))
             ]
             together = math.dist(creature.anchor(first), creature.anchor(second)) < close
-            if together and middles[0] @ middles[1] > 0:
+            if together and middles[0] @ middles[1] > 0:  # they hang within 90° of each other
                 guessed |= {first.child: -1, second.child: 1}
     return guessed
 

@@ -21,7 +21,7 @@ class Gamepads:
 
     def __init__(self, held: dict[str, float]) -> None:
         self._held = held
-        self._open: list[controller.Controller] = []  # one that is let go of sends no events
+        self._open: list[controller.Controller] = []  # kept, or they would send no events
         controller.init()  # which announces those that are there already
 
     def take(self, event: pygame.event.Event) -> str | None:

@@ -13,9 +13,9 @@ from viewer import theme
 from viewer.figure import CreatureFigure, Pose
 from worlds.ground.surface import Surface
 
-_EVEN = np.linspace(-1, 1, 17)
+_EVEN = np.linspace(-1, 1, 17)  # body lengths to each side, that a level is averaged over
 _FAR = 1e8  # m
-_PAIR = np.array([1, 1j])
+_AS_COMPLEX = np.array([1, 1j])  # (x, y) @ this is x + iy
 
 
 class Obstacles(NamedTuple):
@@ -44,14 +44,15 @@ def to_keep_in_view(surface: Surface | None, bounds: Floats, size: float) -> Flo
 def obstacles(surface: Surface, left: float, right: float) -> Obstacles:
     """Find the hurdles and gaps that reach between two values of x.
 
-    On drawn ground, a hurdle is a column that is higher than it is wide, on both sides.
+    On ground drawn from points, a hurdle is a column that is higher than it is wide, on both sides.
     """
     none = np.zeros((0, 4, 2))
-    if not surface.is_course or surface.ground.rise:
+    if not surface.is_course or surface.ground.rise:  # stairs have neither
         return Obstacles(none, none)
     drawn = not surface.ground.period
-    width = 1.01 * float(np.ptp(surface.course[:, 1:]) if drawn else surface.course[-1, 0])
-    edges, pitted = surface.edges(left - width, right + width), bool(surface.ground.pitted)
+    widest = 1.01 * float(np.ptp(surface.course[:, 1:]) if drawn else surface.course[-1, 0])
+    edges, pitted = surface.edges(left - widest, right + widest), bool(surface.ground.pitted)
+    # An edge is its x, and the y before and after it. A gap begins with a drop, a hurdle a rise.
     corners = np.stack([edges[:, [0, 1]], edges[:, [0, 2]]], axis=1)
     begins = np.flatnonzero((edges[:-1, 2] < edges[:-1, 1]) == pitted)
     if drawn:
@@ -62,9 +63,10 @@ def obstacles(surface: Surface, left: float, right: float) -> Obstacles:
 
 
 def obstacle_span(surface: Surface, left: float, right: float) -> tuple[float, float] | None:
-    """Return the x from and to of all that is drawn on the ground, or else of one obstacle.
+    """Return the first and last x of the ground's obstacle, or None if it has none.
 
-    That is the last hurdle or gap between `left` and `right`. Returns None if there is neither.
+    On ground drawn from points, that is the whole stretch over which the height changes.
+    On other ground it is the last hurdle or gap between `left` and `right`.
     """
     if surface.ground.period or not surface.is_course:
         found = np.concatenate(obstacles(surface, left, right))[..., 0]
@@ -78,7 +80,10 @@ def obstacle_span(surface: Surface, left: float, right: float) -> tuple[float, f
 def nearest_of_each_link(
     gaps: Floats, owners: np.ndarray, down: np.ndarray, size: float
 ) -> np.ndarray:
-    """Flag the smallest gaps of each link that is `down`. `owners` has the link of each row."""
+    """Flag the points at which links touch: the nearest to the ground, of each that is `down`.
+
+    `gaps` are points' distances from the ground, m, and `owners` has the link of each row.
+    """
     flags = np.zeros(gaps.shape, bool)
     for link in np.flatnonzero(down):
         own = gaps[owners == link]
@@ -93,12 +98,12 @@ def touches_on_course(
 
     An end of a capsule may meet a top or a wall, and its side may meet a corner.
     """
-    ends, radii = figure.ends(pose) @ _PAIR, figure.widths[:, None]
+    ends, radii = figure.ends(pose) @ _AS_COMPLEX, figure.widths[:, None]
     corners = way.course_corners(surface, ends.real.min() - size, ends.real.max() + size)
     at_corners = np.broadcast_to(corners, (len(ends), len(corners)))
     places = np.hstack([way.nearest_on_outline(corners, ends), at_corners])
     away = way.nearest_on_segments(places, ends[:, :1], ends[:, 1:]) - places
     touching = nearest_of_each_link(np.abs(away) - radii, figure.owners, down, size)
     places, first = np.unique(places[touching].round(6), return_index=True)
-    away = away[touching][first]
+    away = away[touching][first]  # from the ground to the link: mostly sideways at a wall
     return np.column_stack([places.real, places.imag]), np.abs(away.real) > 2 * np.abs(away.imag)

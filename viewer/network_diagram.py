@@ -57,6 +57,7 @@ def network_diagram(
             shared.setdefault((row.part, "touch" * (sensor.type == "touch")), []).append(index)
         rows = [SensorRow(*label, members) for label, members in shared.items()]
     weights = controller.weights(genome)
+    # Each sink keeps only its strongest wires in: rank 0 is the strongest of a column.
     ranks = np.argsort(np.argsort(-np.abs(weights), axis=0), axis=0)
     most = max(_WIRES // max(weights.shape[1], 1), _LEAST_WIRES_IN)
     sources, sinks = np.nonzero((ranks < most) & (np.abs(weights) >= _WEAKEST))
@@ -77,5 +78,6 @@ def _sensor_name(sensor: Sensor, low: float, high: float) -> tuple[str, str]:
     if low > high:
         return part, _NEVER
     (least, most), (low, high) = sensor.range, (round(math.degrees(x)) for x in (low, high))
+    # A range that reaches ±180° is open at that end, so only its other end is written.
     band = f"<{high}" if least <= -180 else f">{low}" if most >= 180 else f"{low}…{high}"
     return part, f"{band}°".replace("-", "−")

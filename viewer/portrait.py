@@ -83,9 +83,9 @@ class Portrait(NamedTuple):
         return self.figure.bounds(self.pose)
 
     def picture(self, longest: int) -> Image.Image:
-        """Draw the pictures that its links wear, in an image that fills its `bounds`.
+        """Draw the pictures that its links wear, in an image of its `bounds`.
 
-        Figures lay this over its `strokes`, which leave those links out.
+        Its longer side has `longest` pixels. It goes over the `strokes`, which omit those links.
         """
         (left, bottom), (right, top) = bounds = self.bounds
         scale = longest / np.ptp(bounds, axis=0).max()

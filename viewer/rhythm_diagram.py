@@ -96,7 +96,7 @@ def rhythm_diagram(
     touches = [at for at, each in enumerate(controller.observations) if each.kind == kinds.TOUCH]
     column_of = dict(zip(controller.plan.feet, touches, strict=True))
     far_of = {near: far for far, near in controller.plan.pairs}
-    leads = list(dict.fromkeys(far_of.get(limb, limb) for limb in phases))
+    leads = list(dict.fromkeys(far_of.get(limb, limb) for limb in phases))  # one for each colour
     rings = []
     for limb, phase in phases.items():
         colour = theme.series(leads.index(far_of.get(limb, limb)))
@@ -117,7 +117,7 @@ def rhythm_diagram(
         for column, each in enumerate(controller.observations)
         if each.kind not in (kinds.TOUCH, kinds.GROUND_RISE)
     ]
-    turns = ((np.diff(clock) + 0.5) % 1 - 0.5).sum()
+    turns = ((np.diff(clock) + 0.5) % 1 - 0.5).sum()  # unwrapped: the phase goes from 1 back to 0
     rate = float(turns / (np.ptp(trace.time[rows]) or 1))
     return RhythmDiagram(
         rate, top, rings, gauges, plots, _ground_gauges(creature, controller, seen)
@@ -143,12 +143,15 @@ def _phase(rhythm: Rhythm, limb: Limb, clock: Floats, commands: Floats) -> float
 
 
 def _crest(clock: Floats, values: Floats) -> float:
-    """Find the clock's phase at the crest of the wave that best fits these values."""
+    """Find the clock's phase, in turns, at the crest of these values' first Fourier harmonic."""
     return float(np.angle((values - values.mean()) @ np.exp(2j * np.pi * clock)) / (2 * np.pi))
 
 
 def _stance(places: Floats, down: np.ndarray) -> list[tuple[float, float]]:
-    """Find the arcs of the dial in which a foot is down more often than not."""
+    """Find the arcs of the dial in which a foot is down more often than not, as from and to.
+
+    Each tick has its place on the dial, in turns, and votes in the sectors near that place.
+    """
     middles = (np.arange(_SECTORS) + 0.5) / _SECTORS
     nearness = np.exp(_SHARPNESS * (np.cos(2 * np.pi * (middles[:, None] - places)) - 1))
     mostly = nearness @ (down - 0.5) > 1e-3

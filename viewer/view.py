@@ -101,7 +101,7 @@ class View:
         if self.helping:
             self.toggle_help()
         elif hit and button == 1:
-            hit[-1]()
+            hit[-1]()  # the last drawn is on top
         else:
             self.on_press(point, button)
 
@@ -130,7 +130,7 @@ class View:
         Only the buttons that are drawn after it work.
         """
         canvas.rect(canvas.box, theme.fade(theme.INK, 0.35))
-        canvas.written.clear()
+        canvas.written.clear()  # the text so far is now behind the sheet
         self.buttons = {}
         x, y = canvas.box.centre
         card = Box(x - width / 2, y - height / 2, width, height)

@@ -51,8 +51,8 @@ def canvas_for(size: tuple[int, int]) -> Canvas:
     Views can count on 900 × 560 units, or more.
     """
     width, height = size
-    roomy, tight = min(width / SIZE[0], height / SIZE[1]), min(width / 900, height / 560)
-    return Canvas(size, min(max(roomy, 0.9), tight))
+    in_proportion, largest = min(width / SIZE[0], height / SIZE[1]), min(width / 900, height / 560)
+    return Canvas(size, scale=min(max(in_proportion, 0.9), largest))
 
 
 class Window:
@@ -70,7 +70,7 @@ class Window:
         self._window = pygame.Window("evogait", size, resizable=True, allow_high_dpi=True)
         self._window.minimum_size = SMALLEST
         self._window.set_icon(_icon())
-        pygame.key.set_repeat(350, 40)
+        pygame.key.set_repeat(350, 40)  # ms before the first repeat, and between later ones
         pygame.key.start_text_input()
         self.canvas = canvas_for(size)
         self._clock, self._full = pygame.time.Clock(), False
@@ -140,7 +140,7 @@ class Window:
             view.key(key)
         elif event.type == pygame.TEXTINPUT:
             view.on_text(event.text)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3:
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3:  # 4 and 5 are the wheel
             view.press(point, event.button)
         elif event.type == pygame.MOUSEBUTTONUP and event.button <= 3:
             view.on_release(point)
@@ -181,7 +181,7 @@ def _key_name(event: pygame.event.Event) -> str:
 def _name_on_us_keyboard(event: pygame.event.Event) -> str | None:
     """Return the letter or bracket that a US keyboard has at this key, if the layout lacks it."""
     name = _US_KEYS.get(event.scancode)
-    if name is None or _SCANCODES[ord(name)] != pygame.KSCAN_UNKNOWN:
+    if name is None or _SCANCODES[ord(name)] != pygame.KSCAN_UNKNOWN:  # the layout has it somewhere
         return None
     is_foreign_letter = event.unicode.isalpha() and not event.unicode.isascii()
     return name if name.isalpha() or is_foreign_letter else None

@@ -27,6 +27,7 @@ from viewer.theme import Colour
 
 Point = tuple[float, float]
 
+_BANDS = 48  # of flat colour in a gradient
 _BULGE = 0.5523  # of a cubic's handles, for a quarter circle
 _CAP = np.array([(0, -1), (_BULGE, -1), (1, -_BULGE), (1, 0), (1, _BULGE), (_BULGE, 1), (0, 1)])
 _ROUND = [Path.CURVE4] * 6
@@ -114,7 +115,7 @@ class Canvas:
     def __init__(self, size: tuple[int, int], scale: float = 1.0) -> None:
         self.size, self.scale = size, scale
         self.box = Box(0, 0, size[0] / scale, size[1] / scale)
-        self._agg = RendererAgg(*size, 72)
+        self._agg = RendererAgg(*size, 72)  # dpi, at which a point is a pixel
         self._pen = self._agg.new_gc()
         self._pen.set_snap(False)
         self._pen.set_capstyle("round")
@@ -330,7 +331,7 @@ class Canvas:
         if not len(points):
             return
         steps = np.frombuffer(codes * (len(points) // len(codes)), np.uint8) if codes else None
-        path: Any = _Path(points, steps, not codes and len(points) > 32)
+        path: Any = _Path(points, steps, should_simplify=not codes and len(points) > 32)
         self._pen.set_linewidth(width * self.scale if edge else 0)
         if edge:
             self._pen.set_foreground(edge, isRGBA=True)
@@ -362,8 +363,8 @@ def _bytes(colour: Colour) -> tuple[int, ...]:
 @functools.lru_cache(16)
 def _bands(height: int, top: Colour, bottom: Colour) -> list[tuple[int, int, tuple[int, ...]]]:
     """Split a gradient into flat bands, each with its first row, its height and its colour."""
-    edges = np.linspace(0, height, 49).round().astype(int).tolist()
+    edges = np.linspace(0, height, _BANDS + 1).round().astype(int).tolist()
     return [
-        (edges[band], edges[band + 1] - edges[band], _bytes(theme.mix(top, bottom, band / 47)))
-        for band in range(48)
+        (edges[n], edges[n + 1] - edges[n], _bytes(theme.mix(top, bottom, n / (_BANDS - 1))))
+        for n in range(_BANDS)
     ]

@@ -65,7 +65,7 @@ def draw_ground(
     top, found = _draw_soil(canvas, camera, surface, x, points)
     if origin is not None:
         for index, distance in enumerate(distances[:-1]):
-            if round(distance / step) % 2:
+            if round(distance / step) % 2:  # every other stretch between marks is darker
                 left, right = points[[index * pieces, (index + 1) * pieces], 0]
                 canvas.under(_between(top, left, right), box.bottom, theme.GROUND_BAND)
         kinds = (pieces // 5, theme.SHORT_TICK, 0.5), (pieces, theme.LONG_TICK, 1.0)
@@ -120,7 +120,7 @@ def _between(line: Floats, left: float, right: float) -> Floats:
 
 
 def _clear_of_walls(camera: Camera, surface: Surface, posts: Floats) -> Floats:
-    """Place each post on the canvas, as low as the lowest ground that its label spans."""
+    """Return a canvas point for the label at each x of `posts`, on the lowest ground it spans."""
     spans = posts[:, None] + np.linspace(-1, 1, 5) * _HALF_LABEL / camera.scale
     lowest = surface.height(spans.ravel()).reshape(spans.shape).min(axis=1)
     if surface.ground.period:
@@ -148,6 +148,7 @@ def draw_water(canvas: Canvas, camera: Camera, origin: Point | None, drift: floa
     canvas.shade(lines[None], np.full(len(lines), 0.5), theme.fade(theme.PAPER, 0.4))
     columns, rows = np.meshgrid(np.round(marks(camera, 0, drift)[0] / step), np.round(up / step))
     for seed, radius in enumerate(theme.SPECK_RADII, 1):
+        # A sine hash gives each cell of the grid a speck, at a place that only looks random.
         scatter = np.sin(np.stack([columns * 12.9 + rows * 78.2, columns * 39.3 + rows * 11.1], -1))
         cells = np.stack([columns, rows], -1) + (scatter * 437.5 * seed) % 1
         specks = camera.place(cells.reshape(-1, 1, 1, 2) * step + (drift, start[1]))

@@ -49,6 +49,7 @@ def _sweep(pixels: Any, cover: Any, capsule: Any, clip: Area, colour: Any, blend
 def _cover(shares: Any, first: Any, y: Any, dx: Any, dy: Any, edge: Any) -> None:
     """Note each pixel's share that is inside a capsule, from its centre's distance to the axis.
 
+    The row begins at (`first`, `y`) from the axis's start. `edge` is the radius plus half a pixel.
     The loops here and in `_blend` have no branches and count from 0, so that they vectorise.
     """
     inverse = _F(1) / (dx * dx + dy * dy + _F(1e-12))

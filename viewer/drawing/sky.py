@@ -59,7 +59,7 @@ def draw_high_sky(
     canvas.gradient(camera.box, *theme.HIGH_SKY)
     for parallax, cell, opacity in theme.CLOUD_LAYERS:
         x, y = camera.centre[0] - drift, camera.centre[1] - level
-        cells = np.array([x, y]) * parallax / (cell * size)
+        cells = np.array([x, y]) * parallax / (cell * size)  # the layer's camera counts in cells
         layer = Camera(camera.box, (cells[0], cells[1]), camera.scale * cell * size)
         if layer.scale >= theme.LEAST_CLOUD_CELL:
             _draw_clouds(canvas, layer, theme.fade(theme.PAPER, opacity))
@@ -91,7 +91,7 @@ def _draw_hills(canvas: Canvas, camera: Camera, horizon: float) -> None:
 
 
 def _draw_clouds(canvas: Canvas, layer: Camera, colour: theme.Colour) -> None:
-    """Draw a cloud in most cells over the ground. The camera's unit is one cell."""
+    """Draw a cloud in most cells of a grid over the ground. The camera's unit is one cell."""
     (left, right), (low, high) = layer.span(0), layer.span(1)
     for row in range(max(math.floor(low) - 1, 0), math.ceil(high) + 1):
         for column in range(math.floor(left) - 1, math.ceil(right) + 1):

@@ -71,11 +71,11 @@ def paste(rgba: np.ndarray, mipmaps: Sequence[np.ndarray], corners: Floats, clip
     covered = across_x * down_y - down_x * across_y  # pixels; below 0 if it is mirrored
     if not 1e-3 < abs(covered) < math.inf:
         return
-    halvings = round(math.log2(mipmaps[0].size / abs(covered)) / 2)
+    halvings = round(math.log2(mipmaps[0].size / abs(covered)) / 2)  # to about a texel a pixel
     texels = mipmaps[min(max(halvings, 0), len(mipmaps) - 1)]
     height, width = ((side - 2) / covered for side in texels.shape)
     inverse = (down_y * width, -down_x * width), (-across_y * height, across_x * height)
-    # Half a pixel leads to its centre. A texel's centre is half a texel in, after one of margin.
+    # `back` maps a pixel's centre to texels. The last 0.5 is one of margin, less half a texel.
     back = np.array([(a, b, a * (0.5 - x) + b * (0.5 - y) + 0.5) for a, b in inverse])
     left, right = _span(x, across_x, down_x, clip[0], clip[2])
     top, bottom = _span(y, across_y, down_y, clip[1], clip[3])

@@ -53,7 +53,10 @@ class Game:
         self.restart()
 
     def _trial(self, simulator: Simulator) -> TrialSet:
-        """Draw a trial with no pushes, in the audit's physics unless it was bred on one trial."""
+        """Make the trial to play, with no pushes, unshifted ground, and `patience_in_play`.
+
+        It has the audit's physics, unless the champion was evolved on one unvarying trial.
+        """
         champion = self._champion
         key = [champion.seed, Purpose.REPORT]
         seconds = _REHEARSAL if self.speeds else champion.task.duration
@@ -68,18 +71,20 @@ class Game:
         self._stand_at(0.0)
 
     def _stand_at(self, x: float) -> None:
+        """Start a new live trial at x, m. The game's `clock` and `falls` are kept."""
         self.time, self.clip.trial.table["start_x"] = 0.0, x
         self.clip.rewind()
         self.live = self.clip.go_live(0.0)
 
     def advance(self, seconds: float, speed: float) -> None:
-        """Run on, asking for this speed. The clock runs from its first command to the finish."""
+        """Simulate on at this asked speed, m/s. Note a finish, and stand it up after a fall."""
         clip = self.clip
         if self.speeds:
             self.live.ask_speed(speed)
         self.time += seconds
         clip.catch_up(self.time)
-        if not self.finished and (self.clock or speed or not self.speeds):
+        has_started = self.clock or speed or not self.speeds  # a steered one waits for a command
+        if not self.finished and has_started:
             self.clock += seconds
         x = float(clip.centre(self.time)[0])
         if self.finish and x >= self.finish and not self.finished:

@@ -114,6 +114,7 @@ class PlayView(ReplayView):
         return Grip(clip, clip.trunk, (x, y), point)
 
     def _push(self, grip: Grip, strength: Floats) -> None:
+        """Shove the trunk. A `strength` of length 1 is the longest drag."""
         self.game.live.shove(*strength * rules.full_shove(grip.clip.experiment.creature))
 
     def _readings(self) -> list[tuple[str, str]]:
@@ -145,7 +146,7 @@ class PlayView(ReplayView):
         y = float(clip.surface.height(np.array([x]))[0])
         foot, (left, top) = camera.spot((x, y)), camera.spot((x, y + clip.framing.tall))
         if not math.isclose(left, camera.box.centre[0], abs_tol=camera.box.width):
-            return
+            return  # it is well out of view
         side = theme.FLAG_SQUARE
         for column, row in np.ndindex(theme.FLAG_SQUARES):
             square = Box(left + column * side, top + row * side, side, side)

@@ -73,6 +73,7 @@ def place_to_stand(surface: Surface, x: float, size: float) -> float:
     """Find where to stand a creature of this length that fell at x.
 
     It is the nearest place that has no wall within half its length, and no gap under it.
+    With none in four lengths each way, it is the start if there are gaps about, or else x.
     """
     around = x - 5 * size, x + 5 * size
     edges, gaps = surface.edges(*around), obstacles(surface, *around).gaps[..., 0]

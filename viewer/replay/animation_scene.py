@@ -35,18 +35,19 @@ class Lens:
     """Projects points onto the canvas in perspective, from a place on the orbit. Y is up."""
 
     def __init__(self, orbit: Orbit, box: Box, centre: Floats, size: float) -> None:
+        """Aim at `centre`, from a distance at which a figure of this `size`, m, fits the box."""
         across, tilt = orbit.azimuth, orbit.elevation
         right = np.array([math.cos(across), 0, -math.sin(across)])
         back = np.array([math.sin(across), math.tan(tilt), math.cos(across)]) * math.cos(tilt)
-        self._axes = np.array([right, np.cross(right, back), -back])
+        self._axes = np.array([right, np.cross(right, back), -back])  # right, down and ahead
         self._eye = centre + _DISTANCE * size * back
-        self._focus = 0.8 * _DISTANCE * orbit.zoom * min(box.height, 1.2 * box.width)
+        self._focal_length = 0.8 * _DISTANCE * orbit.zoom * min(box.height, 1.2 * box.width)
         self._middle, self._nearest = np.array(box.centre), 0.05 * size
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
         """Return where points fall on the canvas, and how many units a metre takes there."""
         seen = (points - self._eye) @ self._axes.T
-        scale = self._focus / np.maximum(seen[..., 2], self._nearest)
+        scale = self._focal_length / np.maximum(seen[..., 2], self._nearest)
         return self._middle + seen[..., :2] * scale[..., None], scale
 
 
@@ -91,7 +92,7 @@ class AnimationScene:
             canvas.gradient(box, *theme.SKY)
             self._draw_floor(canvas, lens, centre)
             self._draw_shadow(canvas, lens, places)
-            spots, scales = lens.project(places)
+            spots, scales = lens.project(places)  # far bones have small scales, and go first
             for bone in sorted(self._bones, key=lambda b: scales[b.start] + scales[b.end]):
                 width = bone.radius * (scales[bone.start] + scales[bone.end]) / 2
                 outline = capsule_outline(spots[bone.start], spots[bone.end], width)
@@ -115,7 +116,7 @@ class AnimationScene:
         """Draw tiles that fade with distance, so that the floor needs no edge and no horizon."""
         steps, middle = np.arange(-_FLOOR_TILES, _FLOOR_TILES + 1), centre[::2] / self._tile
         cells = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) + np.floor(middle)
-        cells = cells[cells.sum(axis=1) % 2 == 0]
+        cells = cells[cells.sum(axis=1) % 2 == 0]  # the dark squares of a chessboard
         strengths = 1 - np.linalg.norm(cells + 0.5 - middle, axis=1) / _FLOOR_TILES
         corners = (cells[:, None] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) * self._tile
         spots, _ = lens.project(np.insert(corners, 1, self._floor, axis=-1))
@@ -133,14 +134,14 @@ class AnimationScene:
         ]
         canvas.capsules(np.array(outlines), theme.fade(theme.INK, 0.16))
 
-    def _draw_marker(self, canvas: Canvas, lens: Lens, target: Target, link: Floats) -> None:
+    def _draw_marker(self, canvas: Canvas, lens: Lens, target: Target, link_at: Floats) -> None:
         """Mark a target, with a ring at its position and three axes for its orientation.
 
         A miss is red, with a line to the link.
         """
-        wanted = link if target.position is None else self._upright @ target.position
-        (spot, reached), _ = lens.project(np.array([wanted, link]))
-        missed = math.dist(wanted, link) > 2e-3
+        wanted = link_at if target.position is None else self._upright @ target.position
+        (spot, reached), _ = lens.project(np.array([wanted, link_at]))
+        missed = math.dist(wanted, link_at) > 2e-3  # m
         colour = theme.ALERT if missed else theme.INK
         if target.rotation:
             for axis, tint in ((X, theme.ALERT), (Y, theme.series(4)), (Z, theme.series(2))):

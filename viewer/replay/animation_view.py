@@ -102,7 +102,7 @@ class AnimationView(PlaybackView):
         return (self.time + 1e-9) % duration if self.animation.loops else min(self.time, duration)
 
     def _go_to_key(self, way: int) -> None:
-        """Pause at the next key, or at the one before if `way` is −1."""
+        """Pause at the next keyframe, or at the one before if `way` is −1."""
         times, now = np.array(self.animation.key_times), self._clock()
         if self.animation.loops:
             times = np.concatenate([times + lap * self.animation.duration for lap in (-1, 0, 1)])

@@ -35,7 +35,7 @@ def draw_brain(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
         _draw_agile(canvas, inner, clip, clip.simulator.controller, time)
         return
     inputs = _inputs(clip, clip.row(time))
-    if len(inputs) and clip.experiment.controller.type != "sine":
+    if len(inputs) and clip.experiment.controller.type != "sine":  # waves read no sensor
         top, inner = inner.split_y(min(84, inner.height / 5))
         _draw_bars(canvas, top, "inputs", inputs)
     plots = [CommandPlot(name, [index]) for index, name in enumerate(clip.trace.actuators)]
@@ -58,13 +58,13 @@ def _draw_rhythm(canvas: Canvas, box: Box, clip: Clip, diagram: RhythmDiagram, t
     """
     trace, row = clip.trace, clip.row(time)
     assert trace.observations is not None
-    ground_gauges = (dial.GAUGES_HEIGHT + _NOTE_LINE) * bool(diagram.ground_gauges)
-    note = _NOTE_LINE * bool(clip.clock_note)
+    ground_height = (dial.GAUGES_HEIGHT + _NOTE_LINE) * bool(diagram.ground_gauges)
+    note_height = _NOTE_LINE * bool(clip.clock_note)
     spare = (
         box.height
         - dial.GAUGES_HEIGHT
-        - ground_gauges
-        - note
+        - ground_height
+        - note_height
         - 1.2 * _LEAST_LINE * len(diagram.plots)
     )
     top, box = box.split_y(min(max(spare, 0.25 * box.height), 0.4 * box.height, 150))
@@ -81,7 +81,7 @@ def _draw_rhythm(canvas: Canvas, box: Box, clip: Clip, diagram: RhythmDiagram, t
 
 
 def _draw_agile(canvas: Canvas, box: Box, clip: Clip, agile: Agile, time: float) -> None:
-    """Draw which of its strides are in use, its network's layers, and its motors."""
+    """Draw an agile controller: its blend of strides, the layers that fit, and its commands."""
     memory = np.nan_to_num(clip.trace._memory[clip.row(time)])
     shares, box = _draw_note(canvas, box, "strides in use").split_y(_GAUGE_LINE + 4)
     step = (shares.width + 6) / (len(agile.gaits) + 2)
@@ -158,13 +158,14 @@ class _NetworkPanel:
         self._draw_motors(canvas, trace.commands[row].tolist())
 
     def _draw_wires(self, lit: int | None, canvas: Canvas) -> None:
-        """Draw the wires from the source `lit` in colour, or else the strong ones in grey."""
+        """Colour the wires from node `lit`. None draws strong wires in grey, and the captions."""
         network = self._network
-        a = np.maximum(self._sources[network.sources], (self._left, -np.inf))
+        a = np.maximum(self._sources[network.sources], (self._left, -np.inf))  # at a row's end
         b, values = self._sinks[network.sinks], network.weights
         sideways = a[:, 0] == b[:, 0]  # between hidden nodes they bow
         bow = np.sign(b[:, 1] - a[:, 1]) * np.minimum(6 + 0.12 * np.abs(b[:, 1] - a[:, 1]), 34)
         reach = np.where(sideways, bow, (b[:, 0] - a[:, 0]) * 0.4)[:, None] * (1, 0)
+        # Each wire is a cubic Bézier curve from its source, a, to its sink, b.
         wires = np.stack([a, a + reach, b + np.where(sideways[:, None], reach, -reach), b], axis=1)
         strong, on = np.abs(values) > STRONG, network.sources == lit
         if lit is None:
@@ -245,9 +246,9 @@ def _draw_commands(
     plots: list[CommandPlot],
     window: float,
 ) -> None:
-    """Plot the actuators' commands under a cursor, in a window of so many seconds at a time."""
+    """Plot the actuators' commands in strips, with a cursor that sweeps `window` s at a time."""
     trace, begin = clip.trace, time // window * window
-    if clip.live is None and begin + window > trace.time[-1]:
+    if clip.live is None and begin + window > trace.time[-1]:  # keep the last window full
         begin = max(trace.time[-1] - window, 0)
     rows, now = slice(max(clip.row(begin), 1), clip.row(begin + window) + 1), clip.row(time)
     line = min(box.height / max(len(plots), 1), 104)

@@ -11,7 +11,7 @@ from viewer.drawing.canvas import Canvas
 from viewer.landscape import nearest_of_each_link, touches_on_course
 
 _EVEN = np.linspace(-1, 1, 17)
-_SHADOW_DEPTHS = theme.SHADOW_DEPTH * np.sqrt(1 - _EVEN**2)
+_SHADOW_DEPTHS = theme.SHADOW_DEPTH * np.sqrt(1 - _EVEN**2)  # half an ellipse
 
 
 def draw_contact_marks(canvas: Canvas, camera: Camera, clip: Clip, time: float) -> None:
@@ -37,7 +37,7 @@ def draw_contact_marks(canvas: Canvas, camera: Camera, clip: Clip, time: float) 
 
 
 def _draw_touches(canvas: Canvas, places: Floats, wide: float, upright: bool = False) -> None:
-    """Draw a flat mark with a halo at each place on the canvas. On a wall it stands upright."""
+    """Draw a flat mark of radius `wide`, with a halo, at each place. On a wall it is upright."""
     halo, mark = (1.7 * wide, 0.65 * wide, 0.22), (wide, theme.TOUCH_FLATNESS * wide, 1.0)
     for long, short, opacity in (halo, mark):
         radii = (short, long) if upright else (long, short)

@@ -20,13 +20,13 @@ def draw_clock(
 ) -> None:
     """Draw the dial, and beside it a row for each ring.
 
-    `nodes` and `seen` are one row of a trace.
+    `nodes` and `seen` are one row of a trace's nodes, which hold the clock, and its observations.
     """
     names = max((canvas.measure(ring.name, _TEXT) for ring in diagram.rings), default=0)
     spare = max(box.width - names - _BESIDE_NAMES, 0.2 * box.width)
     face, key = box.split_x(min(box.height, 0.42 * box.width, spare))
     face = face.padded(3)
-    state = [ring[:4] for ring in diagram.rings]
+    state = [ring[:4] for ring in diagram.rings]  # name, colour, phase and stance
     canvas.cached("dial", state, face.padded(-3), functools.partial(_draw_rings, face, diagram))
     canvas.line([_on_dial(face, diagram.hand(nodes), share) for share in (0, 1)], theme.INK, 2)
     canvas.discs(face.centre, 3.5, theme.INK)

@@ -100,6 +100,7 @@ class _SharedWindow:
 
     @classmethod
     def for_view(cls, view: View, size: tuple[int, int]) -> Window | None:
+        """Count a view as a user of the window, which opens if need be. None with no display."""
         if cls._window is None and has_display():
             cls._window = cls._closing.enter_context(Window(size))
         cls._views.add(view)
@@ -107,6 +108,7 @@ class _SharedWindow:
 
     @classmethod
     def release(cls, view: View) -> None:
+        """Forget a view, and close the window if it was the last to use it."""
         cls._views.discard(view)
         if not cls._views:
             cls._window = None

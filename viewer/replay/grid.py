@@ -90,7 +90,7 @@ def _draw_world(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
 
 
 def _camera(box: Box, clip: Clip, time: float) -> Camera:
-    """Aim a tile's camera. It has no memory, so a picture depends only on the time."""
+    """Aim a tile's camera at the creature, with no easing: a picture depends only on the time."""
     inner = box.inset(8, 10, 8, _GROUND if clip.surface else 10)
     scale = min(
         inner.width / min(clip.framing.across, _WIDTHS * clip.width),
@@ -100,7 +100,7 @@ def _camera(box: Box, clip: Clip, time: float) -> Camera:
     if clip.surface:
         ground = ground_level(clip.surface, x, clip.size * (1 if clip.surface.is_course else 0.3))
         spare = inner.height - clip.framing.tall * scale
-        standing = ground + (box.height / 2 - _GROUND - 0.15 * spare) / scale
-        y = max(y, standing) if clip.flies else standing
+        y_on_ground = ground + (box.height / 2 - _GROUND - 0.15 * spare) / scale
+        y = max(y, y_on_ground) if clip.flies else y_on_ground
     body = to_keep_in_view(clip.surface, clip.figure.bounds(clip.pose(time)), clip.size)
     return Camera(box, (x, y), scale).keeping(box.padded(4), body)

@@ -93,8 +93,8 @@ class LineagePlaylist(Playlist):
         A long line is cut to the founder, the ancestors that changed most, and the champion.
         """
         line, whole = self.line, self._final_scene.duration
-        later = sorted(range(1, self.last), key=lambda n: novelty(line[n - 1], line[n]))
-        toured = sorted([0, *later[::-1][: _MOST_TOURED - 1]])
+        by_novelty = sorted(range(1, self.last), key=lambda n: novelty(line[n - 1], line[n]))
+        toured = sorted([0, *by_novelty[::-1][: _MOST_TOURED - 1]])
         return dict.fromkeys(toured, min(_TOUR_SECONDS, whole)) | {self.last: whole}
 
     def in_training(self, number: int) -> tuple[int, float]:
@@ -122,9 +122,9 @@ class LineagePlaylist(Playlist):
         """
         champion = self.line[number].champion
         playlist = Playlist([(champion.creature.name, champion)], self._duration)
-        clip, champions = playlist.scene(0).clips[0], self._final_scene.clips[0]
-        roomy = max(clip.framing.roomy, champions.framing.roomy)
-        clip.colour, clip.framing = champions.colour, clip.framing._replace(roomy=roomy)
+        clip, final = playlist.scene(0).clips[0], self._final_scene.clips[0]
+        roomy = max(clip.framing.roomy, final.framing.roomy)
+        clip.colour, clip.framing = final.colour, clip.framing._replace(roomy=roomy)
         return playlist
 
     def _portrait(self, number: int) -> Portrait:

@@ -73,7 +73,7 @@ class LiveZoo:
             self._finish_update()
 
     def _start_update(self, elites: Elites) -> None:
-        """Start to record a trial for each of the best elites that is new or has changed."""
+        """Start to record each top elite that is new, or has changed and has played once."""
         shown = {body.elite.id: body for body in self.bodies}
         self._wanted, self._until_update = elites.kept[: self.size], _TURN
         self._newest_ids = self._newest_ids[1], max(elite.id for elite in elites.kept)
@@ -86,7 +86,7 @@ class LiveZoo:
         """Put the recorded bodies in the grid, best first, and keep a portrait of a new leader."""
         known = {body.elite.id: body for body in self.bodies}
         for body in map(Future.result, self._recordings):
-            body.is_new = 0 < self._newest_ids[0] < body.elite.id
+            body.is_new = 0 < self._newest_ids[0] < body.elite.id  # born since the update before
             body.corner = known.get(body.elite.id, body).corner
             known[body.elite.id] = body
         wanted = [elite for elite in self._wanted[: self.size] if elite.id in known]

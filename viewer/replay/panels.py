@@ -43,7 +43,7 @@ def draw_footfalls(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
         track = Box(plot.x, y - 0.33 * line, plot.width, 0.66 * line)
         canvas.fill(track, theme.WELL)
         changes = np.flatnonzero(np.diff(contacts[:, link], prepend=False, append=False))
-        for left, right in x[np.minimum(changes, len(x) - 1)].reshape(-1, 2):
+        for left, right in x[np.minimum(changes, len(x) - 1)].reshape(-1, 2):  # down, and up again
             canvas.fill(track._replace(x=left, width=max(right - left, 1.5)), theme.ACCENT)
 
 
@@ -79,6 +79,7 @@ def draw_verdict(canvas: Canvas, box: Box, verdict: Verdict) -> Box:
     """Write the audit's verdict in a band at the foot of a box, and return the room above it."""
     size, width = theme.SMALL + 1, box.width - 2 * theme.MARGIN
     lines = canvas.wrap(verdict.summary, width, size)
+    # Any overflow joins the last line, which is then cut with an ellipsis.
     lines[_VERDICT_LINES - 1 :] = filter(None, [" ".join(lines[_VERDICT_LINES - 1 :])])
     rest, band = box.split_y(-10 - _FOOT_LINE * len(lines))
     canvas.fill(band, theme.GOOD if verdict.passed else theme.ALERT)

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from creatures.geometry import GRAVITY
 from evolution.runs.ancestry import is_of_bodies
 from numerics.records import Floats
 from viewer import theme
@@ -27,6 +28,7 @@ from viewer.zoo_chart import ZooChart
 
 _SIDE = 390  # canvas units
 _FULL_PUSH = 220  # canvas units of drag
+_LEAST_PUSH = 6  # canvas units of drag: a shorter one is a click
 
 
 class Grip(NamedTuple):
@@ -71,14 +73,14 @@ class ReplayView(PlaybackView):
         self.show_brain = self.show_footfalls = details
         self.show_trails, self.live = True, False
         self._lineage = playlist if isinstance(playlist, LineagePlaylist) else None
-        self._grid = ZooView(playlist.zoo, self._pick) if is_of_bodies(playlist.zoo) else None
-        charted = playlist.zoo and controls and not self._grid
-        self.zoo_panel = ZooPanel(ZooChart(playlist.zoo)) if charted else None
-        if self.zoo_panel:  # it is what there is to see, and it needs the room
+        self._zoo_view = ZooView(playlist.zoo, self._pick) if is_of_bodies(playlist.zoo) else None
+        charts_gaits = playlist.zoo and controls and not self._zoo_view
+        self.zoo_panel = ZooPanel(ZooChart(playlist.zoo)) if charts_gaits else None
+        if self.zoo_panel:  # the chart is the main exhibit, and needs the brain's room
             self.show_brain = tour = False
         elif self._lineage and controls:
             self.show_brain = False
-        self._tour = playlist.tour()
+        self._tour = playlist.tour()  # the seconds that each toured scene plays for, by its number
         self.touring = tour and len(self._tour) > 1
         self.number = min(self._tour) if tour else playlist.last
         self.renderer = SceneRenderer(playlist.scene(self.number))
@@ -98,7 +100,7 @@ class ReplayView(PlaybackView):
         self.seek(0.0)
 
     def seek(self, time: float) -> None:
-        """Go to a time in the recorded run."""
+        """Go to a time in the recorded run. A live scene is rewound, and the mouse lets go."""
         if self.live:
             self.live, self._grip, self.renderer.target_in_hand = False, None, False
             for clip in self.renderer.scene.clips:
@@ -112,7 +114,7 @@ class ReplayView(PlaybackView):
         if not self.is_playing or self._dragging == "time":
             return
         self._run_on(seconds * self.speed * (0.15 if self._grip else 1))  # slowly, while aiming
-        if self.live or self._grip:
+        if self.live or self._grip:  # no scene ends while it is simulated or a push is aimed
             return
         if self.touring and self.time >= self._tour[self.number]:
             self.go_to(min((n for n in self._tour if n > self.number), default=self.number))
@@ -184,14 +186,14 @@ class ReplayView(PlaybackView):
         if self.renderer.target_in_hand:
             self._lead_target()
         grip, self._grip, self._dragging, self.renderer.target_in_hand = self._grip, None, "", False
-        if grip and math.dist(point, grip.pressed) > 6:
+        if grip and math.dist(point, grip.pressed) > _LEAST_PUSH:
             self._go_live()
             self._push(grip, self._drag(grip, point) * (1, -1) / _FULL_PUSH)
             self.paused = False
 
     def _push(self, grip: Grip, strength: Floats) -> None:
         """Push what is held. A `strength` of length 1 gives the speed of falling a body length."""
-        change = strength * math.sqrt(2 * 9.81 * grip.clip.size)
+        change = strength * math.sqrt(2 * GRAVITY * grip.clip.size)
         grip.clip.push(self.time, grip.link, grip.point, change)
 
     def _choose(self, number: int) -> None:
@@ -200,13 +202,13 @@ class ReplayView(PlaybackView):
         self.go_to(number)
 
     def _pick(self, member: int) -> None:
-        """Show a member of the zoo."""
+        """Show a member of the zoo. Their scenes are numbered on from the champion's."""
         self._choose(self.playlist.last + 1 + member)
 
     def show_zoo(self) -> None:
         """Give the window to the grid of a zoo of creatures, if there is one."""
-        if self._grid:
-            self._grid.closed, self.child = False, self._grid
+        if self._zoo_view:
+            self._zoo_view.closed, self.child = False, self._zoo_view
 
     def _follow(self, clip: Clip, further: int = 0) -> None:
         """Make the camera follow a racer, or the one that is `further` on in the scene's list."""
@@ -220,7 +222,7 @@ class ReplayView(PlaybackView):
             clip.go_live(self.time)
 
     def _lead_target(self) -> None:
-        """Hold the point to follow under the mouse, but within the view."""
+        """Move every clip's target to the mouse, but within the view, and end any pause."""
         box = self.renderer.camera.box.padded(12)
         x, y = np.clip(self.mouse, box[:2], (box.right, box.bottom))
         for clip in self.renderer.scene.clips:
@@ -234,9 +236,10 @@ class ReplayView(PlaybackView):
         for clip in self.renderer.scene.clips:
             pose = clip.pose(self.time)
             link, gap = clip.figure.nearest(pose, at)
-            undone = Pose(clip.figure.centres, -pose.angles)  # takes the point back to as drawn
-            arm = at - pose.positions[link] + clip.figure.centres[link]
-            x, y = clip.figure.carry(undone, link, arm)
+            # Undo the link's move and then its turn, to find the point in the rest pose.
+            undone = Pose(clip.figure.centres, -pose.angles)
+            shifted = at - pose.positions[link] + clip.figure.centres[link]
+            x, y = clip.figure.carry(undone, link, shifted)
             found.append((gap, Grip(clip, link, (x, y), point)))
         gap, grip = min(found, key=lambda pair: pair[0])
         return grip if gap * camera.scale < theme.GRASP else None
@@ -263,8 +266,8 @@ class ReplayView(PlaybackView):
             box = panels.draw_verdict(canvas, box, self.playlist.verdict)
         self._paint_scene(canvas, box)
         numbers = self._readings()
-        narrow = box.width < 760  # the caption needs the room more than the clock does
-        draw_header(canvas, box, scene.title, scene.with_changes(scene.caption), numbers[narrow:])
+        shown = numbers[1:] if box.width < 760 else numbers  # the time gives way to the caption
+        draw_header(canvas, box, scene.title, scene.with_changes(scene.caption), shown)
         if notes := self._notes():
             at = box.centre[0], box.y + theme.HEADER + 8
             colour = theme.ALERT if focus.mishap(self.time) else theme.INK
@@ -354,11 +357,11 @@ class ReplayView(PlaybackView):
         self.paint_timeline(canvas, min(self.time / duration, 1), colour)
 
     def _panel_buttons(self) -> dict[str, tuple[Action, bool]]:
-        """Map the label of each panel's button to what it does, and whether it is lit."""
+        """Map the label of each panel's button to its action, and to whether it is highlighted."""
         buttons = {"Brain": (self.toggler("show_brain"), False)}
         if self.renderer.scene.has_footfalls:
             buttons = {"Footfalls": (self.toggler("show_footfalls"), False)} | buttons
-        if self._grid:
+        if self._zoo_view:  # only a zoo of different bodies has one; gaits are in the side panel
             buttons["Zoo"] = self.show_zoo, True
         return buttons
 

@@ -187,7 +187,7 @@ def _record_champions(
     colours, clips, figures = distinct_colours([racer.creature for racer in racers]), [], []
     for index, (name, racer, simulator) in enumerate(zip(names, racers, simulators, strict=True)):
         clip = Clip(name, colours[index], simulator, racer.values, trials[index])
-        if trials[index] is not typical[index][0] or duration:
+        if trials[index] is not typical[index][0] or duration:  # not the trial that names the gait
             clip.name_gait = functools.partial(_typical_gait_name, simulator, racer)
         clips.append(clip)
         figures.append(ReportedFigures.of(name, typical[index][1]))

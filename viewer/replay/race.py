@@ -50,23 +50,23 @@ def _with_one_start(world: World, champions: Sequence[Champion]) -> World:
 def on_one_ground(
     trials: Sequence[TrialSet], sizes: Sequence[float], world: World
 ) -> list[TrialSet]:
-    """Give each racer's trial the ground, target's path, commands and pushes of the largest's."""
+    """Copy the largest racer's ground, target's path, commands and pushes to every trial."""
     if len(trials) == 1:
         return list(trials)
 
     def precedence(racer: int) -> tuple[float, bytes]:
-        return sizes[racer], trials[racer].table.tobytes()
+        return sizes[racer], trials[racer].table.tobytes()  # a tie must not go by their order
 
-    model = trials[max(range(len(trials)), key=precedence)]
+    largest = trials[max(range(len(trials)), key=precedence)]
     # A trial moves drawn ground by a share of the body's length, unless its shift is 0.
-    shift = 0 if world.terrain.points else model.table["ground_shift"]
+    shift = 0 if world.terrain.points else largest.table["ground_shift"]
     shared = []
     for trial in trials:
         table = trial.table.copy()
-        table["ground_shift"], table["seed"] = shift, model.table["seed"]
+        table["ground_shift"], table["seed"] = shift, largest.table["seed"]
         # Controller rates round a trial's length differently, so a path may be a point longer.
-        points = np.minimum(np.arange(trial.paths.shape[1]), model.paths.shape[1] - 1)
-        shared.append(trial._replace(table=table, paths=model.paths[:, points].copy()))
+        points = np.minimum(np.arange(trial.paths.shape[1]), largest.paths.shape[1] - 1)
+        shared.append(trial._replace(table=table, paths=largest.paths[:, points].copy()))
     return shared
 
 

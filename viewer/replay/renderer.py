@@ -43,11 +43,12 @@ class SceneRenderer:
     def focus(self, time: float) -> Clip:
         """Return the clip that the camera and the panels follow."""
         if self.chosen is None and self.scene.is_race:
+            # The lead swaps often at the start, so until 2 s it follows whoever leads by then.
             return self.ranking(max(time, min(2.0, self.scene.duration)))[0]
         return self.scene.clips[self.chosen or 0]
 
     def carry_on_from(self, time: float) -> None:
-        """Let the next frame's camera ease on from the last one, though the clock has been set."""
+        """Tell the camera that the clock has jumped to `time`, so that it does not jump too."""
         self._time = time
 
     def draw(
@@ -112,7 +113,7 @@ class SceneRenderer:
         """Ease the camera on to this time, keeping the clip in focus and its target in view."""
         inner = box.inset(28, theme.HEADER + 4, 28, 44)
         kept, (x, y), scale = self._subject(inner, time, focus)
-        if self.target_in_hand and self._eased:
+        if self.target_in_hand and self._eased:  # do not zoom while the target is dragged
             scale = self._eased.scale
         before = self._eased if self._eased and self._eased.box == box else None
         if not focus.flies:  # aim ahead by as much as the easing lags
@@ -120,14 +121,14 @@ class SceneRenderer:
         elif before:  # it is too fast to be chased, so the camera rides with it
             u, v = np.subtract(*(focus.steady_centre(t, _WINGBEATS) for t in (time, self._time)))
             before = before._replace(centre=(before.centre[0] + u, before.centre[1] + v))
-        y += (inner.centre[1] - box.centre[1]) / scale
+        y += (inner.centre[1] - box.centre[1]) / scale  # centre it in `inner`, under the header
         if focus.surface:
             spare = max(inner.height - self._tall * scale, 0)
             depth = box.bottom - inner.bottom + 4 + theme.SPARE_BELOW * spare  # of ground in view
             steepness = abs(math.sin(focus.surface.ground.incline))
             depth = min(depth + 0.5 * box.height * steepness, box.height / 2)
             standing = ground_level(focus.surface, x, self._size) + (box.height / 2 - depth) / scale
-            y = max(y, standing) if focus.flies else standing
+            y = max(y, standing) if focus.flies else standing  # the y that shows that depth
         camera = Camera(box, (x, y), scale)
         if before:
             camera = before.towards(camera, abs(time - self._time))
@@ -140,6 +141,7 @@ class SceneRenderer:
         """Return the points that must stay in view, the point to look at, and the scale.
 
         The camera zooms out for the target and the other creatures, unless they are too far away.
+        For that zoom, `* (1, focus.floats)` leaves heights out unless the creature swims or flies.
         """
         usual = min(inner.width / self._across, inner.height / self._tall)
         body = to_keep_in_view(focus.surface, focus.figure.bounds(focus.pose(time)), focus.size)
@@ -157,7 +159,7 @@ class SceneRenderer:
         return kept, middle, min(usual, 0.8 * fitting_scale(inner, wanted * (1, focus.floats)))
 
     def _with_nearest(self, kept: Floats, focus: Clip, time: float, room: Floats) -> Floats:
-        """Find corners around `kept` and as many others, nearest first, as fit in the room, m."""
+        """Box in `kept` and as many other clips, nearest first, as fit `room`, a size in m."""
         others = np.array([(*a.centre(time), a.size) for a in self.scene.clips if a is not focus])
         others = others[np.argsort(np.abs(others[:, 0] - focus.centre(time)[0]), kind="stable")]
         centres, reach = others[:, :2], others[:, 2:] / 2

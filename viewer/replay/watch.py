@@ -35,7 +35,7 @@ from worlds.simulator import Simulator
 from worlds.trials import Purpose
 
 GHOSTS = (0, 3, 7, 12, 20)
-_TURN = 6.0  # s, at most, before the newest generation is shown
+_TURN = 6.0  # s, at most, that one generation is on show
 _FIRST_TURN = 3.0  # s: the first generations improve fastest
 _NOTICE = 0.6  # s before a turn ends, at which the next generation's trials begin
 _FRAME_RATE = 60 if all_cores() > 4 else 25  # on a small machine, the search comes first
@@ -93,13 +93,18 @@ class WatchView(PlaybackView):
         return f"evogait evolve: {self.feed.experiment.creature.name}{progress}"
 
     def advance(self, seconds: float) -> None:
-        """Play on, and near the end of a turn record the newest generation for the next one."""
+        """Play on. As a generation's turn on show ends, record the newest and then swap it in.
+
+        A finished search opens its champion instead, and a search of bodies updates their grid.
+        """
         if self.feed.finished and not self.feed.problem:
             self._show_champion()
             return
-        self.frame_rate = _FRAME_RATE if self.renderer or self.zoo.bodies else 10
+        self.frame_rate = (
+            _FRAME_RATE if self.renderer or self.zoo.bodies else 10
+        )  # slow while empty
         if elites := self._elites:
-            self.zoo.advance(seconds, elites, not self.is_playing)
+            self.zoo.advance(seconds, elites, paused=not self.is_playing)
             return
         if self.is_playing:
             self.time = min(self.time + seconds, self._turn)
@@ -158,7 +163,7 @@ class WatchView(PlaybackView):
         }
 
     def _refresh(self, steps: int) -> None:
-        """Bring on the newest generation now, with so many steps more ghosts or bodies."""
+        """Show the newest generation now, and move `steps` along the counts of ghosts or bodies."""
         if self._elites:
             self.zoo.refresh(steps)
             return
@@ -204,9 +209,9 @@ class WatchView(PlaybackView):
                 curve, below = side.split_y(0.42 * side.height)
                 draw_brain(canvas, below, focus, self.time)
                 rule(canvas, below, "top")
-        known = self.generation and history
-        marked = max(self.generation - history[0].generation, 0) if known else None
-        panels.draw_fitness(canvas, curve, history, marked)
+        has_cursor = self.generation and history
+        shown_row = max(self.generation - history[0].generation, 0) if has_cursor else None
+        panels.draw_fitness(canvas, curve, history, marked=shown_row)
         rule(canvas, side, "left")
 
     def _paint_bar(self, canvas: Canvas, bar: Box) -> None:
