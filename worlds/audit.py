@@ -121,7 +121,7 @@ def judge(inspections: Sequence[Inspection], context: AuditContext) -> Audit:
     standing = [each for each in sound if not each.fell]
     typical = _summed_up(inspections, np.median)
     lasting = _summed_up(standing or inspections, np.median)
-    # Whichever way a gait happens to go, its figures are ratios of like with like.
+    # A gait that was not bred for its score may go backwards. `way` makes its scores positive.
     way = -1 if not context.bred_for_score and context.baseline < 0 else 1
     retention = context.fitness_retention
     if retention is None:
@@ -146,6 +146,7 @@ def judge(inspections: Sequence[Inspection], context: AuditContext) -> Audit:
 
 
 def _unchecked(context: AuditContext) -> tuple[str, ...]:
+    """The names of the checks that are skipped for a gait that was not bred for its score."""
     if context.bred_for_score:
         return ()
     retention = ("retention", "step") if context.fitness_retention is None else ()
@@ -158,6 +159,7 @@ def _summed_up(inspections: Sequence[Inspection], statistic: Any) -> Inspection:
 
 
 def _ratio(value: float, base: float) -> float:
+    """`value / base`, or 0 if the base is negative or all but 0."""
     return value / base if value and base > 1e-9 else 0.0
 
 
@@ -275,7 +277,7 @@ def _headway(typical: Inspection, steadiness: float, context: AuditContext) -> I
             f"it fades: at the end it does {max(steadiness, 0):.0%} as well as at the start",
             f"Search for longer, or raise task.duration{weight}.",
         )
-    elif typical.adrift > 0.5:
+    elif typical.adrift > 0.5:  # the median of a flag: in most trials
         yield _Fault(
             "coasting",
             "it coasts: it pushes off, and never comes down again",

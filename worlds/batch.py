@@ -37,7 +37,10 @@ class Batch(NamedTuple):
 def _work(
     model: Model, state: State, act: Act, batch: Batch, recording: Recording, ticks: int
 ) -> None:
-    """Run trials until none is left; or, given `ticks`, that many of the first, left open."""
+    """Run the batch's trials until none is left, and store their tallies in it.
+
+    Unless `ticks` is `WHOLE_BATCH`, it only advances the first by so many, and leaves it open.
+    """
     genomes, trials = batch.genomes, len(batch.trials)
     job = take_number(batch.next_job) if ticks == WHOLE_BATCH else 0
     while job < len(batch.tallies) * trials and not batch.stop[0]:
@@ -45,7 +48,7 @@ def _work(
         phenotype = Phenotype(
             genomes.parameters[genome], genomes.servos[genome], genomes.bands[genome]
         )
-        if not state.solver.space[0].address:
+        if not state.solver.space[0].address:  # no trial is open from an earlier call
             state.trial[0] = batch.trials[trial]
             state.trial[0].path = trial
             draw_start_angles(state.trial[0], state.start_angles)

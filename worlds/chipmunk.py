@@ -230,11 +230,12 @@ def _motor_impulse_offset() -> int:
     """
     bodies, rate = [body_new(1.0, 1.0) for _ in range(2)], 1234.5678
     motor = motor_new(*bodies, rate)
-    offset = next(at for at in range(0, 256, 8) if double_at(motor + at) == rate) + 16
+    double, most_bytes = 8, 256
+    offset = next(at for at in range(0, most_bytes, double) if double_at(motor + at) == rate)
     constraint_free(motor)
     for body in bodies:
         body_free(body)
-    return offset
+    return offset + 2 * double
 
 
 MOTOR_IMPULSE = _motor_impulse_offset()

@@ -57,9 +57,9 @@ class Episodes(ABC):
         return stepped
 
     def _reward_progress(self, gain: Floats) -> None:
-        """Reward the task's progress a second, in the place of the body's velocity."""
-        turns, counts = self.turns, (self.tallies["ticks"] > 0) & ~self.tallies["blew_up"]
-        turns["forward"] = np.where(counts, gain * self.simulator.experiment.controller.rate, 0.0)
+        """Replace each turn's `forward` reward with the task's `gain` a second, and re-total."""
+        turns, earns = self.turns, (self.tallies["ticks"] > 0) & ~self.tallies["blew_up"]
+        turns["forward"] = np.where(earns, gain * self.simulator.experiment.controller.rate, 0.0)
         turns["reward"] = turns["forward"] + turns["control"] + turns["fall"]
 
     def begin(self, mask: Any = True) -> None:

@@ -125,9 +125,10 @@ class Inspector:
         return self.stretches.score(before, after, end - start)
 
     def _is_adrift(self) -> bool:
-        """True if it touches nothing from the early stretch to the end, and is in no fluid."""
+        """Whether it is in no fluid, and touches nothing after the early stretch, for over 5 s."""
         scene = self._simulator.model.scene[0]
         before, after = self._moments[self._early[1]].tally, self._moments[self._end].tally
         time, flight = (after[name] - before[name] for name in ("time", "air_time"))
         in_fluid = scene.density > 0 or scene.viscosity > 0
-        return bool(not in_fluid and flight > time - 0.5 / self._rate > _STRETCH / 2)
+        all_the_time = time - 0.5 / self._rate  # less half a tick, for rounding
+        return bool(not in_fluid and flight > all_the_time > _STRETCH / 2)

@@ -50,7 +50,7 @@ class LaneEpisodes(Episodes):
         self.observations = np.zeros((count, len(simulator.model.observed)))
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
-        self._draws[index] = rng.random() * self._varied
+        self._draws[index] = rng.random() * self._varied  # always 0 if trials are not varied
         self._orders[index] = BEGIN
 
     def _carry_out(self) -> bool:
@@ -77,7 +77,7 @@ class LaneEpisodes(Episodes):
         self.tallies["blew_up"][blew_up] = True
 
     def _settle(self, stepped: NDArray[np.bool_], called: NDArray[np.bool_]) -> None:
-        """Fill in the turn of each copy that was not to wait. Only a step earns a reward."""
+        """Store the `called` copies' rewards, 0 unless `stepped`, and order them to step next."""
         turns, rows = self.turns, _rows(called)
         parts = self._group.seen[:, self._group.columns["reward"]].T.copy()
         parts[:, ~stepped] = 0

@@ -54,6 +54,7 @@ def _read_lane(values: Singles, lines: Integers, lane: int, row: Singles) -> Non
 
 @compiled
 def _look(model: Model, state: State, phenotype: Phenotype, look: Act) -> None:
+    """Call the controller's `look`, which writes the network's inputs into `state.memory`."""
     time, dt = state.tally[0].time, 1 / model.scene[0].control_rate
     look(phenotype.parameters, state.memory, state.inputs, state.commands, time, dt)
 
@@ -68,7 +69,10 @@ def _step_blocks(
     look: Act,
     ticks: int,
 ) -> None:
-    """Step one block after another until none is left. Threads share the pack, and only read it."""
+    """Give each block's copies their actions, run `ticks` ticks, and fill their rows of `seen`.
+
+    Threads take blocks until none is left. They share the pack, and only read it.
+    """
     width = herd.blocks.shape[2]
     while True:
         number = take_number(herd.next_block)
@@ -163,7 +167,7 @@ class LaneGroup:
         watched: tuple[str, ...],
         threads: int = 1,
     ) -> None:
-        """Each `WIDTH` copies take the next of the physics `rates`. `watched` is as for `lines`."""
+        """Runs of `WIDTH` copies take the physics `rates` in turn. See `lines` for `watched`."""
         simulator, controller = lanes.simulator, lanes.simulator.controller
         assert isinstance(controller, NetworkController)
         self._lanes, self._controller, self._threads = lanes, controller, threads
@@ -194,7 +198,7 @@ class LaneGroup:
             self.blocks[substeps == each, :-_REWARD_LINES] = self._blank
 
     def lines(self, name: str) -> Integers:
-        """A block's lines for a table of the state, or a field of one: `inputs`, `tally.x`.
+        """The rows of a block that hold a table of the state, or one field: `inputs`, `tally.x`.
 
         The last tick's `reward` is a table too. `observed` stands for the inputs that follow the
         sensors', and `network` for the network's inputs.
@@ -267,7 +271,7 @@ class LaneGroup:
 
 
 def _aligned_zeros(blocks: int, lines: int, width: int) -> Singles:
-    """Blocks whose lines can each be loaded as one vector."""
+    """Zeros of this shape, aligned in memory so that each line can be loaded as one vector."""
     memory = np.zeros((blocks * lines + 1) * width, np.float32)
     start = -memory.ctypes.data // memory.itemsize % width
     return memory[start : start - width].reshape(blocks, lines, width)

@@ -108,18 +108,18 @@ class LaneSimulator:
         table = trials.table
         shape = len(genomes), trials.size
         whole = Queue(
-            np.vstack([*map(self._values_of, bodies)]) if bodies else self.body_values,
-            lane_values(self.simulator.controller.decode(genomes), len(genomes)),
-            self.start_values(trials),
-            np.arange(len(genomes)) * bool(bodies),
-            np.arange(trials.size),
-            trials.paths.astype(np.float32),  # type: ignore[arg-type]
-            np.zeros((*shape, len(lane_fields(Tally))), np.float32),
-            np.zeros(shape, np.int64),
-            np.zeros(1, np.int64),
-            self.simulator.stop,
+            bodies=np.vstack([*map(self._values_of, bodies)]) if bodies else self.body_values,
+            phenotypes=lane_values(self.simulator.controller.decode(genomes), len(genomes)),
+            starts=self.start_values(trials),
+            body_of=np.arange(len(genomes)) * bool(bodies),  # all 0 if they share one body
+            trials=np.arange(trials.size),
+            paths=trials.paths.astype(np.float32),  # type: ignore[arg-type]
+            tallies=np.zeros((*shape, len(lane_fields(Tally))), np.float32),
+            supports=np.zeros(shape, np.int64),
+            next_job=np.zeros(1, np.int64),
+            stop=self.simulator.stop,
         )
-        # Each queue gets one thread, the dearest first. Further threads help with what is left.
+        # A queue for each physics setting. Each gets a thread, most substeps first; the rest help.
         settings = list(zip(table["substeps"].tolist(), table["iterations"].tolist(), strict=True))
         turns = []
         for setting in sorted(set(settings), reverse=True):

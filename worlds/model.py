@@ -125,7 +125,7 @@ def build_model(
 def _legs(
     creature: CompleteCreature, plan: BodyPlan, phases: Mapping[Limb, float]
 ) -> tuple[list[Row], dict[str, int]]:
-    """A row for each leg, and the number of the leg for each link that is a foot or has a heel."""
+    """A `LegSpec` row for each leg; and by name, the leg of each foot or link with a heel."""
     numbers = {leg: number for number, leg in enumerate(plan.legs)}
     twins = {far: numbers[near] for far, near in plan.pairs if near in numbers}
     rows: list[Row] = [{"twin": twins.get(leg, NO_LEG)} for leg in plan.legs]
@@ -183,6 +183,7 @@ class _Frames:
         ]
 
     def local(self, link: str, point: Vector, x: str = "x", y: str = "y") -> Row:
+        """A drawn point, from the link's centre of mass. `x` and `y` name the row's two fields."""
         centre = self.bodies[link].centre
         return {x: point[0] - centre[0], y: point[1] - centre[1]}
 
@@ -239,7 +240,7 @@ class _Frames:
             "closing": joint.label in self.closing,
             "low": math.radians(low - joint.angle),
             "high": math.radians(high - joint.angle),
-            "ks": math.degrees(spring.ks),
+            "ks": math.degrees(spring.ks),  # from per degree to per radian
             "kd": math.degrees(spring.kd),
             "rest": 0.0 if spring.rest is None else math.radians(spring.rest - joint.angle),
         }

@@ -64,7 +64,7 @@ class Results:
         return np.where(self.tallies["blew_up"], 0.0, values)
 
     def _worked_out(self, maker: type, measure: Callable[["Results"], Floats]) -> Floats:
-        """The values that a task or a term measures. A plug-in's must be finite, one a trial."""
+        """Call `measure`. If its class, `maker`, is a plug-in, limit what it reads and check it."""
         if not (plugin := plugin_of(maker)):
             return measure(self)
         whole = self.tallies if self.all_tallies is None else self.all_tallies
@@ -118,13 +118,13 @@ class Results:
         return total
 
     def _charge_for_manners(self, strictness: float) -> Floats | float:
-        """What is lost in dividing the score, less its other charges, by 1 + the manners."""
+        """What manners cost: x − x / (1 + their weighted sum), for a net score x above 0."""
         weights, terms = self.experiment.task.fitness, self.terms
         if not any(weights.manners.values()):
             return 0.0
         faults = strictness * sum(weight * terms[name] for name, weight in weights.manners.items())
-        shares = sum(getattr(weights, name) * terms[name] for name in ("strain", "jitter", "fade"))
-        return np.maximum(weights.distance * terms["distance"] - shares, 0) * faults / (1 + faults)
+        lost = sum(getattr(weights, name) * terms[name] for name in ("strain", "jitter", "fade"))
+        return np.maximum(weights.distance * terms["distance"] - lost, 0) * faults / (1 + faults)
 
     @cached_property
     def fitness(self) -> Floats:
@@ -148,6 +148,7 @@ class Results:
         return self._blend(each - unearned)
 
     def _blend(self, each: Floats) -> Floats:
+        """Mix the mean and the least of each genome's trials, by the share `trials.worst`."""
         worst = self.experiment.trials.worst
         return (1 - worst) * each.mean(axis=1) + worst * each.min(axis=1)
 

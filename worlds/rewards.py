@@ -25,7 +25,7 @@ class Reward(Record):
 
 @compiled
 def _steering_reward(model: Model, state: State, asked: float, obedience: float) -> float:
-    """The speed that was asked for less the miss, and a bonus for the task's obedience, m/s.
+    """The asked speed less the error in holding it, plus a bonus for `obedience`, m/s.
 
     Obedience alone is flat far from that speed and pays well for standing, so a learner stands.
     """

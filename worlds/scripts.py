@@ -9,7 +9,7 @@ _USUAL_SPEEDS = -0.2, 1.0  # × √(g × hip height)
 
 
 def with_commands(model: Model, experiment: Experiment) -> Model:
-    """The model, with what its trials need in order to give commands and pushes, if they do."""
+    """Set the scene's fields for commands and pushes in place. Returns the model with a script."""
     task, creature, scene = experiment.task, experiment.creature, model.scene[0]
     scene.commanded = task.gives_commands or experiment.controller.takes_commands
     if scene.commanded or experiment.trials.pushes:
@@ -21,7 +21,7 @@ def with_commands(model: Model, experiment: Experiment) -> Model:
     scene.own_speeds = experiment.controller.takes_commands and not speeds
     scene.slowest, scene.fastest = speeds or (unit * each for each in _USUAL_SPEEDS)
     script = task.script(creature, experiment.world)
-    lines: list[dict[str, float]] = [{"flat_out": True}] if script == () else []
+    lines: list[dict[str, float]] = [{"flat_out": True}] if script == () else []  # top speed
     for command in script or ():
         tick = round(command.at * scene.control_rate)
         if command.speed is not None:

@@ -65,7 +65,7 @@ class Simulator:
         return TrialPlan(self.experiment, self.size, key, settings, duration)
 
     def started_at(self, trial: TrialSet, x: float, duration: float) -> TrialSet:
-        """A set's only trial, begun on the ground that it has at x, and of another length."""
+        """A one-trial set, changed to last `duration` and to start on its hills or bumps at x."""
         table, rate = trial.table.copy(), self.experiment.controller.rate
         table["ground_shift"] += segment_under(self.model.ground[0], x)
         table["ground_shift"] %= max(len(self.model.profile), 1)

@@ -98,7 +98,8 @@ def steady_hop(results: Outcomes) -> Floats:
     airborne = np.minimum(tallies["air_time"] / _time(results) / _FULL_FLIGHT, 1)
     mean_hop = tallies["air_time"] / np.maximum(tallies["footfalls"], 1)
     long = np.minimum(mean_hop / (_FULL_HOP * math.sqrt(size / GRAVITY)), 1)
-    return airborne * (0.2 + 0.8 * long) * (tallies["time"] / results.duration) ** 2
+    length_credit = 0.2 + 0.8 * long  # the tiniest hops still earn a fifth
+    return airborne * length_credit * (tallies["time"] / results.duration) ** 2
 
 
 @_term("cost")
@@ -241,6 +242,7 @@ def _time(results: Outcomes) -> Floats:
 
 
 def _ground_covered(results: Outcomes) -> Floats:
+    """The distance along x, m, but at least a creep's, so that it is safe to divide by."""
     least = _CREEP * body_length(results.experiment.creature) * _time(results)
     return np.maximum(np.abs(results.tallies["x"]), least)
 

@@ -47,4 +47,5 @@ def _rate_for_lift(creature: CompleteCreature, world: World) -> float:
     area_per_mass = max(
         area / geometry.mass_properties(creature, link).mass for link, area in areas.items()
     )
+    # Twice the rate at which lift damps a wing's speed along its normal, 1/s.
     return ATTACHED_SLOPE * density * max(cruising, launch) * area_per_mass

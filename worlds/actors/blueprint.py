@@ -39,7 +39,7 @@ def blueprint_of(experiment: Experiment, genome: Floats) -> Blueprint:
 
 
 def _make(experiment: Experiment, genome: Floats) -> Blueprint:
-    """Build the tables as for a trial, less its own ground and what only a search counts."""
+    """Build a trial's tables, but with the host's shapes for ground and no manners counted."""
     simulator = Simulator(experiment)
     model, controller = simulator.model, simulator.controller
     ground = model.ground[0]
@@ -58,7 +58,7 @@ def _is_upright(creature: Creature) -> bool:
 
 
 def _speeds_of_task(model: Model) -> Speeds | None:
-    """The speeds that its task drew from, for a controller that reads commands and has no range."""
+    """The task's range of speeds, with a walk at half the top. None if no command is observed."""
     if not any(observation.kind in OF_THE_COMMANDS for observation in model.observed):
         return None
     scene = model.scene[0]

@@ -12,6 +12,7 @@ from worlds.tables.host import Placement
 
 log = logging.getLogger("evogait")
 _STEP_SLACK = 1.05  # a step may be this many times as long as the longest that it was tried at
+_SLOP_MARGIN = 20  # the advised slop is this many times less than the deepest that is allowed
 _FRAME_RATE = 60  # Hz: the advised rate is a multiple of it
 _ODD_PACE = 4  # this many times as fast or as slow is more likely a muddle of units than meant
 
@@ -57,7 +58,7 @@ def check_settings(
             space,
             "slop",
             f"The space lets '{name}' sink {space.collision_slop / place.scale:.2g} m into the"
-            f" floor. Set space.collision_slop = {deepest / 20:.1g}.",
+            f" floor. Set space.collision_slop = {deepest / _SLOP_MARGIN:.1g}.",
         )
 
 

@@ -219,7 +219,7 @@ class Guest:
             change(self._space)
 
     def _bind(self) -> None:
-        """Note where the engine keeps the space and the parts."""
+        """Store the C addresses of the space and the creature's parts, for the compiled loop."""
         tables, doll = self._state.solver, self._ragdoll
         tables.host[0].address = chipmunk.address_of(self._space)
         tables.host[0].note_shape = address_of_note_shape()
@@ -256,10 +256,10 @@ class Guest:
             place.up_x, place.up_y = -gravity.normalized()
             place.angle, place.pace = place.angle + turn, pace
             if self.speeds:
-                self.speed = self._speed  # which is another in its own time
+                self.speed = self._speed  # the setter converts it to its own time, at the new pace
 
     def _stand_up(self) -> None:
-        """Pose the bodies as drawn over the frame's origin, as its average trial starts them."""
+        """Pose the bodies as drawn over the frame's origin, at the task's launch speed along x."""
         model, state, trials = self._model, self._state, self._experiment.trials
         drop = min(trials.drop / 2, _MOST_DROP) if trials.varied else 0.0
         self._bind()
@@ -271,7 +271,7 @@ class Guest:
         self._place_bodies()
 
     def _turn(self, space: Space) -> None:
-        """Mirror the creature's frame about its centre of mass. Within that frame, all stays."""
+        """Mirror the creature about its centre of mass, by flipping its frame in the host."""
         if self._removed:
             return
         model, state, place = self._model, self._state, self._place
@@ -282,7 +282,7 @@ class Guest:
         place.ahead_x, place.ahead_y, place.sign = -place.ahead_x, -place.ahead_y, -place.sign
         host = state.solver.host[0]
         host.floor_tilt = -host.floor_tilt
-        if not self._blueprint.upright:
+        if not self._blueprint.upright:  # it lies along the slope, which now tilts the other way
             self._pitch(Vec2d(x, y), 2 * host.floor_tilt)
         self._ragdoll.mirror()
         self._place_bodies()

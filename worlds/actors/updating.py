@@ -58,8 +58,9 @@ def _next_tick(model: Model, state: State, act: Act, phenotype: Phenotype, paths
     """Close the tick that is running, and open the next."""
     host, tally = state.solver.host[0], state.tally[0]
     if host.started:
+        # `close_tick` sets `fell` at a fragile link's touch, which in a host is not yet a fall.
         fell, tally.fell = tally.fell, False
-        close_tick(model, state, phenotype, paths, None, True)
+        close_tick(model, state, phenotype, paths, None, True)  # no recording; never at rest
         tally.fell = fell or _has_fallen(model, state, tally.fell)
     else:
         before_first_tick(model, state, phenotype, paths, None)
@@ -76,9 +77,10 @@ def _update(
     dt: float,
     gravity: Vector,
 ) -> bool:
-    """Ready the creature for a step of `dt` host's seconds. Returns whether to tell of trouble.
+    """Run the ticks that are due, and apply any drag, before a step of `dt` host's seconds.
 
     A tick begins at the step that is nearest to its time, so it need not be a whole number of them.
+    Returns True after a blow-up, or on meeting a floor that is frictionless or too thin.
     """
     host, scene, run = state.solver.host[0], model.scene[0], state.run[0]
     run.dt = dt * state.solver.placement[0].pace
@@ -98,7 +100,7 @@ def _update(
     host.wait -= step
     if in_fluid:
         apply_drag(model, state)
-    if scene.gravity == 0:  # it floats
+    if scene.gravity == 0:  # it was bred weightless, so cancel the host's gravity
         for index in range(len(model.links)):
             mass = model.links[index].mass
             add_force(state.solver.bodies[index], -mass * gravity[0], -mass * gravity[1])

@@ -68,9 +68,9 @@ def column_under(ground: Ground, course: Floats, layout: int, x: float) -> int:
     else:
         low = floor(0 * x) - 1
         high = low + (rows + 1)
-    left = 2 * rows
-    while left > 1:
-        middle, left = floor((low + high) / 2), (left + 1) // 2
+    candidates = 2 * rows  # a bound on high − low that all lanes share, so they loop alike
+    while candidates > 1:
+        middle, candidates = floor((low + high) / 2), (candidates + 1) // 2
         passed = edge(ground, course, layout, middle)[0] <= x
         low, high = where(passed, middle, low), where(passed, high, middle)
     return low
@@ -115,7 +115,7 @@ def altitude(ground: Ground, point: Vector) -> float:
 
 @compiled_apart
 def broad_phase(model: Model, state: State) -> None:
-    """Fill `state.columns` with those around the creature, from left to right."""
+    """Fill `state.columns` with those near the creature, left to right, and set `run.ceiling`."""
     ground, run, layout = model.ground[0], state.run[0], state.trial[0].ground_shift
     low, high = _extent(model, state)
     low, high = low + run.origin_x, high + run.origin_x
@@ -171,7 +171,7 @@ def is_near(column: Column, point: Vector, reach: float) -> bool:
 
 @compiled
 def from_column(column: Column, point: Vector) -> Separation:
-    """How far a point is from a column, and which way is out."""
+    """A point's signed distance from a column's top or nearer wall, and the normal leading out."""
     x, y = point
     dx, dy = from_segment(point, (column.left, column.left_y), (column.right, column.right_y))
     before, beyond = x < column.left, x > column.right

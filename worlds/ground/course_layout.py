@@ -128,7 +128,7 @@ def _wall_within(points: Sequence[Vector], stretch: Vector, size: float) -> int 
 
 
 def _walls(points: Sequence[Vector]) -> Iterator[tuple[int, int]]:
-    """The numbers of the first and last point of each wall: steep faces in a row, one way."""
+    """The first and last point's index for each wall: a run of steep faces, all up or all down."""
 
     def steepness(index: int) -> int:
         """1 if the face after this point is a wall up, −1 if a wall down, and otherwise 0."""
@@ -142,7 +142,7 @@ def _walls(points: Sequence[Vector]) -> Iterator[tuple[int, int]]:
 
 
 def most_columns(edges: Floats, period: float, span: float) -> int:
-    """The most columns that a stretch of this length can lie over, m."""
+    """The most columns that a stretch of `span` m can lie over. `period` is 0 with no repeats."""
     if not len(edges):
         return 0
     if period:

@@ -108,10 +108,10 @@ def height_range(model: Model, state: State, near: float, far: float) -> Vector:
 
 @compiled
 def _is_thin_and_low(model: Model, state: State, shape: int) -> bool:
-    """Whether a shape whose underside is at `point_hit` is a thin floor, below the creature."""
+    """Whether a shape is a thin floor below the creature. `point_hit` is on its underside."""
     place, hit = state.solver.placement[0], state.solver.point_hit
     x, y = point_from_host(place, (hit[0].x, hit[0].y))
-    above = point_to_host(place, (x, y + 0.9 * THICK_FLOOR))
+    above = point_to_host(place, (x, y + 0.9 * THICK_FLOOR))  # just inside a thick floor
     is_thin = chipmunk.shape_point_query(shape, above, np.int64(hit.ctypes.data)) > 0
     return is_thin and y < centre_of_mass(model.links, state.links, model.scene[0].mass)[1]
 
@@ -127,7 +127,7 @@ def _note_floor(model: Model, state: State, shape: int) -> None:
     body = chipmunk.shape_body(shape)
     if chipmunk.body_mass(body) <= model.scene[0].mass:
         return
-    if normal_y < -_STEEPEST_FLOOR:
+    if normal_y < -_STEEPEST_FLOOR:  # it touches the underside, so it may have gone through
         host.pierced |= _is_thin_and_low(model, state, shape)
     elif normal_y > _STEEPEST_FLOOR:
         host.slipped |= chipmunk.shape_friction(shape) == 0
@@ -139,7 +139,7 @@ def _note_floor(model: Model, state: State, shape: int) -> None:
 
 @compiled_apart
 def _gap_of_disc(model: Model, state: State, count: int, point: Vector, radius: float) -> float:
-    """The gap between a disc and the nearest of the `count` solids that were found, m."""
+    """A disc's gap to the nearest of the `count` solids found, m. Notes any floor it touches."""
     tables = state.solver
     place, hit = tables.placement[0], np.int64(tables.point_hit.ctypes.data)
     centre, least_gap = point_to_host(place, point), math.inf

@@ -42,7 +42,8 @@ def clearance(ground: Ground, profile: Floats, shift: int, point: Vector, radius
     x, y = point
     if ground.kind == PLANE:
         return y * ground.cos - x * ground.sin - radius
-    return _uneven_clearance(ground, profile, shift, point, 1.5 * (ground.radius + radius)) - radius
+    reach = 1.5 * (ground.radius + radius)  # half as far again as a segment that touches can be
+    return _uneven_clearance(ground, profile, shift, point, reach) - radius
 
 
 @compiled_apart

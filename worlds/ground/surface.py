@@ -85,10 +85,11 @@ class Surface:
         return np.max(tops, axis=0)
 
     def _top(self, points: Floats, segments: np.ndarray, x: Floats) -> Floats:
-        """The top of each capsule at each x, or −∞ beside it."""
+        """The top y at each x of its segment, thickened by the ground's radius; −∞ beside it."""
         segments, radius = np.clip(segments, 0, len(points) - 2), self.ground.radius
         (ax, ay), (bx, by) = points[segments].T, points[segments + 1].T
         gradient = (by - ay) / (bx - ax)
+        # The x on the segment of the centre of the circle that is highest at x.
         nearest = np.clip(x + radius * gradient / np.hypot(1, gradient), ax, bx)
         squared = radius**2 - (x - nearest) ** 2
         top = ay + gradient * (nearest - ax) + np.sqrt(np.abs(squared))

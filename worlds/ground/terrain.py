@@ -64,8 +64,8 @@ def _profile(terrain: Terrain, size: float) -> tuple[float, Floats]:
     if terrain.hill_height:
         spacing = min(spacing, terrain.hill_length / _POINTS_IN_A_HILL)
     spacing = max(spacing, size / _MOST_SEGMENTS_IN_A_BODY)
-    in_a_hill = 1
-    if terrain.hill_height:
+    in_a_hill = 1  # points
+    if terrain.hill_height:  # refit the spacing to a whole number of points in a hill
         in_a_hill = max(round(terrain.hill_length / spacing), 1)
         spacing = max(terrain.hill_length / in_a_hill, spacing / 2)
     index = np.arange(in_a_hill * math.ceil(_PROFILE_POINTS / in_a_hill))

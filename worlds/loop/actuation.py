@@ -33,7 +33,7 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
         if actuator.holds_speed:
             rest = now.target = servo.low + (command + 1) / 2 * (servo.high - servo.low)
         elif model.scene[0].torque_drive:
-            rest = command * actuator.strength / SLACK
+            rest = command * actuator.strength / SLACK  # so weak a spring pulls evenly from there
         else:
             target = servo.low + (command + 1) / 2 * (servo.high - servo.low) - actuator.drawn
             rest, now.target = target + (target - now.target) * lead, target

@@ -13,6 +13,8 @@ from worlds.tables.state import State
 JUMP_TIME = 3.6  # × √(hip height / g): from the command until it should have landed
 FULL_JUMP = 0.6  # hip heights under the lowest point, from which a jump is paid in full
 _JUMPS, _STANDS, _REVERSES = 0.3, 0.42, 0.54  # a random command's kind, by where its draw falls
+_HALF_CREDIT_MISS = 0.1  # × (√(g × hip height) + the asked speed): a miss that earns half
+_TOP_SPEED_BIAS = 1.1  # stretches a forward draw, so that 1 in 11 asks for the top speed
 
 
 @compiled
@@ -42,7 +44,7 @@ def _draw_commands(state: State, slowest: float, fastest: float) -> None:
     )
     jump = (kind < _JUMPS) & (tally.ticks > 0)
     # Both ends of the range get more than their share.
-    ahead, back = fastest * least(1.1 * share, 1.0), slowest * sqrt(share)
+    ahead, back = fastest * least(_TOP_SPEED_BIAS * share, 1.0), slowest * sqrt(share)
     speed = where(kind < _STANDS, 0.0, where(kind < _REVERSES, back, ahead))
     tally.asked_speed = where(due & negated(jump), speed, tally.asked_speed)
     tally.jumps_asked += where(due & jump, 1, 0)
@@ -53,19 +55,22 @@ def _draw_commands(state: State, slowest: float, fastest: float) -> None:
 
 @compiled
 def _count_obedience(model: Model, state: State) -> None:
-    """Credit the last tick for its speed's closeness to the command, or in a jump for its peak."""
+    """Add the last tick to `obedience_sum`, smooth `usual_speed`, and count down any jump.
+
+    A tick earns its duration at the asked speed. A full jump earns all the time that it is given.
+    """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
-    tick, time = 1 / scene.control_rate, sqrt(scene.gait_length / GRAVITY)
+    tick, gait_time = 1 / scene.control_rate, sqrt(scene.gait_length / GRAVITY)
     speed = centre_velocity(model.links, state.links, scene.mass)[0]
-    run.usual_speed += (speed - run.usual_speed) * least(tick / time, 1.0)
-    allowed = 0.1 * (GRAVITY * time + abs(tally.asked_speed))
+    run.usual_speed += (speed - run.usual_speed) * least(tick / gait_time, 1.0)
+    allowed = _HALF_CREDIT_MISS * (GRAVITY * gait_time + abs(tally.asked_speed))
     miss = (run.usual_speed - tally.asked_speed) / allowed
     jumping = run.jump_left > 0
     height = clamp(run.least_gap / (FULL_JUMP * scene.gait_length), run.jump_peak, 1.0)
-    for_jump = (height - run.jump_peak) * JUMP_TIME * time
+    for_jump = (height - run.jump_peak) * JUMP_TIME * gait_time
     tally.obedience_sum += where(jumping, for_jump, tick / (1 + miss * miss))
     run.jump_peak = where(jumping, height, 0.0)
-    run.jump_left = most(run.jump_left - tick / (JUMP_TIME * time), 0.0)
+    run.jump_left = most(run.jump_left - tick / (JUMP_TIME * gait_time), 0.0)
 
 
 @compiled_apart
@@ -78,7 +83,7 @@ def give_commands(model: Model, state: State, parameters: Floats) -> None:
     _count_obedience(model, state)
     tally.obedience_sum = where(tally.ticks > 0, tally.obedience_sum, 0.0)
     slowest, fastest = scene.slowest, scene.fastest
-    if scene.own_speeds:
+    if scene.own_speeds:  # the controller's first two parameters are its range of speeds
         slowest, fastest = parameters[0], parameters[1]
     if not run.commands_held and len(model.script):
         _follow_script(model, state, fastest)

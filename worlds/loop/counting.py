@@ -38,7 +38,7 @@ def _is_down(model: Model, state: State) -> bool:
 
 @compiled
 def _notice_fall(model: Model, state: State) -> None:
-    """Note a fall if it is down, and has overturned or run out of patience to get up."""
+    """Time any stumble (a fragile link down). It is a fall if overturned or past `patience`."""
     scene, run, down = model.scene[0], state.run[0], _is_down(model, state)
     tick = 1 / scene.control_rate
     run.clear_time = where(down, 0.0, run.clear_time + tick)
@@ -50,7 +50,10 @@ def _notice_fall(model: Model, state: State) -> None:
 
 @compiled
 def _count_flight(model: Model, state: State, least_gap: float) -> None:
-    """Count time in the air and leaps, from the least gap between any link and the ground."""
+    """Tally air time, each jump window's best leap and the worst sink, from the body's least gap.
+
+    The drop at the start is not flight. In a trial that starts aloft, any touch is a fall.
+    """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     window = most(int(JUMP_WINDOW * scene.control_rate), 1)
     best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.window_leap)
@@ -66,7 +69,7 @@ def _count_flight(model: Model, state: State, least_gap: float) -> None:
 
 @compiled
 def _count_rest(model: Model, state: State, controller_active: bool) -> None:
-    """Notice when neither body nor controller has moved for a while."""
+    """Set `rested`, which ends the trial, once body and controller have been still for a while."""
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     still = negated(controller_active) & (not run.endless)
     for index in range(len(state.links)):
@@ -81,7 +84,7 @@ def _count_rest(model: Model, state: State, controller_active: bool) -> None:
 
 @compiled
 def count_travel(model: Model, state: State, x: float, y: float) -> None:
-    """Tally the tick's time, travel and touches. The centre of mass is now at (x, y)."""
+    """Tally the tick's time, travel, touches and any fall. The centre of mass is now at (x, y)."""
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     tally.ticks += 1
     tally.time = tally.ticks / scene.control_rate
@@ -89,7 +92,7 @@ def count_travel(model: Model, state: State, x: float, y: float) -> None:
     tally.halfway_x = where(2 * tally.ticks <= state.trial[0].ticks, tally.x, tally.halfway_x)
     run.height = tally.y
     ground = model.ground[0]
-    if ground.pitted:
+    if ground.pitted:  # a centre of mass below the line of the gaps' rims has fallen in
         tally.fell |= (y + run.origin_y) * ground.cos < (x + run.origin_x) * ground.sin
     if ground.kind != NO_GROUND:
         run.height = clearance(model, state, (x, y), 0.0)
@@ -110,10 +113,10 @@ def count_behaviour(model: Model, state: State, paths: Floats, controller_active
         count_manners(model, state)
     tally.height_sum += run.height * tick
     tally.effort_sum += run.effort * tick
-    if paths.shape[1]:
+    if paths.shape[1]:  # the task has a target
         move_target(model, state, paths)
         count_following(model, state, tick)
-    elif not scene.commanded:
+    elif not scene.commanded:  # a later command or push could set a still creature moving
         _count_rest(model, state, controller_active | (state.trial[0].push_speed > 0))
 
 

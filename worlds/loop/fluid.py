@@ -31,6 +31,7 @@ def _resistance(scene: Scene, shape: ShapeSpec, length: float, drag: float, spee
 @compiled
 def _lift_slope(along: float, across: float) -> float:
     """A plate's normal force coefficient over the sine of its angle of attack, in this flow."""
+    # (sine of the angle / STALL)², from the speeds along and across the plate: 1 at the stall.
     stalled = across * across / (STALL * STALL * (along * along + across * across) + tiny(along))
     return STALLED_SLOPE + (ATTACHED_SLOPE - STALLED_SLOPE) / (1 + stalled * stalled)
 
@@ -51,8 +52,8 @@ def _add_drag(scene: Scene, spec: LinkSpec, shape: ShapeSpec, link: LinkState, d
             link.vy + link.angular_velocity * rx,
         )
         along, across = vx * ux + vy * uy, vy * ux - vx * uy
-        give = dt * (1 / spec.mass + (rx * rx + ry * ry) / spec.inertia)
-        if shape.wing:
+        give = dt * (1 / spec.mass + (rx * rx + ry * ry) / spec.inertia)  # m/s a step, for 1 N
+        if shape.wing:  # either branch turns `along` and `across` from speeds into forces
             # Capped where it would reverse the wing. Below that, lift does not depend on the step.
             flow = 0.5 * scene.density * length / len(_SAMPLES) * shape.width * norm(along, across)
             across *= least(_lift_slope(along, across) * flow, 1 / (len(_SAMPLES) * give))
@@ -71,7 +72,7 @@ def _add_drag(scene: Scene, spec: LinkSpec, shape: ShapeSpec, link: LinkState, d
 
 @compiled
 def apply_drag(model: Model, state: State) -> None:
-    """Work out the drag on each link for the next step."""
+    """Work out the drag and lift on each link, and have the solver apply them in the next step."""
     for index in range(len(state.links)):
         link = state.links[index]
         link.force_x = link.force_y = link.torque = 0.0

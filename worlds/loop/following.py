@@ -33,7 +33,7 @@ def move_target(model: Model, state: State, paths: Floats) -> None:
 
 @compiled
 def count_following(model: Model, state: State, duration: float) -> None:
-    """Add a tick of this duration to the distance from the target, and to the closeness."""
+    """Tally a tick's distance to the target, its closeness over staying put, and `farthest`."""
     run, tally, size = state.run[0], state.tally[0], model.scene[0].size
     dx, dy = tally.target_x - run.start_x, tally.target_y - run.start_y
     distance = norm(dx - tally.x, dy - tally.y)

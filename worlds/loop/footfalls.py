@@ -23,7 +23,7 @@ _CRAWLING_RISE = 0.04  # body lengths by which a crawl may lift the centre of ma
 
 @compiled
 def count_stances(model: Model, state: State) -> None:
-    """Add each leg that is down to its sum, at the phase of the first leg's present stride."""
+    """For each leg that is down, add up the sine and cosine of the first leg's stride phase."""
     run, first = state.run[0], state.legs[0]
     run.stride_ticks = where(first.stride > 0, first.stride, run.stride_ticks)
     phase = least((state.tally[0].ticks - first.beat) / most(run.stride_ticks, 1), 2.0)
@@ -44,6 +44,7 @@ def _landing(leg: LegState, ticks: int) -> float:
 @compiled
 def _scatter(leg: LegState, ticks: int) -> float:
     """0 for a foot that has one unbroken stance in each stride, and 1 for one with no rhythm."""
+    # The length that the sum of its unit vectors would have, with one stance in each stride.
     unbroken = ticks / math.pi * sin_cos(math.pi * leg.stance_ticks / ticks)[0]
     return clamp(1 - norm(leg.stance_sin, leg.stance_cos) / most(unbroken, 0.5), 0.0, 1.0)
 
@@ -69,7 +70,7 @@ def _lift_off(model: Model, state: State) -> float:
     """How far a walk or a crawl is from staying down: by flight, short stances or arching."""
     scene, tally = model.scene[0], state.tally[0]
     time = most(tally.time, 1 / scene.control_rate)
-    if len(state.legs):
+    if len(state.legs):  # a walk; with no legs it is a crawl
         too_light = _WALKING_DUTY - tally.least_stance_ticks / most(tally.timed_ticks, 1)
     else:
         too_light = (tally.height_sum / time - scene.drawn_height) / scene.size - _CRAWLING_RISE

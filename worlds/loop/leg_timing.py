@@ -19,6 +19,7 @@ _LEAST_SWING = 0.05  # hip heights that a foot must go behind that place between
 def _forget_the_first_half(state: State) -> None:
     """Clear the legs' timing in the middle of the trial, whose first half is a run-up."""
     tally, ticks = state.tally[0], state.trial[0].ticks
+    # A factor: 0 in the first tick past halfway, and 1 in every other.
     kept = where((2 * tally.ticks > ticks) & (2 * tally.ticks <= ticks + 2), 0, 1)
     tally.timed_ticks *= kept
     tally.strides *= kept
@@ -60,14 +61,14 @@ def _count_beats(model: Model, state: State) -> None:
 
 @compiled
 def _lag(leg: LegState, other: LegState) -> int:
-    """Ticks from the other's beat to the nearer end of a stride that has just ended, or 0."""
+    """Ticks from `other`'s beat to the nearer of `leg`'s last two; 0 unless `leg` just beat."""
     since = leg.beat - other.beat
     return most(least(since, leg.stride - since), 0)
 
 
 @compiled
 def count_timing(model: Model, state: State) -> None:
-    """Add the last tick to the legs' timing. Each leg's lowest point must have been found."""
+    """Count beats, and lags within and between pairs. The legs' `gap` and `x` must be current."""
     tally, behind = state.tally[0], NO_LEG
     _forget_the_first_half(state)
     tally.timed_ticks += 1

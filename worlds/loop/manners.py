@@ -19,7 +19,10 @@ _LEAST_ROOM = math.radians(5)  # for a joint that is drawn at its limit
 
 @compiled
 def _try_as_lowest(model: Model, state: State, shape: ShapeSpec, x: float, y: float) -> None:
-    """Note this end of a foot's shape, if no other point of its leg has been lower."""
+    """If this end of a shape is its leg's lowest so far, store its gap and slip speed in the leg.
+
+    (x, y) is the end's centre in its link's frame. It slips at the speed of its rounded underside.
+    """
     scene, ground, link = model.scene[0], model.ground[0], state.links[shape.link]
     leg = state.legs[model.links[shape.link].leg]
     dx, dy = rotated(link, x, y)
@@ -28,13 +31,14 @@ def _try_as_lowest(model: Model, state: State, shape: ShapeSpec, x: float, y: fl
     gap = clearance_within(model, state, centre, shape.radius, reach)
     vx, vy = link.vx - link.angular_velocity * dy, link.vy + link.angular_velocity * dx
     along = vx * ground.cos + vy * ground.sin
-    leg.speed = where(gap < leg.gap, abs(along + link.angular_velocity * shape.radius), leg.speed)
+    slip = abs(along + link.angular_velocity * shape.radius)  # 0 if it rolls without sliding
+    leg.speed = where(gap < leg.gap, slip, leg.speed)
     leg.gap = least(gap, leg.gap)
 
 
 @compiled
 def _find_lowest_points(model: Model, state: State) -> None:
-    """Note each leg's gap over the ground, and its speed along it, at its lowest point."""
+    """Store each leg's foot's x, and the gap and slip speed of its lowest foot or heel."""
     for index in range(len(state.legs)):
         state.legs[index].gap = math.inf
     for index in range(len(model.shapes)):
@@ -42,7 +46,7 @@ def _find_lowest_points(model: Model, state: State) -> None:
         link = model.links[shape.link]
         if link.leg == NO_LEG:
             continue
-        is_foot = link.heel == NO_HEEL
+        is_foot = link.heel == NO_HEEL  # a link that has a `leg` is a foot, or else has a heel
         if is_foot:
             state.legs[link.leg].x = state.links[shape.link].x
         if is_foot or (shape.main and link.heel == FROM_END):
@@ -68,7 +72,7 @@ def _count_steps(model: Model, state: State, tally: Manners) -> None:
 
 @compiled
 def _stretch(model: Model, state: State) -> float:
-    """The mean over the joints of the square of their way to a limit: 0 as drawn, and 1 on it."""
+    """The mean of (angle / limit)² over the limited joints: 0 in the drawn pose, 1 at a limit."""
     total, count = 0 * model.scene[0].size, 0
     for index in range(len(model.joints)):
         joint = model.joints[index]
@@ -97,14 +101,14 @@ def count_manners(model: Model, state: State) -> None:
 
 @compiled
 def close_manners(model: Model, state: State) -> None:
-    """Sum up how the legs have shared the ground and the lead."""
+    """Work out the tally's `least_duty`, `asymmetry` and `stray` from the legs' counts."""
     tally, pairs = state.tally[0], 0
     ticks = most(tally.ticks, 1)
     tally.least_duty, tally.asymmetry = 1.0, 0.0
     for index in range(len(state.legs)):
         leg, twin = state.legs[index], model.legs[index].twin
         tally.least_duty = least(tally.least_duty, leg.down_ticks / ticks)
-        if twin != NO_LEG:
+        if twin != NO_LEG:  # one of a pair may be down for longer, or ahead more often
             limp = abs(leg.down_ticks - state.legs[twin].down_ticks) / ticks
             lead = where(model.legs[index].leads, 0.0, abs(2 * leg.ahead_ticks / ticks - 1))
             tally.asymmetry += limp + lead

@@ -14,7 +14,7 @@ def shove(model: Model, state: State, link: int, dvx: float, dvy: float) -> None
     struck, mass = state.links[link], model.scene[0].mass
     gain = mass / model.links[link].mass
     mean_vx, mean_vy = struck.vx + gain * dvx / 2, struck.vy + gain * dvy / 2
-    state.tally[0].work += mass * (dvx * mean_vx + dvy * mean_vy)
+    state.tally[0].work += mass * (dvx * mean_vx + dvy * mean_vy)  # the kinetic energy it adds
     solver.set_velocity(state, link, struck.vx + gain * dvx, struck.vy + gain * dvy)
 
 
@@ -26,7 +26,7 @@ def give_pushes(model: Model, state: State) -> None:
     if not some(due):
         return
     way = where(chance(trial.seed, run.pushes, PUSH_WAY) < 0.5, -1.0, 1.0)
-    change = where(due & (ticks > 0), way * trial.push_speed, 0.0)
+    change = where(due & (ticks > 0), way * trial.push_speed, 0.0)  # tick 0 only sets the time
     shove(model, state, model.scene[0].trunk, change, 0 * change)
     state.tally[0].pushed += change
     wait = trial.push_ticks * (0.5 + chance(trial.seed, run.pushes, PUSH_TIME))

@@ -40,13 +40,13 @@ def _ground_level(model: Model, state: State, x: float) -> float:
 @compiled_apart
 def _read_ground_sensors(model: Model, state: State) -> None:
     """Note the greatest rise or drop in each ground sensor's stretch, from its link's level, m."""
-    levelled, level = -1, 0 * model.scene[0].size
+    level_link, level = -1, 0 * model.scene[0].size  # the link whose level was found last
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]
         if sensor.kind == GROUND:
             x = state.links[sensor.index].x
-            if sensor.index != levelled:
-                levelled, level = sensor.index, _ground_level(model, state, x)
+            if sensor.index != level_link:
+                level_link, level = sensor.index, _ground_level(model, state, x)
             low, high = height_range(model, state, x + sensor.x, x + sensor.y)
             state.ground_rises[index] = where(high - level >= level - low, high, low) - level
 

@@ -12,6 +12,7 @@ from worlds.tables.model import Model
 from worlds.tables.state import LinkState, State, Trial
 
 _SET_DOWN_TRIES = 100
+_SET_DOWN_FROM = 4  # body lengths over the ground
 
 
 @compiled
@@ -19,7 +20,7 @@ def draw_start_angles(trial: Trial, start_angles: Floats) -> None:
     """Draw each joint's starting angle. This needs float64, so the lanes are given the result."""
     draw = trial.bend_seed
     for index in range(len(start_angles)):
-        draw = (draw * 9301.3 + 0.4927) % 1.0
+        draw = (draw * 9301.3 + 0.4927) % 1.0  # a linear congruential generator, from 0 to 1
         start_angles[index] = trial.bend * (2 * draw - 1)
 
 
@@ -31,7 +32,7 @@ def _set_angle(link: LinkState, angle: float) -> None:
 
 @compiled
 def pose(model: Model, state: State) -> None:
-    """Tilt the rest pose and bend its joints, as the trial asks."""
+    """Pose the links at `start_x`: turned by the slope and the trial's tilt, with joints bent."""
     ground, root_index = model.ground[0], model.scene[0].root
     root = state.links[root_index]
     _set_angle(root, state.trial[0].tilt + math.atan2(ground.sin, ground.cos))
@@ -42,9 +43,7 @@ def pose(model: Model, state: State) -> None:
         if joint.closing:
             continue
         parent, child = state.links[joint.parent], state.links[joint.child]
-        angle = where(
-            joint.looped, 0.0, state.start_angles[index]
-        )  # any other would tear a loop open
+        angle = where(joint.looped, 0.0, state.start_angles[index])  # a bend would tear a loop
         _set_angle(child, parent.angle + clamp(angle, joint.low, joint.high))
         hinge_x, hinge_y = world_point(parent, joint.parent_x, joint.parent_y)
         arm_x, arm_y = rotated(child, joint.child_x, joint.child_y)
@@ -69,7 +68,7 @@ def set_down(model: Model, state: State) -> None:
     """Lower the creature from above until its least gap is the trial's drop, and launch it."""
     trial, size = state.trial[0], model.scene[0].size
     find_nearby_ground(model, state)
-    lift = 4 * size + start_height(model, state)
+    lift = _SET_DOWN_FROM * size + start_height(model, state)
     for _ in range(_SET_DOWN_TRIES):
         for index in range(len(state.links)):
             state.links[index].y += lift

@@ -76,7 +76,7 @@ def tick(
 
 @compiled
 def open_tick(model: Model, state: State, act: Act, phenotype: Phenotype) -> bool:
-    """Before a tick's physics: run the controller, and aim the servos. Returns what `act` does."""
+    """Run the controller, aim the servos and give any push. Returns whether `act` is active."""
     tally, duration = state.tally[0], 1 / model.scene[0].control_rate
     controller_active = act(
         phenotype.parameters, state.memory, state.inputs, state.commands, tally.time, duration
@@ -127,7 +127,7 @@ _is_beyond_saving = by_number(some, _never)
 
 @compiled
 def _step_physics(model: Model, state: State, recording: Recording | None) -> None:
-    """Take one tick's steps, and note whether the simulation blew up."""
+    """Take one tick's physics steps, with any drag, work and gauges, and note a blow-up."""
     tally, scene = state.tally[0], model.scene[0]
     in_fluid = scene.density > 0 or scene.viscosity > 0
     gauged = False if recording is None else len(recording.tallies) > 0

@@ -28,6 +28,7 @@ def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
 
 @compiled
 def set_rest(model: Model, state: State, index: int, rest: float) -> None:
+    """Aim an actuator at a length, speed or angle, converted to the host's units and sign."""
     place, actuator = state.solver.placement[0], model.actuators[index]
     if actuator.linear:
         unit = place.scale
@@ -88,6 +89,7 @@ def read_links(state: State) -> None:
 
 @compiled
 def impulse(model: Model, state: State, index: int) -> float:
+    """An actuator's impulse in the last step, in the creature's own N·m·s, or N·s if linear."""
     place = state.solver.placement[0]
     arm = 1.0 if model.actuators[index].linear else place.sign * place.scale
     return space.impulse(model, state, index) / (arm * place.scale * place.pace)

@@ -53,6 +53,7 @@ def new_handles(model: Model) -> Handles:
         2 * math.ceil(reach / ground.spacing) + 1 if ground.kind in (PLANE, HEIGHTFIELD) else 0
     )
     counts = len(model.links), len(model.colliders), segments, columns, columns
+    # A joint has at most a spring, a limit and a pivot.
     constraints = np.zeros(3 * len(model.joints) + len(model.actuators), np.int64)
     shapes = (np.zeros(count, np.int64) for count in counts)
     return Handles._make([Space.zeros(1), *shapes, np.zeros((4, 2)), constraints])
@@ -285,7 +286,7 @@ def read_links(state: State) -> None:
 
 @compiled
 def impulse(model: Model, state: State, index: int) -> float:
-    if model.actuators[index].holds_speed:
+    if model.actuators[index].holds_speed:  # `constraint_impulse` would drop a motor's sign
         return chipmunk.double_at(state.solver.constraints[index] + chipmunk.MOTOR_IMPULSE)
     return chipmunk.constraint_impulse(state.solver.constraints[index])
 

@@ -163,9 +163,7 @@ class Model(NamedTuple):
     links: Table[LinkSpec]
     shapes: Table[ShapeSpec]
     colliders: Table[ShapeSpec]  # what the space holds in their place
-    joints: Table[
-        JointSpec
-    ]  # each after the one that carries its parent; then those that close loops
+    joints: Table[JointSpec]  # each after the one that carries its parent; last, loops' closers
     actuators: Table[ActuatorSpec]
     sensors: Table[SensorSpec]
     observed: Table[ObservationSpec]

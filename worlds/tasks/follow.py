@@ -43,7 +43,7 @@ class Follow(Task):
 
     def path(self, rng: np.random.Generator, duration: float, size: float, world: World) -> Floats:
         """Draw a random spline, and place the target along it at a steady speed."""
-        legs = math.ceil(self.speed * duration / _LEG) + 3
+        legs = math.ceil(self.speed * duration / _LEG) + 3  # some spare, so the curve outlasts it
         headings = np.cumsum(np.radians(self.turn) * rng.uniform(-1, 1, legs))
         steps = _LEG * np.column_stack([np.cos(headings), np.sin(headings)])
         curve = _spline(np.vstack([[-_LEG, 0], [0, 0], np.cumsum(steps, axis=0)]))
@@ -57,8 +57,8 @@ class Follow(Task):
 
 
 def _spline(knots: Floats) -> Floats:
-    """Points on a curve through all knots but the first and the last."""
+    """Points on the Catmull-Rom spline through all knots but the first and the last."""
     t = np.arange(_POINTS_IN_A_LEG)[:, None] / _POINTS_IN_A_LEG
     blend = sum(t**power * row for power, row in enumerate(_CATMULL_ROM))
     fours = np.lib.stride_tricks.sliding_window_view(knots, 4, axis=0)
-    return np.einsum("pk,lak->lpa", blend, fours).reshape(-1, 2)
+    return np.einsum("pk,lak->lpa", blend, fours).reshape(-1, 2)  # leg, point, axis, knot

@@ -82,7 +82,7 @@ class Task(Section):
         return duration
 
     def whole(self, duration: float) -> float:
-        """As much of this time as can be scored apart from the rest of a trial, s."""
+        """`duration` cut to whole scoring windows, s. Most tasks have none, and keep all of it."""
         return duration
 
     def travel(self, tallies: Any) -> Floats:

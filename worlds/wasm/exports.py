@@ -25,6 +25,7 @@ _GRIP = 25.0  # 1/s: how soon a held body takes on the speed that the hand wants
 _REACH = 10.0  # 1/s: that speed, for each metre between the hand and the point that it holds
 _FASTEST_THROW = 4.0  # × √(g × body length)
 _LINK_GAIN = 1 / 15  # × the controller's rate: a held point's change of speed, over the body's
+_MOST_GAIN_RATE = 120  # Hz: a faster controller raises that gain no further
 _SURFACE_STEPS = 4
 
 Tables = tuple[Model, State, Phenotype, Floats, Floats]
@@ -71,13 +72,14 @@ def pull(tables: Tables, link: int, u: float, v: float, x: float, y: float) -> N
     arm_x, arm_y = rotated(held, zero + u, zero + v)
     gap_x, gap_y = x - held.x - arm_x, y - held.y - arm_y
     fastest = _FASTEST_THROW * sqrt(GRAVITY * scene.size)
+    # The wanted speed for each metre of gap: never over `fastest`, or half the gap in a tick.
     reach = least(fastest / (norm(gap_x, gap_y) + tiny(zero)), least(_REACH, 0.5 / duration))
     vx, vy = centre_velocity(model.links, state.links, scene.mass)
     grip = least(_GRIP * duration, 1.0)
     dvx, dvy = (reach * gap_x - vx) * grip, (reach * gap_y - vy) * grip + scene.gravity * duration
 
     gain = scene.mass * (1 / spec.mass + (u * u + v * v) / spec.inertia)
-    share = least(_LINK_GAIN * least(scene.control_rate, 120) / gain, 1.0)
+    share = least(_LINK_GAIN * least(scene.control_rate, _MOST_GAIN_RATE) / gain, 1.0)
     shove(model, state, link, share * dvx, share * dvy)
     held.angular_velocity += share * scene.mass * (arm_x * dvy - arm_y * dvx) / spec.inertia
     for index in range(len(state.links)):

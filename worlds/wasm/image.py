@@ -101,7 +101,7 @@ def body_data(image: Image, speeds: Speeds | None) -> dict[str, Any]:
 
 
 def world_data(image: Image) -> dict[str, Any]:
-    """Describe the rest: the memory without the parameters, and the addresses in it."""
+    """Describe the world to the page: the module's memory, its fields' addresses, and settings."""
     model, state, phenotype, paths, found = tables = image.pack.native
     values, world = image.pack.values, image.simulator.experiment.world
     memory, addresses = bytearray(values.tobytes()), {}
@@ -112,10 +112,8 @@ def world_data(image: Image) -> dict[str, Any]:
             offset = len(memory)
             memory += array.tobytes()
         addresses[id(array)] = BASE + offset
-    parameters = addresses[id(phenotype.parameters)] - BASE
-    memory[parameters : parameters + phenotype.parameters.nbytes] = bytes(
-        phenotype.parameters.nbytes
-    )
+    start, size = addresses[id(phenotype.parameters)] - BASE, phenotype.parameters.nbytes
+    memory[start : start + size] = bytes(size)  # blanked, since `body_data` has the parameters
     memory += bytes(-len(memory) % _ALIGNMENT)
     directory = [word for each in arrays_in(tables) for word in (addresses[id(each)], *each.shape)]
 

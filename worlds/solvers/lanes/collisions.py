@@ -19,7 +19,7 @@ from worlds.tables.model import COURSE, HEIGHTFIELD, Model, ShapeSpec
 from worlds.tables.state import State
 
 Nearest = tuple[float, float, float, float, float]
-"""A squared distance, its vector from the ground to the shape's axis, and where that ends."""
+"""Squared distance, the (dx, dy) from the ground to a shape's axis, and the (x, y) it ends at."""
 
 
 @compiled
@@ -73,6 +73,7 @@ def _nearest_two(
             dx, dy = from_segment(crest, a, b)
             dx, dy, x, y = -dx, -dy, crest[0] - dx, crest[1] - dy
         found = dx * dx + dy * dy, dx, dy, x, y
+        # Segments are even and odd by turns, so the two nearest so far swap places each time.
         this, other = other, _either((step <= more) & (found[0] < this[0]), found, this)
         step += 1
     even = (first + step) % 2 == 0

@@ -72,6 +72,7 @@ def prepare_pivot(hinge: Hinge, joint: JointSpec, pair: Pair, stiffness: float) 
     cx, cy = hinge.child_x, hinge.child_y = rotated(child, joint.child_x, joint.child_y)
     linear = parent_body.inverse_mass + child_body.inverse_mass
     p, c = parent_body.inverse_inertia, child_body.inverse_inertia
+    # The matrix from impulse to relative velocity is [[xx, −xy], [−xy, yy]]. Store its inverse.
     xx = linear + p * py * py + c * cy * cy
     xy = p * px * py + c * cx * cy
     yy = linear + p * px * px + c * cx * cx
@@ -84,7 +85,7 @@ def prepare_pivot(hinge: Hinge, joint: JointSpec, pair: Pair, stiffness: float) 
 
 @compiled
 def solve_pivot(hinge: Hinge, pair: Pair) -> None:
-    """Make the two links' ends move together."""
+    """Apply the impulse that cancels (ex, ey), the error in the pivot's relative velocity."""
     parent, child, _, _ = pair
     ex = (hinge.closing_x + (parent.vx - child.vx)) + (
         child.angular_velocity * hinge.child_y - parent.angular_velocity * hinge.parent_y
@@ -118,10 +119,8 @@ def prepare_limit(hinge: Hinge, joint: JointSpec, pair: Pair, stiffness: float, 
 def solve_limit(hinge: Hinge, pair: Pair) -> None:
     """Turn a joint that has crossed a limit back towards it."""
     parent, child, _, _ = pair
-    old, error = (
-        hinge.limit_impulse,
-        hinge.return_speed + parent.angular_velocity - child.angular_velocity,
-    )
+    old = hinge.limit_impulse
+    error = hinge.return_speed + parent.angular_velocity - child.angular_velocity
     wanted = old + error * hinge.inertia
     hinge.limit_impulse = new = clamp(wanted, hinge.least_impulse, hinge.most_impulse)
     _apply_angular_impulse(pair, new - old)
@@ -136,7 +135,7 @@ def fit_damper(spring: SpringConstraint, inverse_mass: float, dt: float) -> None
 
 @compiled
 def _pull(spring: SpringConstraint, place: float, dt: float) -> float:
-    """Begin a step with the impulse of the spring alone, and return it."""
+    """Store and return a step's undamped spring impulse. `place` is its angle or length."""
     impulse = (spring.rest - place) * spring.ks * dt
     impulse = clamp(impulse, -spring.most_impulse, spring.most_impulse)
     spring.impulse, spring.wanted_speed = impulse, 0.0
