@@ -4,6 +4,7 @@ import base64
 import itertools
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ import evogait
 from storage.pictures import stored_picture
 from tests.files.support import SAMPLES
 from tests.support import ROOT
+from viewer.export import sprites
 
 PHASER = ROOT / "build" / "phaser" / "node_modules" / "phaser" / "dist" / "phaser.min.js"
 FEW = {"trials.report": 1}
@@ -174,3 +176,11 @@ def test_a_sheet_replaces_its_own_atlas_but_not_the_picture_that_it_is_made_from
     words = "replay", "luxo", "--sprites", "--size", "32x32", "--set", "trials.report=1"
     assert [cli(*words, "--export", "a.png").status for _ in range(2)] == [0, 0]
     assert "an input" in cli(*words, "--export", "a.png", "--set", "creature.skin=a.png").err
+
+
+@pytest.mark.parametrize("loops", [True, False])
+def test_a_landing_at_the_very_end_wraps_round_only_in_a_loop(loops):
+    motion = SimpleNamespace(duration=1.0, loops=loops, pose=lambda time: None)
+    motion.footfalls = lambda: [(0.999, "foot")]
+    landings = [links for _, _, links in sprites._frames(motion)]
+    assert landings.pop(0 if loops else -1) == ["foot"] and not any(landings)

@@ -106,13 +106,14 @@ def _frames(motion: Motion) -> list[_SpriteFrame]:
     """Divide a motion into frames. A loop's end is its start, so that gets no frame of its own."""
     count = int(np.clip(round(motion.duration * _FRAME_RATE), *_FRAME_COUNTS))
     ends = np.linspace(0, 1000 * motion.duration, count + 1).round().astype(int)
-    landings = motion.footfalls()
+    # A landing in the last half frame shows in a loop's first frame, or else in the last.
+    late = 0 if motion.loops else count - 1
+    landings = [(round(share * count), link) for share, link in motion.footfalls()]
     return [
         _SpriteFrame(
             motion.pose(motion.duration * index / count),
             max(milliseconds, 1),
-            # In a loop, a landing late in the last frame first shows in the first one.
-            [link for share, link in landings if round(share * count) % count == index],
+            [link for frame, link in landings if index == (frame if frame < count else late)],
         )
         for index, milliseconds in enumerate(np.diff(ends).tolist())
     ]
