@@ -137,6 +137,7 @@ class StartPool:
     """Trials that are drawn once, since drawing one for each episode would cost more than it."""
 
     def __init__(self, lanes: LaneSimulator, key: int, count: int) -> None:
+        """Draw `count` trials from the seed `key`, with their targets' paths, for the lanes."""
         self.trials = lanes.simulator.trials([key], count=count)
         self.paths: Any = self.trials.paths.astype(np.float32)
         self._values = lanes.start_values(self.trials)

@@ -18,6 +18,7 @@ from worlds.ground.terrain import columns_in_view, make_ground
 from worlds.loop.fluid import AIR_DENSITY
 from worlds.settings import World
 from worlds.solvers.colliders import colliders
+from worlds.standards import length_scale
 from worlds.tables.model import (
     ANGLE,
     EYE,
@@ -89,7 +90,7 @@ def build_model(
         "mass": frames.mass,
         "size": size,
         "root": creature.link_index(creature.root.name),
-        "touch_gap": _TOUCH_GAP * (size if size > 1 else min(4 * size, 1)),
+        "touch_gap": _TOUCH_GAP * length_scale(size),
     }
     legs, leg_of = list[Row](), dict[str, int]()
     if mannered:

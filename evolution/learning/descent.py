@@ -63,6 +63,7 @@ class Soap(Adam):
 
     def __init__(self, network: DenseNetwork) -> None:
         super().__init__(network)
+        # For each layer, the axes of its gradient's rows, and those of its columns.
         self._sides = [tuple(map(_Side, layer.shape)) for layer in network.layers]
 
     def _arrays(self) -> dict[str, Singles]:

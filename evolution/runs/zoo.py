@@ -98,8 +98,8 @@ def _read_rows(folder: Path) -> list[tuple[str, str, dict[str, float]]]:
 
 def _parsed(columns: Sequence[str], row: Mapping[str, str]) -> tuple[str, str, dict[str, float]]:
     """A row's name, gait and figures. Raises `ValueError` if the row is damaged."""
-    if not all(column in row for column in columns):
-        raise ValueError(f"the row has {len(row)} cells, and the heading {len(columns)}")
+    if lacking := [column for column in columns if column not in row]:
+        raise ValueError(f"the row has {len(row)} cells, and none for {quoted(lacking[0])}")
     name = row["name"]
     if name != Path(name).name:
         raise ValueError(f"{quoted(name)} is not the name of a file in {ZOO}")

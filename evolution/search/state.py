@@ -36,7 +36,7 @@ class SearchState:
         bounds = {
             "time": None,
             "generations": None,
-            "finals": self.schedule.finals or search.finals,
+            "finals": self.schedule.finals or search.finals,  # their size, if the clock settled it
         }
         return self.config.replace(search=search.replace(stages=stages, **bounds))
 

@@ -60,9 +60,10 @@ def draw_ground(
     pieces = 40  # between two marks
     x = np.linspace(posts[0], posts[-1], pieces * (len(posts) - 1) + 1)
     points = camera.place(np.column_stack([x, surface.height(x)]))
+    # The ground is below the view. A course may have a thin wall between two samples.
     if points[:, 1].min() > box.bottom and not surface.is_course:
         return
-    top, found = _draw_soil(canvas, camera, surface, x, points)
+    top, obstacles = _draw_soil(canvas, camera, surface, x, points)
     if origin is not None:
         for index, distance in enumerate(distances[:-1]):
             if round(distance / step) % 2:  # every other stretch between marks is darker
@@ -72,11 +73,11 @@ def draw_ground(
         for every, length, opacity in kinds:
             ticks = np.stack([points[::every], points[::every] + length * _DOWN], axis=1)
             canvas.segments(ticks, theme.fade(theme.GROUND_LINE, opacity), theme.TICK_WIDTH)
-        places = _clear_of_walls(camera, surface, posts) if found else points[::pieces]
+        places = _clear_of_walls(camera, surface, posts) if obstacles else points[::pieces]
         label_marks(canvas, camera, distances, places + 25 * _DOWN, theme.GROUND_INK)
     canvas.line(top + _DOWN, theme.GROUND_LINE, theme.SURFACE_WIDTH)
-    if found:
-        _draw_hurdles(canvas, camera.place(found.hurdles))
+    if obstacles:
+        _draw_hurdles(canvas, camera.place(obstacles.hurdles))
 
 
 def draw_strip_of_ground(canvas: Canvas, camera: Camera, surface: Surface) -> None:

@@ -77,11 +77,12 @@ def _count_obedience(model: Model, state: State) -> None:
 def give_commands(model: Model, state: State, parameters: Floats) -> None:
     """Count how the last tick obeyed, and bring the commands up to date for the next.
 
-    A jump that is asked for during another is dropped.
+    They come from the script, or at random, unless a player has taken hold of them. A new jump
+    has all its time left, a share of 1. One that is asked for during another is dropped.
     """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     _count_obedience(model, state)
-    tally.obedience_sum = where(tally.ticks > 0, tally.obedience_sum, 0.0)
+    tally.obedience_sum = where(tally.ticks > 0, tally.obedience_sum, 0.0)  # no tick has run
     slowest, fastest = scene.slowest, scene.fastest
     if scene.own_speeds:  # the controller's first two parameters are its range of speeds
         slowest, fastest = parameters[0], parameters[1]

@@ -23,7 +23,11 @@ _CRAWLING_RISE = 0.04  # body lengths by which a crawl may lift the centre of ma
 
 @compiled
 def count_stances(model: Model, state: State) -> None:
-    """For each leg that is down, add up the sine and cosine of the first leg's stride phase."""
+    """For each leg that is down, add up the sine and cosine of the first leg's stride phase.
+
+    These sums give the circular mean of when it bears weight. The phase counts strides since the
+    first leg last swung forward (its `beat`), and stops at 2 if that leg stops stepping.
+    """
     run, first = state.run[0], state.legs[0]
     run.stride_ticks = where(first.stride > 0, first.stride, run.stride_ticks)
     phase = least((state.tally[0].ticks - first.beat) / most(run.stride_ticks, 1), 2.0)
