@@ -1,8 +1,9 @@
 """Points and vectors, between a creature's own frame and its host space."""
 
 from numerics.compiled import compiled
-from worlds.frames import Vector
 from worlds.tables.host import Placement
+
+Vector = tuple[float, float]
 
 
 @compiled
