@@ -12,7 +12,8 @@ import evogait
 from tests.core.lane_rig import record_in_lanes
 from worlds.engines import open_lanes, open_simulator
 
-champion = evogait.load_champion("biped-keyframes")  # which needs inverse kinematics too
+evogait.load_config("biped-keyframes")  # whose keyframes need inverse kinematics
+champion = evogait.load_champion("biped-keyframes")
 simulator = open_simulator(champion)
 open_lanes(simulator, "lanes")
 record_in_lanes(simulator, champion.values, simulator.trials([0], 0.1, count=1))
