@@ -103,7 +103,7 @@ def test_what_may_not_touch_the_ground():
 
 @pytest.mark.parametrize("name", shipped("champion"))
 def test_champions_pass_the_audit(name, pytestconfig, tmp_path, monkeypatch):
-    """Without --whole-audits it gets only a few of the trials, and may not fall in them."""
+    """Without --whole-audits it gets a quarter of the trials, and may not fall in them."""
     champion = evogait.load_champion(name)
     body = champion.creature.replace(anatomy=None)
     if name in ON_COURSES:  # the course adds ground sensors, and its task spares the legs
@@ -116,9 +116,8 @@ def test_champions_pass_the_audit(name, pytestconfig, tmp_path, monkeypatch):
     assert (champion.world.gravity, champion.world.friction) == (9.81, 1)
     if not (whole := pytestconfig.getoption("whole_audits")):
         monkeypatch.setattr(command_trials, "_SHOVES", [0.5])  # no verdict rests on the largest
-    few = TRIALS // (8 if body.name in (*ANIMALS, "jansen") else 4)
     whole |= name == "cart-2"  # whose speed varies too much between starts
-    result = evogait.evaluate(champion, audit=True, trials=None if whole else few)
+    result = evogait.evaluate(champion, audit=True, trials=None if whole else TRIALS // 4)
     assert result.audit.passed, result.audit.reasons
     if name in PUBLISHED:
         assert result.speed >= PUBLISHED[name][4]
