@@ -9,7 +9,6 @@ python benchmarks/gaits.py shipped
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from typing import NamedTuple
 
 import evogait
 from creatures.geometry import body_length
+from evolution.workers.threads import all_cores
 
 PUBLISHED = {  # m/s: van de Panne and Fiume, "Sensor-Actuator Networks", SIGGRAPH 1993
     "crawler": 0.11,
@@ -133,7 +133,7 @@ def main(parts, description):
     parser.add_argument("part", choices=parts)
     parser.add_argument("--time", type=float, help="s for each search")
     parser.add_argument("--generations", type=int, help="for each search, in the place of a time")
-    parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument("--workers", type=int, default=all_cores())
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument("--keep", type=Path, help="keep the run folders here, and reuse any")
