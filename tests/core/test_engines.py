@@ -50,7 +50,6 @@ def test_the_champion_depends_on_neither_workers_nor_engine(config, tmp_path):
 
     # The reference is slow, so it gets every stage and round once, on trials of a few ticks.
     brief = ["search.generations=5", "search.finals=0.01", "task.duration=0.025", "trials.drop=0"]
-    brief.append("trials.iterations=2")
     compiled = files("compiled", *brief, workers=1)
     assert files("reference", *brief, workers=2, engine="reference") == compiled
 
