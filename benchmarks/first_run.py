@@ -18,7 +18,8 @@ import tempfile
 import time
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parents[1]
+from baseline import in_turns
+from gaits import ROOT
 
 
 def cold_wait(checkout):
@@ -53,17 +54,14 @@ def main():
     parser.add_argument("baseline", type=Path, help="a checkout to compare with")
     parser.add_argument("--turns", type=int, default=3)
     arguments = parser.parse_args()
-    checkouts = {"baseline": arguments.baseline.resolve(), "this checkout": HERE}
+    checkouts = {"baseline": arguments.baseline.resolve(), "this checkout": ROOT}
     for checkout in checkouts.values():  # as an installer would
         compileall.compile_dir(checkout, rx=re.compile(r"[/\\](\.venv|tests)[/\\]"), quiet=2)
-    waits = {name: [] for name in checkouts}
-    for _ in range(arguments.turns):
-        for name, checkout in checkouts.items():
-            waits[name].append(cold_wait(checkout))
-    for name, seconds in waits.items():
+    waits = in_turns(checkouts, range(arguments.turns), lambda name, _: cold_wait(checkouts[name]))
+    for name, seconds in zip(checkouts, waits, strict=True):
         each = ", ".join(f"{value:.1f}" for value in seconds)
         print(f"{name} ({commit_of(checkouts[name])}): {each} s")
-    before, now = map(statistics.median, waits.values())
+    before, now = map(statistics.median, waits)
     print(f"Ratio of the medians: {now / before:.2f}")
 
 

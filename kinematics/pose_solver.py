@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -41,8 +41,6 @@ class PoseSolver:
     `widths` says what each tip's goal is: 3 a position, 4 an orientation, 7 both, 0 nothing.
     """
 
-    _unchecked: ClassVar[Any] = None  # the machine code of `solve_rows`
-
     def __init__(self, chain: Chain, widths: Sequence[int], settings: SolverSettings) -> None:
         """Make the solvers' working tables, and compile or load the solver."""
         self.chain, self.settings, count = chain, settings, len(chain.names)
@@ -63,13 +61,8 @@ class PoseSolver:
         self._workspace = Workspace(self.problem, self.descent, new_swarm(count, chain.carries))
         self._targets, self._rows = np.zeros((1, sum(widths))), np.zeros((1, count + 2))
         self.target, self.row, self.values = self._targets[0], self._rows[0], self._rows[0, :count]
-        # numba takes as long to check these arguments' types as a solve does. They never change.
-        if PoseSolver._unchecked is None:
-            signature = tuple(
-                map(numba.typeof, (self._workspace, self._targets, self._rows, 0, False))
-            )
-            PoseSolver._unchecked = solve_rows.native(signature).get_overload(signature)
-        self._solve_rows = PoseSolver._unchecked
+        arguments = self._workspace, self._targets, self._rows, 0, False
+        self._solve_rows = solve_rows.unchecked(lambda: tuple(map(numba.typeof, arguments)))
         self._slice = 1 if settings.seconds else min(_SLICE, _BRIEF_STEPS[settings.method])
 
     def solve(self, brief: bool = False) -> bool:

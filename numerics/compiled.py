@@ -11,7 +11,7 @@ import linecache
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
@@ -90,6 +90,7 @@ class Entry:
         self.source = " ".join([name, own_file, *map(package_digest, [*packages, "numerics"])])
         """A text that changes whenever its code would."""
         self._natives: dict[Any, Any] = {}
+        self._unchecked: dict[Hashable, Any] = {}
         self._lock = threading.RLock()
 
     def native(self, signature: Any) -> Any:
@@ -98,6 +99,21 @@ class Entry:
             if signature not in self._natives:
                 self._natives[signature] = self._compile(signature)
         return self._natives[signature]
+
+    def unchecked(self, signature_of: Callable[[], tuple[Any, ...]], key: Hashable = None) -> Any:
+        """The machine code, to be called with no check of its arguments' types.
+
+        numba can take longer to work out the types than a call takes. So `signature_of` is asked
+        only once for each `key`, and every later call under that key must have those same types.
+        """
+        if key not in self._unchecked:
+            signature = signature_of()
+            self._unchecked[key] = self.native(signature).get_overload(signature)
+        return self._unchecked[key]
+
+    def as_argument(self, signature: Any) -> Any:
+        """The machine code, as a value that other compiled code can take without a look-up."""
+        return numba.types.CompileResultWAP(self.native(signature).overloads[signature.args])
 
     @property
     def loaded(self) -> Any:

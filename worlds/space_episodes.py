@@ -95,9 +95,8 @@ class SpaceEpisodes(Episodes):
         self._arguments = simulator.model, self._states, exchange, new_recording(blank, 0)
         self._call: Any = _take_turns
         if simulator.engine == "compiled":
-            # The types never change, and working them out would cost more than a step.
             signature = tuple(map(numba.typeof, self._arguments))
-            self._call = take_turns.native(signature).get_overload(signature)
+            self._call = take_turns.unchecked(lambda: signature, key=signature)
         weakref.finalize(self, _free, self._states)
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
