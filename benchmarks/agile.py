@@ -43,7 +43,7 @@ from viewer.play.rules import on_ground
 from worlds.audit import audit_trials
 from worlds.live import LiveTrial
 from worlds.simulator import Simulator
-from worlds.trials import Purpose, patience_in_play
+from worlds.trials import Purpose, recovery_time_in_play
 
 ANIMALS = "person", "dog", "horse", "raptor"
 DRAWN = [*sorted((Path(__file__).resolve().parent / "animals").glob("*.yaml")), "kangaroo"]
@@ -74,7 +74,8 @@ def gets_up(champion, simulator, plan):
     outcomes, rate = [], champion.controller.rate
     for number, tilt in enumerate(np.outer([-1, 1], np.linspace(45, 80, 8)).ravel()):
         trial = plan.only(number)
-        trial.table["tilt"], trial.table["patience"] = np.radians(tilt), patience_in_play(champion)
+        trial.table["tilt"] = np.radians(tilt)
+        trial.table["recovery_time"] = recovery_time_in_play(champion)
         live, stumbled = LiveTrial(simulator, champion.values, trial), False
         live.ask_speed(champion.speeds.walk)
         for _ in range(80):

@@ -129,10 +129,8 @@ def round_trip_seconds(config):
     """The median time for one batch of next to no work."""
     with open_workers(config, "compiled", CORES, None, "local") as workers:
         simulator, times = workers.simulator, []
-        genome, trial = (
-            simulator.controller.genes.size * [0.5],
-            simulator.trials([0], 0.01, count=1),
-        )
+        genome = simulator.controller.genes.size * [0.5]
+        trial = simulator.trials([0], 0.01, count=1)
         for _ in range(30):
             time.sleep(0.03)
             began = time.perf_counter()

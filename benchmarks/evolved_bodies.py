@@ -114,10 +114,8 @@ def rivals():
         if len(lengths) <= budget.links and sum(lengths) <= budget.length:
             for config in RIVALS:
                 for controller in ("san", evogait.load_config(config).controller.type):
-                    words, label = (
-                        at_task(config, name, controller),
-                        f"{config}-{name}-{controller}",
-                    )
+                    words = at_task(config, name, controller)
+                    label = f"{config}-{name}-{controller}"
                     row(label, [run(f"screen-{label}", 101, *words, seconds=SCREENING_SECONDS)])
 
 

@@ -40,7 +40,9 @@ class Pair:
 
     def start(self, rate=240, bend=0.0, draw=0.0):
         trial = self.episodes.simulator.trials([0], varied=False, rates=(rate,))
-        trial.table["drop"], trial.table["bend"], trial.table["bend_seed"] = 20, bend, draw
+        trial.table["drop"] = 20
+        trial.table["start_angle_spread"] = bend
+        trial.table["start_angle_seed"] = draw
         self.episodes.start_from(0, trial)
         self.episodes.begin()
         return self.episodes.present(0)

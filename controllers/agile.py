@@ -10,7 +10,7 @@ from pydantic import Field
 
 from controllers import agile_act
 from controllers import observations as kinds
-from controllers.agile_act import CURVE, FEATURES, KEPT, MOMENTS, OF_FOOT, OF_MOTOR, OUTPUTS
+from controllers.agile_act import CURVE, FEATURES, MOMENTS, OF_FOOT, OF_MOTOR, OUTPUTS, STATE
 from controllers.base import ControllerSettings, Decoded, Speeds
 from controllers.genes import Genes, Value
 from controllers.mlp import Width
@@ -133,7 +133,7 @@ class Agile(NetworkController):
         self._rising_widths = (
             [len(inputs), *settings.rising, len(outputs)] if settings.rising else []
         )
-        self.memory_size = len(KEPT) + CURVE + self._guides + 2 * len(self.motors)
+        self.memory_size = len(STATE) + CURVE + self._guides + 2 * len(self.motors)
         self.memory_size += sum(self._rising_widths) + sum(self.widths)
         network = _weights(inputs, settings.hidden, outputs)
         rising = _weights(inputs, settings.rising, outputs, "rising ") if settings.rising else []
@@ -188,7 +188,7 @@ class Agile(NetworkController):
         return [Value(gene, name, *ends, tunable=False) for gene, name, ends in named]
 
     def _body_parameters(self, creature: CompleteCreature, views: int) -> tuple[Floats, ...]:
-        """The parameters that no gene sets, of `agile_act`'s HEAD, MOTOR rows and FOOT rows."""
+        """The parameters that no gene sets, of `agile_act`'s HEADER, MOTOR and FOOT rows."""
         plan, ground = self.plan, geometry.ground_level(creature)
         centres = {k.name: geometry.mass_properties(creature, k) for k in creature.links}
         middle = sum(k.mass * k.centre[0] for k in centres.values()) / geometry.total_mass(creature)
@@ -235,10 +235,10 @@ class Agile(NetworkController):
 
     def guide_weights(self, memory: Floats) -> Floats:
         """Each guide's share in the blend, from one tick's memory."""
-        return memory[len(KEPT) + CURVE :][: self._guides]
+        return memory[len(STATE) + CURVE :][: self._guides]
 
     def is_rising(self, memory: Floats) -> bool:
-        return bool(memory[KEPT.rising] > 0)
+        return bool(memory[STATE.rising] > 0)
 
     def speeds(self, genome: Floats) -> Speeds:
         back, walk, run = (_SPEEDS[0] + np.ptp(_SPEEDS) * genome[: len(Speeds._fields)]) * self.unit
@@ -258,7 +258,7 @@ class Agile(NetworkController):
         rows = self._head, self._of_feet, self.widths, self._rising_widths
         head, of_feet, widths, rising_widths = (np.tile(row, (count, 1)) for row in rows)
         usual = np.hstack([ranges, head, of_motors, of_feet, guides, widths, weights])
-        usual[:, agile_act.HEAD.rising_start] = usual.shape[1]
+        usual[:, agile_act.HEADER.rising_start] = usual.shape[1]
         parameters = np.hstack([usual, rising_widths, rising])
         return Decoded(parameters, self._tuning.scaled_servos(gains), self._tuning.bands(count))
 

@@ -13,7 +13,7 @@ from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import CompleteCreature
 from creatures.parts import Actuator, AngularActuator
 from kinematics.rotations import hermite
-from numerics.branching import some, where
+from numerics.branching import any_lane, where
 from numerics.compiled import Entry
 from numerics.elementary import floor
 from numerics.records import Floats
@@ -83,7 +83,7 @@ def act(
     last = passed % keys
     for key in range(keys):
         here = last == key
-        if some(here):
+        if any_lane(here):
             for actuator in range(len(commands)):
                 own = parameters[keys * actuator :]
                 eased = hermite(own[key], own[(key + 1) % keys], place - passed)

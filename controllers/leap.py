@@ -19,7 +19,7 @@ from creatures.body_plans import body_plan, gait_time
 from creatures.creature import CompleteCreature
 from creatures.geometry import GRAVITY
 from creatures.link_tree import LinkTree
-from numerics.branching import in_lane, most, where
+from numerics.branching import in_lane, maximum, where
 from numerics.compiled import Entry
 from numerics.elementary import clamp, floor
 from numerics.records import Floats
@@ -33,7 +33,7 @@ _SPIN = {"air spin": (-1.0, 1.0), "ground spin": (-1.0, 1.0)}
 _MOTOR = {"delay": (0.0, 1.0)} | _POSES | _LEAN | _SPIN | GAINS
 _TRUNK = (("lean", kinds.ANGLE), ("spin", kinds.ANGULAR_VELOCITY), ("rise", kinds.VY))
 _OF_TRUNK = places(*(name for name, _ in _TRUNK))
-_HEAD = places("feet", "period", "landing speed", *_TIMING)
+_HEADER = places("feet", "period", "landing speed", *_TIMING)
 _OWN = places("drawn", "delay", *_POSES, *_LEAN, *_SPIN)  # each motor's parameters
 _ALOFT = 0  # the memory's only place
 _FIRST_PUSH = 0.2  # of a period
@@ -65,19 +65,20 @@ def act(
 
     `memory` is 1 from the push until a foot lands, and then fades to 0 as the body crouches.
     """
-    feet, period = int(in_lane(parameters[_HEAD.feet], 0)), parameters[_HEAD.period]
+    feet, period = int(in_lane(parameters[_HEADER.feet], 0)), parameters[_HEADER.period]
     trunk, down = inputs[len(inputs) - feet - len(_OF_TRUNK) :], 0.0 * time
     for foot in range(feet):
-        down = most(down, trunk[len(_OF_TRUNK) + foot])
+        down = maximum(down, trunk[len(_OF_TRUNK) + foot])
     lean, spin = trunk[_OF_TRUNK.lean], trunk[_OF_TRUNK.spin]
     turns = time / period + (1 - _FIRST_PUSH)
     since = (turns - floor(turns)) * period  # s since the last push began
-    is_pushing = since < parameters[_HEAD.push]
-    aloft = where(is_pushing, 1.0, most(memory[_ALOFT] - down * dt / parameters[_HEAD.settle], 0.0))
-    falling = clamp(-trunk[_OF_TRUNK.rise] / parameters[_HEAD.landing_speed], 0.0, 1.0)
+    is_pushing = since < parameters[_HEADER.push]
+    settling = maximum(memory[_ALOFT] - down * dt / parameters[_HEADER.settle], 0.0)
+    aloft = where(is_pushing, 1.0, settling)
+    falling = clamp(-trunk[_OF_TRUNK.rise] / parameters[_HEADER.landing_speed], 0.0, 1.0)
     falling = where((down > 0) | (aloft < 1), 1.0, falling)
     for motor in range(len(commands)):
-        own = parameters[len(_HEAD) + len(_OWN) * motor :]
+        own = parameters[len(_HEADER) + len(_OWN) * motor :]
         crouch, tuck = own[_OWN.crouch], own[_OWN.tuck]
         in_air = tuck + falling * (own[_OWN.reach] - tuck)
         in_air = in_air + own[_OWN.air_lean] * lean + own[_OWN.air_spin] * spin
@@ -118,7 +119,7 @@ class Leap(FittedController):
         self.genes = SketchedGenes(values, sketch, settings.spread)
 
     def decode(self, genomes: Floats) -> Decoded:
-        """Lay each genome out as a `_HEAD` and each motor's `_OWN`, in seconds and commands."""
+        """Lay each genome out as a `_HEADER` and each motor's `_OWN`, in seconds and commands."""
         count, scaled = len(genomes), self.genes.scale(genomes)
         own, gains = np.split(scaled[:, self._places], [-len(GAINS)], axis=2)
         columns = [(motor.drawn, motor.per_radian, motor.evened) for motor in self._motors]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from controllers.base import FittedController
 from controllers.genes import Value
-from numerics.branching import in_lane, most
+from numerics.branching import in_lane, maximum
 from numerics.compiled import Entry, compiled
 from numerics.elementary import tanh
 from numerics.records import Floats
@@ -31,7 +31,7 @@ def feed_forward(widths: Floats, weights: Floats, nodes: Floats, rectified: bool
                 above[node] += value * row[node]
         if layer < len(widths) - 1:
             for node in range(count):
-                above[node] = most(above[node], 0.0) if rectified else tanh(above[node])
+                above[node] = maximum(above[node], 0.0) if rectified else tanh(above[node])
         below, weights, width = above, weights[(width + 1) * count :], count
 
 

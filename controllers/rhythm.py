@@ -36,7 +36,7 @@ from creatures.body_plans import body_plan, gait_length, gait_time
 from creatures.creature import CompleteCreature, Creature
 from creatures.footfalls import Pattern, fastest_gait, gaits_of, pattern_of
 from creatures.geometry import GRAVITY
-from numerics.branching import in_lane, least, most
+from numerics.branching import in_lane, maximum, minimum
 from numerics.compiled import Entry, compiled
 from numerics.elementary import clamp, floor, sin_cos
 from numerics.records import Floats
@@ -45,7 +45,7 @@ from storage.schema import AnyCase, Invalid, Number
 _TRUNK = (("lean", kinds.ANGLE), ("spin", kinds.ANGULAR_VELOCITY), ("speed", kinds.VX))
 _MOTOR_VALUES = (*WAVE, *SWING, *STANCE, *TOUCH)
 _OF_TRUNK = places(*(name for name, _ in _TRUNK))
-_HEAD = places("feet", *CLOCK, "per rise")  # the last is 1 / a full rise
+_HEADER = places("feet", *CLOCK, "per rise")  # the last is 1 / a full rise
 _MOTOR = places("drawn", "phase", *_MOTOR_VALUES)
 _CLOCK_VIEW, _MOTOR_VIEW = places(*CLOCK_VIEW), places(*MOTOR_VIEW)
 _PHASE = 0  # the clock's place in the memory
@@ -145,26 +145,26 @@ def act(
     """Command each motor from its wave and its reflexes, and advance the clock.
 
     `memory` holds the clock's phase, how firmly each foot is down, and each ground sensor's view.
-    `parameters` has the `_HEAD`, then a `_CLOCK_VIEW` for each view, and then for each motor its
+    `parameters` has the `_HEADER`, then a `_CLOCK_VIEW` for each view, and then for each motor its
     `_MOTOR`, a weight for each foot, and a `_MOTOR_VIEW` for each view.
     """
-    feet, rate = int(in_lane(parameters[_HEAD.feet], 0)), parameters[_HEAD.rate]
+    feet, rate = int(in_lane(parameters[_HEADER.feet], 0)), parameters[_HEADER.rate]
     down, views = memory[_PHASE + 1 :], memory[_PHASE + 1 + feet :]
     trunk = inputs[len(inputs) - len(views) - feet - len(_OF_TRUNK) :]
     touches, rises = trunk[len(_OF_TRUNK) :], trunk[len(_OF_TRUNK) + feet :]
     for foot in range(feet):
-        down[foot] += (touches[foot] - down[foot]) * least(dt * rate / _TOUCH_LAG, 1.0)
-    grown = least(time * rate / parameters[_HEAD.run_up], 1.0)
-    faded_in = least(time * rate / _FADE_IN, 1.0)
-    excess_speed = trunk[_OF_TRUNK.speed] - grown * parameters[_HEAD.speed]
-    size = parameters[_HEAD.opening] + (1 - parameters[_HEAD.opening]) * grown
-    clock, hurry = memory[_PHASE] + parameters[_HEAD.phase], 1.0
+        down[foot] += (touches[foot] - down[foot]) * minimum(dt * rate / _TOUCH_LAG, 1.0)
+    grown = minimum(time * rate / parameters[_HEADER.run_up], 1.0)
+    faded_in = minimum(time * rate / _FADE_IN, 1.0)
+    excess_speed = trunk[_OF_TRUNK.speed] - grown * parameters[_HEADER.speed]
+    size = parameters[_HEADER.opening] + (1 - parameters[_HEADER.opening]) * grown
+    clock, hurry = memory[_PHASE] + parameters[_HEADER.phase], 1.0
     if len(views):
         sine, cosine = sin_cos(2 * math.pi * clock)
         for view in range(len(views)):
-            rise = clamp(rises[view] * parameters[_HEAD.per_rise], -1.0, 1.0)
-            views[view] += (rise - views[view]) * least(dt * rate / _VIEW_LAG, 1.0)
-            weights = parameters[len(_HEAD) + len(_CLOCK_VIEW) * view :]
+            rise = clamp(rises[view] * parameters[_HEADER.per_rise], -1.0, 1.0)
+            views[view] += (rise - views[view]) * minimum(dt * rate / _VIEW_LAG, 1.0)
+            weights = parameters[len(_HEADER) + len(_CLOCK_VIEW) * view :]
             steady = weights[_CLOCK_VIEW.hurry] + weights[_CLOCK_VIEW.hurry_cos] * cosine
             hurry += views[view] * (steady + weights[_CLOCK_VIEW.hurry_sin] * sine)
             size += views[view] * weights[_CLOCK_VIEW.size]
@@ -173,12 +173,12 @@ def act(
         stance = 0.0
         for foot in range(feet):
             stance += own[len(_MOTOR) + foot] * down[foot]
-        stance = least(stance, 1.0)
+        stance = minimum(stance, 1.0)
         sine, cosine = sin_cos(2 * math.pi * (clock + own[_MOTOR.phase]))
         reflex = _reflex(own, trunk, excess_speed, stance)
         for view in range(len(views)):
             weights = own[len(_MOTOR) + feet + len(_MOTOR_VIEW) * view :]
-            lift = weights[_MOTOR_VIEW.lift] * most(-sine, 0.0)  # while the leg swings
+            lift = weights[_MOTOR_VIEW.lift] * maximum(-sine, 0.0)  # while the leg swings
             reflex += views[view] * (weights[_MOTOR_VIEW.rest] + lift)
         motion = own[_MOTOR.rest] + size * _wave(own, sine, cosine) + reflex
         commands[motor] = clamp(own[_MOTOR.drawn] + faded_in * motion, -1.0, 1.0)
@@ -211,7 +211,7 @@ def _reflex(own: Floats, trunk: Floats, excess_speed: float, stance: float) -> f
 def _first_column(motor: int, feet: int, views: int) -> int:
     """Where a motor's own parameters begin."""
     each_motor = len(_MOTOR) + feet + len(_MOTOR_VIEW) * views
-    return len(_HEAD) + len(_CLOCK_VIEW) * views + each_motor * motor
+    return len(_HEADER) + len(_CLOCK_VIEW) * views + each_motor * motor
 
 
 class Rhythm(FittedController):

@@ -15,9 +15,9 @@ from creatures.limbs import BodyPlan, Limb
 Ranges = dict[str, tuple[float, float]]
 
 
-def _each_way(share: float = 1.0, **most: float) -> Ranges:
+def _each_way(share: float = 1.0, **limits: float) -> Ranges:
     """A range of ± `share` × its value for each keyword, named with spaces for underscores."""
-    return {name.replace("_", " "): (-share * each, share * each) for name, each in most.items()}
+    return {name.replace("_", " "): (-share * each, share * each) for name, each in limits.items()}
 
 
 CLOCK: Ranges = {

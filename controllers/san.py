@@ -14,7 +14,7 @@ from controllers.genes import Genes, Value
 from controllers.tuning import Tuning, actuator_gene
 from creatures.creature import CompleteCreature
 from creatures.geometry import body_length, centre_height
-from numerics.branching import some, where
+from numerics.branching import any_lane, where
 from numerics.compiled import Entry, compiled
 from numerics.elementary import clamp
 from numerics.records import Floats
@@ -83,7 +83,7 @@ def _add_weights(sources: Floats, weights: Floats, sums: Floats) -> None:
     """Add each source's row of `weights` to the sums, if it is on. Sources are 0 or 1."""
     for source in range(len(sources)):
         value = sources[source]
-        if some(value != 0.0):
+        if any_lane(value != 0.0):
             row = weights[source * len(sums) :]
             for node in range(len(sums)):
                 sums[node] += value * row[node]

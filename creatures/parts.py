@@ -38,7 +38,7 @@ def _parse_colour(value: object) -> str:
     if code := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", text):
         return f"#{code[1] or code[2]}"
     if text not in ImageColor.colormap:
-        advice = suggest(text, ImageColor.colormap, most=6)
+        advice = suggest(text, ImageColor.colormap, limit=6)
         raise Invalid(f'{quoted(value)} is no code like "#e8714a", and no CSS name; {advice}')
     return text
 

@@ -1,6 +1,6 @@
 """What a plug-in's `act` computes with. Each function takes plain numbers and lanes alike."""
 
-from numerics.branching import least, most, negated, some, where
+from numerics.branching import any_lane, maximum, minimum, negated, where
 from numerics.compiled import compiled
 from numerics.elementary import atan2, clamp, floor, sin, sin_cos, sqrt, tanh
 
@@ -19,6 +19,8 @@ __all__ = [
     "tanh",
     "where",
 ]
+
+least, most, some = minimum, maximum, any_lane
 
 
 @compiled

@@ -52,7 +52,7 @@ def replay(
     if not champions:
         raise InputError("give at least one champion")
     check_arguments(duration=duration)
-    read_size = partial(parse_size, least=SMALLEST_FRAME) if sprites else parse_size
+    read_size = partial(parse_size, min_side=SMALLEST_FRAME) if sprites else parse_size
     pixels, seconds = None if size is None else read_size(size), duration and float(duration)
     path = None if export is None else Path(export)
     if stride and not (path and path.suffix.lower() == ".png"):

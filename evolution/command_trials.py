@@ -35,7 +35,7 @@ def speed_range(simulator: Simulator, genome: Floats) -> Speeds:
         return own
     scene = simulator.model.scene[0]
     scripted = [float(line.speed) for line in simulator.model.script]
-    asked = scripted or [float(scene.slowest), float(scene.fastest)]
+    asked = scripted or [float(scene.slowest_command), float(scene.fastest_command)]
     walk, run = float(np.sqrt(_WALKING_FROUDE * GRAVITY * scene.gait_length)), max(0.0, *asked)
     return Speeds(min(0.0, *asked), min(walk, run), run)
 

@@ -116,7 +116,7 @@ def _emit_some(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @emitted(lambda context, test: types.boolean(types.unliteral(test)), _emit_some)
-def some(test: Any) -> bool:
+def any_lane(test: Any) -> bool:
     """Whether the test holds in any lane. Skip work on this only if it changes no other lane."""
     return bool(test.values.any() if isinstance(test, Mask) else test)
 
@@ -136,7 +136,7 @@ def _type_extreme(context: Any, a: Any, b: Any) -> Any:
 
 
 def _emit_extreme(beats: Any) -> Callable[..., Any]:
-    """The instructions for `most` or `least`: the second number if it `beats` the first."""
+    """The instructions for `maximum` or `minimum`: the second number if it `beats` the first."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         a, b = values
@@ -147,13 +147,13 @@ def _emit_extreme(beats: Any) -> Callable[..., Any]:
 
 
 @emitted(_type_extreme, _emit_extreme(operator.gt))
-def most(a: Any, b: Any) -> Any:
+def maximum(a: Any, b: Any) -> Any:
     """`max(a, b)`, lane by lane."""
     return where(b > a, b, a)
 
 
 @emitted(_type_extreme, _emit_extreme(operator.lt))
-def least(a: Any, b: Any) -> Any:
+def minimum(a: Any, b: Any) -> Any:
     """`min(a, b)`, lane by lane."""
     return where(b < a, b, a)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from numerics.branching import by_number, emitted, least, most, where
+from numerics.branching import by_number, emitted, maximum, minimum, where
 from numerics.compiled import compiled
 from numerics.lane_types import llvm_function
 from numerics.lanes import Lanes
@@ -37,7 +37,7 @@ floor = by_number(math.floor, _exactly_rounded("floor"))
 @compiled
 def clamp(value: float, low: float, high: float) -> float:
     """The value, brought within `low` to `high`, lane by lane."""
-    return least(most(value, low), high)
+    return minimum(maximum(value, low), high)
 
 
 @compiled
@@ -66,9 +66,9 @@ def _series_sin(angle: float) -> float:
 @compiled
 def _series_atan2(y: float, x: float) -> float:
     """`atan2` by its Taylor series, once the angle has been folded to within 22.5° of 0."""
-    small, large = least(abs(x), abs(y)), most(abs(x), abs(y))
+    small, large = minimum(abs(x), abs(y)), maximum(abs(x), abs(y))
     wide = small > large * (math.sqrt(2) - 1)
-    ratio = where(wide, small - large, small) / most(where(wide, small + large, large), 1e-37)
+    ratio = where(wide, small - large, small) / maximum(where(wide, small + large, large), 1e-37)
     square = ratio * ratio
     series = 1 / 7 - square * (1 / 9 - square * (1 / 11 - square * (1 / 13)))
     angle = ratio - ratio * square * (1 / 3 - square * (1 / 5 - square * series))

@@ -77,10 +77,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some_of(names: Sequence[str], most: int = 10) -> str:
+def some_of(names: Sequence[str], limit: int = 10) -> str:
     """The first few names with commas between them, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
 
 
 def first_line(error: BaseException) -> str:
@@ -88,15 +88,15 @@ def first_line(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}"
 
 
-def suggest(wrong: object, valid: Iterable[str], most: int = 40) -> str:
+def suggest(wrong: object, valid: Iterable[str], limit: int = 40) -> str:
     """The nearest valid name, or the list of them, as the end of a message."""
     names = {name.casefold(): name for name in valid}
     if not names:
         return "there are none to choose from"
     if nearest := difflib.get_close_matches(str(wrong)[:100].casefold(), names, n=1):
         return f"did you mean '{names[nearest[0]]}'?"
-    listed = ", ".join(list(names.values())[:most])
-    return f"choose from {listed}{', …' if len(names) > most else ''}"
+    listed = ", ".join(list(names.values())[:limit])
+    return f"choose from {listed}{', …' if len(names) > limit else ''}"
 
 
 def missing_extra(what: str, extra: str) -> InputError:

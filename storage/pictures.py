@@ -84,10 +84,8 @@ def _as_srgb(image: Image.Image, longest: int) -> Image.Image:
     image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
     if profile:
         try:
-            theirs, ours = (
-                ImageCms.ImageCmsProfile(io.BytesIO(profile)),
-                ImageCms.createProfile("sRGB"),
-            )
+            theirs = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            ours = ImageCms.createProfile("sRGB")
             mode = "RGB" if is_cmyk else "RGBA"
             image = ImageCms.profileToProfile(image, theirs, ours, outputMode=mode) or image
         except (OSError, ImageCms.PyCMSError):
@@ -116,9 +114,9 @@ def stored_picture(url: str) -> Image.Image:
     return decode_picture(data_url_bytes(url), limits.PICTURE_SIDE)[0]
 
 
-def enlarged(image: Image.Image, least: int) -> Image.Image:
-    """A picture with at least this many pixels along its longer side. Pixel art stays crisp."""
-    factor = math.ceil(least / max(image.size))
+def enlarged(image: Image.Image, min_side: int) -> Image.Image:
+    """A picture with at least `min_side` pixels along its longer side. Pixel art stays crisp."""
+    factor = math.ceil(min_side / max(image.size))
     return image.resize((factor * image.width, factor * image.height), Image.Resampling.NEAREST)
 
 

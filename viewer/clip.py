@@ -126,7 +126,7 @@ class Clip:
     @property
     def is_commanded(self) -> bool:
         """Tell whether its trial asks it for speeds and jumps."""
-        return bool(self.simulator.model.scene[0].commanded)
+        return bool(self.simulator.model.scene[0].gives_commands)
 
     @functools.cached_property
     def trunk(self) -> int:

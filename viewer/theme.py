@@ -122,7 +122,7 @@ def series(index: int) -> Colour:
     return mix(rgb(_SERIES[place]), INK, 0.25 * (lap % 3))
 
 
-def round_step(least: float) -> float:
-    """Return the smallest of 1, 2 or 5 times a power of ten that is `least` or more."""
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(power * each for each in (1, 2, 5, 10) if power * each >= least * (1 - 1e-9))
+def round_step(at_least: float) -> float:
+    """Return the smallest of 1, 2 or 5 times a power of ten that is `at_least` or more."""
+    power = 10.0 ** math.floor(math.log10(at_least))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= at_least * (1 - 1e-9))

@@ -121,7 +121,7 @@ class View:
         canvas.rect(box, fill, 7)
         if label:
             ink = theme.PAPER if on else theme.INK
-            canvas.text(label, box.centre, theme.SMALL + 1, ink, "centre", most=box.width - 6)
+            canvas.text(label, box.centre, theme.SMALL + 1, ink, "centre", max_width=box.width - 6)
         self.buttons[name or label] = box, action
 
     def sheet(self, canvas: Canvas, width: float, height: float) -> Box:
@@ -144,17 +144,19 @@ class View:
         canvas.text("Keys", (card.x, card.y + 8), theme.LARGE - 3, bold=True)
         for row, (key, meaning) in enumerate(self.keys):
             y = card.y + 50 + line * row
-            canvas.text(key, (card.x, y), colour=theme.ACCENT, bold=True, most=180)
-            canvas.text(meaning, (card.x + 190, y), most=card.width - 190)
+            canvas.text(key, (card.x, y), colour=theme.ACCENT, bold=True, max_width=180)
+            canvas.text(meaning, (card.x + 190, y), max_width=card.width - 190)
 
 
 def heading(canvas: Canvas, box: Box, words: str, note: str = "") -> Box:
     """Title a panel, and return the room that is left in it."""
     inner = box.inset(theme.MARGIN, 12, theme.MARGIN, 12)
-    title = canvas.text(words, (inner.x, inner.y + 9), bold=True, most=inner.width)
+    title = canvas.text(words, (inner.x, inner.y + 9), bold=True, max_width=inner.width)
     if note:
         room = inner.right - title.right - 12
-        canvas.text(note, (inner.right, inner.y + 10), theme.SMALL, theme.MUTED, "right", most=room)
+        canvas.text(
+            note, (inner.right, inner.y + 10), theme.SMALL, theme.MUTED, "right", max_width=room
+        )
     return inner.inset(0, 28, 0, 0)
 
 
@@ -164,8 +166,10 @@ def rule(canvas: Canvas, box: Box, side: str) -> None:
     canvas.fill(box._replace(**{"height" if side == "top" else "width": thin}), theme.RULE)
 
 
-def badge(canvas: Canvas, at: Point, words: str, colour: theme.Colour, most: float = 1e4) -> None:
+def badge(
+    canvas: Canvas, at: Point, words: str, colour: theme.Colour, max_width: float = 1e4
+) -> None:
     """Draw a short notice in a pill, centred on a point."""
-    width = min(canvas.measure(words, theme.SMALL + 1) + 26, most)
+    width = min(canvas.measure(words, theme.SMALL + 1) + 26, max_width)
     canvas.rect(Box(at[0] - width / 2, at[1] - 13, width, 26), colour, 13)
-    canvas.text(words, at, theme.SMALL + 1, theme.PAPER, "centre", most=width - 20)
+    canvas.text(words, at, theme.SMALL + 1, theme.PAPER, "centre", max_width=width - 20)

@@ -60,6 +60,6 @@ def _holding_still(simulator: Simulator, batch: Batch, state: State) -> Simulato
         held.model = model._replace(scene=copy.copy(model.scene))
         held.model.scene[0].torque_drive = False
     actuators, servos = np.asarray(model.actuators), np.asarray(batch.genomes.servos)[0]
-    targets = np.asarray(state.actuators)["target"] + actuators["drawn"]
+    targets = np.asarray(state.actuators)["target"] + actuators["rest_reading"]
     servos["low"] = servos["high"] = np.where(actuators["holds_speed"], 0.0, targets)
     return held

@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import most
+from numerics.branching import maximum
 from numerics.compiled import compiled
 from numerics.elementary import clamp, sqrt, tiny
 from numerics.records import Table
@@ -58,7 +58,7 @@ def joint_angle(part: Attachment, links: Table[LinkState]) -> float:
 def past_limit(joint: JointSpec, links: Table[LinkState]) -> float:
     """How far a joint is beyond its limits. It is below 0 within them."""
     angle = joint_angle(joint, links)
-    return most(angle - joint.high, joint.low - angle)
+    return maximum(angle - joint.high, joint.low - angle)
 
 
 @compiled

@@ -104,7 +104,7 @@ class Inspector:
         """What the audit keeps of the trial, once all of it has been read."""
         last, scene = self._moments[self._end].tally, self._simulator.model.scene[0]
         way = 0 if blew_up else self._task.direction or 1
-        margin = _ENERGY_MARGIN * scene.mass * max(scene.gravity, GRAVITY) * scene.size
+        margin = _ENERGY_MARGIN * scene.mass * max(scene.gravity, GRAVITY) * scene.body_length
         return Inspection(
             window_score=way * self._score(*self._window),
             early_score=way * self._score(*self._early),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from controllers.base import Act
-from numerics.branching import in_lane, negated, some
+from numerics.branching import any_lane, in_lane, negated
 from numerics.compiled import Entry, compiled, compiled_apart
 from numerics.lanes import Singles
 from numerics.primitives import take_number
@@ -129,14 +129,14 @@ def _work_in_lanes(
     run.idle = True
     while not queue.stop[0]:
         _refill(model, state, phenotype, queue, slots)
-        if not some(negated(run.idle)):
+        if not any_lane(negated(run.idle)):
             return
         for _ in range(_TICKS_BETWEEN_REFILLS):
             tick(model, state, act, phenotype, queue.paths, None)
             ended = is_over(state) & negated(run.idle)
-            if some(ended):
+            if any_lane(ended):
                 _collect(model, state, queue, slots, ended)
-                if not some(negated(run.idle)):
+                if not any_lane(negated(run.idle)):
                     break
 
 

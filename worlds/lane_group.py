@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 from numba import types
-from numba.core.types.function_type import CompileResultWAP
 
 from controllers.base import Act, act_signature
 from controllers.network import NetworkController
@@ -29,11 +28,10 @@ from worlds.tables.model import Model
 from worlds.tables.state import Phenotype, State, Trial
 
 _REWARD_LINES = len(lane_fields(Reward))
-_loops: dict[int, Any] = {}  # by width
 
 
 @by_reference
-class Herd(NamedTuple):
+class GroupTables(NamedTuple):
     """The copies' states, and what passes in and out of them."""
 
     blocks: Singles  # for each pack's worth of copies: the lines of its state, then of its reward
@@ -64,7 +62,7 @@ def _step_blocks(
     state: State,
     phenotype: Phenotype,
     reward: Table[Reward],
-    herd: Herd,
+    group: GroupTables,
     obey: Act,
     look: Act,
     ticks: int,
@@ -73,21 +71,21 @@ def _step_blocks(
 
     Threads take blocks until none is left. They share the pack, and only read it.
     """
-    width = herd.blocks.shape[2]
+    width = group.blocks.shape[2]
     while True:
-        number = take_number(herd.next_block)
-        if number >= len(herd.blocks):
+        number = take_number(group.next_block)
+        if number >= len(group.blocks):
             return
-        block, first = herd.blocks[number], number * width
-        own, lanes = relocated(state, state.run, block), min(width, len(herd.seen) - first)
+        block, first = group.blocks[number], number * width
+        own, lanes = relocated(state, state.run, block), min(width, len(group.seen) - first)
         earned = relocated(reward, reward, block[-_REWARD_LINES:])[0]
         for lane in range(lanes):
-            write_lane(block, herd.action_lines, lane, herd.actions[first + lane])
+            write_lane(block, group.action_lines, lane, group.actions[first + lane])
         for _ in range(ticks):
-            rewarded_tick(model, own, obey, phenotype, herd.paths, None, earned)
+            rewarded_tick(model, own, obey, phenotype, group.paths, None, earned)
         _look(model, own, phenotype, look)
         for lane in range(lanes):
-            _read_lane(block, herd.seen_lines, lane, herd.seen[first + lane])
+            _read_lane(block, group.seen_lines, lane, group.seen[first + lane])
 
 
 def _begin_copies(
@@ -95,7 +93,7 @@ def _begin_copies(
     state: State,
     phenotype: Phenotype,
     slots: LaneSlots,
-    herd: Herd,
+    group: GroupTables,
     look: Act,
     copies: Integers,
     starts: Singles,
@@ -104,23 +102,23 @@ def _begin_copies(
 
     `begin` costs as much for one lane as for all, so copies of several blocks begin together.
     """
-    width, first_line, done = herd.blocks.shape[2], slots.state[0], 0
+    width, first_line, done = group.blocks.shape[2], slots.state[0], 0
     while done < len(copies):
-        substeps, lanes = herd.substeps[copies[done] // width], 0
+        substeps, lanes = group.substeps[copies[done] // width], 0
         for copy in copies[done : done + width]:
-            if herd.substeps[copy // width] != substeps:
+            if group.substeps[copy // width] != substeps:
                 break
             write_lane(slots.values, slots.start, lanes, starts[done + lanes])
             lanes += 1
         state.trial[0].substeps = substeps
-        begin(model, state, phenotype, herd.paths, None)
+        begin(model, state, phenotype, group.paths, None)
         _look(model, state, phenotype, look)
         for lane in range(lanes):
             copy = copies[done + lane]
-            block, own_lane = herd.blocks[copy // width], copy % width
+            block, own_lane = group.blocks[copy // width], copy % width
             for line in slots.state:
                 block[line - first_line, own_lane] = slots.values[line, lane]
-            _read_lane(block, herd.seen_lines, own_lane, herd.seen[copy])
+            _read_lane(block, group.seen_lines, own_lane, group.seen[copy])
         done += lanes
 
 
@@ -191,7 +189,7 @@ class LaneGroup:
         self.actions = np.zeros((count, len(outputs)), np.float32)
         self.seen = np.zeros((count, ends[-1]), np.float32)
         work = self.blocks, substeps, np.zeros(1, np.int64), pool.paths
-        self._herd = Herd(*work, self.actions, outputs, self.seen, np.concatenate(lines))
+        self._group = GroupTables(*work, self.actions, outputs, self.seen, np.concatenate(lines))
         self._step, self._begin, self._obey, self._look = self._prepared()
         # A restart leaves alone what the lanes of a block share, so each block begins whole.
         for each, block in zip(*np.unique(substeps, return_index=True), strict=True):
@@ -235,7 +233,7 @@ class LaneGroup:
 
     def step(self) -> None:
         """Every copy takes its action. This thread works through the blocks, with the others."""
-        self._herd.next_block[0] = 0
+        self._group.next_block[0] = 0
         jobs = [self._helpers.submit(self._work) for _ in range(self._threads - 1)]
         self._work()
         for job in jobs:
@@ -244,31 +242,34 @@ class LaneGroup:
 
     def _work(self) -> None:
         with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
-            self._step(*self._tables, self._herd, self._obey, self._look, self._controller.ticks)
+            self._step(*self._tables, self._group, self._obey, self._look, self._controller.ticks)
 
     def begin(self, copies: Integers, starts: Singles) -> None:
         """The copies with these numbers each begin a trial, from their row of the pool's starts."""
         with np.errstate(all="ignore"):
-            self._begin(*self._tables[:3], self._slots, self._herd, self._look, copies, starts)
+            self._begin(*self._tables[:3], self._slots, self._group, self._look, copies, starts)
 
     def _prepared(self) -> tuple[Any, ...]:
         """The step, the restart, and the controller's `obey` and `look`, compiled or loaded."""
         acts, width = (self._controller.obey, self._controller.look), self._lanes.width
         if self._lanes.simulator.engine == "reference":
             return tuple(each.python for each in (step_blocks, begin_copies, *acts))
-        act = act_signature(width)
-        if width not in _loops:
-            slots, herd = numba.typeof(self._slots), numba.typeof(self._herd)
-            tables, function = self._pack.types, types.FunctionType(act)
-            step = *tables, herd, function, function, types.int64
-            restart = *tables[:3], slots, herd, function, types.int64[::1], types.float32[:, ::1]
-            _loops[width] = [
-                entry.native(signature).get_overload(signature)
-                for entry, signature in ((step_blocks, step), (begin_copies, restart))
-            ]
-        # Looking up a dispatcher's address at each call would cost as much as a step.
-        addresses = (CompileResultWAP(each.native(act).overloads[act.args]) for each in acts)
-        return *_loops[width], *addresses
+        return (
+            step_blocks.unchecked(self._step_signature, key=width),
+            begin_copies.unchecked(self._begin_signature, key=width),
+            *(each.as_argument(act_signature(width)) for each in acts),
+        )
+
+    def _step_signature(self) -> tuple[Any, ...]:
+        """numba's types for the arguments of `_step_blocks`."""
+        act = types.FunctionType(act_signature(self._lanes.width))
+        return *self._pack.types, numba.typeof(self._group), act, act, types.int64
+
+    def _begin_signature(self) -> tuple[Any, ...]:
+        """numba's types for the arguments of `_begin_copies`."""
+        act = types.FunctionType(act_signature(self._lanes.width))
+        slots, group = numba.typeof(self._slots), numba.typeof(self._group)
+        return *self._pack.types[:3], slots, group, act, types.int64[::1], types.float32[:, ::1]
 
 
 def _aligned_zeros(blocks: int, lines: int, width: int) -> Singles:

@@ -27,7 +27,6 @@ from worlds.tables.tally import Tally
 from worlds.trials import TrialSet
 
 MOST_TICKS = 2**24  # float32 counts no further
-_loops: dict[int, Any] = {}  # by width. One serves every body, world and controller.
 
 
 class LaneBatch(NamedTuple):
@@ -84,19 +83,17 @@ class LaneSimulator:
         if self._entry is None and simulator.engine == "reference":
             self._entry = work_in_lanes.python, act.python
         elif self._entry is None:
-            if self.width not in _loops:
-                _loops[self.width] = self._compiled_loop()
-            self._entry = _loops[self.width], act.native(act_signature(self.width))
+            loop = work_in_lanes.unchecked(self._signature, key=self.width)
+            self._entry = loop, act.native(act_signature(self.width))
         return self._entry
 
-    def _compiled_loop(self) -> Any:
-        """Compile or load the lanes' loop, for the types of a small sample batch."""
+    def _signature(self) -> tuple[Any, ...]:
+        """numba's types for the loop's arguments, which depend on nothing but the width."""
         genome = np.full((1, self.simulator.controller.genes.size), 0.5)
         queue = self.new_batch(genome, self.simulator.trials([0], 0.1, count=1)).queue
         pack, slots = self.new_pack()
         act = types.FunctionType(act_signature(self.width))
-        signature = *pack.types, act, numba.typeof(queue), numba.typeof(slots)
-        return work_in_lanes.native(signature).get_overload(signature)
+        return *pack.types, act, numba.typeof(queue), numba.typeof(slots)
 
     def new_batch(
         self, genomes: Floats, trials: TrialSet, threads: int = 1, bodies: Sequence[Model] = ()
@@ -155,7 +152,7 @@ class LaneSimulator:
         table["path"] = np.arange(trials.size)
         table["ground_shift"] %= len(model.profile) or LAYOUTS  # so that float32 holds it exactly
         start_angles = np.zeros((trials.size, len(model.joints)))
-        for index in np.flatnonzero(table["bend"]):
+        for index in np.flatnonzero(table["start_angle_spread"]):
             draw_start_angles(table[index], start_angles[index])
         return lane_values((table, start_angles), trials.size)
 

@@ -63,18 +63,18 @@ class LiveTrial:
 
     def ask_speed(self, speed: float) -> None:
         """Ask for this speed, m/s. From now on the task gives no commands."""
-        self._state.run[0].commands_held = True
+        self._state.run[0].commands_from_outside = True
         self._state.tally[0].asked_speed = speed
 
     def jump(self) -> None:
         """Ask for a jump. From now on the task gives no commands."""
-        self._state.run[0].commands_held = True
+        self._state.run[0].commands_from_outside = True
         self._state.tally[0].jumps_asked += 1
 
     def hold_target(self, x: float, y: float) -> None:
         """Take the target off its path, and put it here."""
         tally = self._state.tally[0]
-        self._state.run[0].target_held = True
+        self._state.run[0].target_from_outside = True
         tally.target_x, tally.target_y = x, y
 
     def trace(self, ticks: int | None = None) -> Trace:

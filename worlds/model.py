@@ -67,12 +67,12 @@ def build_model(
     control_rate: int,
     torque_drive: bool,
     observations: Sequence[Observation] = (),
-    mannered: bool = False,
+    counts_manners: bool = False,
     pattern: Pattern | None = None,
 ) -> Model:
     """Turn a creature and a world into the tables that the step loop reads.
 
-    `creature` has its defaults filled in. With `mannered`, trials count its manners, and
+    `creature` has its defaults filled in. With `counts_manners`, trials count its manners, and
     among them how far it strays from any `pattern` of footfalls.
     """
     frames = _Frames(creature)
@@ -88,18 +88,19 @@ def build_model(
         "viscosity": viscosity if world.viscosity is None else world.viscosity,
         "wind": world.wind,
         "mass": frames.mass,
-        "size": size,
+        "body_length": size,
         "root": creature.link_index(creature.root.name),
         "touch_gap": _TOUCH_GAP * length_scale(size),
     }
     legs, leg_of = list[Row](), dict[str, int]()
-    if mannered:
+    if counts_manners:
         plan = body_plan(creature)
         trunk = creature.link_index(plan.trunk)
-        scene |= {"mannered": True, "trunk": trunk, "gait_length": gait_length(creature)}
+        scene |= {"counts_manners": True, "trunk": trunk, "gait_length": gait_length(creature)}
         if not in_water:
             phases = pattern.phases if pattern else {}
-            scene |= {"patterned": bool(phases), "grounded": bool(pattern and pattern.grounded)}
+            scene["has_footfall_order"] = bool(phases)
+            scene["forbids_flight"] = bool(pattern and pattern.grounded)
             scene["drawn_height"] = geometry.centre_height(creature)
             legs, leg_of = _legs(creature, plan, phases)
     links = [frames.link(k) | {"leg": leg_of.get(k.name, NO_LEG)} for k in creature.links]
@@ -129,10 +130,10 @@ def _legs(
     """A `LegSpec` row for each leg; and by name, the leg of each foot or link with a heel."""
     numbers = {leg: number for number, leg in enumerate(plan.legs)}
     twins = {far: numbers[near] for far, near in plan.pairs if near in numbers}
-    rows: list[Row] = [{"twin": twins.get(leg, NO_LEG)} for leg in plan.legs]
+    rows: list[Row] = [{"near_twin": twins.get(leg, NO_LEG)} for leg in plan.legs]
     for leg, phase in phases.items():
         in_turn = apart(phase, phases.get(plan.twin(leg) or leg, phase)) > _IN_TURN
-        rows[numbers[leg]] |= {"phase": phase, "leads": not in_turn}
+        rows[numbers[leg]] |= {"phase": phase, "may_lead": not in_turn}
     treading = {*plan.feet, *(link.name for link in creature.links if link.heel)}
     return rows, {name: numbers[leg] for leg in plan.legs for name in treading & set(leg.links)}
 
@@ -255,7 +256,7 @@ class _Frames:
         joint = self.creature.joint(actuator.joint)
         return self.hinge(joint) | {
             "holds_speed": isinstance(actuator, parts.SpeedActuator),
-            "drawn": math.radians(joint.angle),
+            "rest_reading": math.radians(joint.angle),
             "strength": actuator.max_torque or 0,
         }
 
@@ -264,7 +265,7 @@ class _Frames:
         if isinstance(sensor, parts.AngleSensor):
             joint = self.creature.joint(sensor.joint)
             index = self.joints.index(joint)
-            return {"kind": ANGLE, "index": index, "drawn": math.radians(joint.angle)}
+            return {"kind": ANGLE, "index": index, "rest_reading": math.radians(joint.angle)}
         if isinstance(sensor, parts.LengthSensor):
             labels = [actuator.label for actuator in self.creature.actuators]
             return {"kind": LENGTH, "index": labels.index(sensor.actuator)}
@@ -280,4 +281,4 @@ class _Frames:
             }
         eye, behind = (link.to, link.from_) if sensor.end == "to" else (link.from_, link.to)
         looks = math.atan2(eye[1] - behind[1], eye[0] - behind[0])
-        return {"kind": EYE, "index": index, "drawn": looks} | self.local(link.name, eye)
+        return {"kind": EYE, "index": index, "rest_reading": looks} | self.local(link.name, eye)

@@ -29,7 +29,7 @@ def _steering_reward(model: Model, state: State, asked: float, obedience: float)
 
     Obedience alone is flat far from that speed and pays well for standing, so a learner stands.
     """
-    made_good = abs(asked) - abs(state.run[0].usual_speed - asked)
+    made_good = abs(asked) - abs(state.run[0].smoothed_speed - asked)
     least_bonus = _STANDING_BONUS * sqrt(GRAVITY * model.scene[0].gait_length)
     return made_good + obedience * (least_bonus + abs(asked))
 
@@ -49,7 +49,7 @@ def rewarded_tick(
     asked, obeyed = tally.asked_speed, tally.obedience_sum
     tick(model, state, act, phenotype, paths, recording)
     forward = state.links[scene.root].vx
-    if scene.commanded:
+    if scene.gives_commands:
         obedience = (tally.obedience_sum - obeyed) * scene.control_rate
         forward = _steering_reward(model, state, asked, obedience)
     reward.forward, reward.control = where(tally.blew_up, 0.0, forward), 0.0

@@ -11,15 +11,15 @@ _USUAL_SPEEDS = -0.2, 1.0  # × √(g × hip height)
 def with_commands(model: Model, experiment: Experiment) -> Model:
     """Set the scene's fields for commands and pushes in place. Returns the model with a script."""
     task, creature, scene = experiment.task, experiment.creature, model.scene[0]
-    scene.commanded = task.gives_commands or experiment.controller.takes_commands
-    if scene.commanded or experiment.trials.pushes:
+    scene.gives_commands = task.gives_commands or experiment.controller.takes_commands
+    if scene.gives_commands or experiment.trials.pushes:
         scene.trunk = creature.link_index(body_plan(creature).trunk)
-    if not scene.commanded:
+    if not scene.gives_commands:
         return model
     speeds, unit = getattr(task, "speeds", None), GRAVITY * gait_time(creature)
     scene.gait_length = gait_length(creature)
-    scene.own_speeds = experiment.controller.takes_commands and not speeds
-    scene.slowest, scene.fastest = speeds or (unit * each for each in _USUAL_SPEEDS)
+    scene.speeds_in_parameters = experiment.controller.takes_commands and not speeds
+    scene.slowest_command, scene.fastest_command = speeds or (unit * each for each in _USUAL_SPEEDS)
     script = task.script(creature, experiment.world)
     lines: list[dict[str, float]] = [{"flat_out": True}] if script == () else []  # top speed
     for command in script or ():

@@ -48,7 +48,7 @@ class Simulator:
             experiment.controller.footfall_pattern(experiment.creature),
         )
         self.model = with_commands(model, experiment)
-        self.size = float(self.model.scene[0].size)
+        self.size = float(self.model.scene[0].body_length)
         self._blank_state = self.new_state()
         self._no_recording = new_recording(self._blank_state, 0)
         self._entry: tuple[Any, Any] | None = None

@@ -1,6 +1,6 @@
 """The audit's trials and what it allows."""
 
-from numerics.branching import least, most
+from numerics.branching import maximum, minimum
 from numerics.compiled import compiled
 
 TRIALS = 32
@@ -9,6 +9,7 @@ RATE = 960  # Hz
 ITERATIONS = 30
 
 KEPT = 0.85  # the least retention, and the least late score over early score
+SAFE_FADE = 0.1  # of the score: what a search allows, to keep clear of KEPT
 MOST_RETENTION = 1.3
 MOST_FALLS = 3  # in TRIALS trials
 MOST_JOINT_GAP = 0.005  # m, × length_scale
@@ -27,7 +28,7 @@ def show_fitness(fitness: float) -> str:
 @compiled
 def length_scale(size: float) -> float:
     """Scales lengths to a body: 1 for one of 0.25 to 1 m, and in proportion beyond."""
-    return most(size, 1.0) * least(4 * size, 1.0)
+    return maximum(size, 1.0) * minimum(4 * size, 1.0)
 
 
 def least_travel(size: float, duration: float) -> float:

@@ -18,7 +18,7 @@ from worlds.tables.state import Trial
 
 _MOST_PATH_BYTES = 400_000_000
 _BETWEEN_COMMANDS = 2.4  # s, on average, where a trial draws its own
-_PATIENCE = 8.0  # × √(hip height / g)
+_RECOVERY_TIME = 8.0  # × √(hip height / g)
 
 
 class Purpose(IntEnum):
@@ -32,12 +32,12 @@ class Purpose(IntEnum):
     AUDIT = 6
 
 
-def patience_in_play(experiment: Experiment) -> float:
+def recovery_time_in_play(experiment: Experiment) -> float:
     """How long a creature that is played with gets to rise from a stumble, s.
 
     No audit and no score gives it any time, and nor does a controller that cannot get up.
     """
-    return _PATIENCE * gait_time(experiment.creature) * experiment.controller.gets_up
+    return _RECOVERY_TIME * gait_time(experiment.creature) * experiment.controller.gets_up
 
 
 class TrialSet(NamedTuple):
@@ -124,14 +124,15 @@ class TrialPlan:
         trial.substeps = rates[index % len(rates)] // experiment.controller.rate
         if settings.varied and experiment.world.medium == "water":
             trial.tilt = math.radians(rng.normal(0, settings.heading))
-            trial.bend, trial.bend_seed = math.radians(settings.bend), rng.random()
+            trial.start_angle_spread = math.radians(settings.bend)
+            trial.start_angle_seed = rng.random()
         elif settings.varied:
             trial.tilt = math.radians(rng.normal(0, settings.tilt))
             trial.drop = rng.uniform(0, settings.drop)
             trial.ground_shift = int(rng.integers(2**30))
         task = experiment.task
-        height, trial.launch = task.release(self.body_length)
-        trial.drop, trial.aloft = trial.drop + height, height > 0
+        height, trial.start_speed = task.release(self.body_length)
+        trial.drop, trial.starts_aloft = trial.drop + height, height > 0
         path = np.asarray(task.path(rng, self.duration, self.body_length, experiment.world), float)
         if path.shape[1:] != (2,) or len(path) == 1 or not np.isfinite(path).all():
             raise InputError(  # the compiled loop would read past its end

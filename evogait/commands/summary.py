@@ -133,10 +133,8 @@ def _say_if_in_another_gait(run: "Run", engine: str) -> None:
     gait = (run.audit or evaluate(champion, trials=1, workers=1, engine=engine)).gait
     if gait and (reason := why_another_gait(champion, gait)):
         say(reason)
-        pattern, wanted = (
-            champion.controller.footfall_pattern(champion.creature),
-            champion.held_speed,
-        )
+        pattern = champion.controller.footfall_pattern(champion.creature)
+        wanted = champion.held_speed
         at_speed = wanted and abs(champion.speed) >= _NEAR_ENOUGH * wanted
         leaps = pattern and pattern.name in LEAPING
         slow = " The set speed may be too low for it." if at_speed and leaps else ""

@@ -114,7 +114,9 @@ def _require_only_progress(task: Task) -> None:
             raise InputError("has no effect on an environment's reward", key=("task", key))
 
 
-def require_count(name: str, value: object, least: int, most: int) -> None:
-    """Raise `InputError` unless the argument is a whole number from `least` to `most`."""
-    if not isinstance(value, int | np.integer) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, got {value!r}")
+def require_count(name: str, value: object, lowest: int, highest: int) -> None:
+    """Raise `InputError` unless the argument is a whole number from `lowest` to `highest`."""
+    if not isinstance(value, int | np.integer) or not lowest <= int(value) <= highest:
+        raise InputError(
+            f"{name} must be a whole number from {lowest} to {highest:,}, got {value!r}"
+        )

@@ -30,7 +30,7 @@ def rising_worlds(experiment: Experiment) -> list[Experiment]:
 class RisingPractice(AgilePractice):
     """Rewards a trunk that is high and level, and most of all standing still in the drawn pose."""
 
-    watched = ("run.effort", "run.clear_time", "tally.time")
+    watched = ("run.effort", "run.time_since_stumble", "tally.time")
 
     def new_starts(self, count: int) -> Singles:
         """It begins tilted and crumpled, and thrown the way that it leans."""
@@ -39,8 +39,8 @@ class RisingPractice(AgilePractice):
         angles[:] = rng.uniform(-_BEND, _BEND, angles.shape) * np.sqrt(rng.random((count, 1)))
         throws = _THROW * self._agile.unit * rng.random(count) ** 2
         starts[:, trial_column("tilt")] = tilts
-        starts[:, trial_column("launch")] = -np.sign(tilts) * throws
-        starts[:, trial_column("patience")] = np.inf
+        starts[:, trial_column("start_speed")] = -np.sign(tilts) * throws
+        starts[:, trial_column("recovery_time")] = np.inf
         return starts
 
     def has_ended(self, seen: Singles) -> NDArray[np.bool_]:
@@ -56,7 +56,7 @@ class RisingPractice(AgilePractice):
         bent = np.square(self._of_motors(after, OF_MOTOR.angle) / PER_RADIAN).mean(axis=2)
         flailing = np.square(self._of_motors(after, OF_MOTOR.speed)).mean(axis=2)
         speed = after[..., FEATURES.excess_speed] / PER_SPEED
-        on_its_feet = self.column(after, "run.clear_time") > 0
+        on_its_feet = self.column(after, "run.time_since_stumble") > 0
         standing = on_its_feet * (high * level) ** 2 / (1 + 4 * bent + 10 * speed * speed)
         costs = 0.2 * self.column(after, "run.effort") + 0.03 * flailing
         rewards = (0.4 * high + 0.2 * level + 0.6 * standing - costs).clip(0)

@@ -62,7 +62,7 @@ class SteeringPractice(AgilePractice):
     """Rewards the speed asked for, in the guides' style and with little effort, and high jumps."""
 
     watched = (
-        *("run.effort", "run.usual_speed", "run.jump_left", "run.least_gap"),
+        *("run.effort", "run.smoothed_speed", "run.jump_countdown", "run.least_gap"),
         *("tally.slip_sum", "tally.scuff_sum", "tally.knock_time", "tally.air_time"),
     )
 
@@ -88,7 +88,7 @@ class SteeringPractice(AgilePractice):
         usual: Any = sum(WEIGHTS[name] * term for name, term in terms.items())
         terms = self._jump(before, after)
         for_jump: Any = sum(WEIGHTS[name] * term for name, term in terms.items())
-        jumping = self.column(after, "run.jump_left") > 0
+        jumping = self.column(after, "run.jump_countdown") > 0
         # A jump at a gallop costs speed, so it would be skimped if speed counted in full then.
         # Without the clip, a creature in trouble would gain by falling at once.
         rewards = np.where(jumping, 0.35 * usual + 1.0 + for_jump, usual).clip(-0.2)
@@ -107,7 +107,7 @@ class SteeringPractice(AgilePractice):
         wanted, now = seen[..., FEATURES.wanted], seen[..., FEATURES.excess_speed] / PER_SPEED
         # The usual speed trails the wanted one while that changes.
         trailing = 0.3 * (5 * seen[..., FEATURES.gaining]).clip(-1, 1)
-        usual = self.column(seen, "run.usual_speed") / self._agile.unit - wanted + trailing
+        usual = self.column(seen, "run.smoothed_speed") / self._agile.unit - wanted + trailing
         miss = np.abs(now + usual) / (0.13 + 0.23 * np.abs(wanted))  # more leeway at speed
         far_off = np.maximum(1 - miss / 5, 0)  # a slope far from the peak, or it would mark time
         return 0.25 / (1 + miss * miss) + 0.55 * far_off
@@ -156,7 +156,8 @@ class SteeringPractice(AgilePractice):
         Each counts only in a short window of `since`, the time after take-off is due, in
         √(hip height / g). So a second hop earns nothing.
         """
-        since = JUMP_TIME * (1 - self.column(seen, "run.jump_left")) - take_off_time(self._agile)
+        since_asked = JUMP_TIME * (1 - self.column(seen, "run.jump_countdown"))
+        since = since_asked - take_off_time(self._agile)
         rise = seen[..., FEATURES.vy] / PER_SPEED / FULL_RISE
         height = self.column(seen, "run.least_gap") / (_FULL_HEIGHT * self._agile.hip)
         return {

@@ -14,11 +14,11 @@ from evolution.optimisers.stages import Stage
 from numerics.records import Floats
 from storage.schema import AnyCase, Invalid, Name
 from worlds.experiment import Experiment
+from worlds.standards import SAFE_FADE
 
 Trait = Annotated[Name, AnyCase]  # the name of a term or of a gait measure
 
 COST = "cost_of_transport"
-_MOST_FADE = 0.1  # the audit allows 0.15
 _MOST_STRAIN = 0.2  # of the score; it is 0.4 at what the audit allows
 _LEAST_SCORE = 0.05  # of the best one's: standing still is cheap, and is no gait
 
@@ -79,7 +79,7 @@ class ZooStage(GenomeStage):
         score = assessment.terms["distance"]
         score = score * np.sign(score[np.argmax(assessment.fitness)])  # the fittest's way is +
         fades, strains = assessment.terms["fade"], assessment.terms["strain"]
-        risky = (fades > _MOST_FADE * score) | (strains > _MOST_STRAIN * score)
+        risky = (fades > SAFE_FADE * score) | (strains > _MOST_STRAIN * score)
         return np.maximum(assessment.falls, risky | (score <= _LEAST_SCORE * np.nanmax(score)))
 
     def check(self, experiment: Experiment) -> None:

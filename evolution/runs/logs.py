@@ -96,14 +96,14 @@ def _opened(path: Path) -> Iterator[CsvTable]:
         raise InputError(f"cannot be read: {cause}", file=path) from None
 
 
-def _extent(path: Path, most: int) -> tuple[int, int]:
-    """How many bytes a log has as far as the row numbered `most`, and the last number in them."""
+def _extent(path: Path, last_row: int) -> tuple[int, int]:
+    """How many bytes a log has up to the end of `last_row`, and the last number in them."""
     size = last = 0
     with path.open("rb") as file:
         for line in file:
             cell = line[:20].partition(b",")[0]  # the row's number, or the heading's first word
             number = int(cell) if cell.isdigit() else last
-            if number > most or not line.endswith(b"\n"):
+            if number > last_row or not line.endswith(b"\n"):
                 break
             size, last = size + len(line), number
     return size, last

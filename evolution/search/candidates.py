@@ -23,7 +23,6 @@ _CLOSE = 0.1  # the share of a fitness by which another may differ and not clear
 _AT_STAKE = 0.75  # of a gait's gains: one that is sure to fail the audit still keeps a quarter
 _FAIR_CHANCE = 0.8  # of passing the audit, which a gait has if about 7% of its trials fall
 _SAFE_FALLS = standards.MOST_FALLS / standards.TRIALS / 2  # half the share that the audit allows
-_MOST_FADE = 0.1  # of the score; the audit allows 0.15
 _MOST_STRAIN = 0.9  # of what the audit allows
 
 
@@ -171,7 +170,8 @@ def best_body_of_each_niche(count: int) -> Rule:
 def _is_sound(candidate: Candidate) -> bool:
     """Whether its latest round shows none of the falls, strain or fading that fail an audit."""
     results = candidate.results
-    fades = np.median(results.term("fade")) > _MOST_FADE * np.median(np.abs(results.earned))
+    usual_score = np.median(np.abs(results.earned))
+    fades = np.median(results.term("fade")) > standards.SAFE_FADE * usual_score
     faults = (
         results.tallies["fell"].mean() > _SAFE_FALLS,
         results.tallies["blew_up"].any(),

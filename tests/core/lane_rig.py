@@ -5,7 +5,7 @@ import numpy as np
 from numba import types
 
 from controllers.base import act_signature
-from numerics.branching import some
+from numerics.branching import any_lane
 from numerics.compiled import Entry
 from numerics.packs import lane_fields
 from worlds.lane_simulator import LaneSimulator
@@ -18,7 +18,7 @@ def _record_in_lanes(model, state, phenotype, recording, act, paths, vx, vy):
     for index in range(len(state.links)):
         state.links[index].vx += vx
         state.links[index].vy += vy
-    while not some(is_over(state)):
+    while not any_lane(is_over(state)):
         tick(model, state, act, phenotype, paths, recording)
 
 

@@ -29,10 +29,8 @@ class Watched(Workers):
         results = super().run(genomes, trials, physics)
         self.rounds.append((physics, trials.size))
         if self.stumbler and (physics, trials.size) == ("lanes", self.semi_final.trials):
-            rows, falls = (
-                (genomes == self.stumbler.values).all(axis=1),
-                int(self.share * trials.size),
-            )
+            rows = (genomes == self.stumbler.values).all(axis=1)
+            falls = int(self.share * trials.size)
             results.tallies["fell"][rows, :falls] = True
             results.tallies["x"][rows, :falls] *= 1 - self.lost
         return results

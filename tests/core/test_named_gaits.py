@@ -133,7 +133,7 @@ def test_stray_is_the_mean_distance_of_the_measured_footfalls_from_the_order(ask
     champion = evogait.load_champion("horse-run")
     measured = [foot.phase for foot in evogait.evaluate(champion, trials=1).gait.feet.values()]
     simulator = Simulator(champion)
-    simulator.model.scene[0].patterned = True  # its genes stay those of the trot
+    simulator.model.scene[0].has_footfall_order = True  # its genes stay those of the trot
     np.asarray(simulator.model.legs)["phase"] = FOUR_LEGGED[asked]
     solver = LaneSimulator(simulator) if in_lanes else simulator
     stray = solver.run(champion.values[None], simulator.trials([0], count=1)).term("stray")[0, 0]

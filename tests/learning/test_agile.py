@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import evogait
-from controllers.agile_act import FEATURES, KEPT, OF_MOTOR
+from controllers.agile_act import FEATURES, OF_MOTOR, STATE
 from evolution.analysis.measuring import measure_gait
 from evolution.learning.drills import practice_worlds
 from evolution.learning.guides import guided_genome
@@ -107,15 +107,15 @@ def test_one_drill_is_mostly_jumps_at_a_run():
     trace, _ = sim.record(champion.values, sim.trials([0], 12, count=1))
     commands = np.flatnonzero(np.diff(trace._tallies["jumps_asked"]))
     assert len(commands) >= 5
-    assert (trace._memory[commands, KEPT.speed] > 2 * champion.speeds.walk).all()
+    assert (trace._memory[commands, STATE.smoothed_speed] > 2 * champion.speeds.walk).all()
 
 
 def test_one_network_serves_both_sides_of_a_walk():
     champion, trial = live("person-agile", 1.2, 12)
     agile, memory = Simulator(champion).controller, trial.trace(600)._memory
-    decided = memory[memory[:, KEPT.wait] == agile.ticks - 1]
+    decided = memory[memory[:, STATE.ticks_to_decision] == agile.ticks - 1]
     hip = decided[:, agile.first_node + len(FEATURES) + OF_MOTOR.angle]
-    phase, swapped = decided[:, KEPT.phase], decided[:, KEPT.swapped] > 0
+    phase, swapped = decided[:, STATE.phase], decided[:, STATE.swapped] > 0
     order = np.argsort(phase[~swapped] % 0.5)
     first_half = np.interp(
         phase[swapped] % 0.5, (phase[~swapped] % 0.5)[order], hip[~swapped][order]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import evogait
-from controllers.agile_act import KEPT
+from controllers.agile_act import STATE
 from worlds.lane_simulator import LaneSimulator
 from worlds.simulator import Simulator
-from worlds.trials import patience_in_play
+from worlds.trials import recovery_time_in_play
 
 
 def dropped(name, tilts, patient=True, seconds=7):
@@ -17,7 +17,7 @@ def dropped(name, tilts, patient=True, seconds=7):
     sim = Simulator(champion.with_sections(task=task))
     trials = sim.trials([0], seconds, count=len(tilts), rates=(480,))
     trials.table["tilt"] = np.radians(tilts)
-    trials.table["patience"] = patience_in_play(champion) * patient
+    trials.table["recovery_time"] = recovery_time_in_play(champion) * patient
     return champion, sim, trials
 
 
@@ -43,16 +43,17 @@ def test_one_that_cannot_get_up_has_fallen_when_its_time_is_over():
     genome[np.char.startswith(names, "rising ")] = 0.5
     genome[np.char.startswith(names, "rising actuator") & np.char.endswith(names, "bias")] = 0
     (tally,) = sim.run(genome[None], trials).tallies[0]
-    assert tally["fell"] and tally["time"] == pytest.approx(patience_in_play(champion), abs=0.3)
+    assert tally["fell"]
+    assert tally["time"] == pytest.approx(recovery_time_in_play(champion), abs=0.3)
 
 
 def test_the_network_for_rising_acts_only_while_it_is_down():
     champion, sim, trials = dropped("dog-agile", [0, -60])
     level, on_its_nose = (sim.record(champion.values, trials.only(n))[0] for n in (0, 1))
-    rising = on_its_nose._memory[:, KEPT.rising] > 0
-    assert not level._memory[:, KEPT.rising].any() and rising.any() and not rising[-240:].any()
-    assert not on_its_nose._memory[rising, KEPT.wanted].any()
+    rising = on_its_nose._memory[:, STATE.rising] > 0
+    assert not level._memory[:, STATE.rising].any() and rising.any() and not rising[-240:].any()
+    assert not on_its_nose._memory[rising, STATE.target_speed].any()
 
 
 def test_a_creature_with_no_such_network_gets_no_time():
-    assert patience_in_play(evogait.load_champion("dog")) == 0
+    assert recovery_time_in_play(evogait.load_champion("dog")) == 0

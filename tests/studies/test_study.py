@@ -346,10 +346,8 @@ def test_a_study_by_a_term_compares_and_draws_that_term(cli, tmp_path, undrawn):
 @pytest.mark.parametrize("name", ["luxo", "fish", "car", "bird", "dog"])
 def test_counting_the_manners_changes_no_motion(name):
     champion = evogait.load_champion(name, overrides=["trials.report=2", "task.duration=2"])
-    figures, terms = (
-        champion_figures(champion, "fitness", "compiled"),
-        evogait.evaluate(champion).terms,
-    )
+    figures = champion_figures(champion, "fitness", "compiled")
+    terms = evogait.evaluate(champion).terms
     assert {
         name: figures.get(f"{name}_term", figures.get(name)) for name in terms
     } == pytest.approx(terms)

@@ -37,10 +37,8 @@ def _dog():
     joints = [{"parent": "trunk", "child": "head", "limits": [0, 0]}]
     for end, x in (("hind", -0.28), ("fore", 0.28)):
         for side in ("left", "right"):
-            parent, points = (
-                "trunk",
-                [[x, 0.45], [x + 0.06, 0.25], [x - 0.04, 0.03], [x + 0.05, 0.02]],
-            )
+            parent = "trunk"
+            points = [[x, 0.45], [x + 0.06, 0.25], [x - 0.04, 0.03], [x + 0.05, 0.02]]
             for part, a, b in zip(("thigh", "shank", "paw"), points, points[1:], strict=False):
                 name = f"{side}-{end}-{part}"
                 links.append({"name": name, "from": a, "to": b, "radius": 0.024})

@@ -63,10 +63,8 @@ def test_a_zoos_card_has_the_name_that_the_run_stored(map_run):
 
 def test_a_gait_keeps_its_name_however_little_of_it_is_shown():
     champion = evogait.load_champion("dog-run", overrides=FEW)
-    name, playlist = (
-        evogait.evaluate(champion, workers=1).gait.name,
-        Playlist([("a", champion)], 0.3),
-    )
+    name = evogait.evaluate(champion, workers=1).gait.name
+    playlist = Playlist([("a", champion)], 0.3)
     (clip,) = playlist.scene(0).clips
     assert clip.gait.name == name != evogait.analyse_gait(champion, clip.recorded).name
 

@@ -68,11 +68,9 @@ def test_the_window_names_every_limb_sense_and_joint(dog, size):
 
 def test_the_page_shows_the_signals_of_the_trace(dog, clip, visit, tmp_path):
     evogait.replay(dog, export=tmp_path / "dog.html", duration=2)
-    visitor, trace, diagram = (
-        visit(tmp_path / "dog.html", phone=True),
-        clip.recorded,
-        clip.rhythm_diagram,
-    )
+    visitor = visit(tmp_path / "dog.html", phone=True)
+    trace = clip.recorded
+    diagram = clip.rhythm_diagram
     assert visitor["#brain .strips span"].all_inner_texts() == JOINTS and not visitor.overflows()
     for row in range(0, 60, 7):
         visitor.seek(trace.time[row])

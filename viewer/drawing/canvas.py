@@ -278,13 +278,13 @@ class Canvas:
         colour: Colour = theme.INK,
         align: str = "left",
         bold: bool = False,
-        most: float = 1e4,
+        max_width: float = 1e4,
     ) -> Box:
         """Draw one line of text, and return the box that it takes.
 
-        `at` is at half the text's height. Text wider than `most` is cut, with an ellipsis.
+        `at` is at half the text's height. Text wider than `max_width` is cut, with an ellipsis.
         """
-        pixels, room = round(size * self.scale), int(most * self.scale)
+        pixels, room = round(size * self.scale), int(max_width * self.scale)
         picture = lettering(shortened(words, pixels, bold, room), pixels, bold, _bytes(colour))
         width, height = picture.get_size()
         left = round(at[0] * self.scale - width * {"left": 0, "centre": 0.5, "right": 1}[align])

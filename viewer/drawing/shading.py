@@ -18,9 +18,9 @@ _BLOCK = 8  # pixels: a part of one would take the slow, scalar end of a loop
 
 
 @compiled
-def _between(low: float, high: float, least: int, most: int) -> tuple[int, int]:
+def _between(low: float, high: float, first: int, last: int) -> tuple[int, int]:
     """Return the range of pixels whose centres lie from `low` to `high`, within the bounds."""
-    return int(min(max(low + 0.5, least), most)), int(min(max(high + 0.5, least), most))
+    return int(min(max(low + 0.5, first), last)), int(min(max(high + 0.5, first), last))
 
 
 @compiled

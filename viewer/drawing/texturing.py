@@ -82,8 +82,8 @@ def paste(rgba: np.ndarray, mipmaps: Sequence[np.ndarray], corners: Floats, clip
     _native(rgba.view("<u4")[..., 0], texels, back, (left, top, right, bottom))
 
 
-def _span(corner: float, across: float, down: float, least: int, most: int) -> tuple[int, int]:
+def _span(corner: float, across: float, down: float, first: int, last: int) -> tuple[int, int]:
     """Return the pixels along one axis that a picture with these sides reaches, within bounds."""
     low = corner + min(across, 0) + min(down, 0) - 1
     high = corner + max(across, 0) + max(down, 0) + 2
-    return int(min(max(low, least), most)), int(min(max(high, least), most))
+    return int(min(max(low, first), last)), int(min(max(high, first), last))

@@ -28,9 +28,11 @@ def draw_toolbar(
 def draw_status(canvas: Canvas, foot: Box, words: str, ink: theme.Colour) -> None:
     """Draw a message on one line, or if it is long on two in smaller letters."""
     rule(canvas, foot, "top")
-    size, most = theme.SMALL + 1, foot.width - 2 * theme.MARGIN
-    if canvas.measure(words, size) > most:
+    size, max_width = theme.SMALL + 1, foot.width - 2 * theme.MARGIN
+    if canvas.measure(words, size) > max_width:
         size = theme.SMALL - 1
-    first, *rest = canvas.wrap(words, most, size)
+    first, *rest = canvas.wrap(words, max_width, size)
     at = theme.MARGIN, foot.centre[1] - 8 * bool(rest)
-    canvas.lines([first, " ".join(rest)][: 1 + len(rest)], at, 16, ink, size=size, most=most)
+    canvas.lines(
+        [first, " ".join(rest)][: 1 + len(rest)], at, 16, ink, size=size, max_width=max_width
+    )

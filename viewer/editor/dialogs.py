@@ -44,7 +44,7 @@ class Typing:
         if self.selected and shown:
             width = min(canvas.measure(shown, size), inner.width)
             canvas.rect(inner._replace(width=width), theme.fade(theme.ACCENT, 0.22), 2)
-        canvas.text(shown, (inner.x, y), size, most=inner.width)
+        canvas.text(shown, (inner.x, y), size, max_width=inner.width)
         x = inner.x + canvas.measure(self.text[first : self.caret], size)
         canvas.line([(x, inner.y + 1), (x, inner.bottom - 1)], theme.INK)
 
@@ -74,9 +74,11 @@ class Dialog:
         """Draw the card, with any `problem` for its note. `choose` wraps each button's action."""
         lines = canvas.wrap(problem or self.note, 500)[:4]
         card = view.sheet(canvas, 560, 134 + 21 * len(lines) + 44 * bool(self.typing))
-        canvas.text(self.title, (card.x, card.y + 8), theme.LARGE - 3, bold=True, most=card.width)
+        canvas.text(
+            self.title, (card.x, card.y + 8), theme.LARGE - 3, bold=True, max_width=card.width
+        )
         ink = theme.ALERT if problem else theme.MUTED
-        canvas.lines(lines, (card.x, card.y + 42), 21, ink, most=card.width)
+        canvas.lines(lines, (card.x, card.y + 42), 21, ink, max_width=card.width)
         if self.typing:
             self.typing.draw(canvas, Box(card.x, card.bottom - 78, card.width, 32), theme.BODY)
         right = card.right

@@ -1,6 +1,7 @@
 """Opens, saves and closes a draft, and asks before any work is lost."""
 
 import contextlib
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -20,9 +21,13 @@ class DraftView(View):
         self.draft, self.message, self.problem = draft, "", ""
         self.dialog: Dialog | None = None
 
+    @abstractmethod
     def _open_draft(self, draft: Draft) -> None:
         """Go on with another draft."""
-        self.draft = draft
+
+    @abstractmethod
+    def _wear(self, name: str) -> None:
+        """Put the picture in this file on the draft."""
 
     @property
     def title(self) -> str:
@@ -84,10 +89,6 @@ class DraftView(View):
         else:
             draft = Draft.open(name)
             self._unless_unsaved(lambda: self._open_draft(draft))
-
-    def _wear(self, name: str) -> None:
-        """Put the picture in this file on the draft."""
-        self.draft.change(dressing.dressed(self.draft.body, None, name))
 
     def on_drop(self, name: str) -> None:
         with self._showing_errors():

@@ -102,30 +102,30 @@ class PropertyPanel:
         for number, line in enumerate(lines):
             y, ink = box.y + 15 + _NOTE_LINE * number, theme.ALERT if alert else theme.MUTED
             if self.box.y + 9 < y < self.box.bottom - 9:
-                canvas.text(line, (box.x, y), _TEXT, ink, most=box.width)
+                canvas.text(line, (box.x, y), _TEXT, ink, max_width=box.width)
 
     def _draw_row(self, canvas: Canvas, box: Box, index: int) -> None:
         """Draw a row of any kind but a note, and make its buttons work."""
         row, view, y = self._rows[index], self._view, box.centre[1]
         if isinstance(row, HeadingRow):
-            canvas.text(row.label, (box.x, y + 2), bold=True, most=box.width)
+            canvas.text(row.label, (box.x, y + 2), bold=True, max_width=box.width)
         elif isinstance(row, ButtonRow):
             view.button(canvas, box.inset(0, 2, 0, 2), row.label, lambda: self._apply(row.edit))
         elif isinstance(row, Switch):
             colour = theme.ACCENT if row.on else theme.FAINT
             canvas.line([(box.x + 8, y), (box.x + 22, y)], colour, 16)
             canvas.discs((box.x + (22 if row.on else 8), y), 6, theme.PAPER)
-            canvas.text(row.label, (box.x + 40, y), _TEXT, most=box.width - 40)
+            canvas.text(row.label, (box.x + 40, y), _TEXT, max_width=box.width - 40)
             view.buttons[row.label] = box, lambda: self._apply(row.edit)
         elif isinstance(row, Choice):
-            canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, most=_LABELS - 4)
+            canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, max_width=_LABELS - 4)
             step = (box.width - _LABELS + 3) / len(row.edits)
             for number, (name, edit) in enumerate(row.edits.items()):
                 place = Box(box.x + _LABELS + number * step, box.y + 2, step - 3, box.height - 4)
                 choose = functools.partial(self._apply, edit)
                 view.button(canvas, place, name, choose, name == row.chosen, f"{row.label} {name}")
         elif isinstance(row, Field):
-            canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, most=_LABELS - 4)
+            canvas.text(row.label, (box.x, y), _TEXT, theme.MUTED, max_width=_LABELS - 4)
             well = box.inset(_LABELS, 2, 30 if row.remove else 0, 2)
             if row.remove:
                 cross = Box(well.right + 4, well.y, 26, well.height)
@@ -139,5 +139,5 @@ class PropertyPanel:
                 words = row.text or row.default
                 if canvas.measure(words, _TEXT) > well.width - 14:  # typing shows every digit
                     words = re.sub(r"\d+\.\d{5,}", lambda number: f"{float(number[0]):.4g}", words)
-                canvas.text(words, (well.x + 7, y), _TEXT, ink, most=well.width - 14)
+                canvas.text(words, (well.x + 7, y), _TEXT, ink, max_width=well.width - 14)
             view.buttons[row.label] = well, functools.partial(self._begin, index)

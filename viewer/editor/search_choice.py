@@ -59,7 +59,7 @@ class SearchChoice:
             choose, on = functools.partial(self.choose, own), own == self.goal
             view.button(canvas, place, Path(config).stem, choose, on, name=f"with {config}")
             note = self._offered[config] if on else note
-        canvas.text(note, (inner.x, inner.y + 66), theme.SMALL, theme.MUTED, most=inner.width)
+        canvas.text(note, (inner.x, inner.y + 66), theme.SMALL, theme.MUTED, max_width=inner.width)
         label = f"Goal: {self.goal.for_body(body).words(body)}…"
         place = Box(inner.x, inner.y + 80, inner.width, 28)
         view.button(canvas, place, label, self.toggle_sheet, name="Goal")
@@ -91,14 +91,18 @@ class SearchChoice:
                 changed = now.with_task(name) if title == "task" else now._replace(**{title: name})
                 choose = functools.partial(self.choose, changed)
                 view.button(canvas, place, label, choose, name == chosen, f"{title} {label}")
-            canvas.text(note, (row.x + 2, row.y + 40), theme.SMALL, theme.MUTED, most=row.width)
+            canvas.text(
+                note, (row.x + 2, row.y + 40), theme.SMALL, theme.MUTED, max_width=row.width
+            )
         self._draw_outcome(canvas, room.inset(0, 4, 0, 0), outcome)
         place = Box(card.right - 100, card.bottom - 32, 100, 32)
         view.button(canvas, place, "Close", self.toggle_sheet)
         if not isinstance(outcome, str):
             view.button(canvas, place._replace(x=place.x - 108), "Evolve", evolve, on=True)
-            at, most = (card.x, place.centre[1]), card.width - 220
-            canvas.text(self._footnote(outcome), at, theme.SMALL + 1, theme.MUTED, most=most)
+            at, max_width = (card.x, place.centre[1]), card.width - 220
+            canvas.text(
+                self._footnote(outcome), at, theme.SMALL + 1, theme.MUTED, max_width=max_width
+            )
 
     def _draw_outcome(self, canvas: Canvas, box: Box, outcome: Config | str) -> None:
         """Draw a config's preview and the first warning, or else why there is no config."""
@@ -106,15 +110,17 @@ class SearchChoice:
             canvas.rect(box, theme.WELL, 8)
             lines = canvas.wrap(sentence(outcome), box.width - 80)[:5]
             at = box.centre[0], box.centre[1] - 21 * (len(lines) - 1) / 2
-            canvas.lines(lines, at, 21, theme.ALERT, align="centre", most=box.width - 20)
+            canvas.lines(lines, at, 21, theme.ALERT, align="centre", max_width=box.width - 20)
             return
         draw_preview(canvas, box, outcome)
         if self._cautions:
-            size, most = theme.SMALL + 1, box.width - 24
-            lines = canvas.wrap(sentence(self._cautions[0]), most, size)[:3]
+            size, max_width = theme.SMALL + 1, box.width - 24
+            lines = canvas.wrap(sentence(self._cautions[0]), max_width, size)[:3]
             band = box.split_y(-12 - 18 * len(lines))[1]
             canvas.fill(band, theme.WELL)
-            canvas.lines(lines, (band.x + 12, band.y + 15), 18, theme.ALERT, size=size, most=most)
+            canvas.lines(
+                lines, (band.x + 12, band.y + 15), 18, theme.ALERT, size=size, max_width=max_width
+            )
         canvas.rect(box, None, 0, theme.RULE)
 
     def _footnote(self, config: Config) -> str:

@@ -99,8 +99,8 @@ def _draw_footfalls(canvas: Canvas, box: Box, row: StrideRow) -> None:
             if right > left:
                 canvas.rect(track._replace(x=left, width=right - left), clip.colour)
         y, size = track.centre[1], _TEXT
-        canvas.text(name, (box.x - 8, y), size, theme.INK, "right", most=row.names_width - 14)
-        canvas.text(measures, (box.right + 8, y), size, theme.MUTED, most=_MEASURES - 12)
+        canvas.text(name, (box.x - 8, y), size, theme.INK, "right", max_width=row.names_width - 14)
+        canvas.text(measures, (box.right + 8, y), size, theme.MUTED, max_width=_MEASURES - 12)
     if row.bars:
         middles = box.x + (np.arange(_PHASES) + 0.5) * box.width / _PHASES
         marks = [((x, box.y + 2), (x, box.bottom - _BELOW + 3)) for x in middles]

@@ -43,14 +43,14 @@ def check_length(path: Path, size: tuple[int, int], duration: float) -> None:
         )
 
 
-def parse_size(given: str | Sequence[int], least: int = _SIDES[0]) -> tuple[int, int]:
+def parse_size(given: str | Sequence[int], min_side: int = _SIDES[0]) -> tuple[int, int]:
     """Read a size such as "1280x720", or a pair of numbers, as a width and a height in pixels."""
     text = given if isinstance(given, str) else "x".join(map(str, given))
     match = re.fullmatch(r"\s*(\d{1,6})\s*[x×,]\s*(\d{1,6})\s*", text.lower())
-    if not match or not all(least <= int(side) <= _SIDES[1] for side in match.groups()):
+    if not match or not all(min_side <= int(side) <= _SIDES[1] for side in match.groups()):
         raise ArgumentError(
             "size",
-            f"must be like 1280x720, each from {least} to {_SIDES[1]}; got {quoted(text)}",
+            f"must be like 1280x720, each from {min_side} to {_SIDES[1]}; got {quoted(text)}",
         )
     return int(match[1]), int(match[2])
 

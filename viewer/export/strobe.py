@@ -48,9 +48,11 @@ def draw_strobes(canvas: Canvas, rows: Sequence[tuple[Clip, str, str]]) -> None:
 def draw_heading(canvas: Canvas, box: Box, title: str, caption: str) -> None:
     """Write a row's title, and its caption beside it."""
     at = box.x + theme.MARGIN, box.y + 22
-    name = canvas.text(title, at, theme.LARGE - 5, bold=True, most=box.width / 3)
+    name = canvas.text(title, at, theme.LARGE - 5, bold=True, max_width=box.width / 3)
     room = box.right - name.right - 14 - theme.MARGIN
-    canvas.text(caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, most=room)
+    canvas.text(
+        caption, (name.right + 14, box.y + 23), theme.SMALL + 1, theme.MUTED, max_width=room
+    )
 
 
 def strobe_times(clip: Clip) -> Floats | None:
@@ -198,4 +200,4 @@ def draw_apart(canvas: Canvas, box: Box, clip: Clip, times: Floats, labels: Sequ
             _backdrop(canvas, camera, clip, marked=False)
             _draw_pose(canvas, camera, clip, time)
         at = cell.centre[0], cell.y + 13
-        canvas.text(label, at, theme.SMALL - 1, theme.MUTED, "centre", most=cell.width)
+        canvas.text(label, at, theme.SMALL - 1, theme.MUTED, "centre", max_width=cell.width)

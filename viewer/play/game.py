@@ -12,7 +12,7 @@ from worlds.audit import audit_trials
 from worlds.engines import open_simulator
 from worlds.settings import Terrain
 from worlds.simulator import Simulator
-from worlds.trials import Purpose, TrialSet, patience_in_play
+from worlds.trials import Purpose, TrialSet, recovery_time_in_play
 
 OWN_GROUND = "own"
 _REHEARSAL = 4.0  # s of a steered trial, from which its views take their measures
@@ -53,7 +53,7 @@ class Game:
         self.restart()
 
     def _trial(self, simulator: Simulator) -> TrialSet:
-        """Make the trial to play, with no pushes, unshifted ground, and `patience_in_play`.
+        """Make the trial to play, with no pushes, unshifted ground, and `recovery_time_in_play`.
 
         It has the audit's physics, unless the champion was evolved on one unvarying trial.
         """
@@ -62,7 +62,8 @@ class Game:
         seconds = _REHEARSAL if self.speeds else champion.task.duration
         plan = audit_trials if champion.trials.varied else Simulator.plan
         trial = plan(simulator, key, seconds, pushes=None).only(0)
-        trial.table["ground_shift"], trial.table["patience"] = 0, patience_in_play(champion)
+        trial.table["ground_shift"] = 0
+        trial.table["recovery_time"] = recovery_time_in_play(champion)
         return trial
 
     def restart(self) -> None:

@@ -89,7 +89,7 @@ def _draw_agile(canvas: Canvas, box: Box, clip: Clip, agile: Agile, time: float)
     for index, (name, weight) in enumerate(guides):
         cell = Box(shares.x + index * step, shares.y + 2, step - 6, _GAUGE_LINE - 6)
         canvas.rect(cell, theme.mix(theme.WELL, theme.LIT, float(weight)), 6)
-        canvas.text(name, cell.centre, theme.SMALL, align="centre", most=cell.width)
+        canvas.text(name, cell.centre, theme.SMALL, align="centre", max_width=cell.width)
     inputs, *hidden, _ = np.split(memory[agile.first_node :], np.cumsum(agile.widths[:-1]))
     layers = {"inputs": inputs} | {f"hidden layer {n}": each for n, each in enumerate(hidden, 1)}
     height = min(64, 0.4 * box.height / len(layers))
@@ -102,7 +102,7 @@ def _draw_agile(canvas: Canvas, box: Box, clip: Clip, agile: Agile, time: float)
 def _draw_note(canvas: Canvas, box: Box, words: str) -> Box:
     """Write a line of small text at the top of a box, and return the room under it."""
     line, rest = box.split_y(_NOTE_LINE)
-    canvas.text(words, (line.x, line.centre[1]), theme.SMALL - 1, theme.MUTED, most=line.width)
+    canvas.text(words, (line.x, line.centre[1]), theme.SMALL - 1, theme.MUTED, max_width=line.width)
     return rest
 
 
@@ -191,8 +191,9 @@ class _NetworkPanel:
             x = self._left - self._spread - (9 if self._spread else 13)
             ink = theme.INK if active[each.sensors].any() else theme.MUTED
             if each.reading:
-                x = canvas.text(each.reading, (x, y), size, ink, "right", most=x - edge - 22).x - 3
-            canvas.text(each.part, (x, y), size, ink, "right", most=x - edge + 10)
+                room = x - edge - 22
+                x = canvas.text(each.reading, (x, y), size, ink, "right", max_width=room).x - 3
+            canvas.text(each.part, (x, y), size, ink, "right", max_width=x - edge + 10)
 
     def _draw_motors(self, canvas: Canvas, commands: list[float]) -> None:
         """Tint each actuator by its command, and show that as a bar too if there is room."""
@@ -211,7 +212,9 @@ class _NetworkPanel:
         small, lift = theme.SMALL - 1, 6 if line >= _GAUGE_LINE else 0
         for name, (x, y) in zip(self._clip.trace.actuators, self._motors, strict=True):
             if line >= _LEAST_LINE:
-                canvas.text(name, (x + 14, y - lift), _lettering_size(line), most=box.right - x - 2)
+                canvas.text(
+                    name, (x + 14, y - lift), _lettering_size(line), max_width=box.right - x - 2
+                )
             if lift:
                 canvas.line([(x + 16, y + 8), (box.right - 2, y + 8)], theme.RULE, 4)
         y = max(np.vstack([self._rows, self._sinks])[:, 1].min() - 32, box.y - 13)
@@ -262,10 +265,12 @@ def _draw_commands(
         strip = Box(box.x, box.y + number * line, box.width, line)
         plot = strip.inset(0, 17 if titled else 0, 0, min(8, 0.12 * line))
         if titled:
-            canvas.text(name, (strip.x, strip.y + 7), theme.SMALL, theme.MUTED, most=strip.width)
+            canvas.text(
+                name, (strip.x, strip.y + 7), theme.SMALL, theme.MUTED, max_width=strip.width
+            )
         elif names.width:
             at = names.x, plot.centre[1]
-            canvas.text(name, at, _lettering_size(line), theme.MUTED, most=names.width - 6)
+            canvas.text(name, at, _lettering_size(line), theme.MUTED, max_width=names.width - 6)
         middle, half = plot.centre[1], 0.42 * plot.height
         canvas.rect(plot, theme.WELL, 5)
         canvas.line([(plot.x + 2, middle), (plot.right - 2, middle)], theme.RULE)

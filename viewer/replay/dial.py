@@ -58,14 +58,14 @@ def _draw_key(canvas: Canvas, box: Box, diagram: RhythmDiagram, seen: Floats) ->
     size, y = min(_TEXT, line - 2), box.centre[1] - line * len(rings) / 2
     phases, lamps = box.right - 34, box.right - 11
     room = phases - box.x - 38
-    canvas.text(f"clock, {diagram.rate:.1f} Hz", (box.x, y), size, theme.MUTED, most=room)
+    canvas.text(f"clock, {diagram.rate:.1f} Hz", (box.x, y), size, theme.MUTED, max_width=room)
     canvas.text("phase", (phases, y), size, theme.MUTED, "right")
     if any(ring.touches for ring in rings):
         canvas.text("foot", (lamps, y), size, theme.MUTED, "centre")
     for ring in rings:
         y += line
         canvas.line([(box.x + 3, y), (box.x + 10, y)], ring.colour, 6)
-        canvas.text(ring.name, (box.x + 19, y), size, most=room - 10)
+        canvas.text(ring.name, (box.x + 19, y), size, max_width=room - 10)
         canvas.text(f"{round(ring.phase, 2) % 1:.2f}", (phases, y), size, align="right")
         if ring.touches:
             fill = theme.LIT if seen[ring.touches].any() else theme.PAPER
@@ -80,8 +80,8 @@ def draw_gauges(canvas: Canvas, box: Box, gauges: list[Gauge], seen: Floats) -> 
         reading = float(np.nan_to_num(seen[gauge.column])) * gauge.factor
         words = f"{reading:z.{gauge.digits}f}{gauge.unit}".replace("-", "−")
         x, y, half = cell.centre[0], cell.y + 36, cell.width / 2 - 2
-        canvas.text(gauge.name, (x, y - 27), _TEXT, theme.MUTED, "centre", most=cell.width)
-        canvas.text(words, (x, y - 12), _TEXT, align="centre", most=cell.width)
+        canvas.text(gauge.name, (x, y - 27), _TEXT, theme.MUTED, "centre", max_width=cell.width)
+        canvas.text(words, (x, y - 12), _TEXT, align="centre", max_width=cell.width)
         canvas.line([(x - half, y), (x + half, y)], theme.RULE, 4)
         end = x + half * min(max(reading / gauge.reach, -1), 1)
         canvas.line([(x, y), (end, y)], theme.ACCENT if reading >= 0 else theme.WARM, 4)

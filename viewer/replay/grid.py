@@ -62,10 +62,10 @@ def draw_tile(canvas: Canvas, box: Box, tile: Tile, time: float, framed: bool = 
     canvas.fill(caption, theme.PAPER)
     left, right, y = caption.x + 10, caption.right - 10, caption.y + 13
     score = canvas.text(tile.score, (right, y), theme.SMALL + 1, theme.ACCENT, "right", True)
-    canvas.text(tile.title, (left, y), theme.SMALL + 1, bold=True, most=score.x - left - 6)
+    canvas.text(tile.title, (left, y), theme.SMALL + 1, bold=True, max_width=score.x - left - 6)
     mishap = tile.clip.mishap(time)
     ink = theme.ALERT if mishap else theme.MUTED
-    canvas.text(mishap or tile.note, (left, y + 17), theme.SMALL - 1, ink, most=right - left)
+    canvas.text(mishap or tile.note, (left, y + 17), theme.SMALL - 1, ink, max_width=right - left)
     if framed:
         corners = (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
         canvas.polygon(corners, None, theme.ACCENT, 2.5)

@@ -39,7 +39,9 @@ def draw_footfalls(canvas: Canvas, box: Box, clip: Clip, time: float) -> None:
     for index, link in enumerate(links):
         y, ink = plot.y + (index + 0.5) * line, theme.INK if contacts[-1, link] else theme.MUTED
         if line >= 14:
-            canvas.text(trace.links[link], (names.x, y), theme.SMALL, ink, most=names.width - 8)
+            canvas.text(
+                trace.links[link], (names.x, y), theme.SMALL, ink, max_width=names.width - 8
+            )
         track = Box(plot.x, y - 0.33 * line, plot.width, 0.66 * line)
         canvas.fill(track, theme.WELL)
         changes = np.flatnonzero(np.diff(contacts[:, link], prepend=False, append=False))
@@ -67,7 +69,9 @@ def draw_leaderboard(
         canvas.text(str(place + 1), (row.x, y), theme.SMALL + 1, theme.MUTED)
         number = canvas.text(value, (row.right, y), theme.SMALL + 1, align="right")
         words = clip.name + (" (fell)" if clip.has_fallen(time) else "")
-        canvas.text(words, (left, y), theme.SMALL + 1, bold=clip is focus, most=number.x - left - 8)
+        canvas.text(
+            words, (left, y), theme.SMALL + 1, bold=clip is focus, max_width=number.x - left - 8
+        )
         reach = left + 2 + (row.right - left - 4) * max(way * clip.score(time), 0) / most
         canvas.line([(left + 2, bar), (row.right - 2, bar)], theme.WELL, line / 7)
         canvas.line([(left + 2, bar), (reach + 0.01, bar)], clip.colour, line / 7)
@@ -84,7 +88,7 @@ def draw_verdict(canvas: Canvas, box: Box, verdict: Verdict) -> Box:
     rest, band = box.split_y(-10 - _FOOT_LINE * len(lines))
     canvas.fill(band, theme.GOOD if verdict.passed else theme.ALERT)
     at = band.x + theme.MARGIN, band.y + 5 + _FOOT_LINE / 2
-    canvas.lines(lines, at, _FOOT_LINE, theme.PAPER, size=size, most=width)
+    canvas.lines(lines, at, _FOOT_LINE, theme.PAPER, size=size, max_width=width)
     return rest
 
 
@@ -133,7 +137,7 @@ def _draw_curves(
     for level in np.arange(low, high + step / 2, step):
         y, words = float(up(level)), f"{round(level, 9) + 0.0:g}".replace("-", "−")
         canvas.line([(plot.x, y), (plot.right, y)], theme.RULE)
-        canvas.text(words, (plot.x - 7, y), small, theme.MUTED, "right", most=50)
+        canvas.text(words, (plot.x - 7, y), small, theme.MUTED, "right", max_width=50)
     y = plot.bottom + 13
     canvas.text(str(first), (plot.x, y), small, theme.MUTED)
     canvas.text("generation", (plot.centre[0], y), small, theme.MUTED, "centre")

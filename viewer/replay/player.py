@@ -351,7 +351,7 @@ class ReplayView(PlaybackView):
         right = self.paint_buttons(canvas, bar, self._panel_buttons())
         duration = self.renderer.scene.duration
         clock = f"{self.time:.2f} s, live" if self.live else f"{self.time:.2f} / {duration:g} s"
-        canvas.text(clock, (right - 10, y), theme.SMALL + 1, theme.MUTED, "right", most=120)
+        canvas.text(clock, (right - 10, y), theme.SMALL + 1, theme.MUTED, "right", max_width=120)
         self.timeline = Box(left + 178, y - 2, right - 146 - left - 178, 4)
         colour = theme.FAINT if self.live else theme.ACCENT
         self.paint_timeline(canvas, min(self.time / duration, 1), colour)

@@ -51,7 +51,7 @@ def draw_portraits(
             middle = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2
             draw_figure(layer, Camera(frame, middle, scale), *portrait, pins=False)
             at, ink = (place.centre[0], place.bottom - 10), theme.INK if lit else theme.MUTED
-            layer.text(label, at, theme.SMALL - 1, ink, "centre", most=place.width - 2)
+            layer.text(label, at, theme.SMALL - 1, ink, "centre", max_width=place.width - 2)
 
     if portraits:
         state = [(portrait.figure, label) for portrait, label in portraits], marked

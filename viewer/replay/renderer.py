@@ -178,8 +178,8 @@ def draw_header(
         canvas.text(value, (right, box.y + 29), theme.LARGE - 4, align="right")
         canvas.text(name, (right, box.y + 52), theme.SMALL, theme.MUTED, "right")
         right -= max(canvas.measure("0" * len(value), theme.LARGE - 4), 70) + 14
-    canvas.text(title, (left, box.y + 28), theme.LARGE, bold=True, most=right - left)
-    canvas.text(caption, (left, box.y + 53), theme.SMALL + 1, theme.MUTED, most=right - left)
+    canvas.text(title, (left, box.y + 28), theme.LARGE, bold=True, max_width=right - left)
+    canvas.text(caption, (left, box.y + 53), theme.SMALL + 1, theme.MUTED, max_width=right - left)
 
 
 def signed(value: float, unit: str, size: float = 1.0) -> str:

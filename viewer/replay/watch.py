@@ -221,14 +221,16 @@ class WatchView(PlaybackView):
         keys = Box(bar.right - 78, y - 14, 66, 28)
         self.button(canvas, keys, "? Keys", self.toggle_help)
         if problem := self.feed.problem:
-            canvas.text(problem, (left, y), theme.SMALL + 1, theme.ALERT, most=keys.x - left - 12)
+            canvas.text(
+                problem, (left, y), theme.SMALL + 1, theme.ALERT, max_width=keys.x - left - 12
+            )
             return
         reach = left + 0.2 * bar.width
         canvas.line([(left, y), (reach, y)], theme.RULE, 6)
         if latest:
             done = left + (reach - left) * min(latest.fraction, 1) + 0.01
             canvas.line([(left, y), (done, y)], theme.ACCENT, 6)
-        canvas.text(self._status(), (reach + 18, y), theme.SMALL + 1, most=keys.x - reach - 30)
+        canvas.text(self._status(), (reach + 18, y), theme.SMALL + 1, max_width=keys.x - reach - 30)
 
     def _status(self) -> str:
         """Say in one line what the search is doing, and how fast."""

@@ -90,10 +90,12 @@ class ZooPanel:
         for level in self._levels(1, plot.height / 26):
             y = self._spot(0, level)[1]
             canvas.line([(plot.x, y), (plot.right, y)], theme.PAPER)
-            canvas.text(_numeral(level), (plot.x - 6, y), _SMALL, theme.MUTED, "right", most=44)
+            canvas.text(
+                _numeral(level), (plot.x - 6, y), _SMALL, theme.MUTED, "right", max_width=44
+            )
         under, over = (plot.centre[0], plot.bottom + 30), (box.x + theme.MARGIN, plot.y - 17)
-        canvas.text(across.label, under, _SMALL, theme.MUTED, "centre", most=plot.width)
-        canvas.text(up.label, over, _SMALL, theme.MUTED, most=plot.width)
+        canvas.text(across.label, under, _SMALL, theme.MUTED, "centre", max_width=plot.width)
+        canvas.text(up.label, over, _SMALL, theme.MUTED, max_width=plot.width)
 
     def _levels(self, column: int, room: float) -> Floats:
         """Choose the values to mark on an axis, no more than there is room for."""

@@ -45,7 +45,7 @@ def _make(experiment: Experiment, genome: Floats) -> Blueprint:
     ground = model.ground[0]
     ground.kind = NO_GROUND if ground.kind == NO_GROUND else HOSTED
     ground.sin, ground.cos, ground.pitted = 0.0, 1.0, False
-    model.scene[0].mannered = False
+    model.scene[0].counts_manners = False
     phenotype = Phenotype._make(np.array(rows[0]) for rows in controller.decode(genome[None]))
     speeds = controller.speeds(genome) or _speeds_of_task(model)
     return Blueprint(model, controller, phenotype, speeds, _is_upright(experiment.creature))
@@ -62,4 +62,5 @@ def _speeds_of_task(model: Model) -> Speeds | None:
     if not any(observation.kind in OF_THE_COMMANDS for observation in model.observed):
         return None
     scene = model.scene[0]
-    return Speeds(float(scene.slowest), float(scene.fastest) / 2, float(scene.fastest))
+    slowest, fastest = float(scene.slowest_command), float(scene.fastest_command)
+    return Speeds(slowest, fastest / 2, fastest)

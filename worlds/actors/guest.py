@@ -28,7 +28,7 @@ from worlds.placing import point_from_host, point_to_host
 from worlds.solvers.hosted import read_links, write_link
 from worlds.tables.host import MOST_FOUND, Host, HostTables, Placement, PointHit, RayHit
 from worlds.tables.model import Model
-from worlds.trials import patience_in_play
+from worlds.trials import recovery_time_in_play
 
 _DOWN_THE_SCREEN = Vec2d(0, 1)  # in a space with no gravity
 _MOST_LIFT = 0.3  # body lengths by which a creature is lifted out of the ground
@@ -64,8 +64,8 @@ class Guest:
         hits = PointHit.zeros(1), RayHit.zeros(1)
         tables = HostTables._make([Host.zeros(1), placement, *addresses, *hits])
         self._state = new_state(model, self._blueprint.controller, tables)
-        self._state.run[0].endless = self._state.run[0].commands_held = True
-        self._state.trial[0].patience = patience_in_play(experiment)
+        self._state.run[0].endless = self._state.run[0].commands_from_outside = True
+        self._state.trial[0].recovery_time = recovery_time_in_play(experiment)
         self._follow_gravity(space.gravity)
         self._stand_up()
         self._between_steps(doll.add_to)
@@ -179,7 +179,7 @@ class Guest:
     @target.setter
     def target(self, point: Vector | None) -> None:
         self._target = None if point is None else finite_point("target", point)
-        self._state.run[0].target_held = point is not None
+        self._state.run[0].target_from_outside = point is not None
         move_target(self._model, self._state, _NO_PATHS)
 
     def jump(self) -> None:
@@ -229,7 +229,7 @@ class Guest:
 
     def _refit(self, dt: float) -> bool:
         """Fit the creature to a new step or new settings. False if the step is one of no time."""
-        space, size = self._space, self._model.scene[0].size
+        space, size = self._space, self._model.scene[0].body_length
         if finite("dt", dt) < 0:
             raise InputError(f"dt must be the seconds that space.step will be given; got {dt:g}")
         if dt == 0:
@@ -265,7 +265,7 @@ class Guest:
         self._bind()
         pose(model, state)
         state.solver.host[0].standing_height = height = height_of_centre(model, state)
-        launch = self._experiment.task.release(model.scene[0].size)[1]
+        launch = self._experiment.task.release(model.scene[0].body_length)[1]
         for link in state.links:
             link.y, link.vx = link.y + height + drop, launch
         self._place_bodies()
@@ -298,7 +298,7 @@ class Guest:
     def _place_bodies(self) -> None:
         """Move the bodies to where `state.links` has them, and up out of any ground."""
         model, state, lift = self._model, self._state, 0.0
-        most = _MOST_LIFT * model.scene[0].size
+        most = _MOST_LIFT * model.scene[0].body_length
         for shape in model.shapes:
             for end in (shape.ax, shape.ay), (shape.bx, shape.by):
                 x, y = world_point(state.links[shape.link], *end)

@@ -33,7 +33,7 @@ class Ragdoll:
         self._model, self._up = model, Vec2d(place.up_x, place.up_y)
         area = place.scale * place.scale
         self.bodies = [pymunk.Body(link.mass, link.inertia * area) for link in model.links]
-        solids = colliders(creature, uneven=True, thinner_by=_THINNER * model.scene[0].size)
+        solids = colliders(creature, uneven=True, thinner_by=_THINNER * model.scene[0].body_length)
         self.shapes = [self._shape(creature, solid, place) for solid in solids]
         # Shapes of one group do not collide. A random one is not the user's, or another actor's.
         group = pymunk.ShapeFilter(group=secrets.randbits(62) + 1)

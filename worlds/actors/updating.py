@@ -109,7 +109,6 @@ def _update(
 
 _update_entry = Entry(_update, "the step loop for actors", ("worlds", "controllers"))
 _note_entry = Entry(note_shape, "the actors' sense of touch")
-_machine_code: list[Any] = []  # of `_update`, once it is compiled
 
 
 @functools.cache
@@ -121,11 +120,12 @@ def address_of_note_shape() -> int:
 
 def updater(model: Model, state: State, act: Entry, phenotype: Phenotype, paths: Floats) -> Any:
     """`_update` for one creature, compiled, as a function of `dt` and `gravity`."""
-    if not _machine_code:  # every creature's tables have the same types
+
+    def signature() -> tuple[Any, ...]:
+        """numba's types for the arguments of `_update`, which are the same for every creature."""
         model_type, state_type, *others = map(numba.typeof, (model, state, phenotype, paths))
         act_type, vector = types.FunctionType(act_signature()), types.UniTuple(types.float64, 2)
-        signature = model_type, state_type, act_type, *others, types.float64, vector
-        # Past numba's dispatcher, which would take longer to check the types than the tick takes.
-        _machine_code.append(_update_entry.native(signature).get_overload(signature))
-    act_code = types.CompileResultWAP(act.native(act_signature()).overloads[act_signature().args])
-    return functools.partial(_machine_code[0], model, state, act_code, phenotype, paths)
+        return model_type, state_type, act_type, *others, types.float64, vector
+
+    update, act_code = _update_entry.unchecked(signature), act.as_argument(act_signature())
+    return functools.partial(update, model, state, act_code, phenotype, paths)

@@ -6,7 +6,7 @@ repeat by its own amount. `broad_phase` finds the columns around the creature on
 
 import math
 
-from numerics.branching import gather, least, most, some, where
+from numerics.branching import any_lane, gather, maximum, minimum, where
 from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import clamp, floor, tiny
 from numerics.records import Floats, Table
@@ -42,12 +42,12 @@ def edge(ground: Ground, course: Floats, layout: int, number: int) -> tuple[floa
 
     Column −1 has no beginning, and the last column of a course that does not repeat has no end.
     """
-    rows, known = len(course), most(number, 0)
+    rows, known = len(course), maximum(number, 0)
     if ground.period > 0:
         row = known % rows
         repeat = floor((known + 0.5) / rows)
     else:
-        row, repeat = least(known, rows - 1), 0 * known
+        row, repeat = minimum(known, rows - 1), 0 * known
     x = gather(course[:, 0], row) + (ground.start + ground.most_shift * _shift(layout, repeat))
     before, after = gather(course[:, 1], row), gather(course[:, 2], row)
     if ground.period > 0:
@@ -64,7 +64,7 @@ def column_under(ground: Ground, course: Floats, layout: int, x: float) -> int:
     rows = len(course)
     if ground.period > 0:
         repeat = floor((x - ground.start) / ground.period)
-        low, high = most((repeat - 1) * rows, -1), most((repeat + 1) * rows, 0)
+        low, high = maximum((repeat - 1) * rows, -1), maximum((repeat + 1) * rows, 0)
     else:
         low = floor(0 * x) - 1
         high = low + (rows + 1)
@@ -82,7 +82,7 @@ def top_between(
 ) -> tuple[Vector, Vector]:
     """The two ends of a column's top, cut off at `low` and `high`, and with the slope added."""
     gradient, slope = (second[1] - first[1]) / (second[0] - first[0]), ground.sin / ground.cos
-    left, right = most(first[0], low), least(second[0], high)
+    left, right = maximum(first[0], low), minimum(second[0], high)
     left_y = first[1] + gradient * (left - first[0]) + slope * left
     return (left, left_y), (right, first[1] + gradient * (right - first[0]) + slope * right)
 
@@ -95,15 +95,15 @@ def _extent(model: Model, state: State) -> Vector:
     fastest = 0 * low
     for index in range(len(state.links)):
         link, reach = state.links[index], model.links[index].reach
-        low, high = least(low, link.x - reach), most(high, link.x + reach)
-        fastest = most(fastest, abs(link.vx))
+        low, high = minimum(low, link.x - reach), maximum(high, link.x + reach)
+        fastest = maximum(fastest, abs(link.vx))
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]
         if sensor.kind == GROUND:
-            x, around = state.links[sensor.index].x, LEVEL_REACH * scene.size
-            low = least(low, x + least(sensor.x, -around))
-            high = most(high, x + most(sensor.y, around))
-    margin = _MARGIN * scene.size + 2 * fastest / scene.control_rate
+            x, around = state.links[sensor.index].x, LEVEL_REACH * scene.body_length
+            low = minimum(low, x + minimum(sensor.x, -around))
+            high = maximum(high, x + maximum(sensor.y, around))
+    margin = _MARGIN * scene.body_length + 2 * fastest / scene.control_rate
     return low - margin, high + margin
 
 
@@ -122,7 +122,7 @@ def broad_phase(model: Model, state: State) -> None:
     number = run.first_column = column_under(ground, model.course, layout, low)
     x, _, y = edge(ground, model.course, layout, number)
     run.column_count, run.ceiling = 0, -math.inf
-    while run.column_count < len(state.columns) and some(x < high):
+    while run.column_count < len(state.columns) and any_lane(x < high):
         column = state.columns[run.column_count]
         run.column_count += 1
         end, end_y, next_y = edge(ground, model.course, layout, number + run.column_count)
@@ -133,8 +133,9 @@ def broad_phase(model: Model, state: State) -> None:
         column.left_y, column.right_y = left[1] - run.origin_y, right[1] - run.origin_y
         column.gradient = (right[1] - left[1]) / (right[0] - left[0] + tiny(x))
         ends = (column.left, column.left_y), (column.right, column.right_y)
-        top = most(altitude(ground, ends[0]), altitude(ground, ends[1])) + model.scene[0].touch_gap
-        run.ceiling = where(x < high, most(run.ceiling, top), run.ceiling)
+        top = maximum(altitude(ground, ends[0]), altitude(ground, ends[1]))
+        top += model.scene[0].touch_gap
+        run.ceiling = where(x < high, maximum(run.ceiling, top), run.ceiling)
         x, y = end, next_y
 
 
@@ -144,7 +145,7 @@ def highest_ground(state: State) -> float:
     highest = state.columns[0].left_y
     for index in range(state.run[0].column_count):
         column = state.columns[index]
-        top = most(highest, most(column.left_y, column.right_y))
+        top = maximum(highest, maximum(column.left_y, column.right_y))
         highest = where(column.left < _NOWHERE, top, highest)
     return highest
 
@@ -158,7 +159,7 @@ def top_at(column: Column, x: float) -> float:
 @compiled
 def is_low(ground: Ground, state: State, a: Vector, b: Vector, reach: float) -> bool:
     """Whether a segment may be within `reach` of any column. Most of a body is too high for it."""
-    return least(altitude(ground, a), altitude(ground, b)) - reach < state.run[0].ceiling
+    return minimum(altitude(ground, a), altitude(ground, b)) - reach < state.run[0].ceiling
 
 
 @compiled
@@ -166,7 +167,7 @@ def is_near(column: Column, point: Vector, reach: float) -> bool:
     """Whether a point may be within `reach` of a column. It is a quick test, and errs to yes."""
     x, y = point
     beside = (x + reach > column.left) & (x - reach < column.right)
-    return beside & (y - reach < most(column.left_y, column.right_y))
+    return beside & (y - reach < maximum(column.left_y, column.right_y))
 
 
 @compiled
@@ -187,14 +188,15 @@ def from_column(column: Column, point: Vector) -> Separation:
 @compiled
 def corner(before: Column, after: Column) -> Vector:
     """The top of the wall between two columns, which the side of a link may strike."""
-    return after.left, most(before.right_y, after.left_y)
+    return after.left, maximum(before.right_y, after.left_y)
 
 
 @compiled
 def is_beside(point: Vector, a: Vector, b: Vector, reach: float) -> bool:
     """Whether a point is within `reach` of the box around the segment between `a` and `b`."""
-    across = (point[0] + reach > least(a[0], b[0])) & (point[0] - reach < most(a[0], b[0]))
-    return across & (point[1] + reach > least(a[1], b[1])) & (point[1] - reach < most(a[1], b[1]))
+    across = (point[0] + reach > minimum(a[0], b[0])) & (point[0] - reach < maximum(a[0], b[0]))
+    level = (point[1] + reach > minimum(a[1], b[1])) & (point[1] - reach < maximum(a[1], b[1]))
+    return across & level
 
 
 @compiled
@@ -224,9 +226,9 @@ def distance_to_course(columns: Table[Column], count: int, point: Vector, reach:
     nearest = math.inf + 0 * point[0]
     for index in range(count):
         near = is_near(columns[index], point, reach)
-        if some(near):
+        if any_lane(near):
             distance = from_column(columns[index], point)[0]
-            nearest = where(near, least(nearest, distance), nearest)
+            nearest = where(near, minimum(nearest, distance), nearest)
     return nearest
 
 
@@ -237,8 +239,8 @@ def _distance_to_corners(state: State, a: Vector, b: Vector, reach: float) -> fl
     for index in range(1, state.run[0].column_count):
         before, after = state.columns[index - 1], state.columns[index]
         near = is_beside(corner(before, after), a, b, reach)
-        if some(near):
-            nearest = where(near, least(nearest, from_corner(before, after, a, b)[0]), nearest)
+        if any_lane(near):
+            nearest = where(near, minimum(nearest, from_corner(before, after, a, b)[0]), nearest)
     return nearest
 
 
@@ -255,18 +257,18 @@ def update_contacts(model: Model, state: State) -> float:
         link, reach = state.links[shape.link], shape.radius + clamp(least_gap, touch_gap, 1e6)
         a, b = world_point(link, shape.ax, shape.ay), world_point(link, shape.bx, shape.by)
         low = is_low(model.ground[0], state, a, b, reach)
-        if not some(low):
+        if not any_lane(low):
             continue
         reach = where(low, reach, -math.inf)
         gap = gap_a = gap_b = distance_to_course(state.columns, count, a, reach) - shape.radius
         if not shape.disc:
             gap_b = distance_to_course(state.columns, count, b, reach) - shape.radius
             gap_of_side = _distance_to_corners(state, a, b, reach) - shape.radius
-            gap = least(least(gap_a, gap_b), gap_of_side)
+            gap = minimum(minimum(gap_a, gap_b), gap_of_side)
         if shape.main:
             link.from_down, link.to_down = gap_a < touch_gap, gap_b < touch_gap
         link.down |= gap < touch_gap
-        least_gap = least(least_gap, gap)
+        least_gap = minimum(least_gap, gap)
     return least_gap
 
 
@@ -287,6 +289,6 @@ def with_walls(state: State, stretch: Vector, heights: Vector) -> Vector:
     for index in range(1, state.run[0].column_count):
         before, after = state.columns[index - 1], state.columns[index]
         seen = (near < after.left) & (after.left < far)
-        low = where(seen, least(low, least(before.right_y, after.left_y)), low)
-        high = where(seen, most(high, most(before.right_y, after.left_y)), high)
+        low = where(seen, minimum(low, minimum(before.right_y, after.left_y)), low)
+        high = where(seen, maximum(high, maximum(before.right_y, after.left_y)), high)
     return low, high

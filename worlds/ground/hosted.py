@@ -83,7 +83,7 @@ def clearance_within(
     model: Model, state: State, point: Vector, radius: float, reach: float
 ) -> float:
     """The gap straight under a disc. Over a pit it is a few body lengths."""
-    return depth_under(state.solver, point, _DEEPEST * model.scene[0].size) - radius
+    return depth_under(state.solver, point, _DEEPEST * model.scene[0].body_length) - radius
 
 
 @compiled_apart
@@ -92,13 +92,13 @@ def height_at(model: Model, state: State, x: float) -> float:
     top = -math.inf
     for index in range(len(state.links)):
         top = max(top, state.links[index].y)
-    return top - depth_under(state.solver, (x, top), _DEEPEST * model.scene[0].size)
+    return top - depth_under(state.solver, (x, top), _DEEPEST * model.scene[0].body_length)
 
 
 @compiled
 def height_range(model: Model, state: State, near: float, far: float) -> Vector:
     """The lowest and the highest of a row of heights between two values of x."""
-    gaps = int((far - near) / (_RAY_SPACING * model.scene[0].size)) + 1
+    gaps = int((far - near) / (_RAY_SPACING * model.scene[0].body_length)) + 1
     low, high = math.inf, -math.inf
     for ray in range(gaps + 1):
         height = height_at(model, state, near + (far - near) * ray / gaps)
@@ -168,7 +168,9 @@ def update_contacts(model: Model, state: State) -> float:
 
     Returns the least gap of any link, or a body length if no solid is within a link's reach.
     """
-    tables, touch_gap, least_gap = state.solver, model.scene[0].touch_gap, model.scene[0].size
+    tables = state.solver
+    touch_gap = model.scene[0].touch_gap
+    least_gap = model.scene[0].body_length
     count = 0
     for index in range(0 if model.ground[0].kind == NO_GROUND else len(model.shapes)):
         shape = model.shapes[index]

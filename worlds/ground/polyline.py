@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import gather, least, most, some, where
+from numerics.branching import any_lane, gather, maximum, minimum, where
 from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import floor
 from numerics.records import Floats
@@ -23,7 +23,7 @@ def segment_under(ground: Ground, x: float) -> int:
 def segments_under(ground: Ground, left: float, right: float) -> tuple[int, int]:
     """The first segment between two values of x, and how many more follow it."""
     first = segment_under(ground, left)
-    return first, least(segment_under(ground, right) - first, _MOST_NEARBY)
+    return first, minimum(segment_under(ground, right) - first, _MOST_NEARBY)
 
 
 @compiled
@@ -55,10 +55,10 @@ def _uneven_clearance(
     first, more = segments_under(ground, x - reach, x + reach)
     nearest, side, step = math.inf, 1.0, 0
     a = vertex(ground, profile, shift, first)
-    while some(step <= more):
+    while any_lane(step <= more):
         b = vertex(ground, profile, shift, first + (step + 1))
         dx, dy = from_segment(point, a, b)
-        nearest = where(step <= more, least(nearest, norm(dx, dy)), nearest)
+        nearest = where(step <= more, minimum(nearest, norm(dx, dy)), nearest)
         below = (y - a[1]) * (b[0] - a[0]) < (x - a[0]) * (b[1] - a[1])
         side = where((step <= more) & (a[0] <= x) & (x < b[0]) & below, -1.0, side)
         a, step = b, step + 1
@@ -71,11 +71,11 @@ def _crest_clearance(
 ) -> float:
     """The gap between a capsule's side and the crests that it may lie across."""
     reach = ground.radius + radius
-    first, more = segments_under(ground, least(a[0], b[0]) - reach, most(a[0], b[0]) + reach)
+    first, more = segments_under(ground, minimum(a[0], b[0]) - reach, maximum(a[0], b[0]) + reach)
     nearest, step = math.inf, 1
-    while some(step <= more):
+    while any_lane(step <= more):
         dx, dy = from_segment(vertex(ground, profile, shift, first + step), a, b)
-        nearest = where(step <= more, least(nearest, norm(dx, dy)), nearest)
+        nearest = where(step <= more, minimum(nearest, norm(dx, dy)), nearest)
         step += 1
     return nearest - reach
 
@@ -92,13 +92,13 @@ def update_contacts(model: Model, state: State) -> float:
         a, b = world_point(link, shape.ax, shape.ay), world_point(link, shape.bx, shape.by)
         gap_a = clearance(ground, profile, shift, a, shape.radius)
         gap_b = clearance(ground, profile, shift, b, shape.radius)
-        gap = least(gap_a, gap_b)
+        gap = minimum(gap_a, gap_b)
         if ground.kind == HEIGHTFIELD:
-            gap = least(gap, _crest_clearance(ground, profile, shift, a, b, shape.radius))
+            gap = minimum(gap, _crest_clearance(ground, profile, shift, a, b, shape.radius))
         if shape.main:  # it comes before the link's other shapes
             link.from_down, link.to_down, link.down = gap_a < touch_gap, gap_b < touch_gap, False
         link.down |= gap < touch_gap
-        least_gap = least(least_gap, gap)
+        least_gap = minimum(least_gap, gap)
     return least_gap
 
 
@@ -118,9 +118,9 @@ def with_vertices(model: Model, state: State, stretch: Vector, heights: Vector) 
     ground, (low, high) = model.ground[0], heights
     under, more = segments_under(ground, stretch[0], stretch[1])
     step = 1
-    while some(step <= more):
+    while any_lane(step <= more):
         y = vertex(ground, model.profile, state.trial[0].ground_shift, under + step)[1]
-        low = where(step <= more, least(low, y), low)
-        high = where(step <= more, most(high, y), high)
+        low = where(step <= more, minimum(low, y), low)
+        high = where(step <= more, maximum(high, y), high)
         step += 1
     return low, high

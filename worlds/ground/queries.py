@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import least, most
+from numerics.branching import maximum, minimum
 from numerics.compiled import compiled, compiled_apart
 from worlds.frames import Vector
 from worlds.ground import course, hosted, polyline, walls
@@ -21,7 +21,7 @@ def find_nearby_ground(model: Model, state: State) -> None:
 @compiled
 def clearance(model: Model, state: State, point: Vector, radius: float) -> float:
     """The gap under a disc. It is below 0 in the ground, and exact near it."""
-    return clearance_within(model, state, point, radius, 1e6 * model.scene[0].size)
+    return clearance_within(model, state, point, radius, 1e6 * model.scene[0].body_length)
 
 
 @compiled
@@ -88,7 +88,7 @@ height_at = by_host(_height_at, hosted.height_at)
 def _height_range(model: Model, state: State, near: float, far: float) -> Vector:
     """The lowest and the highest `height_at` between two values of x."""
     first, last = height_at(model, state, near), height_at(model, state, far)
-    heights = least(first, last), most(first, last)
+    heights = minimum(first, last), maximum(first, last)
     if model.ground[0].kind == COURSE:
         return course.with_walls(state, (near, far), heights)
     if model.ground[0].kind == HEIGHTFIELD:

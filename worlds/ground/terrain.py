@@ -47,7 +47,7 @@ def _kind_of_ground(world: World) -> int:
 def greatest_reach(model: Model) -> float:
     """A distance from its centre of mass that the creature stays within in any pose, m."""
     stretched = sum(math.hypot(s.bx - s.ax, s.by - s.ay) + 2 * s.radius for s in model.shapes)
-    return float(max(stretched, 2 * model.scene[0].size))
+    return float(max(stretched, 2 * model.scene[0].body_length))
 
 
 def columns_in_view(model: Model) -> int:

@@ -1,7 +1,7 @@
 """Actuators. Each is a spring or a motor of the solver, so it pushes equally on both links."""
 
 from controllers.tuning import Servo
-from numerics.branching import most
+from numerics.branching import maximum
 from numerics.compiled import compiled
 from numerics.elementary import clamp, tiny
 from numerics.records import Table
@@ -35,7 +35,8 @@ def drive(model: Model, state: State, servos: Table[Servo]) -> None:
         elif model.scene[0].torque_drive:
             rest = command * actuator.strength / SLACK  # so weak a spring pulls evenly from there
         else:
-            target = servo.low + (command + 1) / 2 * (servo.high - servo.low) - actuator.drawn
+            reading = servo.low + (command + 1) / 2 * (servo.high - servo.low)
+            target = reading - actuator.rest_reading
             rest, now.target = target + (target - now.target) * lead, target
         solver.set_rest(model, state, index, rest)
     solver.begin_tick(model, state, servos)
@@ -97,4 +98,4 @@ def count_work(model: Model, state: State) -> None:
         work = force * (actuator.speed + speed) / 2 * dt
         actuator.speed = speed
         tally.work += work
-        tally.work_sum += most(work, 0.0)
+        tally.work_sum += maximum(work, 0.0)

@@ -1,6 +1,6 @@
 """Keeping score after each tick, and noticing that a trial is over."""
 
-from numerics.branching import most, negated, some, where
+from numerics.branching import any_lane, maximum, negated, where
 from numerics.compiled import compiled
 from numerics.records import Floats
 from worlds.ground.queries import clearance, update_contacts
@@ -38,14 +38,14 @@ def _is_down(model: Model, state: State) -> bool:
 
 @compiled
 def _notice_fall(model: Model, state: State) -> None:
-    """Time any stumble (a fragile link down). It is a fall if overturned or past `patience`."""
+    """Time any stumble (a fragile link down). It is a fall if it is overturned or too long."""
     scene, run, down = model.scene[0], state.run[0], _is_down(model, state)
     tick = 1 / scene.control_rate
-    run.clear_time = where(down, 0.0, run.clear_time + tick)
-    stumbling = down | ((run.stumble_time > 0) & (run.clear_time < _UP_AGAIN))
+    run.time_since_stumble = where(down, 0.0, run.time_since_stumble + tick)
+    stumbling = down | ((run.stumble_time > 0) & (run.time_since_stumble < _UP_AGAIN))
     run.stumble_time = where(stumbling, run.stumble_time + tick, 0.0)
     overturned = state.links[scene.trunk].cos < _OVERTURNED
-    state.tally[0].fell |= down & (overturned | (run.stumble_time > state.trial[0].patience))
+    state.tally[0].fell |= down & (overturned | (run.stumble_time > state.trial[0].recovery_time))
 
 
 @compiled
@@ -55,16 +55,16 @@ def _count_flight(model: Model, state: State, least_gap: float) -> None:
     The drop at the start is not flight. In a trial that starts aloft, any touch is a fall.
     """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
-    window = most(int(JUMP_WINDOW * scene.control_rate), 1)
-    best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.window_leap)
-    tally.tick_sink = most(tally.tick_sink, -least_gap)
+    window = maximum(int(JUMP_WINDOW * scene.control_rate), 1)
+    best_leap = where((tally.ticks - 1) % window == 0, 0.0, run.best_leap_in_window)
+    tally.tick_sink = maximum(tally.tick_sink, -least_gap)
     touching = least_gap < scene.touch_gap
-    tally.fell |= touching & state.trial[0].aloft
-    run.landed |= touching | state.trial[0].aloft
+    tally.fell |= touching & state.trial[0].starts_aloft
+    run.landed |= touching | state.trial[0].starts_aloft
     flying = run.landed & negated(touching)
     tally.air_time += where(flying, 1 / scene.control_rate, 0.0)
-    tally.jump_sum += where(flying, most(least_gap - best_leap, 0.0), 0.0)
-    run.window_leap = where(flying, most(best_leap, least_gap), best_leap)
+    tally.jump_sum += where(flying, maximum(least_gap - best_leap, 0.0), 0.0)
+    run.best_leap_in_window = where(flying, maximum(best_leap, least_gap), best_leap)
 
 
 @compiled
@@ -73,11 +73,11 @@ def _count_rest(model: Model, state: State, controller_active: bool) -> None:
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     still = negated(controller_active) & (not run.endless)
     for index in range(len(state.links)):
-        if not some(still):
+        if not any_lane(still):
             break
         link = state.links[index]
-        speed = abs(link.vx) + abs(link.vy) + abs(link.angular_velocity) * scene.size
-        still &= speed < _STILL_SPEED * scene.size
+        speed = abs(link.vx) + abs(link.vy) + abs(link.angular_velocity) * scene.body_length
+        still &= speed < _STILL_SPEED * scene.body_length
     run.still_ticks = where(still, run.still_ticks + 1, 0)
     tally.rested |= run.still_ticks > _STILL_TIME * scene.control_rate
 
@@ -109,14 +109,14 @@ def count_behaviour(model: Model, state: State, paths: Floats, controller_active
     tick = 1 / scene.control_rate
     count_swings(model, state)
     run.effort = read_forces(model, state)
-    if scene.mannered:
+    if scene.counts_manners:
         count_manners(model, state)
     tally.height_sum += run.height * tick
     tally.effort_sum += run.effort * tick
     if paths.shape[1]:  # the task has a target
         move_target(model, state, paths)
         count_following(model, state, tick)
-    elif not scene.commanded:  # a later command or push could set a still creature moving
+    elif not scene.gives_commands:  # a later command or push could set a still creature moving
         _count_rest(model, state, controller_active | (state.trial[0].push_speed > 0))
 
 

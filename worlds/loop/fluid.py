@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import least, most, where
+from numerics.branching import maximum, minimum, where
 from numerics.compiled import compiled
 from numerics.elementary import tiny
 from worlds.frames import norm, rotated
@@ -44,20 +44,18 @@ def _add_drag(scene: Scene, spec: LinkSpec, shape: ShapeSpec, link: LinkState, d
     length = norm(axis_x, axis_y)
     axial_drag = where(length < shape.radius, NORMAL_DRAG, AXIAL_DRAG)  # a disc has no axis
     ux, uy = (link.cos, link.sin) if shape.disc else (axis_x / length, axis_y / length)
-    piece = most(length, 2 * shape.radius) / len(_SAMPLES)
+    piece = maximum(length, 2 * shape.radius) / len(_SAMPLES)
     for share in _SAMPLES:
         rx, ry = start_x + share * axis_x, start_y + share * axis_y
-        vx, vy = (
-            link.vx - link.angular_velocity * ry - scene.wind,
-            link.vy + link.angular_velocity * rx,
-        )
+        vx = link.vx - link.angular_velocity * ry - scene.wind
+        vy = link.vy + link.angular_velocity * rx
         along, across = vx * ux + vy * uy, vy * ux - vx * uy
         give = dt * (1 / spec.mass + (rx * rx + ry * ry) / spec.inertia)  # m/s a step, for 1 N
         if shape.wing:  # either branch turns `along` and `across` from speeds into forces
             # Capped where it would reverse the wing. Below that, lift does not depend on the step.
             flow = 0.5 * scene.density * length / len(_SAMPLES) * shape.width * norm(along, across)
-            across *= least(_lift_slope(along, across) * flow, 1 / (len(_SAMPLES) * give))
-            along *= least(WING_FRICTION * flow, 1 / (len(_SAMPLES) * give))
+            across *= minimum(_lift_slope(along, across) * flow, 1 / (len(_SAMPLES) * give))
+            along *= minimum(WING_FRICTION * flow, 1 / (len(_SAMPLES) * give))
         else:
             axial = _resistance(scene, shape, piece, axial_drag, along)
             normal = _resistance(scene, shape, piece, NORMAL_DRAG, across)

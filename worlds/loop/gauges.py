@@ -3,7 +3,7 @@
 Nothing here feeds back into the simulation or the fitness.
 """
 
-from numerics.branching import most
+from numerics.branching import maximum
 from numerics.compiled import compiled
 from numerics.records import Table
 from worlds.frames import anchor_offset, joint_angle, norm, past_limit
@@ -46,8 +46,8 @@ def read_gauges(model: Model, state: State) -> None:
     """Add the wind's work to the tally, and keep the worst sink, joint gap and overshoot."""
     tally = state.tally[0]
     _count_work_of_wind(model, state)
-    tally.sink = most(tally.sink, -update_contacts(model, state))
+    tally.sink = maximum(tally.sink, -update_contacts(model, state))
     for joint in model.joints:
         dx, dy = anchor_offset(joint, state.links)
-        tally.joint_gap = most(tally.joint_gap, norm(dx, dy))
-        tally.overshoot = most(tally.overshoot, past_limit(joint, state.links))
+        tally.joint_gap = maximum(tally.joint_gap, norm(dx, dy))
+        tally.overshoot = maximum(tally.overshoot, past_limit(joint, state.links))

@@ -5,7 +5,7 @@ not do: a search that is paid for an unusual lag learns to tap a foot twice in a
 """
 
 from creatures.geometry import GRAVITY
-from numerics.branching import least, most, negated, where
+from numerics.branching import maximum, minimum, negated, where
 from numerics.compiled import compiled
 from numerics.elementary import sqrt
 from worlds.tables.model import NO_LEG, Model
@@ -34,7 +34,7 @@ def _forget_the_first_half(state: State) -> None:
         leg.stance_ticks *= kept
         leg.stance_sin *= kept
         leg.stance_cos *= kept
-        leg.beats *= kept
+        leg.beat_count *= kept
 
 
 @compiled
@@ -45,41 +45,42 @@ def _count_beats(model: Model, state: State) -> None:
     tally.least_stance_ticks = tally.timed_ticks
     for index in range(len(state.legs)):
         leg = state.legs[index]
-        ahead = leg.x - state.links[scene.trunk].x - leg.usual_x
-        leg.usual_x += ahead / most(least(memory, tally.ticks), 1)
+        ahead = leg.foot_x - state.links[scene.trunk].x - leg.mean_foot_offset
+        leg.mean_foot_offset += ahead / maximum(minimum(memory, tally.ticks), 1)
         beats = leg.swung_back & (ahead > 0)
         far_back = (ahead < -_LEAST_SWING * scene.gait_length) & (tally.ticks > 1)
         leg.swung_back = far_back | (leg.swung_back & negated(beats))
-        leg.stride = where(beats & (leg.beat > 0), tally.ticks - leg.beat, 0)
-        leg.beat = where(beats, tally.ticks, leg.beat)
-        leg.beats += where(beats, 1, 0)
-        leg.stance_ticks += where(leg.gap < scene.touch_gap, 1, 0)
-        tally.least_stance_ticks = least(tally.least_stance_ticks, leg.stance_ticks)
-        tally.strides += where(leg.stride > 0, 1, 0)
-        tally.stride_ticks += leg.stride
+        ends_a_stride = beats & (leg.last_beat_tick > 0)
+        leg.ended_stride_ticks = where(ends_a_stride, tally.ticks - leg.last_beat_tick, 0)
+        leg.last_beat_tick = where(beats, tally.ticks, leg.last_beat_tick)
+        leg.beat_count += where(beats, 1, 0)
+        leg.stance_ticks += where(leg.ground_gap < scene.touch_gap, 1, 0)
+        tally.least_stance_ticks = minimum(tally.least_stance_ticks, leg.stance_ticks)
+        tally.strides += where(leg.ended_stride_ticks > 0, 1, 0)
+        tally.stride_ticks += leg.ended_stride_ticks
 
 
 @compiled
 def _lag(leg: LegState, other: LegState) -> int:
     """Ticks from `other`'s beat to the nearer of `leg`'s last two; 0 unless `leg` just beat."""
-    since = leg.beat - other.beat
-    return most(least(since, leg.stride - since), 0)
+    since = leg.last_beat_tick - other.last_beat_tick
+    return maximum(minimum(since, leg.ended_stride_ticks - since), 0)
 
 
 @compiled
 def count_timing(model: Model, state: State) -> None:
-    """Count beats, and lags within and between pairs. The legs' `gap` and `x` must be current."""
+    """Count beats, and lags within and between pairs. The legs' feet must be located first."""
     tally, behind = state.tally[0], NO_LEG
     _forget_the_first_half(state)
     tally.timed_ticks += 1
     _count_beats(model, state)
     for index in range(len(state.legs)):  # from the back to the front
-        leg, twin = state.legs[index], model.legs[index].twin
+        leg, twin = state.legs[index], model.legs[index].near_twin
         if twin != NO_LEG:
             tally.pair_lag_sum += _lag(leg, state.legs[twin])
-            tally.pair_ticks += leg.stride
+            tally.pair_ticks += leg.ended_stride_ticks
             if behind != NO_LEG:
                 tally.side_lag_sum += _lag(leg, state.legs[behind])
-                tally.diagonal_lag_sum += _lag(leg, state.legs[model.legs[behind].twin])
-                tally.side_ticks += leg.stride
+                tally.diagonal_lag_sum += _lag(leg, state.legs[model.legs[behind].near_twin])
+                tally.side_ticks += leg.ended_stride_ticks
             behind = index

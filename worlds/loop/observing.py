@@ -54,9 +54,9 @@ def _of_link(model: Model, state: State, kind: int, link: LinkState) -> float:
     if kind == kinds.TOUCH:
         return where(link.down, 1.0, 0.0)
     if kind == kinds.AX:
-        return (link.vx - run.body_vx) * scene.control_rate
+        return (link.vx - run.last_root_vx) * scene.control_rate
     if kind == kinds.AY:
-        return (link.vy - run.body_vy) * scene.control_rate
+        return (link.vy - run.last_root_vy) * scene.control_rate
     if kind == kinds.HEIGHT and model.ground[0].kind != NO_GROUND:
         return clearance(model, state, (link.x, link.y), 0.0)
     return 0.0
@@ -93,7 +93,7 @@ def observe(model: Model, state: State) -> None:
         elif kind in kinds.OF_THE_WHOLE:
             value = _of_whole(model, state, kind, state.links[part])
         elif kind in kinds.OF_THE_COMMANDS:
-            value = tally.asked_speed if kind == kinds.ASKED_SPEED else run.jump_left
+            value = tally.asked_speed if kind == kinds.ASKED_SPEED else run.jump_countdown
         elif kind == kinds.STUMBLE:
             value = run.stumble_time
         elif kind in kinds.IN_BODY_FRAME:
@@ -101,4 +101,4 @@ def observe(model: Model, state: State) -> None:
         else:
             value = _of_link(model, state, kind, state.links[part])
         state.inputs[len(model.sensors) + index] = value
-    run.body_vx, run.body_vy = body.vx, body.vy
+    run.last_root_vx, run.last_root_vy = body.vx, body.vy

@@ -1,7 +1,7 @@
 """What the binary sensors read."""
 
 from controllers.tuning import Band
-from numerics.branching import least, most, where
+from numerics.branching import maximum, minimum, where
 from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import atan2
 from numerics.records import Table
@@ -18,7 +18,7 @@ def _measure(model: Model, state: State, sensor: SensorSpec) -> float:
     """What a sensor watches: a joint's angle, a piston's length, or the target's bearing."""
     if sensor.kind == ANGLE:
         joint = model.joints[sensor.index]
-        angle = joint_angle(joint, state.links) + sensor.drawn
+        angle = joint_angle(joint, state.links) + sensor.rest_reading
         return angle if joint.limited else wrapped(angle)
     if sensor.kind == LENGTH:
         dx, dy = anchor_offset(model.actuators[sensor.index], state.links)
@@ -26,21 +26,22 @@ def _measure(model: Model, state: State, sensor: SensorSpec) -> float:
     link, tally = state.links[sensor.index], state.tally[0]
     x, y = world_point(link, sensor.x, sensor.y)
     bearing = atan2(tally.target_y - y, tally.target_x - x)
-    return wrapped(bearing - link.angle - sensor.drawn)
+    return wrapped(bearing - link.angle - sensor.rest_reading)
 
 
 @compiled
 def _ground_level(model: Model, state: State, x: float) -> float:
     """The middle one of three heights around x, which takes no notice of a hurdle or a gap."""
-    around = LEVEL_REACH * model.scene[0].size
+    around = LEVEL_REACH * model.scene[0].body_length
     behind, ahead = height_at(model, state, x - around), height_at(model, state, x + around)
-    return most(least(behind, ahead), least(most(behind, ahead), height_at(model, state, x)))
+    lower, higher = minimum(behind, ahead), maximum(behind, ahead)
+    return maximum(lower, minimum(higher, height_at(model, state, x)))
 
 
 @compiled_apart
 def _read_ground_sensors(model: Model, state: State) -> None:
     """Note the greatest rise or drop in each ground sensor's stretch, from its link's level, m."""
-    level_link, level = -1, 0 * model.scene[0].size  # the link whose level was found last
+    level_link, level = -1, 0 * model.scene[0].body_length  # the link whose level was found last
     for index in range(len(model.sensors)):
         sensor = model.sensors[index]
         if sensor.kind == GROUND:

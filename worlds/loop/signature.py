@@ -1,6 +1,6 @@
 """Counting what tells one gait from another: the ends that bear on the ground, and how often."""
 
-from numerics.branching import in_lane, most, some, where
+from numerics.branching import any_lane, in_lane, maximum, where
 from numerics.compiled import compiled
 from worlds.tables.model import Model
 from worlds.tables.state import State
@@ -17,7 +17,7 @@ def count_footfalls(model: Model, state: State) -> None:
     for index in range(len(state.ends)):
         link, end = state.links[index // 2], state.ends[index]
         down = link.to_down if index % 2 else link.from_down
-        if some(down):
+        if any_lane(down):
             end.footfalls += where(down & (tally.ticks - end.last_down > swing), 1, 0)
             end.down_ticks += where(down, 1, 0)
             end.last_down = where(down, tally.ticks, end.last_down)
@@ -29,7 +29,7 @@ def close_signature(model: Model, state: State) -> None:
     tally = state.tally[0]
     tally.turn = state.links[model.scene[0].root].angle
     for index in range(len(state.ends)):
-        tally.footfalls = most(tally.footfalls, state.ends[index].footfalls)
+        tally.footfalls = maximum(tally.footfalls, state.ends[index].footfalls)
 
 
 @compiled

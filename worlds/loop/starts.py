@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import by_number, some, where
+from numerics.branching import any_lane, by_number, where
 from numerics.compiled import compiled
 from numerics.elementary import clamp, sin_cos
 from numerics.records import Floats
@@ -18,10 +18,10 @@ _SET_DOWN_FROM = 4  # body lengths over the ground
 @compiled
 def draw_start_angles(trial: Trial, start_angles: Floats) -> None:
     """Draw each joint's starting angle. This needs float64, so the lanes are given the result."""
-    draw = trial.bend_seed
+    draw = trial.start_angle_seed
     for index in range(len(start_angles)):
         draw = (draw * 9301.3 + 0.4927) % 1.0  # a linear congruential generator, from 0 to 1
-        start_angles[index] = trial.bend * (2 * draw - 1)
+        start_angles[index] = trial.start_angle_spread * (2 * draw - 1)
 
 
 @compiled
@@ -66,7 +66,7 @@ _tolerance = by_number(_double_tolerance, _single_tolerance)
 @compiled
 def set_down(model: Model, state: State) -> None:
     """Lower the creature from above until its least gap is the trial's drop, and launch it."""
-    trial, size = state.trial[0], model.scene[0].size
+    trial, size = state.trial[0], model.scene[0].body_length
     find_nearby_ground(model, state)
     lift = _SET_DOWN_FROM * size + start_height(model, state)
     for _ in range(_SET_DOWN_TRIES):
@@ -74,8 +74,8 @@ def set_down(model: Model, state: State) -> None:
             state.links[index].y += lift
         lift = trial.drop - update_contacts(model, state)
         unsettled = abs(lift) >= _tolerance(size)
-        if not some(unsettled):
+        if not any_lane(unsettled):
             break
         lift = where(unsettled, lift, 0.0)
     for index in range(len(state.links)):
-        state.links[index].vx = trial.launch
+        state.links[index].vx = trial.start_speed

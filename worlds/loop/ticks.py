@@ -7,7 +7,7 @@ An actor's physics is its host's `space.step`, so it calls the two halves of `ti
 """
 
 from controllers.base import Act
-from numerics.branching import by_number, in_lane, negated, some
+from numerics.branching import any_lane, by_number, in_lane, negated
 from numerics.compiled import compiled, compiled_apart
 from numerics.primitives import zero
 from numerics.records import Floats
@@ -51,7 +51,7 @@ def before_first_tick(
     hold_pose(model, state)
     run.start_x, run.start_y = centre_of_mass(model.links, state.links, scene.mass)
     move_target(model, state, paths)
-    if scene.commanded:
+    if scene.gives_commands:
         give_commands(model, state, phenotype.parameters)
     sense(model, state, phenotype.bands)
     if recording is not None and len(recording.tallies):
@@ -101,7 +101,7 @@ def close_tick(
     count_travel(model, state, x, y)
     solver.follow_creature(model, state, x, y)
     count_behaviour(model, state, paths, controller_active)
-    if model.scene[0].commanded:
+    if model.scene[0].gives_commands:
         give_commands(model, state, phenotype.parameters)
     sense(model, state, phenotype.bands)
     if recording is not None and len(recording.tallies):
@@ -122,7 +122,7 @@ def _never(blew_up: bool) -> bool:
 
 
 # pymunk must not go on from a blow-up. Lanes do, or one would depend on what the others did.
-_is_beyond_saving = by_number(some, _never)
+_is_beyond_saving = by_number(any_lane, _never)
 
 
 @compiled
@@ -131,7 +131,7 @@ def _step_physics(model: Model, state: State, recording: Recording | None) -> No
     tally, scene = state.tally[0], model.scene[0]
     in_fluid = scene.density > 0 or scene.viscosity > 0
     gauged = False if recording is None else len(recording.tallies) > 0
-    counts_work = scene.mannered or gauged
+    counts_work = scene.counts_manners or gauged
     last = state.trial[0].substeps - 1
     for step in range(last + 1):
         if in_fluid:
@@ -150,7 +150,7 @@ def _step_physics(model: Model, state: State, recording: Recording | None) -> No
                 tally.blew_up |= negated(sound)
                 if _is_beyond_saving(tally.blew_up):
                     return
-            if recording is not None and gauged and some(sound):
+            if recording is not None and gauged and any_lane(sound):
                 read_gauges(model, state)
 
 

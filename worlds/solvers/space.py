@@ -188,7 +188,9 @@ def free_space(handles: Handles) -> None:
 def _lay_course(model: Model, state: State) -> None:
     """Give the space each nearby column that it lacks, in the place of one left behind."""
     ground, run, handles = model.ground[0], state.run[0], state.solver
-    layout, space, size = state.trial[0].ground_shift, handles.space[0].address, model.scene[0].size
+    layout = state.trial[0].ground_shift
+    space = handles.space[0].address
+    size = model.scene[0].body_length
     for number in range(run.first_column, run.first_column + run.column_count):
         slot = number % len(handles.solids)
         if handles.solids[slot]:

@@ -21,18 +21,18 @@ class Scene(Record):
     viscosity: float  # Pa·s
     wind: float  # m/s along x
     mass: Real  # of the whole creature
-    size: Real  # its body length
+    body_length: Real
     root: int  # the link that is no joint's child
     touch_gap: Real  # closer to the ground than this is touching
-    mannered: bool  # whether manners are counted. Only then are the legs set.
-    commanded: bool  # whether commands are given
+    counts_manners: bool  # only then are the legs set
+    gives_commands: bool
     trunk: int  # set only for manners, commands or pushes
     gait_length: Real  # the hip height, or half a legless body's length; for manners or commands
-    slowest: Real  # m/s of a random command
-    fastest: Real
-    own_speeds: bool  # the controller's first two parameters take the place of those two
-    patterned: bool  # each leg has a phase at which it should land
-    grounded: bool  # its gait should have no flight
+    slowest_command: Real  # m/s
+    fastest_command: Real
+    speeds_in_parameters: bool  # the controller's first two parameters take the place of those two
+    has_footfall_order: bool  # each leg has a phase at which it should land
+    forbids_flight: bool  # its gait should have no flight
     drawn_height: Real  # of its centre of mass over the ground
 
 
@@ -73,9 +73,9 @@ class LinkSpec(Record):
 
 
 class LegSpec(Record):
-    twin: int  # for the far leg of a pair, the near one; or NO_LEG
+    near_twin: int  # for the far leg of a pair, the near one; or NO_LEG
     phase: Real  # at which it should land, in strides
-    leads: bool  # its gait has it keep level with its twin, or ahead, so they need not take turns
+    may_lead: bool  # its gait does not have it and its twin take turns in front
 
 
 class ShapeSpec(Record):
@@ -123,7 +123,7 @@ class JointSpec(Attachment):
 class ActuatorSpec(Attachment):
     linear: bool
     holds_speed: bool  # its commands are speeds of its joint, whatever the controller's drive
-    drawn: Real  # what its joint reads in the rest pose
+    rest_reading: Real  # what its joint reads in the rest pose
     strength: Real  # N·m or N
 
 
@@ -133,7 +133,7 @@ class SensorSpec(Record):
     at_to: bool  # touch: which end
     x: Real  # eye: where it sits on its link; ground: the two ends of its stretch
     y: Real
-    drawn: Real  # angle: what the joint reads in the rest pose; eye: where it looks
+    rest_reading: Real  # angle: what the joint reads in the rest pose; eye: where it looks
 
 
 class ObservationSpec(Record):

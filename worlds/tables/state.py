@@ -17,17 +17,17 @@ class Trial(Record):
     tilt: Real
     drop: Real
     start_x: Real  # where along the ground it is set down
-    bend: Real  # the most that a joint starts away from its rest pose
-    bend_seed: Real
-    launch: Real  # the speed along x at the start
-    aloft: Flag  # it starts in flight, so that any touch of the ground is a fall
+    start_angle_spread: Real  # the most that a joint starts away from its rest pose
+    start_angle_seed: Real
+    start_speed: Real  # along x
+    starts_aloft: Flag  # it starts in flight, so that any touch of the ground is a fall
     ground_shift: Count  # vertices; or on a course, the number of its layout
     path: Count  # which of the target's paths is this trial's
     seed: Real  # of its random commands and pushes: a whole number
     command_ticks: Real  # between random commands, on average
     push_speed: Real  # by which each push changes the whole body's speed; 0 for none
     push_ticks: Real  # between pushes, on average
-    patience: Real  # s in which it may get up from a stumble. With 0, any stumble is a fall.
+    recovery_time: Real  # s in which it may get up from a stumble. With 0, any stumble is a fall.
 
 
 class Surroundings(Record):
@@ -40,21 +40,21 @@ class Surroundings(Record):
     ceiling: Real  # their greatest `altitude`, with a margin for rounding
 
 
-class Prompts(Record):
+class CommandProgress(Record):
     """Where a trial has got to in its commands and pushes."""
 
-    commands_held: bool  # they come from outside, and not from the task
-    commands: Count  # drawn so far
-    next_command: Real  # tick
-    pushes: Count
-    next_push: Real
-    usual_speed: Real  # of the centre of mass, smoothed over part of a stride
-    jumps_heard: Count
-    jump_left: Real  # falls from 1 to 0 in the time that a jump is given
+    commands_from_outside: bool  # and not from the task
+    commands_drawn: Count
+    next_command_tick: Real
+    pushes_given: Count
+    next_push_tick: Real
+    smoothed_speed: Real  # of the centre of mass, smoothed over part of a stride
+    jumps_handled: Count
+    jump_countdown: Real  # falls from 1 to 0 in the time that a jump is given
     jump_peak: Real  # of this jump so far, as a share of a full one
 
 
-class TrialState(Prompts, Surroundings):
+class TrialState(CommandProgress, Surroundings):
     """The rest of a running trial's state."""
 
     dt: float  # of a physics step
@@ -64,15 +64,15 @@ class TrialState(Prompts, Surroundings):
     height: Real
     least_gap: Real  # between any link and the ground
     effort: Real
-    body_vx: Real  # of the root link when it was last observed
-    body_vy: Real
+    last_root_vx: Real  # when it was last observed
+    last_root_vy: Real
     still_ticks: Count
     landed: Flag
     stumble_time: Real  # s since a fragile link came down; 0 once it is on its feet again
-    clear_time: Real  # s since one last touched the ground
-    window_leap: Real
+    time_since_stumble: Real  # s since one last touched the ground
+    best_leap_in_window: Real
     stride_ticks: Count  # of the first leg's last stride
-    target_held: bool  # moved from outside, not along the path
+    target_from_outside: bool  # and not along the path
     endless: bool  # go on after a fall, limp, and after coming to rest
     idle: Flag  # a lane with no trial in it
 
@@ -117,19 +117,19 @@ class EndState(Record):
 class LegState(Record):
     """A leg's lowest point in this tick, and its history."""
 
-    gap: Real  # over the ground
-    speed: Real  # along the ground, of the material that is at that point
-    x: Real  # of its last foot's centre of mass
+    ground_gap: Real  # over the ground
+    slip_speed: Real  # along the ground, of the material that is at that point
+    foot_x: Real  # of its last foot's centre of mass
     down_ticks: Count
     ahead_ticks: Count  # of its twin
     stance_ticks: Count  # as `down_ticks`, but begun afresh in the middle of the trial
     stance_sin: Real  # of the stride's phase, summed over those ticks
     stance_cos: Real
-    beats: Count  # in the same time
-    usual_x: Real  # from the trunk's centre of mass
+    beat_count: Count  # in the same time
+    mean_foot_offset: Real  # from the trunk's centre of mass
     swung_back: Flag  # since its last beat
-    beat: Count  # the tick of its last
-    stride: Count  # ticks between its last two beats, if the last was in this tick; or 0
+    last_beat_tick: Count
+    ended_stride_ticks: Count  # between its last two beats, if the last was in this tick; or 0
 
 
 class ActuatorState(Record):

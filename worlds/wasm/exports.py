@@ -7,7 +7,7 @@ import math
 
 from controllers.base import act_signature
 from creatures.geometry import GRAVITY
-from numerics.branching import in_lane, least
+from numerics.branching import in_lane, minimum
 from numerics.elementary import sqrt, tiny
 from numerics.records import Floats
 from numerics.webassembly import linked_later
@@ -56,7 +56,7 @@ def set_physics(tables: Tables, substeps: int, iterations: int) -> None:
 
 def push(tables: Tables, link: int, dvx: float, dvy: float) -> None:
     """Change the whole body's velocity by this much, m/s, with an impulse on one link."""
-    zero = 0 * tables[0].scene[0].size  # makes a lane of an ordinary number
+    zero = 0 * tables[0].scene[0].body_length  # makes a lane of an ordinary number
     shove(tables[0], tables[1], link, zero + dvx, zero + dvy)
 
 
@@ -68,18 +68,18 @@ def pull(tables: Tables, link: int, u: float, v: float, x: float, y: float) -> N
     """
     model, state = tables[0], tables[1]
     scene, held, spec = model.scene[0], state.links[link], model.links[link]
-    zero, duration = 0 * scene.size, 1 / scene.control_rate
+    zero, duration = 0 * scene.body_length, 1 / scene.control_rate
     arm_x, arm_y = rotated(held, zero + u, zero + v)
     gap_x, gap_y = x - held.x - arm_x, y - held.y - arm_y
-    fastest = _FASTEST_THROW * sqrt(GRAVITY * scene.size)
+    fastest = _FASTEST_THROW * sqrt(GRAVITY * scene.body_length)
     # The wanted speed for each metre of gap: never over `fastest`, or half the gap in a tick.
-    reach = least(fastest / (norm(gap_x, gap_y) + tiny(zero)), least(_REACH, 0.5 / duration))
+    reach = minimum(fastest / (norm(gap_x, gap_y) + tiny(zero)), minimum(_REACH, 0.5 / duration))
     vx, vy = centre_velocity(model.links, state.links, scene.mass)
-    grip = least(_GRIP * duration, 1.0)
+    grip = minimum(_GRIP * duration, 1.0)
     dvx, dvy = (reach * gap_x - vx) * grip, (reach * gap_y - vy) * grip + scene.gravity * duration
 
     gain = scene.mass * (1 / spec.mass + (u * u + v * v) / spec.inertia)
-    share = least(_LINK_GAIN * least(scene.control_rate, _MOST_GAIN_RATE) / gain, 1.0)
+    share = minimum(_LINK_GAIN * minimum(scene.control_rate, _MOST_GAIN_RATE) / gain, 1.0)
     shove(model, state, link, share * dvx, share * dvy)
     held.angular_velocity += share * scene.mass * (arm_x * dvy - arm_y * dvx) / spec.inertia
     for index in range(len(state.links)):
@@ -105,7 +105,7 @@ def tilt(tables: Tables, slope: float) -> None:
 def surface_at(tables: Tables, x: float) -> float:
     """The y of the top of a plane or a heightfield at x."""
     model, state = tables[0], tables[1]
-    ground, along = model.ground[0], x + 0 * model.scene[0].size
+    ground, along = model.ground[0], x + 0 * model.scene[0].body_length
     y = queries.height_at(model, state, along)
     if ground.kind == HEIGHTFIELD:  # its line is thick, so close in on its top
         y += ground.radius

@@ -21,7 +21,7 @@ from worlds.live import LiveTrial
 from worlds.loop.fluid import AIR_DENSITY
 from worlds.simulator import Simulator
 from worlds.tables.model import COURSE, HEIGHTFIELD, NO_GROUND, PLANE
-from worlds.trials import TrialSet, patience_in_play
+from worlds.trials import TrialSet, recovery_time_in_play
 from worlds.wasm.exports import WIDTH
 
 BASE = 1 << 20  # the image's address. Under it are the module's constants, and then its stack.
@@ -32,7 +32,14 @@ _GROUNDS = {NO_GROUND: None, PLANE: "plane", HEIGHTFIELD: "heightfield", COURSE:
 _FIELDS = {  # that the script reads or writes, by table
     "scene": ("gravity", "wind", "density"),
     "trial": ("start_x", "push_speed"),
-    "run": ("origin_x", "origin_y", "height", "endless", "target_held", "commands_held"),
+    "run": (
+        "origin_x",
+        "origin_y",
+        "height",
+        "endless",
+        "target_from_outside",
+        "commands_from_outside",
+    ),
     "tally": ("fell", "blew_up", "target_x", "target_y", "asked_speed", "jumps_asked"),
     "links": ("x", "y", "angle", "down"),
 }
@@ -69,7 +76,7 @@ def load_image(simulator: Simulator, genome: Floats, trial: TrialSet) -> Image:
     """Load a set's only trial into a lane."""
     lanes = LaneSimulator(simulator, WIDTH)
     played = trial._replace(table=trial.table.copy())
-    played.table["patience"] = patience_in_play(simulator.experiment)
+    played.table["recovery_time"] = recovery_time_in_play(simulator.experiment)
     queue = lanes.new_batch(genome[None], played).queue
     pack, slots = lanes.new_pack(Shared(queue.paths), np.zeros(3))
     pack.values[slots.body], pack.values[slots.start] = queue.bodies.T, queue.starts.T

@@ -90,7 +90,7 @@ interface ReportData {
 
 type Export = "begin" | "tick" | "set_physics" | "push" | "pull" | "tilt" | "surface_at" | "column_under" | "find_edge";
 type FieldName = Signals | "parameters" | "edge" | "gravity" | "wind" | "density" | "start_x" | "push_speed"
-  | "origin_x" | "origin_y" | "height" | "endless" | "target_held" | "commands_held"
+  | "origin_x" | "origin_y" | "height" | "endless" | "target_from_outside" | "commands_from_outside"
   | "fell" | "blew_up" | "target_x" | "target_y" | "jumps_asked" | "x" | "y" | "angle";
 type Bytes = Uint8Array<ArrayBuffer>;
 type Speeds = { back: number; walk: number; run: number };

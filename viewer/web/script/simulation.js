@@ -126,7 +126,7 @@ export class Simulation {
     const [originX, originY] = [machine.read("origin_x"), machine.read("origin_y")];
     if (hand) machine.call("pull", hand.link, hand.u, hand.v, hand.x - originX, hand.y - originY);
     if (target) {
-      machine.write("target_held", 1);
+      machine.write("target_from_outside", 1);
       machine.write("target_x", target.x - originX);
       machine.write("target_y", target.y - originY);
     }
@@ -181,7 +181,7 @@ export class Simulation {
   set speed(speed) {
     if (!this.speeds) throw new Error("this champion takes no commands; one from `evogait evolve agile` does");
     this.#asked = Math.min(Math.max(checked("speed", speed), this.speeds.back), this.speeds.run);
-    this.#machine.write("commands_held", 1);
+    this.#machine.write("commands_from_outside", 1);
     this.#machine.write("asked_speed", this.#asked);
   }
 

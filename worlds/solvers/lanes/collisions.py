@@ -8,7 +8,7 @@ On a course it is the same with columns for a disc, and with their corners for a
 
 import math
 
-from numerics.branching import least, most, negated, some, where
+from numerics.branching import any_lane, maximum, minimum, negated, where
 from numerics.compiled import compiled
 from numerics.elementary import sqrt, tiny
 from worlds.frames import Vector, from_segment, rotated, world_point
@@ -57,13 +57,13 @@ def _nearest_two(
 ) -> tuple[Nearest, Nearest]:
     """The nearest even and odd segments to a disc, or the nearest such vertices to a side."""
     ground, reach = model.ground[0], model.ground[0].radius + shape.radius
-    first, more = segments_under(ground, least(a[0], b[0]) - reach, most(a[0], b[0]) + reach)
+    first, more = segments_under(ground, minimum(a[0], b[0]) - reach, maximum(a[0], b[0]) + reach)
     nothing = 0 * shift
     this: Nearest = (nothing + math.inf, nothing, nothing, nothing, nothing)
     other = this
     step = 0 if shape.disc else 1
     start = end = vertex(ground, model.profile, shift, first) if shape.disc else a
-    while some(step <= more):
+    while any_lane(step <= more):
         if shape.disc:
             start, end = end, vertex(ground, model.profile, shift, first + (step + 1))
             dx, dy = from_segment(a, start, end)
@@ -87,11 +87,13 @@ def _collide_with_heightfield(model: Model, state: State, shape: ShapeSpec, inde
     ax, ay = rotated(link, shape.ax, shape.ay)
     bx, by = rotated(link, shape.bx, shape.by)
     a, b = (link.x + ax, link.y + ay), (link.x + bx, link.y + by)
-    lowest = least(a[1] * ground.cos - a[0] * ground.sin, b[1] * ground.cos - b[0] * ground.sin)
+    lowest = minimum(a[1] * ground.cos - a[0] * ground.sin, b[1] * ground.cos - b[0] * ground.sin)
     near = (lowest - shape.radius < ground.top * ground.cos) & negated(state.run[0].idle)
     far = (lowest + math.inf, lowest, lowest, lowest, lowest)
     pair = (
-        _nearest_two(model, state.trial[0].ground_shift, shape, a, b) if some(near) else (far, far)
+        _nearest_two(model, state.trial[0].ground_shift, shape, a, b)
+        if any_lane(near)
+        else (far, far)
     )
     for slot in range(2):
         squared, dx, dy, x, y = pair[slot]
@@ -112,14 +114,14 @@ def _nearest_columns(
     even: Nearest = (a[0] * 0 + math.inf, a[0] * 0, a[0] * 0, a[0], a[1])
     odd = even
     for index in range(0 if shape.disc else 1, state.run[0].column_count):
-        column, before = state.columns[index], state.columns[most(index - 1, 0)]
+        column, before = state.columns[index], state.columns[maximum(index - 1, 0)]
         x, y = a if shape.disc else corner(before, column)
         near = low & (
             is_near(column, a, shape.radius)
             if shape.disc
             else is_beside((x, y), a, b, shape.radius)
         )
-        if not some(near):
+        if not any_lane(near):
             continue
         if shape.disc:
             distance, dx, dy = from_column(column, a)
@@ -141,10 +143,10 @@ def _collide_with_course(model: Model, state: State, shape: ShapeSpec, index: in
     b = a if shape.disc else world_point(link, shape.bx, shape.by)
     low = is_low(model.ground[0], state, a, b, shape.radius) & negated(state.run[0].idle)
     was_touching = contacts[index].active or contacts[index + 1].active
-    if not (was_touching or some(low)):
+    if not (was_touching or any_lane(low)):
         return
     even, odd = _nearest_columns(state, shape, a, b, low)
-    if not (was_touching or some(least(even[0], odd[0]) < shape.radius)):
+    if not (was_touching or any_lane(minimum(even[0], odd[0]) < shape.radius)):
         return
     swapped = state.run[0].first_column % 2 == 1  # so that a contact keeps its column
     pair = _either(swapped, odd, even), _either(swapped, even, odd)

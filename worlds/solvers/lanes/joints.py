@@ -2,7 +2,7 @@
 
 import math
 
-from numerics.branching import negated, some, where
+from numerics.branching import any_lane, negated, where
 from numerics.compiled import compiled, expanded
 from numerics.elementary import clamp
 from numerics.records import Table
@@ -104,14 +104,12 @@ def prepare_limit(hinge: Hinge, joint: JointSpec, pair: Pair, stiffness: float, 
     """Ready a joint's limit, which acts only once it is crossed. A rigid joint always acts."""
     angle = _angle(pair)
     below, above = (angle < joint.low) | joint.rigid, (angle > joint.high) | joint.rigid
-    hinge.at_limit = some((below | above) & negated(idle))
+    hinge.at_limit = any_lane((below | above) & negated(idle))
     hinge.limit_impulse = where(below | above, hinge.limit_impulse, 0.0)
     if hinge.at_limit:
         hinge.return_speed = (clamp(angle, joint.low, joint.high) - angle) * stiffness
-        hinge.least_impulse, hinge.most_impulse = (
-            where(above, -math.inf, 0.0),
-            where(below, math.inf, 0.0),
-        )
+        hinge.least_impulse = where(above, -math.inf, 0.0)
+        hinge.most_impulse = where(below, math.inf, 0.0)
         _apply_angular_impulse(pair, hinge.limit_impulse)
 
 

@@ -1,7 +1,7 @@
 """The lanes as a solver. `worlds.solvers.interface` says what each public function is for."""
 
 from controllers.tuning import Servo
-from numerics.branching import some, where
+from numerics.branching import any_lane, where
 from numerics.compiled import compiled, compiled_apart
 from numerics.elementary import floor, sin_cos
 from numerics.primitives import zero
@@ -171,13 +171,13 @@ def shift_origin(model: Model, state: State, x: float, y: float) -> None:
     Off a course, it moves along the slope, and by whole pairs of segments where that is uneven.
     """
     ground, run, trial = model.ground[0], state.run[0], state.trial[0]
-    uneven, size = ground.kind == HEIGHTFIELD, model.scene[0].size
+    uneven, size = ground.kind == HEIGHTFIELD, model.scene[0].body_length
     stride = where(uneven, 2 * ground.spacing, size)
     strides = floor(x / stride + 0.5)
     dx = strides * stride
     along_slope = uneven or ground.kind == PLANE
     dy = dx * (ground.sin / ground.cos) if along_slope else floor(y / size + 0.5) * size
-    if not some((dx != 0) | (dy != 0)):
+    if not any_lane((dx != 0) | (dy != 0)):
         return
     for index in range(len(state.links)):
         state.links[index].x -= dx
