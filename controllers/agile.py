@@ -117,6 +117,7 @@ class Agile(NetworkController):
     rectified = True
 
     def __init__(self, settings: AgileSettings, creature: CompleteCreature) -> None:
+        """Lay out what the controller observes, its memory, its networks' widths and its genes."""
         assert settings.gaits
         self.plan, self.gaits = body_plan(creature), settings.gaits
         self.motors, self._tuning = motors(creature, self.plan), Tuning(creature, self.drive)
@@ -168,6 +169,7 @@ class Agile(NetworkController):
         return [*seen, *kinds.commands(self.unit), Observation("stumble", kinds.STUMBLE, 0)]
 
     def _feature_names(self, rises: Sequence[Observation]) -> list[str]:
+        """The names of the network's inputs, in order. `rises` are what the ground sensors see."""
         return [
             *FEATURES._fields,
             *(f"{m.actuator.label} {name}" for m in self.motors for name in OF_MOTOR._fields),

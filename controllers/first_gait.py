@@ -54,6 +54,7 @@ class FirstGait:
     """
 
     def __init__(self, creature: Creature, plan: BodyPlan, motors: list[Motor], gait: str) -> None:
+        """Read off the body and the gait's name what the guesses depend on, such as its pace."""
         self._creature, self._plan = creature, plan
         self._balances = len(girdles(plan)) == 1  # on one leg, or on one pair
         self._pace = _HOP if gait == "hop" and self._balances else _PACES[pace_of(gait)]

@@ -101,6 +101,7 @@ class Keyframes(FittedController):
     drive = "position"
 
     def __init__(self, settings: KeyframesSettings, creature: CompleteCreature) -> None:
+        """List the genes. If the settings sketch poses and a period, genomes start near those."""
         self._tuning = Tuning(creature, self.drive)
         actuators, keys = creature.actuators, range(settings.keys or _USUAL_KEYS)
         values = [Value(actuator_gene(a), f"key {k}", -1.0, 1.0) for a in actuators for k in keys]

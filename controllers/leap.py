@@ -101,6 +101,7 @@ class Leap(FittedController):
     memory_size = 1
 
     def __init__(self, settings: LeapSettings, creature: CompleteCreature) -> None:
+        """List the genes, with a first guess for each that follows how its joint straightens."""
         plan, self._tuning = body_plan(creature), Tuning(creature, self.drive)
         self._motors, self._time = motors(creature, plan), gait_time(creature)
         self._constants = len(plan.feet), settings.period, GRAVITY * self._time

@@ -143,6 +143,7 @@ class Perceptron(NetworkController):
     look, obey = Entry(look, "the mlp's inputs"), Entry(obey, "the mlp's outputs")
 
     def __init__(self, settings: MlpSettings, creature: CompleteCreature) -> None:
+        """List a gene for each of the network's weights, from observations to actuators."""
         assert settings.scales and settings.mean and settings.spread
         self.observations = settings.observations(creature)
         self.mean, self.spread = np.array(settings.mean), np.array(settings.spread)

@@ -224,6 +224,7 @@ class Rhythm(FittedController):
     drive = "position"
 
     def __init__(self, settings: RhythmSettings, creature: CompleteCreature) -> None:
+        """Lay out what the controller observes, its genes and their guesses, and its parameters."""
         self._settings, self._tuning = settings, Tuning(creature, self.drive)
         self.plan = plan = body_plan(creature)
         self.motors, self._time = motors(creature, plan), gait_time(creature)

@@ -99,6 +99,7 @@ class Network(FittedController):
     drive = "position"
 
     def __init__(self, settings: SanSettings, creature: CompleteCreature) -> None:
+        """List the genome's values in four blocks: delays, weights, servos and sensors' ranges."""
         self.hidden = settings.hidden or 0
         self._tuning = Tuning(creature, self.drive)
         hidden = [f"hidden {index}" for index in range(self.hidden)]

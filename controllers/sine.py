@@ -62,6 +62,7 @@ class SineWaves(FittedController):
     drive = "torque"
 
     def __init__(self, settings: SineSettings, creature: CompleteCreature) -> None:
+        """List each actuator's wave: its lowest value m, highest M, offset o and period p."""
         self._shared = settings.shared_period
         self._tuning = Tuning(creature, self.drive)
         timing = (

@@ -56,6 +56,10 @@ class Tuning:
     """Turns changes to a body's servos and sensors into the tables that the step loop reads."""
 
     def __init__(self, creature: CompleteCreature, drive: str) -> None:
+        """Note the drawn ranges and gains of the servos and sensors, which a genome may change.
+
+        `drive` is "position" or "torque". A band is the range in which a sensor is on.
+        """
         self._creature = creature
         self._actuators = creature.actuators
         self._sensors = creature.sensors

@@ -12,6 +12,7 @@ class LinkTree:
     """The links as they branch out from the trunk, whichever way round their joints were given."""
 
     def __init__(self, creature: Body, trunk: str) -> None:
+        """Walk the joints breadth first from `trunk`, and note each link's neighbours."""
         self.creature, self.trunk = creature, trunk
         self.inner: dict[str, str] = {}  # each link's neighbour towards the trunk
         self.joint: dict[str, Joint] = {}  # the joint between those two

@@ -81,6 +81,7 @@ class Entry:
     def __init__(
         self, function: Callable[..., Any], what: str, packages: Sequence[str] = ()
     ) -> None:
+        """Wrap `function`, and compile nothing yet. `what` names it while it is compiled."""
         self.python = function
         self._what = what
         packages = packages or [function.__module__.partition(".")[0]]

@@ -20,6 +20,8 @@ _TANH_SATURATES = 9.0  # tanh rounds to 1 in float32 from here on
 
 
 def _exactly_rounded(name: str) -> Any:
+    """The lanes' form of the numpy function `name`, which compiles to LLVM's of that name."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return llvm_function(builder, name, values[0])
 

@@ -140,6 +140,11 @@ def declare(function: Any, typer: Callable[..., Any]) -> None:
 def _operator(
     names: str, count: int, kind: Any, emit: Callable[..., Any], result: Any = None
 ) -> None:
+    """Teach numba the operators in `names`, each of `count` operands, for vectors of `kind`.
+
+    `emit` writes the instructions. The result is of `kind`, unless `result` is another.
+    """
+
     def typer(context: Any, *given: Any) -> Any:
         vectors = [each for each in given if isinstance(each, kind)]
         if vectors and all(context.can_convert(each, vectors[0]) for each in given):

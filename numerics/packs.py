@@ -98,6 +98,7 @@ class Pack:
     """
 
     def __init__(self, tree: tuple[Any, ...], width: int) -> None:
+        """Allocate aligned memory, with a line of `width` lanes for each number in the tables."""
         self._width, line = width, 4 * width
         lines = sum(table.size * self._lines_in_row(table) for table in tables_in(tree))
         memory = np.zeros((lines + 1) * line, np.uint8)
@@ -118,6 +119,7 @@ class Pack:
         return _layout(table.dtype.type, self._width)[0].itemsize // (4 * self._width)
 
     def _place(self, tree: Any) -> tuple[Any, Any, Any]:
+        """Give each table in `tree` its lines. Returns the plain form, native form and type."""
         if isinstance(tree, Shared):
             return tree.array, tree.array, numba.typeof(tree.array)
         if isinstance(tree, np.ndarray):
@@ -128,6 +130,7 @@ class Pack:
         return tree._make(plain), tree._make(native), tuple_type(kinds, type(tree))
 
     def _place_table(self, table: Any) -> tuple[Any, Any, Any]:
+        """Give a table the next free lines. Returns its plain form, native form and numba type."""
         width, first, each = self._width, self._used, self._lines_in_row(table)
         self._used += table.size * each
         block = self.values[first : self._used].reshape(*table.shape, each * width)

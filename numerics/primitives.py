@@ -38,6 +38,8 @@ def _zero(_: Any, table: Any) -> Any:
 
 @intrinsic
 def _take_number(_: Any, counter: Any) -> Any:
+    """`take_number` in compiled code: one atomic addition, which gives the old value."""
+
     def emit(context: Any, builder: Any, __: Any, inputs: Any) -> Any:
         array = context.make_array(counter)(context, builder, inputs[0])
         return builder.atomic_rmw(

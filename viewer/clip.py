@@ -72,6 +72,7 @@ class Clip:
         trial: TrialSet,
         figure: CreatureFigure | None = None,
     ) -> None:
+        """Run and record the whole of `trial` with this genome, and go back to its start."""
         self.name, self.colour = name, colour
         self.simulator, self.genome, self.trial = simulator, genome, trial
         self.experiment, self.size = simulator.experiment, simulator.size

@@ -74,6 +74,7 @@ class CreatureFigure:
     """
 
     def __init__(self, creature: Creature) -> None:
+        """Work out the links' shapes in the drawn pose, and the order in which they are painted."""
         self.creature = creature
         links = creature.links
         self.centres = np.array([geometry.mass_properties(creature, k).centre for k in links])

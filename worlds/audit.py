@@ -236,6 +236,7 @@ def _missed_speed(each: HeldSpeed) -> str:
 
 
 def _feeble_jump(each: Jumps) -> str:
+    """Say how a creature jumps at one speed, for the audit's verdict."""
     if 2 * each.falls > each.trials:
         outcome = f"falls in {each.falls} of {each.trials} trials"
     elif each.delay is None:

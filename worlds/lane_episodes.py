@@ -32,6 +32,7 @@ class LaneEpisodes(Episodes):
     def __init__(
         self, lanes: LaneSimulator, count: int, threads: int, pool: StartPool | None = None
     ) -> None:
+        """Open `count` copies in a group of lanes, whose starts come from `pool` or a new one."""
         super().__init__(simulator := lanes.simulator, count)
         self._lanes, self._threads = lanes, min(threads, max(count // _LEAST_COPIES, 1))
         self._pool = pool or StartPool(lanes, 0, STARTS)
@@ -54,6 +55,7 @@ class LaneEpisodes(Episodes):
         self._orders[index] = BEGIN
 
     def _carry_out(self) -> bool:
+        """Step or restart each copy, as its order says. With a NaN action, return False instead."""
         group, beginning, stepping = self._group, self._orders == BEGIN, self._orders == STEP
         if np.isnan(self.actions.max()) and np.isnan(self.actions[stepping]).any():
             return False

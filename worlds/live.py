@@ -24,6 +24,7 @@ class LiveTrial:
     """
 
     def __init__(self, simulator: Simulator, genome: Floats, trial: TrialSet, remember: float = 60):
+        """Begin the trial with this genome, and run none of it yet."""
         self._simulator, self._trial = simulator, trial
         self._batch = simulator.new_batch(genome[None], trial)
         self._state = simulator.new_state()

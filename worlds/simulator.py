@@ -35,6 +35,7 @@ class Simulator:
     """
 
     def __init__(self, experiment: Experiment, engine: Engine = "compiled") -> None:
+        """Fit the controller to the body, and build the tables of the body and its world."""
         self.experiment, self.engine = experiment, engine
         self.controller = experiment.controller.build(experiment.creature)
         torque_drive = self.controller.drive == "torque"

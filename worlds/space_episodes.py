@@ -82,6 +82,7 @@ class SpaceEpisodes(Episodes):
     """Episodes with a pymunk space for each copy, and a physics rate drawn for each episode."""
 
     def __init__(self, simulator: Simulator, count: int) -> None:
+        """Make the states of `count` copies, and compile or load the loop that steps them."""
         super().__init__(simulator, count)
         blank: Any = simulator.new_state()
         self._states = _stacked(blank, count)

@@ -18,6 +18,7 @@ class Floor:
     """
 
     def __init__(self, source: PlanarModel) -> None:
+        """Pick the floor: the most level plane that faces up, and a solid one if there is any."""
         self._model = model = source.model
         self._swims = source.plane is LEVEL
         normals = source.data.geom_xmat.reshape(-1, 3, 3)[:, :, 2]

@@ -34,6 +34,7 @@ class Rewritten:
     """A model with its includes written in, in today's MJCF. `notes` says what was changed."""
 
     def __init__(self, path: Path) -> None:
+        """Read the file at `path`, and rewrite whatever today's MuJoCo would refuse."""
         self._path, self._files = path, {path.resolve()}
         self._origins: dict[Element, tuple[Path, int]] = {}
         self._root = self._read(path)

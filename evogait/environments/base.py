@@ -27,6 +27,7 @@ class CreatureEnvBase:
     def __init__(
         self, count: int, render_mode: str | None, size: tuple[int, int], settings: Info
     ) -> None:
+        """Check the arguments, and open `count` copies. `size` is of a frame, in pixels."""
         if render_mode is not None:
             if render_mode not in _RENDER_MODES:
                 advice = suggest(render_mode, _RENDER_MODES)

@@ -74,6 +74,7 @@ class _Fitted(base.FittedController):
     """A plug-in on one body, as the step loop and the optimisers see any controller."""
 
     def __init__(self, plugin: Controller, creature: CompleteCreature) -> None:
+        """Ask the plug-in for its genes, memory and constants on this body, and check them."""
         self.act = plugin_entry(plugin.act, f"the {plugin.type} controller")
         self.drive, self.observations = plugin.drive, plugin._observations(creature)
         self.genes = Genes([Value(*gene) for gene in _checked(plugin.genes(creature))])

@@ -68,6 +68,7 @@ class Analysis:
     """
 
     def __init__(self, experiment: Experiment, trace: Trace) -> None:
+        """Find the trace's strides, and cut its contacts, angles and soles down to those."""
         self._creature, self._world, self._trace = experiment.creature, experiment.world, trace
         self._plan, self._length = body_plan(self._creature), gait_length(self._creature)
         self._in_water = self._world.medium == "water"

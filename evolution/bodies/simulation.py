@@ -38,6 +38,7 @@ class GrownBody(BodySimulation):
     """A grown body. `genome` is the controller that it has inherited, and `bounds` its limits."""
 
     def __init__(self, encoding: Encoding, body: Body, runner: TrialRunner = _NO_TRIALS) -> None:
+        """Grow `body` into an experiment, and give it the genes that its ancestors learnt."""
         decoded = encoding.grow(body)
         super().__init__(decoded.experiment, runner)
         self.genes = self.simulator.controller.genes

@@ -51,6 +51,7 @@ class RisingPractice(AgilePractice):
     def reward(
         self, before: Singles, actions: Singles, after: Singles, ended: NDArray[np.bool_]
     ) -> Singles:
+        """Each copy's reward for a step, from its values `after` it. A fall earns nothing."""
         high = (1 + after[..., FEATURES.height] / PER_HEIGHT).clip(0, 1)
         level = 1 - np.abs(after[..., FEATURES.lean]) / PER_LEAN
         bent = np.square(self._of_motors(after, OF_MOTOR.angle) / PER_RADIAN).mean(axis=2)

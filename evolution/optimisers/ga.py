@@ -76,6 +76,7 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
     """
 
     def __init__(self, settings: GaStage, genes: Genes, pool: Floats) -> None:
+        """Work out how many elites and parents there are, and which gene each value is in."""
         super().__init__(settings, genes, pool)
         usual = max(settings.population // 24, 1)
         self._elites = usual if settings.elites is None else settings.elites

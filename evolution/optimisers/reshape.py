@@ -128,6 +128,7 @@ class _ShapeGaussian:
     """
 
     def __init__(self, encoding: Encoding, original: Body) -> None:
+        """Centre it on `original`. The shape may move, and some of the controller's values."""
         self._encoding, self._original = encoding, original
         grown, size = GrownBody(encoding, original), encoding.shape_size(original)
         self._genes, self._shape_size = grown.genes, size

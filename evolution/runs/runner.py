@@ -48,6 +48,7 @@ class Runner:
         folder: RunFolder | None,
         progress: Callable[[Progress], None] | None = None,
     ) -> None:
+        """Get ready to go on from `start`. With no `folder`, nothing is saved."""
         self._now, self._state, self._workers, self._folder = start, start.state, workers, folder
         self._search = StagedSearch(start.state, workers)
         self._progress = progress

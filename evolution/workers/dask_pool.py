@@ -34,6 +34,7 @@ class DaskPool:
     """Sends calls to those workers of a Dask cluster that pass a test as they join."""
 
     def __init__(self, client: Any, test: WorkerTest) -> None:
+        """Start calling the roll of `client`'s workers in the background, to test each new one."""
         self._client, self._test = client, test
         self._names: dict[str, str] = {}  # of every worker present, by its address
         self._tests: dict[str, asyncio.Task[None]] = {}  # likewise

@@ -24,6 +24,7 @@ class FirstRunWorkers(Workers):
     """
 
     def __init__(self, experiment: Experiment, count: int | None, physics: str) -> None:
+        """Start another process compiling pymunk's loop, and open the lanes in this one."""
         self._pymunk_checked = False
         with contextlib.ExitStack() as stack:
             other_process = stack.enter_context(child_process())

@@ -113,6 +113,7 @@ class Canvas:
     """
 
     def __init__(self, size: tuple[int, int], scale: float = 1.0) -> None:
+        """Make a blank picture of `size` pixels, whose memory Agg, pygame and numpy all share."""
         self.size, self.scale = size, scale
         self.box = Box(0, 0, size[0] / scale, size[1] / scale)
         self._agg = RendererAgg(*size, 72)  # dpi, at which a point is a pixel

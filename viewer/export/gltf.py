@@ -38,6 +38,7 @@ class _Rig:
     """
 
     def __init__(self, loop: Motion, named: Sequence[Motion]) -> None:
+        """Get ready to export the motion `loop` and any further `named` ones."""
         self._loop, self._named, self._glb = loop, named, Glb()
         self._clip, self._hinges = loop.clip, loop.hinges
         self._figure = figure = loop.clip.figure

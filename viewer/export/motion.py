@@ -32,6 +32,7 @@ class Motion:
     """
 
     def __init__(self, name: str, clip: Clip, stride: Stride, loops: bool = True) -> None:
+        """Sample the clip over `stride` into keys, and restate each link in its parent's frame."""
         self.name, self.clip, self.stride, self.loops = name, clip, stride, loops
         self.blended = loops and stride.seam >= SEAM
         creature, centres = clip.figure.creature, as_complex(clip.figure.centres)

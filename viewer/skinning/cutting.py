@@ -55,6 +55,7 @@ class _Crop:
     """Holds the pixels of the picture that lie around one part."""
 
     def __init__(self, ownership: Ownership, wanted: Mask) -> None:
+        """Crop the picture to the `wanted` cells of the silhouette's grid, with a margin."""
         self._ownership, self._shape, fine = ownership, ownership.shape, ownership.shape.fine
         around = ndimage.maximum_filter(wanted, 2 * _MARGIN + 1)
         self._cells = rows, columns = ndimage.find_objects(around.astype(int))[0]

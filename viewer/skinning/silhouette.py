@@ -26,6 +26,7 @@ class Silhouette:
     """Holds the shape of a skin's drawing, and the largest discs that fit within it."""
 
     def __init__(self, body: Creature) -> None:
+        """Reduce the skin's opacity to a coarse grid, and find that shape's medial axis."""
         assert body.skin
         self.body, self.picture = body, enlarged(stored_picture(body.skin.image), _LEAST_SIDE)
         size = self.picture.size

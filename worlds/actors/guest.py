@@ -51,6 +51,10 @@ class Guest:
         facing: int,
         scale: float,
     ) -> None:
+        """Build the creature's pymunk parts, stand it up at `at`, and add it to the user's `space`.
+
+        `facing` is 1 or −1, and `scale` is the space's units in a metre.
+        """
         self._experiment, self._genome, self._space = experiment, genome, space
         model = self._model
         self._speed, self._removed = 0.0, False

@@ -30,6 +30,7 @@ class Ragdoll:
     """
 
     def __init__(self, creature: CompleteCreature, model: Model, place: Placement) -> None:
+        """Make a body for each link, with its shapes, actuators and joints, at `place`'s scale."""
         self._model, self._up = model, Vec2d(place.up_x, place.up_y)
         area = place.scale * place.scale
         self.bodies = [pymunk.Body(link.mass, link.inertia * area) for link in model.links]

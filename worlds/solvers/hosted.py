@@ -64,6 +64,7 @@ def add_force(body: int, x: float, y: float) -> None:
 
 @compiled
 def apply_forces(state: State) -> None:
+    """Add each link's drag and its torque to its body in the user's space, in that one's units."""
     place = state.solver.placement[0]
     for index in range(len(state.links)):
         link, body = state.links[index], state.solver.bodies[index]
@@ -75,6 +76,7 @@ def apply_forces(state: State) -> None:
 
 @compiled_apart
 def read_links(state: State) -> None:
+    """Copy each link's pose and velocity from the user's space, into the creature's own frame."""
     place = state.solver.placement[0]
     for index in range(len(state.links)):
         link, body = state.links[index], state.solver.bodies[index]

@@ -25,6 +25,7 @@ def module_for(image: Image) -> bytes:
 
 @functools.cache
 def _module(act: Entry, tables: Any) -> bytes:
+    """The WebAssembly of the step loop and the controller `act`, from the cache if it is there."""
     file = CodeFile("page", f"{_LOOP_SOURCE} {act.source}", tables) if act.cached else None
     if stored := file and file.read():
         return stored

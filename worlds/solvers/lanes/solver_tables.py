@@ -95,6 +95,7 @@ class Constraints(NamedTuple):
 
 
 def new_constraints(model: Model) -> Constraints:
+    """Zeroed tables for the lanes' solver: its bodies, contacts, hinges, servos and springs."""
     contacts = len(model.colliders) * (1 if model.ground[0].kind == PLANE else 2)
     return Constraints(
         Stiffness.zeros(1),
