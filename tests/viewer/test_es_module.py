@@ -128,7 +128,7 @@ def test_an_agile_dog_gets_up_from_its_nose(export):
         creature.step(1);
         const nose = () => creature.links.find(({ name }) => name === "head").y;
         const heights = [nose()];
-        creature.push(3, 0);
+        creature.push(0, -4, "head");
         for (let frame = 0; frame < 60; frame++, creature.step(0.05))
             heights.push(nose());
         return [heights, creature.fallen];"""

@@ -85,9 +85,9 @@ def test_a_fallen_creature_is_stood_up_where_it_lies_and_clear_of_the_steps():
 
 
 def test_a_creature_that_gets_up_by_itself_has_not_fallen():
-    game = Game("dog", evogait.load_champion("dog-agile"))
+    game = Game("dog", dog := evogait.load_champion("dog-agile"))
     run(game, 1)
-    game.live.shove(3)
+    game.live.shove(0, -4, dog.creature.link_index("head"))
     run(game, 2)
     trace = game.live.trace()
     assert trace.contacts[:, trace.links.index("head")].any()
