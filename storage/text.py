@@ -10,6 +10,7 @@ from storage.errors import InputError
 from storage.outputs import note_input
 
 _ENCODINGS = (
+    "ascii",  # without it, chardet loads its statistical models for the plainest of files
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be", "cp1252"),
 )
