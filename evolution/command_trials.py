@@ -170,4 +170,5 @@ class CommandTrials:
         return None if trace.fell or live.blew_up or self._simulator.stop[0] else trace
 
     def _ticks(self, seconds: float) -> int:
+        """How many of the controller's ticks last this long, and at least one."""
         return max(round(seconds * self._rate), 1)

@@ -43,6 +43,7 @@ class AbsentStage(GenomeStage):
 
     @model_serializer
     def _as_stored(self) -> dict[str, Any]:
+        """Serialise the stage as the settings that were read, unchanged."""
         return self.stored
 
     def build(self, genes: Genes, pool: Floats) -> NoReturn:

@@ -177,7 +177,8 @@ def _typical_gait(
     trial = trials.only(int(sound[len(sound) // 2]))
     most = round(_GAIT_TIME * simulator.experiment.controller.rate)
     trial.table["ticks"] = min(trials.ticks, most, _GAIT_TICKS)
-    return measure_gait(simulator.experiment, simulator.record(genome, trial)[0])
+    trace = simulator.record(genome, trial)[0]
+    return measure_gait(simulator.experiment, trace)
 
 
 def _run_trial(

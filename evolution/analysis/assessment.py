@@ -54,8 +54,8 @@ class Assessment:
             fitness,
             {name: spread(values) for name, values in self.terms.items()},
             {name: spread(values) for name, values in self.measures.items()},
-            spread(self.falls),
-            np.isin(np.arange(len(fitness)), rows),
+            falls=spread(self.falls),
+            tested=np.isin(np.arange(len(fitness)), rows),
         )
 
 
@@ -74,8 +74,8 @@ def assess(results: Results, measures: Sequence[str] | None = None) -> Assessmen
         results.fitness,
         {name: mean(values) for name, values in results.terms.items()},
         {name: mean(MEASURES[name].take(results)) for name in names},
-        (results.tallies["fell"] | blew_up).mean(axis=1),
-        np.ones(len(blew_up), bool),
+        falls=(results.tallies["fell"] | blew_up).mean(axis=1),
+        tested=np.ones(len(blew_up), bool),
     )
 
 

@@ -42,7 +42,7 @@ def stances(down: Flags, stride: float) -> tuple[Rows, Rows]:
 
 def touchdowns(down: Flags, stride: float) -> Rows:
     """Find the rows at which a foot's stances start, except one under way from the first."""
-    starts = stances(down, stride)[0]
+    starts = stances(down, stride)[0]  # [1] is where they end
     return starts[starts > _BOUNCE * stride]
 
 

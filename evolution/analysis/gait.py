@@ -95,10 +95,12 @@ class Gait:
 
 
 def _listed(*figures: tuple[str, object]) -> str:
+    """Join (format, value) pairs with commas, and leave out those whose value is None."""
     return ", ".join(form.format(value) for form, value in figures if value is not None)
 
 
 def _named(values: dict[str, float], form: str) -> str:
+    """List the first `_LISTED` names with their values in `form`, and count the rest."""
     words = [f"{name} {form.format(value)}" for name, value in values.items()]
     more = len(words) - _LISTED
     return ", ".join(words[:_LISTED]) + f" and {more} more" * (more > 0)

@@ -47,6 +47,7 @@ def _ratio(part: str, whole: str) -> Callable[[Results], Floats]:
 
 
 def _stride_rate(results: Results) -> Floats:
+    """Measure each trial's strides a second. `rate` is the controller's ticks a second."""
     return _ratio("strides", "stride_ticks")(results) * results.experiment.controller.rate
 
 

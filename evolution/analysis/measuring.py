@@ -194,7 +194,7 @@ class Analysis:
             lead = np.round((sole.x - self._soles[twin].x) / self._length, 6) * self._way
             ahead = self._mean((np.sign(lead) + 1) / 2)  # level, within rounding, counts half
         lift = float(np.median([each.max() for each in self.strides.each(sole.height)]))
-        return Foot(self._mean(down), slip, lift, phase, ahead, landings)
+        return Foot(self._mean(down), slip, lift, phase, ahead, footfalls=landings)
 
     def _name(self, feet: list[Foot], flight: float) -> str:
         """Name the gait: one that needs no legs, such as fly or roll, or else by footfalls."""

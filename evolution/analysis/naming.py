@@ -94,4 +94,5 @@ def _side_by_side(plan: BodyPlan, paths: Sequence[Floats], first: Limb, second: 
 
 
 def _all_together(phases: Sequence[float]) -> bool:
+    """Tell whether every two of these feet land within `_TOGETHER` strides of each other."""
     return all(apart(*both) <= _TOGETHER for both in itertools.combinations(phases, 2))

@@ -76,7 +76,7 @@ def find_strides(creature: Creature, plan: BodyPlan, trace: Trace) -> Strides:
         seconds = _USUAL_STRIDE * math.sqrt(size / geometry.GRAVITY)
         period = _by_footfalls(feet, seconds / (trace.time[1] - trace.time[0]), period)
     if period is None:
-        return Strides(rows, fell, None, None, np.zeros(0, np.intp))
+        return Strides(rows, fell, period=None, regularity=None, starts=np.zeros(0, np.intp))
     period, starts = _stride_starts(feet, period, len(touches))
     return Strides(rows, fell, period, regularity(angles, period), starts)
 

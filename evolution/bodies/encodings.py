@@ -116,6 +116,7 @@ class SegmentEncoding(Encoding):
         return variation.reshaped(body, self.budget, numbers)
 
     def niche(self, body: Segment) -> tuple[int, ...]:
+        """The body's numbers of links, of limbs and of pairs. A pair counts as two limbs."""
         pairs = sum(limb.paired for limb in body.branches)
         return body.link_count, len(body.branches) + pairs, pairs
 
@@ -160,6 +161,7 @@ class ProportionEncoding(Encoding):
         return self._resizer.proportions(numbers)
 
     def niche(self, body: Proportions) -> tuple[int, ...]:
+        """The logarithms of the trunk's and the tips' stretch, in whole `_NICHE_STEP`s."""
         return tuple(round(each / _NICHE_STEP) for each in self._resizer.build_of(body))
 
     def grow(self, body: Proportions) -> DecodedBody:

@@ -76,6 +76,7 @@ class _Builder:
         self.origins: dict[str, LinkOrigin] = {}
 
     def begin_limb(self, name: str, layer: int) -> None:
+        """Start a limb: the next links go on this layer, and are named `name`.1, `name`.2..."""
         self._limb, self._layer, self._count = name, layer, 0
 
     def add(

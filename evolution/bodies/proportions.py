@@ -113,7 +113,7 @@ class BodyResizer:
     def build_of(self, body: Proportions) -> tuple[float, float]:
         """The logarithms of the trunk's stretch, and of the mean stretch of the outermost links."""
         tips = np.array(body.stretches)[self._is_tip]
-        return math.log(body.stretches[0]), math.log(math.fsum(tips) / len(tips))
+        return math.log(body.stretches[0]), math.log(math.fsum(tips) / len(tips))  # 0: the trunk
 
     def creature(self, body: Proportions) -> CompleteCreature:
         """The creature with these proportions.

@@ -43,6 +43,7 @@ class Segment:
 
     @property
     def total_length(self) -> float:
+        """The length of all links that it and its branches grow, with repeats and twins, m."""
         return math.fsum(links * segment.length for _, segment, links in self.walk())
 
     def at(self, path: Path) -> "Segment":

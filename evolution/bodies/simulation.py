@@ -16,7 +16,7 @@ from worlds.results import Results
 from worlds.simulator import Simulator
 from worlds.trials import TrialSet
 
-_NO_TRIALS = TrialRunner("compiled", "pymunk", None, np.zeros(1, np.int64))
+_NO_TRIALS = TrialRunner("compiled", "pymunk", fitness=None, stop=np.zeros(1, np.int64))
 
 
 class BodySimulation:

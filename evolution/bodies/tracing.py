@@ -80,6 +80,7 @@ def _require_within(creature: CompleteCreature, budget: Budget) -> None:
 
 
 def _refuse(fault: str, *keys: str) -> NoReturn:
+    """Raise `Invalid` for a body beyond the budget. `keys` are the budget's limits to raise."""
     raised = " and ".join(f"search.budget.{key}" for key in keys)
     problem = f"this body is beyond the budget: {fault}"
     raise Invalid(f"{problem}; raise {raised}, or use the config reshape", "creature")

@@ -37,6 +37,7 @@ def _new_tip(budget: Budget, rng: Generator) -> Segment:
 
 
 def _each(body: Segment, change: Callable[[Segment], Segment]) -> Segment:
+    """A copy of the body with `change` applied to every segment, branches before their parent."""
     return change(replace(body, branches=tuple(_each(limb, change) for limb in body.branches)))
 
 
@@ -163,5 +164,5 @@ def random_body(budget: Budget, rng: Generator) -> Segment:
             body = drawn
             break
     for _ in range(rng.integers(1, 5)):
-        body = mutant(body, budget, rng)[0]
+        body = mutant(body, budget, rng)[0]  # without the mutation's name
     return body

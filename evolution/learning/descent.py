@@ -23,6 +23,7 @@ class Adam:
         self.mean, self.square = np.zeros((2, len(self.weights)), np.float32)  # of the gradient
 
     def _arrays(self) -> dict[str, Singles]:
+        """The arrays that `state` saves and `restore` fills, by name. They are not copies."""
         return {"weights": self.weights, "mean": self.mean, "square": self.square}
 
     def state(self) -> dict[str, Any]:
@@ -67,6 +68,7 @@ class Soap(Adam):
         self._sides = [tuple(map(_Side, layer.shape)) for layer in network.layers]
 
     def _arrays(self) -> dict[str, Singles]:
+        """Adam's arrays, and the covariance and axes of both sides of each layer."""
         return super()._arrays() | {
             f"{layer} {side} {name}": array
             for layer, pair in enumerate(self._sides)

@@ -38,13 +38,14 @@ def guided_genome(agile: Agile, gaits: Sequence[tuple[Simulator, Floats]]) -> Fl
     A gait is a rhythm's simulator and its best few genomes.
     The servos get the gains of the fastest, which needs them most.
     """
+    # Each is a simulator, its steadiest genome, and that genome's trace.
     trials = [(simulator, *_steadiest(simulator, genomes)) for simulator, genomes in gaits]
     strides = sorted((_stride(agile, each[0], each[2]) for each in trials), key=lambda s: s.speed)
     gains = _gains(agile, *trials[-1][:2])
     servos: Any = agile.decode(agile.guided(Speeds(0, 0, 0), gains, [])[None]).servos[0]
     walk, standing = strides[0], np.zeros_like(strides[0].angles)
     standing[:-1, 0] = [-motor.evened for motor in agile.motors]
-    stand = _Cycle(0.0, walk.rate, True, standing, standing[:-1] * 0)
+    stand = _Cycle(0.0, walk.rate, symmetric=True, angles=standing, forces=standing[:-1] * 0)
     # Mechanics run as well backwards in time, so a walk played backwards needs the same forces.
     backwards = np.where(np.arange(CURVE) % 2, 1, -1) * (_ORDERS > 0) + (_ORDERS == 0)
     back = walk._replace(
@@ -105,7 +106,8 @@ def _stride(agile: Agile, simulator: Simulator, trace: Trace) -> _Cycle:
     ridge = 1e-3 * len(time) * np.eye(CURVE)
     curves = np.linalg.solve(waves.T @ waves + ridge, waves.T @ np.nan_to_num(measured)).T
     angles, forces = np.split(curves, [len(agile.motors) + 1])
-    return _evened(agile, _Cycle(float(speed), float(stride_rate), False, angles, forces))
+    cycle = _Cycle(float(speed), float(stride_rate), symmetric=False, angles=angles, forces=forces)
+    return _evened(agile, cycle)
 
 
 def _angles(agile: Agile, simulator: Simulator, trace: Trace) -> Floats:

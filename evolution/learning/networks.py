@@ -58,6 +58,7 @@ class DenseNetwork:
         return [values[start:end].reshape(shape) for (start, end), shape in spans]
 
     def __call__(self, rows: Singles) -> Singles:
+        """The network's outputs for each row of inputs."""
         return self.forward(rows)[-1]
 
     def forward(self, rows: Singles) -> list[Singles]:

@@ -94,6 +94,7 @@ class Practice(ABC):
         return self.column(seen, "tally.fell") + self.column(seen, "tally.blew_up") > 0
 
     def _restart(self, mask: NDArray[np.bool_]) -> None:
+        """Begin a new episode for each copy that is True in `mask`, and count those episodes."""
         copies = np.flatnonzero(mask)
         self._group.begin(copies, self.new_starts(len(copies)))
         self.episodes += len(copies)
@@ -112,5 +113,6 @@ class TaskPractice(Practice):
     def reward(
         self, before: Singles, actions: Singles, after: Singles, ended: NDArray[np.bool_]
     ) -> Singles:
+        """Each step's reward, less `fall_cost` if it ended an episode, × √(1 − discount)."""
         rewards = self.column(after, "reward.forward") + self.column(after, "reward.control")
         return (rewards - self.settings.fall_cost * ended) * math.sqrt(1 - self.settings.discount)

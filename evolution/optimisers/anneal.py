@@ -67,4 +67,5 @@ class Annealing(AskTellOptimiser[AnnealStage]):
         self.state = {"path": path, "temperature": np.array(temperature * self.settings.cooling)}
 
     def leaders(self) -> Floats:
+        """The latest genomes that it has moved to, the present one first."""
         return self.state["path"]

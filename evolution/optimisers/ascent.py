@@ -50,7 +50,7 @@ class Ascent(AskTellOptimiser[AscentStage]):
         tried = np.tile(contenders[0], (count, 1))
         signs = np.where(moves % 2, 1.0, -1.0)
         tried[np.arange(count), self.genes.tunable[moves // 2]] += signs * self.settings.delta
-        return Proposal(np.vstack([contenders, np.clip(tried, 0, 1)]), len(contenders))
+        return Proposal(np.vstack([contenders, np.clip(tried, 0, 1)]), proven=len(contenders))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Promote a challenger that has won often enough, and enter the best moves as new ones."""
@@ -78,4 +78,5 @@ class Ascent(AskTellOptimiser[AscentStage]):
         self.state = {"contenders": contenders[rows], "wins": wins[rows]}
 
     def leaders(self) -> Floats:
+        """The incumbent alone, without its challengers."""
         return self.state["contenders"][:1]

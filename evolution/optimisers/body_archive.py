@@ -23,6 +23,7 @@ class Scores(NamedTuple):
 
     @classmethod
     def of(cls, results: Results, row: int) -> "Scores":
+        """The scores of the genome in this row of the results."""
         return cls(
             merit=float(merit_less_falls(results)[row]),
             fitness=float(results.fitness[row]),

@@ -53,6 +53,7 @@ class Cma(AskTellOptimiser[CmaStage]):
         return self.settings.covariance == "full" or (self.settings.covariance == "auto" and few)
 
     def _around(self, centre: Floats) -> FullGaussian | DiagonalGaussian:
+        """A new Gaussian at `centre`, with the stage's first `sigma` and nothing learnt."""
         form = FullGaussian if self._is_full() else DiagonalGaussian
         return form(centre, self.settings.sigma, self.settings.population)
 
@@ -96,4 +97,5 @@ class Cma(AskTellOptimiser[CmaStage]):
         return np.concatenate([rng.permutation(self.genes.tunable), rng.permutation(others)])
 
     def leaders(self) -> Floats:
+        """The genome at the Gaussian's centre, and then the last generation's best few."""
         return distinct(self._genomes(self.state["centroid"][None]), self.state["best"])

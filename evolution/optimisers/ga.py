@@ -103,7 +103,7 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
         origins = [Origin("elite", (place,)) for place in range(self._elites)]
         origins += map(_origin, donors, (children != crossed).any(axis=1).tolist())
         return Proposal(
-            np.vstack([ranked[: self._elites], children]), self._elites, origins=origins
+            np.vstack([ranked[: self._elites], children]), proven=self._elites, origins=origins
         )
 
     def _select(self, count: int, draws: random.Random) -> list[int]:
@@ -163,5 +163,6 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
             state |= {"genomes": winners[:0], "winners": winners[kept], "scores": scores[kept]}
 
     def leaders(self) -> Floats:
+        """The winners of any earlier tries, and then the latest generation; each best first."""
         latest = self.state["genomes"]
         return distinct(self.state.get("winners", latest[:0]), latest)

@@ -113,9 +113,11 @@ class DiagonalGaussian:
         self.state = {name: state[name] for name in self.state}
 
     def spreads(self) -> Floats:
+        """The standard deviation of each value."""
         return self.state["sigma"] * np.sqrt(self.state["variances"])
 
     def points(self, noise: Floats) -> Floats:
+        """Its samples for these draws from the standard normal."""
         return self.state["centroid"] + self.spreads() * noise
 
     def update(self, points: Floats, fitness: Floats) -> None:

@@ -56,7 +56,8 @@ class AskTellOptimiser(ABC, Generic[Settings]):
         """Take note of a generation's terms and gait measures, just before `tell` for it."""
 
     @abstractmethod
-    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None: ...
+    def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        """Update `state` from the genomes that `ask` gave and their fitnesses. More is better."""
 
     @abstractmethod
     def leaders(self) -> Floats:
@@ -102,6 +103,7 @@ class GenomeStage(Stage):
         )
 
     def best_genomes(self, found: Findings, workers: Workers) -> Floats:
+        """Its optimiser's leaders, or no genomes if the optimiser has no state yet."""
         return self._resumed(found, workers).leaders() if found.optimiser else found.pool[:0]
 
     def _resumed(self, found: Findings, workers: Workers) -> AskTellOptimiser[Any]:

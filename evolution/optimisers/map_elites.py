@@ -87,6 +87,7 @@ class MapElitesStage(RetestingStage):
         return axis(self.x), axis(self.y)
 
     def members(self, experiment: Experiment, values: Floats, fitness: Floats) -> Rows:
+        """The row of the fittest candidate in each occupied cell, best first."""
         cells = cells_of(self.axes(experiment), values)
         return np.array(Archive(best_first(fitness), cells.item, fitness.item).elites())
 
@@ -155,6 +156,7 @@ class MapElites(RetestingOptimiser[MapElitesStage]):
         return rows_of(members, rows) | {"depth": depths.copy()}
 
     def parents(self, count: int, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """The rows of two parents for each child, drawn evenly from the cells' elites."""
         elites = int((self.state["depth"] == 0).sum())
         return rng.integers(elites, size=count), rng.integers(elites, size=count)
 

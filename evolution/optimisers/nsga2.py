@@ -50,6 +50,7 @@ class Nsga2Stage(RetestingStage):
 
     @property
     def signs(self) -> tuple[int, ...]:
+        """For each of `traits`, 1 if more is better and −1 if less is."""
         return (1,) * len(self.maximise) + (-1,) * len(self.minimise)
 
     @property
@@ -83,6 +84,7 @@ class _ThreeObjectives(base.Fitness):
 
 class _DeapIndividual:
     def __init__(self, row: int, gains: list[float]) -> None:
+        """`row` is its place in the caller's table, and `gains` its objectives to maximise."""
         self.row = row
         self.fitness = (_Objectives if len(gains) == 2 else _ThreeObjectives)(gains)
 
@@ -151,4 +153,5 @@ class Nsga2(RetestingOptimiser[Nsga2Stage]):
         return first, along[np.clip(places, 0, members - 1)]
 
     def retest_priority(self) -> Floats:
+        """Highest for the members with the fewest tests."""
         return 1 / self.state["tests"]

@@ -51,6 +51,7 @@ class PpoStage(PpoSettings):
             raise Invalid("an agile controller learns in the task steer", "task", "type")
 
     def prepare(self, simulator: Simulator) -> None:
+        """Build a practice of one copy and discard it, so that its code is compiled in advance."""
         genome, rates = simulator.controller.genes.guess, simulator.experiment.trials.rates
         TaskPractice(LaneSimulator(simulator), 1, genome, rates, self, np.random.default_rng(0))
 
@@ -69,6 +70,7 @@ class Ppo(AskTellOptimiser[PpoSettings]):
         self._learnt: NamedArrays = {}  # behind the genome that was last asked for
 
     def ask(self, rng: np.random.Generator) -> Proposal:
+        """Train for a generation, on drills if it takes commands, and propose the one policy."""
         simulator = self.workers.simulator
         start = self.pool[0] if len(self.pool) else self.genes.guess
         if not simulator.experiment.controller.takes_commands:
@@ -103,9 +105,10 @@ class Ppo(AskTellOptimiser[PpoSettings]):
                 policies.append(learner.policy.weights.copy())
         self._learnt = learner.state() | {"generations": np.array(generation + 1)}
         mean = np.mean(policies[len(policies) // 2 :], axis=0)
-        genome = controller.genome(DenseNetwork(controller.widths, False, mean).layers, start)
+        layers = DenseNetwork(controller.widths, rectified=False, weights=mean).layers
+        genome = controller.genome(layers, start)
         costs = (Cost(each.episodes, each.steps, each.blew_up) for each in practices)
-        return Proposal(genome.round(_DIGITS)[None], 1, Cost.total(*costs))
+        return Proposal(genome.round(_DIGITS)[None], proven=1, cost=Cost.total(*costs))
 
     def _practices(
         self,

@@ -29,9 +29,10 @@ class RandomSearch(AskTellOptimiser[RandomStage]):
     """Draws random genomes. Its state is the best that it has seen, with their fitnesses."""
 
     def ask(self, rng: np.random.Generator) -> Proposal:
+        """Propose random genomes. In the first generation, up to half are the pool's best."""
         inherited = self.pool[: 0 if self.state else self.settings.population // 2]
         fresh = self.genes.random(rng, self.settings.population - len(inherited))
-        return Proposal(np.vstack([inherited, fresh]), len(inherited))
+        return Proposal(np.vstack([inherited, fresh]), proven=len(inherited))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Keep the best of this generation and of all before it."""

@@ -36,6 +36,7 @@ class RisingPpo(Ppo):
     """Trains that network as the only one of a smaller controller, and puts it in the genome."""
 
     def ask(self, rng: np.random.Generator) -> Proposal:
+        """Train the network for rising, and propose the starting genome with that put in."""
         simulators = [each.simulator for each in self.workers.derived(rising_worlds)]
         agile, small = self.workers.simulator.controller, simulators[0].controller
         assert isinstance(agile, Agile) and isinstance(small, Agile)

@@ -36,10 +36,12 @@ class Cost(NamedTuple):
 
     @classmethod
     def of(cls, results: Results) -> "Cost":
-        return cls(results.tallies.size, results.steps, int(results.tallies["blew_up"].sum()))
+        blew_up = int(results.tallies["blew_up"].sum())
+        return cls(trials=results.tallies.size, steps=results.steps, blew_up=blew_up)
 
     @classmethod
     def total(cls, *costs: "Cost") -> "Cost":
+        """The sum of these costs, field by field."""
         return cls(*map(sum, zip(*costs, strict=True)))
 
 

@@ -87,6 +87,7 @@ def stride_experiments(experiment: Experiment) -> list[Experiment]:
 
 @cache
 def _task_of(config: str) -> RunTask:
+    """The task of the shipped config of this name."""
     return RunTask.model_validate(read_document(shipped("config")[config]).get("task"))
 
 
@@ -123,6 +124,7 @@ class StrideSearch(AskTellOptimiser[StridesStage]):
         return {k.removeprefix(prefix): v for k, v in self.state.items() if k.startswith(prefix)}
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
+        """Keep the states that `ask` reached, and the genome it proposed. Fitness is ignored."""
         self.state = self._found | {"guided": genomes}
 
     def leaders(self) -> Floats:

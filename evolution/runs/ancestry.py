@@ -102,5 +102,5 @@ def lines_of_descent(
     lines = [[by_id[heir]] if heir in by_id else [] for heir in heirs]
     for line in lines:
         while line and (parents := pedigree.parents(line[0])):
-            line.insert(0, parents[0])
+            line.insert(0, parents[0])  # a graft's donor comes second
     return lines

@@ -118,6 +118,7 @@ class RunFolder:
 
     @classmethod
     def reopen(cls, path: Path) -> Self:
+        """Lock an existing run's folder. Raises `InputError` if it is no run, or is in use."""
         require_run(path)
         return cls(path)
 
@@ -232,6 +233,7 @@ class RunFolder:
         self._manifest.write(CONFIG, config.yaml().encode())
 
     def write_population(self, genomes: Floats, fitness: Floats) -> None:
+        """Write the population's table: a row for each genome, with its fitness first."""
         rows = [["fitness", *genome_columns(genomes.shape[1])], *np.c_[fitness, genomes].tolist()]
         self._manifest.write(POPULATION, table_text(rows).encode())
 

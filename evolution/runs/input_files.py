@@ -271,6 +271,7 @@ def _adopt_gait(document: Document, champion: Champion) -> None:
 
 @cache
 def _warn_of_other_gait(theirs: str, ours: str) -> None:
+    """Warn that the starting champion's gait is not the config's. The cache stops repeats."""
     log.warning(
         "The starting champion was evolved to %s, so it may be no help to %s.", theirs, ours
     )

@@ -70,5 +70,6 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C or SIGTERM stopped a run. Its folder, if it has one, is ready to resume."""
 
     def __init__(self, folder: Path | None, champion: Champion | None) -> None:
+        """`champion` is the run's champion or its best so far, and None if it has neither."""
         super().__init__()
         self.folder, self.champion = folder, champion

@@ -121,7 +121,7 @@ def read_bodies(folder: Path, ids: Container[int]) -> list[Elite]:
 
     def parse(row: dict[str, str]) -> Elite:
         scores = Scores(*(float(row[name]) for name in SCORE_COLUMNS))
-        return Elite(int(row["id"]), (), row["genome"], scores)
+        return Elite(int(row["id"]), niche=(), body=row["genome"], scores=scores)
 
     path = latest_path(folder, BODIES)
     return [each for each in read_log(path, parse) if each.id in ids] if path.exists() else []

@@ -91,6 +91,7 @@ class ResultFiles:
                 manifest.say_left(path)
 
     def _remove_others(self, pattern: str, kept: Sequence[str]) -> None:
+        """Have the manifest remove its files whose names match this regex, except those `kept`."""
         for name in self._manifest.names(pattern):
             if name not in kept:
                 self._manifest.remove(name)

@@ -69,6 +69,7 @@ def is_laid_out_as_written(path: Path, is_own_column: Callable[[str], bool]) -> 
 
 
 def _is_runs_column(name: str) -> bool:
+    """Whether evogait writes a column of this name in one of a run's tables."""
     return bool(_LOG_COLUMN.fullmatch(name) or is_zoo_column(name))
 
 

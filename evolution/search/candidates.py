@@ -50,6 +50,7 @@ class Candidate(NamedTuple):
 
     @property
     def merit(self) -> float:
+        """Its `Results.merit` in its latest round."""
         return float(self.results.merit[0])
 
     @property
@@ -114,6 +115,7 @@ def chance_of_passing(falls: Sequence[bool]) -> float:
 
 
 def clearly_above(merit: float, other: float) -> bool:
+    """Whether `merit` beats `other` by more than the share `_CLOSE` of `other`'s size."""
     return merit > other + _CLOSE * abs(other)
 
 

@@ -53,7 +53,7 @@ class Finals:
         """Run all the finals of a search. `encoding` is that of its bodies, if they evolve."""
         if encoding and found.bodies.elites:
             bodies = self._zoo_of_bodies(found, encoding)
-            return Winners(bodies[:1], bodies)
+            return Winners(champions=bodies[:1], zoo=bodies)
         count, rounds = self._search.finalists, self._rounds
         archive = np.vstack([found.pool[:0], *(elite.genome for elite in found.gaits)])
         finalists = distinct(found.finalists, archive[:2], found.pool)[:count]
@@ -63,7 +63,7 @@ class Finals:
             if each.gait.looks_new([kept.gait for kept in champions], each.experiment.creature):
                 champions.append(each)
         if not (stage := zoo_stage(self._search.stages)):
-            return Winners(champions, None)
+            return Winners(champions, zoo=None)
         rule = members_of(stage)
         zoo = self._tournament(
             self._enter(found.zoo), (rounds.gait_zoo, rule), (rounds.reported, rule)
@@ -75,7 +75,7 @@ class Finals:
         rounds, contenders = self._rounds, close_to_the_best(IN_THE_FINAL)
         qualifying = (rounds.first, best(SHORTLIST)), (rounds.semi_final, contenders)
         qualified = self._tournament(self._enter(finalists), *qualifying)
-        if qualified[0].risks_the_audit():
+        if qualified[0].risks_the_audit():  # the best comes first
             qualified += self._tournament(self._enter(reserves), *qualifying)
             qualified = (contenders if rounds.semi_final else best(SHORTLIST))(qualified)
         return self._final(qualified)
@@ -184,6 +184,7 @@ _Row = tuple[Any, float, Floats | None]
 
 
 def _row(results: Results, index: int) -> _Row:
+    """The part of these results that belongs to the genome at `index`, as a batch of one."""
     custom = results.custom_fitness
     return results.tallies[[index]], results.duration, None if custom is None else custom[[index]]
 

@@ -25,6 +25,7 @@ class Schedule:
 
     @classmethod
     def of(cls, search: Search) -> "Schedule":
+        """A search's first schedule. A `start` skips each stage that `opens`, unless all do."""
         schedule, stages = cls(), search.stages
         if search.start and not all(stage.opens for stage in stages):
             stages = tuple(each.replace(generations=0) if each.opens else each for each in stages)

@@ -43,6 +43,7 @@ class RunsOnCluster:
 
     @property
     def room(self) -> int:
+        """How many runs it can work on at once: the cluster's threads, or else `here`'s room."""
         return self._pool.threads or self._here.room
 
     def submit(self, folder: Path) -> Future[list[str]]:

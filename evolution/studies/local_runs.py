@@ -75,6 +75,7 @@ def _holding_back_the_log() -> Iterator[list[logging.LogRecord]]:
     held, thread = list[logging.LogRecord](), threading.get_ident()
 
     def hold(record: logging.LogRecord) -> bool:
+        """Keep a record if it is this thread's. Returns True to let another thread's be shown."""
         if record.thread == thread:
             held.append(record)
         return record.thread != thread

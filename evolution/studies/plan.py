@@ -222,4 +222,5 @@ def differences(first: Any, second: Any, path: tuple[str, ...] = ()) -> Iterator
 
 
 def _holds_sections(value: Any) -> bool:
+    """Whether this is a list of nothing but dicts, such as a config's stages."""
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)

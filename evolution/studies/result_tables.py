@@ -57,6 +57,7 @@ class ResultTables:
         }
 
     def _heading(self, condition: int) -> Row:
+        """The first columns of a condition's rows: its number, and its varied settings."""
         return {"condition": condition, **self._plan.settings_of(condition)}
 
     def results(self) -> list[Row]:

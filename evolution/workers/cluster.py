@@ -65,6 +65,7 @@ class ClusterWorkers(Workers):
             self._connection = stack.pop_all()
 
     def close(self) -> None:
+        """Stop the pool and this machine's threads, and disconnect. A local cluster is ended."""
         self._connection.close()
 
     def _next_piece(

@@ -84,6 +84,7 @@ def connect(cluster: object, cores: int) -> Iterator["Client"]:
 
 
 def _last_words(error: BaseException) -> str:
+    """An error's text after its last ": ", cut to 100 characters, or else its type's name."""
     return str(error).rpartition(": ")[2][:100] or type(error).__name__
 
 

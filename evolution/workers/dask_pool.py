@@ -47,6 +47,7 @@ class DaskPool:
         self._roll = asyncio.run_coroutine_threadsafe(self._keep_roll(), self._loop)
 
     def close(self) -> None:
+        """Stop calling the roll. The client and its workers are left running."""
         self._roll.cancel()
 
     @property
@@ -152,6 +153,7 @@ class DaskPool:
                 log.info("Worker %s joins. %s", self._names[address], self._size())
 
     def _size(self) -> str:
+        """A line for the log that counts the admitted workers and their threads."""
         return f"Workers in use: {len(self._admitted)}. Their threads: {self.threads}."
 
 

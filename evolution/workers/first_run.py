@@ -40,6 +40,7 @@ class FirstRunWorkers(Workers):
 
     @property
     def pymunk_ready(self) -> bool:
+        """Whether the other process has ended its compiling, even if that failed."""
         return self._compiling.done()
 
     def await_pymunk(self) -> None:

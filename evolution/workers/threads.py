@@ -86,6 +86,7 @@ class Workers:
         self.close()
 
     def close(self) -> None:
+        """Cancel the jobs that have not begun, and wait for the threads to end."""
         self._threads.shutdown(cancel_futures=True)
 
     @property
