@@ -94,6 +94,7 @@ __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    """Import a public name from its module, when it is asked for."""
     if name not in _HOMES:
         raise AttributeError(f"module 'evogait' has no attribute '{name}'")
     return getattr(importlib.import_module(_HOMES[name]), name)

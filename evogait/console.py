@@ -31,6 +31,7 @@ class _Steady:
         return bool(self._stream and self._stream.isatty())
 
     def write(self, text: str) -> int:
+        """Write the text if the stream takes it. Returns its length even if it was dropped."""
         if self._stream:
             with self._surviving(self._stream):
                 self._stream.write(text)

@@ -71,6 +71,7 @@ def grows_bodies(experiment: Experiment) -> bool:
 
 
 def _under(section: str, names: Iterable[str]) -> list[str]:
+    """The dotted keys of these names within a section."""
     return [f"{section}.{name}" for name in names]
 
 

@@ -24,6 +24,7 @@ class Lineup:
     """Holds the champions to show, with their names, and the run that a lone one stands for."""
 
     def __init__(self, given: Sequence[AnyChampion], settings: Sequence[str] = ()) -> None:
+        """Load the champions, with the `a.b=VALUE` overrides in `settings`, and name them."""
         self.champions = [load_champion(each, overrides=settings) for each in given]
         paths, alone = list(map(_path_of, given)), len(given) == 1
         self.names, self._settings = _names(paths, self.champions), settings

@@ -25,4 +25,5 @@ least, most, some = minimum, maximum, any_lane
 
 @compiled
 def cos(angle: float) -> float:
+    """The cosine of an angle in radians."""
     return sin_cos(angle)[1]

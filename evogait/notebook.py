@@ -119,6 +119,7 @@ class ProgressDisplay:
             self._show(progress.fraction, f"{activity}: {best}{pace}")
 
     def finish(self, run: "Run") -> None:
+        """Show a full bar, with the run's totals and its champion's figures."""
         figures = self._task.figures(run.champion.speed, run.champion.fitness, run.champion.score)
         self._show(1.0, f"Done: {run.generations:,} generations in {run.seconds:.0f} s; {figures}")
 

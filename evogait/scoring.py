@@ -72,7 +72,9 @@ def trace(
     """A recording of the champion's typical trial: the one with the median score."""
     loaded = load_champion(champion, overrides=overrides)
     simulator = open_simulator(loaded, engine)
-    return simulator.record(loaded.values, typical_trial(simulator, loaded)[0])[0]
+    trial, _all_results = typical_trial(simulator, loaded)
+    recording, _tally = simulator.record(loaded.values, trial)
+    return recording
 
 
 def analyse_gait(
@@ -105,6 +107,7 @@ class Scorer:
         cluster: str | None = None,
         engine: str = "compiled",
     ) -> None:
+        """Load the config and open its workers. The arguments mean what they do for `evolve`."""
         check_arguments(workers=workers)
         self.config = load_config(config, creature=creature, overrides=overrides)
         self._workers = open_workers(self.config, engine, workers, fitness, cluster)

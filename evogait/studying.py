@@ -289,6 +289,7 @@ def _prepare_conditions(plan: Plan, engine: str) -> tuple[Config, str]:
 
 
 def _is_finished(path: Path, plan: Plan, replicate: Replicate) -> bool:
+    """Whether this run of the study in `path` has its champion, and any audit that is planned."""
     return study_folder.is_finished(study_folder.run_folder(path, replicate), plan.audit)
 
 

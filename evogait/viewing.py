@@ -122,6 +122,7 @@ def _export(
 
 
 def _check_sheet(path: Path, lineup: Lineup) -> None:
+    """Refuse a sprite sheet of several champions, or one whose atlas may not be written."""
     if len(lineup.champions) > 1:
         raise InputError("a sheet holds one creature; export each champion by itself", file=path)
     check_sprites(path)
@@ -129,7 +130,7 @@ def _check_sheet(path: Path, lineup: Lineup) -> None:
 
 def _motions(path: Path, lineup: Lineup, playlist: Playlist) -> list[Motion]:
     """Make what a game gets: one stride, or each motion of a champion that takes commands."""
-    shown = playlist.scene(playlist.last).clips[0]
+    shown = playlist.scene(playlist.last).clips[0]  # the only champion's clip
     if lineup.champions[0].speeds:
         return commanded_motions(lineup.champions[0], shown.name)
     motion = stride_motion(shown)

@@ -175,6 +175,7 @@ def _cause(error: json.JSONDecodeError) -> str:
 
 
 def _integer(text: str) -> int | float:
+    """Read a JSON integer. One of 100 characters or more becomes a float."""
     return int(text) if len(text) < 100 else float(text)  # `int` refuses thousands of digits
 
 
@@ -192,6 +193,6 @@ def _json_lines(text: str, path: Path) -> dict[KeyPath, int]:
     if len(text) > limits.YAML_BYTES:
         return {}
     try:
-        return parse_yaml(text, path)[1]
+        return parse_yaml(text, path)[1]  # the lines, without the data
     except InputError:
         return {}

@@ -43,6 +43,7 @@ class ArgumentError(InputError):
         return ArgumentError, (self.key[0], self.problem)
 
     def for_the_command_line(self) -> str:
+        """The message with the argument's name as a flag: `--NAME PROBLEM`."""
         return printable(f"--{self.key[0]} {self.problem}")
 
 

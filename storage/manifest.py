@@ -45,7 +45,8 @@ class Manifest:
     def __init__(self, folder: Path, record: str = MANIFEST) -> None:
         self.folder, self._record_file = folder, folder / record
         self._records = _read_records(self._record_file)
-        self._checked: dict[Path, tuple[object, Checksum]] = {}  # so that logs are read only once
+        # Each appended file's `_signature` and checksum, so that logs are read only once.
+        self._checked: dict[Path, tuple[object, Checksum]] = {}
         self._mentioned: set[str] = set()
 
     @property
@@ -105,7 +106,7 @@ class Manifest:
         with naming_write_errors(path):
             kept = self._checksum(path)
             assert kept
-            if kept[0] > keep:
+            if kept[0] > keep:  # a checksum is the size, and then the CRC
                 self._back_up_if_presumed(name)
                 whole, kept = kept, _checksum_of(path, keep)
                 self._record(name, _FileRecord([whole, kept], record.spare))
@@ -141,6 +142,7 @@ class Manifest:
         self._say(f"{path} is not as evogait wrote it, so it is left as it is.")
 
     def _say(self, message: str) -> None:
+        """Log a warning, unless this manifest has given the same one before."""
         if message not in self._mentioned:
             self._mentioned.add(message)
             log.warning("%s", message)
@@ -193,6 +195,7 @@ class Manifest:
         self._save()
 
     def _save(self) -> None:
+        """Write all the records to the manifest's own file, whole or not at all."""
         files = [{"name": name, **asdict(record)} for name, record in sorted(self._records.items())]
         text = json_text({"format": CURRENT["manifest"], "files": files})
         write_text(self._record_file, text + "\n")

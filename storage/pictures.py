@@ -111,7 +111,8 @@ def png_bytes(image: Image.Image) -> bytes:
 @functools.lru_cache(32)
 def stored_picture(url: str) -> Image.Image:
     """The picture in a `data:` URL, as RGBA. It is shared between callers, so leave it as it is."""
-    return decode_picture(data_url_bytes(url), limits.PICTURE_SIDE)[0]
+    image, _full_size = decode_picture(data_url_bytes(url), limits.PICTURE_SIDE)
+    return image
 
 
 def enlarged(image: Image.Image, min_side: int) -> Image.Image:
@@ -121,6 +122,7 @@ def enlarged(image: Image.Image, min_side: int) -> Image.Image:
 
 
 def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
+    """The content of a file of this picture. `kind` is Pillow's name for the format."""
     file = io.BytesIO()
     image.save(file, kind, **options)
     return file.getvalue()

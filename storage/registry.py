@@ -77,6 +77,7 @@ class Registry(dict[str, type[Kind]]):
     """The classes of one base, by the name that each has as its attribute `key`."""
 
     def __init__(self, what: str, base: Any, key: str, built_in: Iterable[type[Kind]] = ()) -> None:
+        """Join `REGISTRIES`, with the built-in classes. `what` is a noun, such as "task"."""
         self.what, self.base, self.key = what, base, key
         REGISTRIES.append(self)
         for kind in built_in:
@@ -149,6 +150,7 @@ def code_of(used: Iterable[Plugin]) -> tuple[PluginCode, ...]:
 
 
 def _code_of(kind: type) -> PluginCode:
+    """How to load a class's module: by its plug-in file's text, or else by importing it."""
     return _files.get(kind.__module__) or PluginCode(kind.__module__)
 
 
@@ -159,7 +161,7 @@ def load_file(path: Path) -> list[Plugin]:
     text = read_text(path, limits.JSON_BYTES)
     module = f"evogait_plugin_{_checksum(f'{path.resolve()} {text}', 16)}"
     with lock:
-        _load(PluginCode(module, str(path.resolve()), text))
+        _load(PluginCode(module, file=str(path.resolve()), text=text))
         if not _by_module[module]:
             raise InputError("it registers nothing; put @evogait.register over a class", file=path)
         return [_plugins[kind] for _, kind in _by_module[module]]
@@ -246,6 +248,7 @@ def naming_faults() -> Iterator[None]:
 
 
 def _file_of(kind: type) -> str:
+    """The path of the file that defines this class. Empty if there is none."""
     return getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
 
 

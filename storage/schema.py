@@ -40,6 +40,7 @@ class Unregistered(Invalid):
     """A name that is neither built in nor a loaded plug-in's."""
 
     def __init__(self, problem: str, key: str, registry: Registry[Any], name: str) -> None:
+        """Add how to load a plug-in to `problem`, unless that already suggests a near name."""
         near_miss = "did you mean" in problem
         super().__init__(problem if near_miss else f"{problem}. For a plug-in, {HOW_TO_LOAD}", key)
         self.label = f"{registry.what} {name}"
@@ -186,6 +187,7 @@ def sized(count: int, example: str) -> BeforeValidator:
 
 
 def _ordered(pair: tuple[float, float]) -> tuple[float, float]:
+    """Return the pair as it is. Raises `Invalid` if the higher value comes first."""
     if pair[0] > pair[1]:
         raise Invalid(f"put the lower value first: [{pair[1]:g}, {pair[0]:g}]")
     return pair

@@ -57,7 +57,7 @@ def locate(
         return exact
     if named and beside and beside.is_relative_to(ROOT):
         return named
-    ending = _PLACES[kind][1]
+    _subfolder, ending = _PLACES[kind]
     endings = (ending, ".yml") if ending == ".yaml" else (ending,)
     stems = paths[0], folder / text.casefold()
     if own := _first_file([Path(f"{stem}{end}") for stem in stems for end in endings], beside):

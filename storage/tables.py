@@ -23,6 +23,7 @@ class CsvTable:
     """
 
     def __init__(self, lines: Iterable[str]) -> None:
+        """Read the heading. The delimiter is whichever of the three it holds most often."""
         lines = iter(lines)
         heading = next(lines, "")
         self._delimiter = max(",;\t", key=heading.count)
@@ -41,6 +42,7 @@ class CsvTable:
                 yield dict(zip(self.columns, map(self._plain, cells), strict=False))
 
     def _plain(self, cell: str) -> str:
+        """Strip a cell, and turn a decimal comma into a point unless commas part the cells."""
         cell = cell.strip()
         if self._delimiter != "," and _DECIMAL_COMMA.fullmatch(cell):
             return cell.replace(",", ".")

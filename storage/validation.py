@@ -109,6 +109,7 @@ def _explain(fault: Mapping[str, Any]) -> tuple[KeyPath, str]:
 
 
 def _figure(value: Any) -> str:
+    """A value as text for a message. A number gets commas between its thousands."""
     if isinstance(value, int):
         return f"{value:,}"
     return f"{value:,g}" if isinstance(value, float) else str(value)

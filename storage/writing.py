@@ -146,6 +146,7 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, False)
 
     def ignore_aliases(self, data: Any) -> bool:
+        """Always True, so that a repeated value is written out, and never as a YAML alias."""
         return True
 
     def represent_list(self, data: Any) -> yaml.SequenceNode:
@@ -157,9 +158,11 @@ class _Dumper(yaml.SafeDumper):
         return node
 
     def represent_dict(self, data: Any) -> yaml.MappingNode:
+        """Write a mapping with a line for each key, unless it is within a list."""
         return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=False)
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Write a string, in double quotes if it begins and ends with curly ones."""
         style = '"' if CURLY_QUOTED.fullmatch(data) else None  # or the reader would strip them
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
@@ -215,6 +218,7 @@ def json_text(data: Any, indent: str = "") -> str:
 
 
 def _compact(data: Any) -> str:
+    """JSON on one line. NaN and infinity raise `ValueError`."""
     return json.dumps(data, ensure_ascii=False, allow_nan=False)
 
 

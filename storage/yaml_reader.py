@@ -133,6 +133,7 @@ class _Reader:
         return value
 
     def _until(self, end: type) -> Iterator[Any]:
+        """Yield the parser's next events up to one of the type `end`, which is consumed."""
         while not isinstance(event := next(self.events), end):
             yield event
 
@@ -167,6 +168,7 @@ class _Reader:
 
 
 def _line(event: Any) -> int:
+    """The line on which a parser's event starts, counted from 1."""
     return event.start_mark.line + 1
 
 

@@ -31,6 +31,7 @@ class TakesOneConfig(TyperCommand):
     allow_extra_args = True  # or the parser would refuse it first, with no advice
 
     def invoke(self, ctx: Any) -> Any:
+        """Run the command, unless the parser has left arguments over in `ctx.args`."""
         if ctx.args:
             problem = f"{self.name} takes one CONFIG, and {quoted(ctx.args[0])} is a second"
             advice = "to use a body, give --creature FILE; to change a setting, --set a.b=VALUE"

@@ -91,6 +91,7 @@ def ik(
 
 
 def _number(text: str, flag: str) -> float:
+    """Read a finite number that was given to `flag`. Raises `InputError` if it is none."""
     from storage.schema import Invalid, parse_number
 
     try:

@@ -37,6 +37,6 @@ def _list_plugins() -> None:
         say("Plug-ins (name them in a config, or with --set)")
         for plugin in found:
             summary = (plugin.kind.__doc__ or "").strip().partition("\n")[0]
-            source = origin(plugin.kind)[0]
+            source, _checksum = origin(plugin.kind)
             say(f"  {plugin.name:<17} {plugin.what}, from {source}. {summary}".rstrip())
         say()

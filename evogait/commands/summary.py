@@ -99,7 +99,7 @@ def _say_gaits(run: "Run", of_bodies: bool) -> None:
     trials = counted(_reported_trials(champion), "trial")
     body = f"{champion.creature.name}, of {len(champion.creature.links)} links, " * of_bodies
     say(f"Champion: {body}{_figures(champion)}.")
-    if run.falls[0]:
+    if run.falls[0]:  # the champion's count comes first, and then each other gait's
         say(f"It falls in {run.falls[0]} of {trials}.")
     if run.other_gaits or not run.audit:  # otherwise the audit's verdict names the gait
         say(f"Gait: {champion.gait}.")

@@ -66,6 +66,7 @@ class CreatureEnvBase:
         }
 
     def __getstate__(self) -> Info:
+        """Its attributes, with None for `_view` and `_info`, which `__setstate__` makes anew."""
         return vars(self) | {"_view": None, "_info": None}
 
     def __setstate__(self, state: Info) -> None:
@@ -101,6 +102,7 @@ class CreatureEnvBase:
             raise gymnasium.error.ResetNeeded("call reset() first")
 
     def _shut_down(self) -> None:
+        """Close any view, and free the episodes. Stepping then needs a `reset` first."""
         self._running = False
         if self._view:
             self._view.close()

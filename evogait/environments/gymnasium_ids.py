@@ -51,6 +51,8 @@ class _Watcher:
 
 
 class _ThenRegister:
+    """Stands in for Gymnasium's loader, to register the environments once it has loaded."""
+
     def __init__(self, loader: Any) -> None:
         self._loader = loader
 

@@ -39,11 +39,12 @@ class ReplayableEpisodes(SpaceEpisodes):
         self._waiting: dict[int, TrialSet] = {}
 
     def start_from(self, index: int, trial: TrialSet) -> None:
+        """Have copy `index` begin this trial at the next `begin` or step, and note that."""
         super().start_from(index, trial)
         self._waiting[index] = trial
 
     def step(self) -> bool:
-        """Step all copies, and record their actions. Returns False if no step could be taken."""
+        """Step all copies, and record their actions. False, with no step, if an action is NaN."""
         if not super().step():
             return False
         self._rows.append(self.actions.tobytes())
@@ -53,6 +54,7 @@ class ReplayableEpisodes(SpaceEpisodes):
         return True
 
     def begin(self, mask: Any = True) -> None:
+        """Restart the copies in `mask` (True is all) now, and record where their episodes begin."""
         super().begin(mask)
         self._note_starts(np.flatnonzero(np.broadcast_to(mask, len(self.actions))).tolist())
 
@@ -78,7 +80,7 @@ class ReplayableEpisodes(SpaceEpisodes):
                 f"this environment keeps the actions of its last {self._rows.maxlen:,} steps, and"
                 " an episode has lasted longer; reset it before you copy or pickle it"
             )
-        return _Past(list(self._rows), starts, dict(self._waiting))
+        return _Past(actions=list(self._rows), starts=starts, waiting=dict(self._waiting))
 
     def __setstate__(self, past: _Past) -> None:
         """Play the past again, beginning each copy's episode at the row where it began."""
@@ -95,10 +97,12 @@ class ReplayableEpisodes(SpaceEpisodes):
         self._start_all(past.waiting)
 
     def _start_all(self, trials: dict[int, TrialSet]) -> None:
+        """Give each of these copies, by index, the trial that it is to begin next."""
         for index, trial in trials.items():
             self.start_from(index, trial)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """New episodes in the same state, reached by playing the recorded actions again."""
         twin = type(self)(self.simulator, len(self.actions))  # a simulator never changes
         twin.__setstate__(self._past())
         return twin

@@ -29,15 +29,22 @@ class CreatureEnv(CreatureEnvBase, gymnasium.Env[np.ndarray, np.ndarray]):
         return self._observe()[0], self._step_info()
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, Info]:
+        """Take one action, and return the observation, reward, terminated, truncated and info.
+
+        Terminated means a fall or a blow-up. Truncated is always False: the time limit is a
+        wrapper's, which `gymnasium.make` adds.
+        """
         self._act(action, self._episodes.actions[0])
         turns = self._episodes.turns
         reward, terminated = turns["reward"].item(), turns["terminated"].item()
         return self._observe()[0], reward, terminated, False, self._step_info()
 
     def _step_info(self) -> Info:
+        """The `info` dict, with a plain Python value for each of its one-row columns."""
         return {name: column.item() for name, column in self._info.items()}
 
     def render(self) -> Any:
+        """A picture as an array for `rgb_array`, or else None: `human` draws at each step."""
         self._require_running()
         return self._view.array(0) if self.render_mode == "rgb_array" else None
 

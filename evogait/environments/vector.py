@@ -67,7 +67,7 @@ class CreatureVectorEnv(CreatureEnvBase, VectorEnv):
             self._require_running()
         for index in np.flatnonzero(mask).tolist():
             if seeds[index] is not None or index not in self._generators:
-                self._generators[index] = seeding.np_random(seeds[index])[0]
+                self._generators[index], _seed = seeding.np_random(seeds[index])
         self._restart(mask)
         self._episodes.begin(mask)
         self._running = True
@@ -114,5 +114,6 @@ class CreatureVectorEnv(CreatureEnvBase, VectorEnv):
         return tuple(self._view.array(index) for index in range(self.num_envs))
 
     def close_extras(self, **_: Any) -> None:
+        """Drop the random generators, and close the view and the episodes. `close` calls this."""
         self._generators.clear()
         self._shut_down()

@@ -115,6 +115,7 @@ class _Breach(Exception):
 
 
 def _require(holds: object, problem: str) -> None:
+    """Raise `_Breach` unless `holds` is true. `problem` goes on from the plug-in's name."""
     if not holds:
         raise _Breach(problem)
 
@@ -224,10 +225,11 @@ def _task(name: str) -> Checks:
     yield from _each_trial_apart(simulator, lambda results: results.score)
     no_torque = np.full((1, simulator.controller.genes.size), 0.5)  # each gene's mid-range
     limp = simulator.run(no_torque, simulator.trials([1], _SETTLED, count=2)).score.mean()
-    sinks = bool(limp < 0 < config.task.release(simulator.size)[0])  # it is let go in the air
+    # `release` gives the starting height first: above 0, the body is let go in the air.
+    sinks = bool(limp < 0 < config.task.release(simulator.size)[0])
     _require(sinks or abs(limp) < _STILL, f"gives {limp:.3g} for doing nothing, which must score 0")
     yield f"doing nothing scores {'less than ' * sinks}0"
-    trace, tally = simulator.record(_some_genomes(simulator, 3)[2], first.only(0))
+    trace, tally = simulator.record(_some_genomes(simulator, 3)[2], first.only(0))  # a random one
     running = config.task.progress(trace._tallies)
     whole = np.shape(running) == trace.time.shape and running[-1] == config.task.progress(tally)
     _require(whole, "must keep `progress` up to date in every tick, as the audit reads it")

@@ -44,7 +44,10 @@ class Controller(base.ControllerSettings):
     def act(
         parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
     ) -> bool:
-        """Write a command from −1 to 1 for each actuator, and return True. It is compiled."""
+        """Write a command from −1 to 1 for each actuator, and return True. It is compiled.
+
+        False would promise that nothing more will change while the inputs stay the same.
+        """
 
     def constants(self, creature: CompleteCreature) -> Sequence[float]:
         """Numbers that do not evolve, such as settings. They follow the genes in `parameters`."""
@@ -60,9 +63,11 @@ class Controller(base.ControllerSettings):
         return sensors + [each.name for each in self._observations(creature)]
 
     def _observations(self, creature: CompleteCreature) -> list[Observation]:
+        """The measurements that follow the sensors in `inputs`. Empty unless it `observes`."""
         return observations(creature, "compact") if self.observes else []
 
     def complete(self, creature: CompleteCreature) -> base.ControllerSettings:
+        """Check the plug-in on this body, and return its settings unchanged."""
         self.build(creature)  # now, so that an unfit body is reported as the controller's error
         return self
 
@@ -85,6 +90,7 @@ class _Fitted(base.FittedController):
             raise Invalid("its memory_size must be at least 0, and its constants finite")
 
     def decode(self, genomes: Floats) -> base.Decoded:
+        """Give each genome its parameters (scaled genes, then constants), servos and bands."""
         count = len(genomes)
         parameters = np.hstack([self.genes.scale(genomes), np.tile(self._constants, (count, 1))])
         return base.Decoded(parameters, self._tuning.servos(count), self._tuning.bands(count))

@@ -44,6 +44,7 @@ class Optimiser(GenomeStage):
         """The genomes that it hands on to the next stage and the finals, best first."""
 
     def build(self, genes: Genes, pool: Floats) -> "_Running":
+        """Make the stage's optimiser. `pool` holds the genomes to start from, best first."""
         return _Running(self, genes, pool)
 
 
@@ -66,6 +67,7 @@ class _Running(AskTellOptimiser[Optimiser]):
             self.state = self._storable(self.settings.start(*scored), "start")
 
     def leaders(self) -> Floats:
+        """The plug-in's best genomes, best first, clipped to 0 to 1 and without repeats."""
         return distinct(self._genomes(self.settings.leaders(self._frozen()), "leaders"))
 
     def _frozen(self) -> PluginState:
@@ -98,4 +100,5 @@ class _Running(AskTellOptimiser[Optimiser]):
         return state
 
     def _fault(self, method: str, wanted: str) -> InputError:
+        """The error to raise when the plug-in's `method` has not returned what is `wanted`."""
         return InputError(f"the optimiser {self.settings.method}: `{method}` must return {wanted}")

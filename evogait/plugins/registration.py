@@ -44,6 +44,7 @@ def registry_for(kind: object) -> Registry[Any]:
 
 
 def _require_choice(kind: type, name: str, choices: tuple[str, ...]) -> None:
+    """Raise `InputError` unless the class's attribute `name` is one of the choices."""
     if (given := getattr(kind, name, None)) not in choices:
         listed = ", ".join(choices)
         raise InputError(f"{kind.__name__}.{name} must be one of {listed}; got {quoted(given)}")
