@@ -65,6 +65,7 @@ class AgileSettings(ControllerSettings):
         return self.rising is not None
 
     def fitted(self, creature: CompleteCreature) -> CompleteCreature:
+        """The creature, with ground sensors added to its trunk unless it has some already."""
         if any(sensor.type == "ground" for sensor in creature.sensors):
             return creature
         added = ground_sensors(creature, drops=False, far=False)
@@ -146,7 +147,7 @@ class Agile(NetworkController):
 
     def _units(self) -> tuple[Floats, Floats]:
         """Each actuator's position in the drawn pose, and the motor's radians in a unit of that."""
-        servos = self._tuning.servos(1)[0]
+        servos = self._tuning.servos(count=1)[0]  # the only row: the servos as drawn
         half = (servos["high"] - servos["low"]) / 2
         drawn, per_radian = np.array([(m.drawn, m.per_radian) for m in self.motors]).T
         is_piston = [motor.actuator.type == "linear" for motor in self.motors]
@@ -240,9 +241,11 @@ class Agile(NetworkController):
         return memory[len(STATE) + CURVE :][: self._guides]
 
     def is_rising(self, memory: Floats) -> bool:
+        """Whether the get-up network is in charge, by one tick's memory."""
         return bool(memory[STATE.rising] > 0)
 
     def speeds(self, genome: Floats) -> Speeds:
+        """The backward, walking and running speeds that begin the genome, to 0.01 m/s."""
         back, walk, run = (_SPEEDS[0] + np.ptp(_SPEEDS) * genome[: len(Speeds._fields)]) * self.unit
         return Speeds(*(round(float(each), 2) + 0.0 for each in (min(back, 0), walk, max(run, 0))))
 
@@ -290,9 +293,11 @@ class _AgileGenes(Genes):
 
     @property
     def guess(self) -> Floats:
+        """The genome that stands for a value of 0 in every entry."""
         return self.unscale(np.zeros(self.size))
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
+        """`count` copies of `guess`, with a little noise on the main network's weights only."""
         genomes = np.tile(self.guess, (count, 1))
         genomes[:, -self._weight_count :] += rng.uniform(-0.01, 0.01, (count, self._weight_count))
         return genomes

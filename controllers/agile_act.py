@@ -79,6 +79,7 @@ _SETTLING = 1.0  # × the body's time scale, for which the network for rising go
 
 @compiled
 def _count(parameters: Floats, place: int) -> int:
+    """The parameter at `place` as a count or an index. It is read from the first lane."""
     return int(in_lane(parameters[place], 0))
 
 
@@ -174,7 +175,7 @@ def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
     for number in range(guides):
         guide = parameters[_guide(parameters, number) :]
         weights[number] /= total
-        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, speed)[0]
+        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, speed)[0]  # its share of rate
     turns = rate * memory[STATE.clock_gate] * (1 + memory[STATE.clock_boost]) * dt
     phase = memory[STATE.phase] + turns
     memory[STATE.phase] = phase - floor(phase)
@@ -316,7 +317,7 @@ def look(
         rest[guides + view] = clamp(6 * rises[view] / parameters[HEADER.hip_height], -1.0, 1.0)
     for index in range(len(features) - len(rest) + guides + views):
         features[index] = clamp(features[index], -_CLIP, _CLIP)
-    return True
+    return True  # only to fit the `Act` signature; it does not report success
 
 
 @compiled
@@ -352,7 +353,7 @@ def obey(
         applied[motor] += (corrections[motor] - applied[motor]) * easing
         angle = commands[motor] + CORRECTION * applied[motor] + own[MOTOR.evened]
         commands[motor] = clamp(own[MOTOR.drawn] + own[MOTOR.per_radian] * angle, -1.0, 1.0)
-    return True
+    return True  # as an `Act`: the commands may change even if the inputs do not
 
 
 @compiled

@@ -75,6 +75,7 @@ def is_library(value: Any) -> bool:
 
 
 def _package_of(value: Any) -> str:
+    """The name of the top-level package that defines a value, or else its type."""
     module = getattr(value, "__module__", type(value).__module__)
     return str(module).partition(".")[0]
 

@@ -36,8 +36,11 @@ class _Pace(NamedTuple):
     run_up: float = 2.0  # strides
 
 
-_PACES = {"walk": _Pace(0.3, 0.45, 0.3, 0.1), "run": _Pace(0.45, 0.8, 0.35, 0.18)}
-_HOP = _Pace(0.49, 0.6, 0.2, 0.35, run_up=0.6)  # of a body that has no other legs to lean on
+_PACES = {
+    "walk": _Pace(clock=0.3, speed=0.45, sweep=0.3, tuck=0.1),
+    "run": _Pace(clock=0.45, speed=0.8, sweep=0.35, tuck=0.18),
+}
+_HOP = _Pace(clock=0.49, speed=0.6, sweep=0.2, tuck=0.35, run_up=0.6)  # with no other leg to use
 _PUSH = 1.4  # × its tuck, by which a hopper's leg straightens on the ground
 # A biped rights its trunk on the standing leg, and steps further out when too fast.
 _BALANCE = {"stance lean": 1.0, "swing lean": -1.0, "swing speed": 0.3}

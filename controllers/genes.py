@@ -79,6 +79,7 @@ class SketchedGenes(Genes):
         return self.sketch
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
+        """Draw `count` genomes as the sketch plus normal noise. The first of several has none."""
         noise = rng.normal(0, self._spread, (count, self.size))
         if count > 1:
             noise[0] = 0

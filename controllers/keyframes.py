@@ -88,7 +88,7 @@ def act(
                 own = parameters[keys * actuator :]
                 eased = hermite(own[key], own[(key + 1) % keys], place - passed)
                 commands[actuator] = where(here, eased, commands[actuator])
-    return True
+    return True  # as an `Act`: the commands may change even if the inputs do not
 
 
 class Keyframes(FittedController):

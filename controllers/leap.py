@@ -87,7 +87,7 @@ def act(
         landing = crouch + reflex + aloft * (in_air - crouch - reflex)
         commands[motor] = clamp(own[_OWN.drawn] + where(is_pushing, pushing, landing), -1.0, 1.0)
     memory[_ALOFT] = aloft
-    return True
+    return True  # as an `Act`: the commands may change even if the inputs do not
 
 
 class Leap(FittedController):

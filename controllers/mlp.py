@@ -59,6 +59,7 @@ class MlpSettings(ControllerSettings):
     """Each observation is then divided by this. Default: judged from the body."""
 
     def given_commands(self) -> "MlpSettings":
+        """These settings with `commanded` on, unless it is set or a `mean` fixes the inputs."""
         return self.replace(commanded=True) if self.commanded is None and not self.mean else self
 
     def observations(self, creature: CompleteCreature) -> list[Observation]:
@@ -102,13 +103,13 @@ class MlpSettings(ControllerSettings):
 def look(
     parameters: Floats, memory: Floats, inputs: Floats, commands: Floats, time: float, dt: float
 ) -> bool:
-    """Normalise the observations, into the start of the memory."""
+    """Write the network's inputs, the observations normalised and clipped, to `memory`'s start."""
     layers, widths = int(in_lane(parameters[_LAYERS], 0)), parameters[_LAYERS + 1 :]
     width = int(in_lane(widths[0], 0))
     seen, mean = inputs[len(inputs) - width :], widths[layers + 1 :]  # the spreads follow the means
     for index in range(width):
         memory[index] = clamp((seen[index] - mean[index]) / mean[width + index], -CLIP, CLIP)
-    return True
+    return True  # only to fit the `Act` signature; it does not report success
 
 
 @compiled
@@ -118,7 +119,7 @@ def obey(
     """Pass on the outputs, at the end of the memory, as the commands."""
     for actuator in range(len(commands)):
         commands[actuator] = clamp(memory[len(memory) - len(commands) + actuator], -1.0, 1.0)
-    return True
+    return True  # only to fit the `Act` signature; it does not report success
 
 
 def act(
@@ -156,6 +157,7 @@ class Perceptron(NetworkController):
         self.genes = Genes(weight_values(inputs, settings.hidden, outputs, settings.scales))
 
     def decode(self, genomes: Floats) -> Decoded:
+        """Lay each genome out as `act` reads it. The servos and the sensors stay as drawn."""
         count = len(genomes)
         heading = np.r_[len(self.widths) - 1, self.widths, self.mean, self.spread]
         parameters = np.hstack([np.tile(heading, (count, 1)), self.genes.scale(genomes)])

@@ -87,4 +87,5 @@ class NetworkController(FittedController):
         return genome
 
     def node_states(self, memory: Floats) -> Floats:
+        """The hidden nodes' columns of the memory, which has a row for each tick."""
         return memory[:, self.first_node + self.widths[0] : self.memory_size - self.widths[-1]]

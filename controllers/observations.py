@@ -48,7 +48,7 @@ def observations(
     """What an `mlp` reads from this body, in order, in the layout `compact` or `unity`."""
     length = geometry.body_length(creature)
     speed = math.sqrt(geometry.GRAVITY * length) / 2
-    sizes = _Sizes(length, speed, 3 * speed / length)
+    sizes = _Sizes(length, speed, spin=3 * speed / length)
     root = creature.link_index(creature.root.name)
     posture = _unity if layout == "unity" else _compact
     seen = [*posture(creature, root, sizes), *_feet(creature), *ground_rises(creature)]
@@ -57,8 +57,8 @@ def observations(
 
 def commands(usual_speed: float) -> list[Observation]:
     """The observations of what the creature is asked for: a speed, and a jump."""
-    speed = Observation("asked speed", ASKED_SPEED, 0, 0.0, usual_speed)
-    return [speed, Observation("asked jump", ASKED_JUMP, 0, 0.0, 0.5)]
+    speed = Observation("asked speed", ASKED_SPEED, part=0, mean=0.0, spread=usual_speed)
+    return [speed, Observation("asked jump", ASKED_JUMP, part=0, mean=0.0, spread=0.5)]
 
 
 def trunk_and_feet(
@@ -74,7 +74,7 @@ def ground_rises(creature: CompleteCreature) -> list[Observation]:
     """An observation for each ground sensor: the rise that it sees, m. A drop is below 0."""
     spread = geometry.body_length(creature) / 8
     return [
-        Observation(sensor.label, GROUND_RISE, index, 0.0, spread)
+        Observation(sensor.label, GROUND_RISE, index, mean=0.0, spread=spread)
         for index, sensor in enumerate(creature.sensors)
         if sensor.type == "ground"
     ]
@@ -82,13 +82,13 @@ def ground_rises(creature: CompleteCreature) -> list[Observation]:
 
 def _compact(creature: CompleteCreature, root: int, sizes: _Sizes) -> Iterator[Observation]:
     """The root link's pose and velocity, each joint's angle and speed, and any target's bearing."""
-    yield Observation("body cos", COS, root, 1.0, 0.5)
-    yield Observation("body sin", SIN, root, 0.0, 0.5)
+    yield Observation("body cos", COS, root, mean=1.0, spread=0.5)
+    yield Observation("body sin", SIN, root, mean=0.0, spread=0.5)
     if creature.habitat == "land":
         yield Observation("body height", HEIGHT, root, _standing_height(creature), sizes.length / 6)
-    yield Observation("body vx", VX, root, 0.0, sizes.speed)
-    yield Observation("body vy", VY, root, 0.0, sizes.speed / 2)
-    yield Observation("body spin", ANGULAR_VELOCITY, root, 0.0, sizes.spin / 2)
+    yield Observation("body vx", VX, root, mean=0.0, spread=sizes.speed)
+    yield Observation("body vy", VY, root, mean=0.0, spread=sizes.speed / 2)
+    yield Observation("body spin", ANGULAR_VELOCITY, root, mean=0.0, spread=sizes.spin / 2)
     from_root = creature.joints_in_order()
     for joint in creature.joints:
         if not joint.rigid:
@@ -106,11 +106,11 @@ def _unity(creature: CompleteCreature, root: int, sizes: _Sizes) -> Iterator[Obs
     """The layout of the Unity ML-Agents walker, whose third dimension is always 0."""
     yield Observation("body euler x", ZERO, root)
     yield Observation("body euler y", ZERO, root)
-    yield Observation("body euler z", ANGLE, root, 0.0, 0.5)
-    yield Observation("body vx", VX, root, 0.0, sizes.speed)
-    yield Observation("body vy", VY, root, 0.0, sizes.speed / 2)
-    yield Observation("body ax", AX, root, 0.0, 2 * geometry.GRAVITY)
-    yield Observation("body ay", AY, root, 0.0, 2 * geometry.GRAVITY)
+    yield Observation("body euler z", ANGLE, root, mean=0.0, spread=0.5)
+    yield Observation("body vx", VX, root, mean=0.0, spread=sizes.speed)
+    yield Observation("body vy", VY, root, mean=0.0, spread=sizes.speed / 2)
+    yield Observation("body ax", AX, root, mean=0.0, spread=2 * geometry.GRAVITY)
+    yield Observation("body ay", AY, root, mean=0.0, spread=2 * geometry.GRAVITY)
     origin = geometry.mass_properties(creature, creature.root).centre
     for index, link in enumerate(creature.links):
         if index == root:
@@ -139,7 +139,7 @@ def _feet(creature: CompleteCreature) -> Iterator[Observation]:
     for index, link in enumerate(creature.links):
         joints = sum(link.name in (joint.parent, joint.child) for joint in creature.joints)
         if creature.habitat == "land" and joints == 1 and not link.fragile:
-            yield Observation(f"{link.name} touch", TOUCH, index, 0.5, 0.5)
+            yield Observation(f"{link.name} touch", TOUCH, index, mean=0.5, spread=0.5)
 
 
 def _standing_height(creature: CompleteCreature) -> float:

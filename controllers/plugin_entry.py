@@ -28,6 +28,7 @@ _ADVICE = {  # by what numba's message holds; the first that matches is given
 
 class _PluginEntry(Entry):
     def _compile(self, signature: Any) -> Any:
+        """Compile as `Entry` does, but turn any failure into a short `InputError` with its line."""
         try:
             return super()._compile(signature)
         except Exception as error:  # numba's own have no one base

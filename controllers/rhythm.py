@@ -118,6 +118,7 @@ class RhythmSettings(ControllerSettings):
 
     @property
     def asks_for_a_gait(self) -> bool:
+        """Whether footfalls are prescribed: by `phases`, or by any gait but `walk` and `run`."""
         return self.gait not in ("walk", "run") or self.phases is not None
 
     @property
@@ -130,6 +131,7 @@ class RhythmSettings(ControllerSettings):
         return fastest_gait(creature) if self.gait == "auto" else self.gait
 
     def footfall_pattern(self, creature: CompleteCreature) -> Pattern:
+        """The gait's order of footfalls on this body, with any `phases` in place of its own."""
         named = pattern_of(creature, self.gait_for(creature))
         if self.phases is None:
             return named
@@ -185,7 +187,7 @@ def act(
         hurry += stance * (own[_MOTOR.touch_cos] * cosine + own[_MOTOR.touch_sin] * sine)
     phase = memory[_PHASE] + hurry * rate * dt
     memory[_PHASE] = phase - floor(phase)
-    return True
+    return True  # as an `Act`: the commands may change even if the inputs do not
 
 
 @compiled

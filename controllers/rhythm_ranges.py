@@ -97,7 +97,7 @@ def held_timing_ranges(
 
     A greater value on the clock is an earlier landing. Arms keep the lag of the hind legs.
     """
-    hind = girdles(plan)[0]
+    hind = girdles(plan)[0]  # girdles run from the back to the front
     leg = limb if limb in phases else hind
     lag = phases[leg] - phases.get(plan.twin(leg) or leg, phases[leg])
     is_uneven = leg == limb and 0 < round(apart(lag, 0), 6) < 0.5  # neither together nor in turn

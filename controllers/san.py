@@ -146,7 +146,9 @@ class Network(FittedController):
 
         Rows are the sensors, then hidden nodes. Columns are hidden nodes, then actuators.
         """
+        # The genome's blocks are the delays, the weights, the servos and the bands.
         return np.split(self.genes.scale(genome), self._splits)[1].reshape(self._shape)
 
     def node_states(self, memory: Floats) -> Floats:
+        """Whether each hidden node is on (1) or off (0), with a row for each tick."""
         return memory[:, : self.hidden]

@@ -49,7 +49,7 @@ def act(
         low, high = gene[_WAVE.low], gene[_WAVE.high]
         wave = sin((time + gene[_WAVE.offset]) * 2 * math.pi / gene[_WAVE.period])
         commands[actuator] = (high - low) / 2 * (1 + wave) + low
-    return True
+    return True  # as an `Act`: the commands may change even if the inputs do not
 
 
 class SineWaves(FittedController):

@@ -85,6 +85,7 @@ class _Copier:
         return value
 
     def _jitted(self, original: Any) -> Any:
+        """A copy of a function that numba has wrapped, wrapped anew with the same options."""
         python = self._copies.get(original.py_func) or self.function(original.py_func)
         copy = numba.jit(locals=original.locals, **original.targetoptions)(python)
         self._copies[original] = copy

@@ -288,6 +288,7 @@ def _uneven_masses(light: Link, joined: list[Link]) -> str:
 
 
 def _with_mass(link: Link) -> str:
+    """A link's quoted name and its mass, for a message."""
     return f"{quoted(link.name)} ({geometry.link_mass(link):.4g} kg)"
 
 

@@ -29,7 +29,9 @@ def body_plan(creature: Body) -> BodyPlan:
     for first in find_limbs(tree, wheels) if given.limbs is None else given.limbs:
         links = tuple(tree.beyond(first))
         own_wheels = tuple(name for name in links if name in wheels)
-        limbs.append(Limb(links, tree.hinge(first), tree.reach(first), wheels=own_wheels))
+        limbs.append(
+            Limb(links, hip=tree.hinge(first), length=tree.reach(first), wheels=own_wheels)
+        )
     limbs.sort(key=lambda limb: (limb.hip[0], creature.link_index(limb.name)))
     pairs = find_pairs(tree, limbs) if given.pairs is None else _given_pairs(given.pairs, limbs)
     feet = set(find_feet(tree, limbs, pairs, ground) if given.feet is None else given.feet)
@@ -41,9 +43,9 @@ def body_plan(creature: Body) -> BodyPlan:
     pairs.sort(key=lambda pair: pair[0].hip[0] + pair[1].hip[0])
     return BodyPlan(
         tree.trunk,
-        tuple(footed.values()),
-        tuple((footed[far.name], footed[near.name]) for far, near in pairs),
-        max(fmean(heights), 0.01 * geometry.body_length(creature)) if heights else None,
+        limbs=tuple(footed.values()),
+        pairs=tuple((footed[far.name], footed[near.name]) for far, near in pairs),
+        hip_height=max(fmean(heights), 0.01 * geometry.body_length(creature)) if heights else None,
     )
 
 

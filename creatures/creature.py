@@ -52,9 +52,11 @@ class Creature(Body):
         return self
 
     def _require_link(self, name: str, *key: str | int) -> None:
+        """Raise `Invalid`, at the file's key path `key`, unless a link has this name."""
         require_known(name, [link.name for link in self.links], "link", *key)
 
     def _require_joint(self, name: str, *key: str | int) -> None:
+        """Raise `Invalid`, at the file's key path `key`, unless a joint goes by this name."""
         require_known(name, [joint.label for joint in self.joints], "joint", *key)
 
     def _check_joints(self) -> None:
@@ -162,6 +164,7 @@ else:
 
 
 def _require_unique(names: Sequence[str], section: str, *key: str) -> None:
+    """Raise `Invalid` for the first repeated name, at `key` in that item of `section`."""
     for index, name in enumerate(names):
         if name in names[:index]:
             raise Invalid(f"two {section} go by {quoted(name)}", section, index, *key)

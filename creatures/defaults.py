@@ -199,6 +199,7 @@ def angle_sensors(joint: Joint, low: float, high: float) -> list[Sensor]:
 
 
 def _foremost_end(creature: Creature) -> tuple[str, End]:
+    """The link end that is drawn farthest along +x, as its link's name and which end."""
     ends = [(link, end) for link in creature.links for end in ENDS]
     link, end = max(ends, key=lambda pair: pair[0].end(pair[1])[0])
     return link.name, end

@@ -100,6 +100,7 @@ def _phase(plan: BodyPlan, gait: str, place: int, side: int) -> float:
 
 
 def _is_four_legged(plan: BodyPlan) -> bool:
+    """Whether the body has just four legs, in two pairs."""
     return len(plan.legs) == 4 and len(girdles(plan)) == 2
 
 

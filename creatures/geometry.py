@@ -29,6 +29,7 @@ class MassProperties(NamedTuple):
 
 
 def mean_link_length(creature: Body) -> float:
+    """The mean of the links' lengths, m. A link counts by its diameter if that is more."""
     return fmean(extent(link) for link in creature.links)
 
 
@@ -107,7 +108,7 @@ def mass_properties(creature: Body, link: Link) -> MassProperties:
     centre = link.centre or (x, y)
     spread = math.fsum(p.inertia + p.mass * math.dist(p.centre, centre) ** 2 for p in plates)
     mass = link_mass(link)
-    return MassProperties(mass, centre, link.inertia or mass * spread / area)
+    return MassProperties(mass, centre, inertia=link.inertia or mass * spread / area)
 
 
 def _plate(capsule: Capsule) -> MassProperties:
@@ -118,7 +119,7 @@ def _plate(capsule: Capsule) -> MassProperties:
     inertia = rectangle * (length**2 + 4 * radius**2) / 12 + disc * (
         radius**2 / 2 + length**2 / 4 + 4 * length * radius / (3 * math.pi)
     )
-    return MassProperties(rectangle + disc, ((ax + bx) / 2, (ay + by) / 2), inertia)
+    return MassProperties(rectangle + disc, centre=((ax + bx) / 2, (ay + by) / 2), inertia=inertia)
 
 
 def body_length(creature: Body) -> float:

@@ -18,6 +18,7 @@ class Limb(NamedTuple):
 
     @property
     def name(self) -> str:
+        """The name of its first link, the one nearest the trunk."""
         return self.links[0]
 
     @property

@@ -151,7 +151,7 @@ def _closure(
 
 def _motions(creature: Body, hinges: NDArray[np.complex128]) -> Floats:
     """A column of joint speeds for each independent way in which the body can begin to move."""
-    slopes = _closure(loops(creature), hinges, np.zeros(len(hinges)))[1]
+    slopes = _closure(loops(creature), hinges, np.zeros(len(hinges)))[1]  # by bend, as drawn
     held = np.eye(len(hinges))[[joint.rigid for joint in creature.joints]]
     _, strengths, directions = np.linalg.svd(np.vstack([slopes, held]))  # to get the null space
     return directions[(strengths > _NEGLIGIBLE).sum() :].T

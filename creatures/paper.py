@@ -69,6 +69,7 @@ def without_paper(picture: Image.Image) -> Image.Image:
 
 
 def _levels(picture: Image.Image) -> Levels:
+    """The logarithm of each pixel's red, green and blue, each first raised by `_DARK_LIFT`."""
     return np.log(np.asarray(picture, np.float32)[..., :3] + _DARK_LIFT)
 
 
@@ -96,6 +97,7 @@ def _find_sheet(levels: Levels) -> _Sheet | None:
 
 
 def _convex_hull(mask: Mask) -> Mask:
+    """A mask of the smallest convex area that holds all of this one."""
     points = np.argwhere(mask & ~ndimage.binary_erosion(mask))[:, ::-1]
     hull = Image.new("1", mask.shape[::-1])
     corners = points[ConvexHull(points, qhull_options="QJ").vertices]
@@ -118,6 +120,7 @@ def _enlarged(values: np.ndarray, size: tuple[int, int]) -> Levels:
 
 
 def _grown(mask: Mask, pixels: int) -> Mask:
+    """The mask widened by this many pixels on every side."""
     return ndimage.maximum_filter(mask, 2 * pixels + 1)
 
 

@@ -132,6 +132,7 @@ def extent(skin: Skin, body: Body, wearers: Sequence[Link]) -> tuple[Vector, Vec
 
 
 def _box(skin: Skin) -> tuple[int, ...]:
+    """The skin's left, top, right and bottom in pixels: its `box`, or else the whole picture."""
     from storage.pictures import stored_picture
 
     return skin.box or (0, 0, *stored_picture(skin.image).size)

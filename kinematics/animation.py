@@ -182,7 +182,7 @@ class Animation:
         always_held = {
             hinge for i, name in enumerate(file.hold) for hinge in self._hinges(name, ("hold", i))
         }
-        posture = Posture(np.zeros(3), self.chain.guess, {})
+        posture = Posture(position=np.zeros(3), values=self.chain.guess, targets={})
         for number, entry in enumerate(file.keys):
             given = dict(self._given_values(entry, ("keys", number, "joints")))
             values = posture.values.copy()
@@ -240,6 +240,7 @@ class Animation:
 
 
 def _target(entry: TargetEntry) -> Target:
+    """Turn a file's target into a `Target`, with Euler angles in degrees made a quaternion."""
     rotation = entry.quaternion and unit_quaternion(entry.quaternion)
     if entry.rotation:
         rotation = quaternion_from_euler([math.radians(angle) for angle in entry.rotation])

@@ -87,12 +87,12 @@ class InverseKinematics:
             raise InputError(f"the seed must be a whole number from 0 up, got {quoted(seed)}")
         parts = [without] if isinstance(without, str) else without
         self._settings = SolverSettings(
-            _choice(solver, METHODS, "solver"),
-            _positive(position_tolerance, "the position tolerance"),
-            _positive(angle_tolerance, "the angle tolerance"),
-            None if time is None else _positive(time, "the time"),
-            seed,
-            tuple(_choice(part, PARTS, "part of HGSA") for part in parts),
+            method=_choice(solver, METHODS, "solver"),
+            position_tolerance=_positive(position_tolerance, "the position tolerance"),
+            angle_tolerance=_positive(angle_tolerance, "the angle tolerance"),
+            seconds=None if time is None else _positive(time, "the time"),
+            seed=seed,
+            without=tuple(_choice(part, PARTS, "part of HGSA") for part in parts),
         )
         if self._settings.without and self._settings.method == "jacobian":
             log.warning("'without' has no effect, since the solver jacobian does not use HGSA.")
@@ -105,6 +105,7 @@ class InverseKinematics:
         self._threads = threading.local()
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the threads' solvers out of a pickle or a copy. They are made again on use."""
         return {name: value for name, value in vars(self).items() if name != "_threads"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -141,6 +142,7 @@ class InverseKinematics:
         solver.target[:] = flat
         solver.values[:] = self._chain.guess if start is None else self._start(start)
         solved = solver.solve()
+        # The solver's row ends with the position error and the angle error.
         return Solution(solver.values.copy(), solved, solver.row[-2], solver.row[-1])
 
     def solve_batch(
@@ -257,6 +259,7 @@ def _solution(solver: PoseSolver, rows: Floats) -> Solution:
 
 
 def _array(given: Any, what: str) -> Floats:
+    """Copy numbers into an array of floats. `what` names them in the error if that fails."""
     try:
         return np.array(given, float, order="C")
     except (TypeError, ValueError):
@@ -278,6 +281,7 @@ def _check_numbers(goal: Floats) -> None:
 
 
 def _positive(value: Any, what: str, or_infinite: bool = False) -> float:
+    """Return a number above 0 as a float, and refuse all else. `what` names it in the error."""
     if isinstance(value, numbers.Real) and float(value) > 0 and (or_infinite or value < math.inf):
         return float(value)
     raise InputError(f"{what} must be a number above 0, got {quoted(value)}")

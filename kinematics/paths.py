@@ -38,6 +38,7 @@ class PathSolver:
         velocity: Floats,
         acceleration: Floats,
     ) -> None:
+        """Note the targets, their times in s, and each joint's top velocity and acceleration."""
         self.solver, self.chain = solver, solver.chain
         self.times, self.targets = times, targets
         self.limits: Any = JointLimits.zeros(len(velocity))
@@ -140,7 +141,7 @@ class PathSolver:
             guide = _running_mean(plan[:, :-2], _EASING_ROWS)
             problem, descent = self.solver.problem, self.solver.descent
             if track(problem, descent, path, guide, route, 1, math.inf)[0] < len(plan):
-                return
+                return  # it stopped at a row whose target it misses at this speed
             plan[:] = route
 
     def _spike(self, values: Floats) -> float:

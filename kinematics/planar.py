@@ -46,7 +46,9 @@ def creature_skeleton(creature: Body, file: Path | None = None) -> Skeleton:
             tip, origin = f"{link.name}.{end}", (offset(link.end(end), link.name), UNTURNED)
             joints.append(SkeletonJoint(tip, "fixed", link.name, tip, origin))
             radii[link.name] = radii[tip] = link_radius(creature, link)
-    return Skeleton(creature.name, creature.root.name, tuple(joints), {}, radii, "y", file)
+    return Skeleton(
+        creature.name, creature.root.name, tuple(joints), balls={}, radii=radii, up="y", file=file
+    )
 
 
 def _origins(creature: Body) -> dict[str, Point]:

@@ -103,6 +103,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _count_numbers(cells: Sequence[str]) -> int:
+    """Count the cells that look like a number, ignoring any `#` or `'` before it."""
     return sum(bool(_NUMBER.fullmatch(cell.lstrip("#' "))) for cell in cells)
 
 

@@ -72,6 +72,7 @@ class Skeleton:
 
     @cached_property
     def by_child(self) -> dict[str, SkeletonJoint]:
+        """Each joint, by the name of the link that it carries."""
         return {joint.child: joint for joint in self.joints}
 
     @property

@@ -39,6 +39,7 @@ class _Element:
         log.warning("%s", self.error(problem))
 
     def all(self, tag: str) -> list["_Element"]:
+        """Return the direct children with this tag."""
         return [child for child in self.children if child.tag == tag]
 
     def one(self, tag: str) -> "_Element":
@@ -272,5 +273,6 @@ def _rate(limit: _Element, name: str) -> float:
 
 
 def _mimic(element: _Element) -> Mimic:
+    """Read a <mimic>: the joint that is followed, the multiplier and the offset."""
     numbers = (*element.numbers("multiplier", 1.0), *element.numbers("offset", 0.0))
     return Mimic(element.text("joint"), *numbers)

@@ -120,7 +120,7 @@ class _Converter:
             self._note("Merged into the link that it is welded to", source.name("body", other))
         geoms = self._solid(np.flatnonzero(np.isin(model.geom_bodyid, welded)).tolist())
         outlines = self._outlines(geoms) or [self._disc(name, centre, inertia / masses.sum())]
-        main = outlines[0]
+        main = outlines[0]  # the longest
         a, b = main.a, main.b
         if body in self._hinges:
             hinge = source.point(self.data.xanchor[self._hinges[body]])
@@ -240,6 +240,7 @@ class _Converter:
         return strengths
 
     def _driven_hinge(self, motor: int) -> int | None:
+        """The number of the kept hinge that an actuator turns. None if it drives anything else."""
         on_joints = (mujoco.mjtTrn.mjTRN_JOINT, mujoco.mjtTrn.mjTRN_JOINTINPARENT)
         joint = int(self.model.actuator_trnid[motor, 0])
         turns = int(self.model.actuator_trntype[motor]) in map(int, on_joints)

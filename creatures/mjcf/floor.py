@@ -60,6 +60,7 @@ class Floor:
         return float(value) if dimensions > 1 else 0.0
 
     def _collides(self, geom: int) -> bool:
+        """Whether a geom may collide at all: it has a contact type or affinity, or a `<pair>`."""
         model = self._model
         paired = geom in model.pair_geom1 or geom in model.pair_geom2
         return bool(model.geom_contype[geom] or model.geom_conaffinity[geom] or paired)

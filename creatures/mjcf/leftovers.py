@@ -60,6 +60,7 @@ def _named(source: PlanarModel, kind: str, index: int) -> str:
 
 
 def _listed(text: str, names: Iterable[str]) -> Iterator[str]:
+    """Yield one note, the text and then the names, or nothing if there are no names."""
     if listing := ", ".join(names):
         yield f"{text}: {listing}"
 

@@ -34,6 +34,7 @@ class PlanarModel:
     """
 
     def __init__(self, path: Path) -> None:
+        """Compile the file, and find its plane and root. Raises `InputError` if not planar."""
         self.path = path
         model, self.notes = compile_model(path)
         self.model = model
@@ -60,6 +61,7 @@ class PlanarModel:
         return math.copysign(1, self.data.xaxis[joint] @ self.plane.normal)
 
     def joints(self, body: int) -> list[int]:
+        """The numbers of the joints by which this body moves on its parent."""
         return np.flatnonzero(self.model.jnt_bodyid == body).tolist()
 
     def _find_plane(self) -> Plane:

@@ -25,6 +25,7 @@ class Outline(NamedTuple):
 
     @property
     def span(self) -> float:
+        """Its whole length, with both round ends, m."""
         return float(np.linalg.norm(self.b - self.a)) + 2 * self.radius
 
     def reach(self, point: Floats) -> float:
@@ -33,6 +34,7 @@ class Outline(NamedTuple):
 
 
 def kind_name(source: PlanarModel, geom: int) -> str:
+    """A geom's type as MJCF writes it, such as `box`."""
     return _KINDS(source.model.geom_type[geom]).name.removeprefix("mjGEOM_").lower()
 
 
@@ -49,9 +51,9 @@ def outline(source: PlanarModel, geom: int) -> Outline:
     if kind in map(int, _EXACT):
         half = size[1] if kind == int(_KINDS.mjGEOM_CAPSULE) else 0.0
         reach, width = edges[2] * half, 2 * (size[0] + depths[2] * half)
-        return Outline(centre - reach, centre + reach, max(size[0], SMALLEST), width, True)
+        return Outline(centre - reach, centre + reach, max(size[0], SMALLEST), width, exact=True)
     if kind == int(_KINDS.mjGEOM_CYLINDER) and depths[2] > 1 - 1e-8:
-        return Outline(centre, centre, max(size[0], SMALLEST), 2 * size[1], True)
+        return Outline(centre, centre, max(size[0], SMALLEST), width=2 * size[1], exact=True)
     middle, halves = model.geom_aabb[geom].reshape(2, 3)
     centre, shown = centre + middle @ edges, edges * halves[:, None]
     longest = shown[np.argmax(np.linalg.norm(shown, axis=1))]

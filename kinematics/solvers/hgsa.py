@@ -105,7 +105,11 @@ def new_swarm(variables: int, carries: NDArray[np.bool_]) -> Swarm:
     """Make an empty swarm for genomes of this many variables."""
     shape = (_PROBE + 1, variables)
     return Swarm(
-        np.zeros(shape), np.zeros(shape), Standing.zeros(shape[0]), Stagnation.zeros(1), carries
+        genes=np.zeros(shape),
+        momentum=np.zeros(shape),
+        members=Standing.zeros(shape[0]),
+        stagnation=Stagnation.zeros(1),
+        carries=carries,
     )
 
 
@@ -320,7 +324,7 @@ def _fitness_after(
             if keep:
                 set_pose(problem.frames[goal.node], (position, rotation))
         if not keep:
-            total += _goal_error(goal, (position, rotation), w)[0]
+            total += _goal_error(goal, (position, rotation), w)[0]  # the tip's fitness
     return total / len(problem.goals)
 
 

@@ -62,10 +62,15 @@ class Descent(NamedTuple):
 
 
 def new_descent(variables: int, goals: int) -> Descent:
-    """Make the working arrays for this many variables and goals."""
-    rows = 6 * goals
-    shapes = ((variables,), (variables, rows), (rows,), (rows, rows), (rows,))
-    return Descent(*(np.zeros(shape) for shape in shapes))
+    """Make a descent's working arrays, all zero, for this many joint variables and goals."""
+    rows = 6 * goals  # of the error, at most: three for a position and three for an orientation
+    return Descent(
+        values=np.zeros(variables),
+        columns=np.zeros((variables, rows)),
+        error=np.zeros(rows),
+        system=np.zeros((rows, rows)),
+        pull=np.zeros(rows),
+    )
 
 
 @compiled

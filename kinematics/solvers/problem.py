@@ -123,6 +123,7 @@ def forward_kinematics(nodes: Table[Node], frames: Table[Frame], values: Floats)
 
 @compiled
 def copy(source: Floats, destination: Floats) -> None:
+    """Overwrite the start of `destination`, which may be longer, with `source`."""
     for index in range(len(source)):
         destination[index] = source[index]
 
