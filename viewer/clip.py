@@ -204,9 +204,9 @@ class Clip:
         wanted_widths = 0.9 + 4 * mean_link_length(self.experiment.creature) / self.size
         widths = float(np.clip(wanted_widths, *_WIDTHS_ACROSS))
         if self.surface is None:
-            return Framing(widths * self.size, 0.9 * self.size, widths * self.size)
+            return Framing(widths * self.size, tall=0.9 * self.size, roomy=widths * self.size)
         if self.flies:
-            return Framing(widths * self.size, 1.1 * self.size, _SKY_LENGTHS * self.size)
+            return Framing(widths * self.size, tall=1.1 * self.size, roomy=_SKY_LENGTHS * self.size)
         times, _, high = self._extents
         course, x = self.surface.is_course, np.array([self.centre(t)[0] for t in times])
         leaps = course or self.is_commanded

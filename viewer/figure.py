@@ -182,7 +182,7 @@ class CreatureFigure:
         for name, end in sorted({(sensor.link, sensor.end) for sensor in sensors}):
             index, link = creature.link_index(name), creature.link(name)
             radius = max(0.42 * self.radii[index], 0.012 * self._size)
-            eyes.append(Eye(index, link.end(end), radius, _pair(_outwards(link, end))))
+            eyes.append(Eye(index, link.end(end), radius, gaze=_pair(_outwards(link, end))))
         return eyes
 
     @functools.cached_property
@@ -204,16 +204,18 @@ class CreatureFigure:
         for link in order:
             fill, edge = self._paint(link, colour)
             if link in self.cutouts:
-                pieces.append(Piece("picture", link, (), fill, None, self.cutouts[link]))
+                pieces.append(
+                    Piece("picture", link, (), fill, edge=None, cutout=self.cutouts[link])
+                )
                 continue
             if corners := self._triangle(link):
-                pieces.append(Piece("panel", link, corners, theme.fade(fill, 0.4), None))
+                pieces.append(Piece("panel", link, corners, theme.fade(fill, 0.4), edge=None))
             if link in self.wings:
                 pieces += self._feathers(link, fill, edge)
             pieces.append(Piece("link", link, self.capsules[link], fill, edge))
             if link in self.wheels:
                 shade = theme.mix(fill, theme.PAPER if np.mean(fill[:3]) < _DARK else edge, 0.55)
-                pieces.append(Piece("spokes", link, self._spokes(link), shade, None))
+                pieces.append(Piece("spokes", link, self._spokes(link), shade, edge=None))
             pins = () if self.cutouts else self._pins(link)
             pieces += [Piece("pin", owner, [pin], theme.PAPER, edge) for owner, pin in pins]
         return pieces

@@ -75,6 +75,7 @@ class Portrait(NamedTuple):
 
     @classmethod
     def of_clip(cls, clip: Clip) -> Self:
+        """Portray a clip's creature at the time when its links hide each other least."""
         return cls(clip.figure, clip.pose(clearest_time(clip)), clip.colour)
 
     @property
@@ -109,6 +110,6 @@ class Portrait(NamedTuple):
                 strokes.append(Stroke(*ends, radius, fill, edge))
         for eye in figure.eyes:
             at = figure.carry(pose, eye.link, eye.at)
-            strokes.append(Stroke(at, at, 1.3 * eye.radius, theme.PAPER, None))
-            strokes.append(Stroke(at, at, 0.7 * eye.radius, theme.INK, None))
+            strokes.append(Stroke(at, at, 1.3 * eye.radius, fill=theme.PAPER, edge=None))
+            strokes.append(Stroke(at, at, 0.7 * eye.radius, fill=theme.INK, edge=None))
         return strokes

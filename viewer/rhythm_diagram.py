@@ -103,13 +103,13 @@ def rhythm_diagram(
         colour = theme.mix(colour, theme.INK, 0.4) if limb in far_of.values() else colour
         own = [column_of[foot] for foot in limb.feet]
         stance = _stance(clock - top, seen[:, own].sum(axis=1) > 0)
-        rings.append(Ring(limb.name, colour, (phase - top) % 1, stance, own))
+        rings.append(Ring(limb.name, colour, (phase - top) % 1, stance, touches=own))
     plots = command_plots(controller.motors)
     if not rings:  # such as a linkage, whose legs all hang on one crank
         crests = [_crest(clock, commands[:, plot.actuators[0]]) for plot in plots[:_MOST_RINGS]]
         top = next(iter(crests), 0.0)
         rings = [
-            Ring(plots[at].name, theme.series(at), (crest - top) % 1, [], [])
+            Ring(plots[at].name, theme.series(at), (crest - top) % 1, stance=[], touches=[])
             for at, crest in enumerate(crests)
         ]
     gauges = [
@@ -173,9 +173,10 @@ def _ground_gauges(creature: CompleteCreature, rhythm: Rhythm, seen: Floats) -> 
     columns = [at for at, each in enumerate(rhythm.observations) if each.kind == kinds.GROUND_RISE]
     sensors = [each for each in creature.sensors if isinstance(each, GroundSensor)]
     reach = max(100 * float(np.abs(seen[:, columns]).max(initial=0)), 1.0)
+    names = (f"{sum(sensor.ahead) / 2:z.2f} m".replace("-", "−") for sensor in sensors)
     return [
-        Gauge(f"{sum(sensor.ahead) / 2:z.2f} m".replace("-", "−"), column, 100.0, " cm", 0, reach)
-        for sensor, column in zip(sensors, columns, strict=True)
+        Gauge(name, column, factor=100.0, unit=" cm", digits=0, reach=reach)
+        for name, column in zip(names, columns, strict=True)
     ]
 
 

@@ -20,6 +20,7 @@ class ZooChart:
     """
 
     def __init__(self, zoo: Sequence[ZooMember]) -> None:
+        """Choose the axes, and find each member's value on them and each gait's colour."""
         self.zoo, self.axes = zoo, axes_of(zoo)
         self.values: Floats = np.array([[m.figures[a.column] for a in self.axes] for m in zoo])
         self.is_map = all(axis.edges for axis in self.axes)

@@ -175,6 +175,7 @@ class Canvas:
 
     @functools.cached_property
     def _layer(self) -> "Canvas":
+        """Return the spare canvas, of the same size and scale, on which `cached` draws."""
         return Canvas(self.size, self.scale)
 
     def fill(self, box: Box, colour: Colour) -> None:

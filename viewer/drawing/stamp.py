@@ -66,4 +66,5 @@ def _area_around(corners: Floats, clip: pygame.Rect) -> pygame.Rect | None:
 
 @functools.lru_cache(16)
 def _canvas(size: tuple[int, int]) -> Canvas:
+    """Return the scratch canvas of this size, which still holds what was last drawn on it."""
     return Canvas(size)

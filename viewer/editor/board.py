@@ -42,7 +42,7 @@ class Board:
     """Shows a body through a camera. Points are the canvas's, and vectors are in metres."""
 
     def __init__(self, body: Creature) -> None:
-        self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
+        self.camera = Camera(Box(0, 0, 1, 1), centre=(0.0, 0.0), scale=1.0)
         self.body, self.fitted = body, False
 
     def show(self, body: Creature) -> None:
@@ -54,14 +54,17 @@ class Board:
 
     @functools.cached_property
     def _plan(self) -> BodyPlan | None:
+        """Work out the body's plan. None unless it is one piece, which its `anatomy` fits."""
         return plan_of(self.body)
 
     @functools.cached_property
     def _locked(self) -> set[str]:
+        """Name the joints that a loop keeps from turning."""
         return loops.locked_joints(self.body)
 
     @functools.cached_property
     def _figure(self) -> CreatureFigure:
+        """Make the figure to draw, with the default sensors if the body lists none."""
         return CreatureFigure(self.body.replace(sensors=structure.listed(self.body, "sensors")))
 
     def zoom(self, steps: float, about: Point) -> None:
@@ -185,7 +188,7 @@ class Board:
             return
         figure, camera = self._figure, self.camera
         if self.body.habitat == "land":
-            y = camera.spot(figure.link_bounds(figure.rest)[0])[1] + 1
+            y = camera.spot(figure.link_bounds(figure.rest)[0])[1] + 1  # just under the body
             canvas.line([(box.x, y), (box.right, y)], theme.GROUND_LINE, 1.5, dashed=True)
             if box.y < y < box.bottom - 46:
                 canvas.text("ground", (box.x + 12, y + 12), theme.SMALL, theme.GROUND_LINE)

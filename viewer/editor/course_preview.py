@@ -59,7 +59,7 @@ def _starting_pose(config: Config, figure: CreatureFigure, surface: Surface) -> 
     pose = Pose(np.column_stack([arms.real, arms.imag]), np.full(len(arms), tilt))
     if config.world.medium == "water":
         return pose
-    soles = figure.lowest_points(pose)[0]
-    height = config.task.release(geometry.body_length(body))[0]
+    soles, _links = figure.lowest_points(pose)
+    height, _launch_speed = config.task.release(geometry.body_length(body))
     lift = (surface.height(soles[:, 0]) - soles[:, 1]).max() + height
     return pose._replace(positions=pose.positions + np.array([0, lift]))

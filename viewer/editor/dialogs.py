@@ -15,6 +15,7 @@ class Typing:
         self.text, self.accept, self.caret, self.selected = text, accept, len(text), True
 
     def insert(self, typed: str) -> None:
+        """Put text in at the caret, or in the place of the whole line while that is selected."""
         self._replace(self.caret, self.caret, typed)
 
     def key(self, key: str) -> None:

@@ -66,9 +66,11 @@ class Draft:
             self.body, self._future = body, []
 
     def undo(self) -> bool:
+        """Go back to the body before the last change. False if there is nothing to undo."""
         return self._step(self._past, self._future)
 
     def redo(self) -> bool:
+        """Make the last undone change again. False if there is nothing to redo."""
         return self._step(self._future, self._past)
 
     def _step(self, source: list[Creature], sink: list[Creature]) -> bool:

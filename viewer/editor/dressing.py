@@ -29,6 +29,7 @@ def names_a_picture(name: str) -> bool:
 
 
 def skin_of(body: Creature, link: int | None) -> Skin | None:
+    """Return the skin of the link in this row, or the whole body's if `link` is None."""
     return body.skin if link is None else body.links[link].skin
 
 

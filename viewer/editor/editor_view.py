@@ -168,6 +168,7 @@ class EditorView(DraftView):
 
     @property
     def _typing(self) -> Typing | None:
+        """Return the line being typed, if any: the open dialog's, or with no dialog the panel's."""
         return self.dialog.typing if self.dialog else self.panel.typing
 
     def on_text(self, text: str) -> None:
@@ -311,6 +312,7 @@ class EditorView(DraftView):
         self.chosen, self.panel.typing, self.board.fitted = None, None, False
 
     def _solver_loaded(self, _: None) -> None:
+        """Let the Pose tool's drags take effect, now that the solver has loaded."""
         self._solver_ready = True
 
     def _delete(self) -> None:
@@ -328,6 +330,7 @@ class EditorView(DraftView):
         self.message = "Its twin lies behind it. Click the limb again to select the twin."
 
     def _undo_or_redo(self, which: str) -> None:
+        """Take one step, "undo" or "redo", and keep the selected part if it is still there."""
         before, step = self.draft.body, self.draft.undo if which == "undo" else self.draft.redo
         self.message = "" if step() else f"Nothing to {which}."
         self.chosen = structure.find_again(before, self.draft.body, self.chosen)

@@ -91,11 +91,13 @@ class DraftView(View):
             self._unless_unsaved(lambda: self._open_draft(draft))
 
     def on_drop(self, name: str) -> None:
+        """Dismiss any dialog, and open the dropped creature or put on the dropped picture."""
         with self._showing_errors():
             self.dialog = None
             self._load(name)
 
     def new(self) -> None:
+        """Start an empty draft, after offering to save any changes to this one."""
         self._unless_unsaved(lambda: self._open_draft(Draft()))
 
     def on_close(self) -> None:

@@ -277,6 +277,7 @@ def _course_of(terrain: Terrain) -> str:
 
 
 def _shipped(name: str) -> Document:
+    """Read the shipped config of this name."""
     return read_document(shipped("config")[name])
 
 

@@ -29,7 +29,7 @@ def draw_behind(canvas: Canvas, camera: Camera, figure: CreatureFigure, locked: 
         if all(joint.rigid or joint.label in locked for joint in joints):
             corners = camera.place([body.anchor(joint) for joint in joints])
             canvas.polygon(corners, theme.fade(theme.INK, 0.1))
-    floor = figure.link_bounds(figure.rest)[0][1]
+    floor = figure.link_bounds(figure.rest)[0][1]  # the lower left corner's y
     for sensor in body.sensors or ():
         if isinstance(sensor, GroundSensor):
             centre = figure.centres[body.link_index(sensor.link)]

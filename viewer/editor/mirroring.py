@@ -20,7 +20,7 @@ def mirrored(body: Creature) -> Creature:
     Ground sensors stay as they are, since they look the way that every creature travels.
     """
     body = dressing.pinned(body)
-    axis = dressing.middle(body, None)[0]
+    axis = dressing.middle(body, None)[0]  # the mirror's x, m
 
     def across(point: Vector) -> Vector:
         return shaping.tidy(complex(2 * axis - point[0], point[1]))

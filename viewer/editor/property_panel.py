@@ -23,6 +23,7 @@ class PropertyPanel:
     """Shows the selected part's values in a list that scrolls, and passes edits to `apply`."""
 
     def __init__(self, view: View, apply: Callable[[Edit], object]) -> None:
+        """Make a panel whose buttons go on `view`, and which hands each edit to `apply`."""
         self._view, self._apply = view, apply
         self.box, self.scroll = Box(0, 0, 1, 1), 0.0
         self.typing: Typing | None = None

@@ -85,13 +85,19 @@ def _link(board: Board, first: Hit | None, start: Point, point: Point) -> Creatu
 
 
 def _wing(board: Board, first: Hit | None, start: Point, point: Point) -> Creature:
+    """Return the body with a wing along the drag from `start` to `point`."""
     return fittings.add_wing(board.body, *_stroke(board, first, start, point))
 
 
 def _stroke(
     board: Board, first: Hit | None, start: Point, point: Point
 ) -> tuple[Vector, Vector, str | None]:
-    """Find a new link's ends and its parent. An end of the drag that is on a link comes first."""
+    """Find a new link's two ends, m, and its parent's name, for a drag from `start` to `point`.
+
+    `first` is what the press hit. An end of the drag that is on a link comes first. Of the links
+    that meet there, the parent is the nearest to the root, which `links_at` lists first.
+    With neither end on a link, the parent is None.
+    """
     if first:
         return first.point, _place(board, point), board.links_at(first)[0]
     if last := board.hit(point):
@@ -100,6 +106,7 @@ def _stroke(
 
 
 def _muscle(board: Board, first: Hit | None, _: Point, point: Point) -> Creature:
+    """Return the body with a muscle from where the drag began, `first`, to the link at `point`."""
     if first is None or (last := board.hit(point)) is None:
         raise InputError("a muscle starts on one link, and ends on another")
     return fittings.add_muscle(board.body, first.link, first.point, last.link, last.point)
@@ -109,7 +116,7 @@ def _wheel(board: Board, hub: Hit | None, _: Point, point: Point) -> Creature:
     """Add a wheel whose rim is under the mouse, or resize the one that was pressed on."""
     if hub is None:
         raise InputError("a wheel needs an axle: press on a link")
-    body, names = board.body, board.links_at(hub)
+    body, names = board.body, board.links_at(hub)  # the nearest to the root comes first
     disc = next((link for link in map(body.link, names) if not link.length), None)
     reach = math.dist(disc.from_ if disc else hub.point, board.camera.world(point))
     radius = board.on_grid((reach, 0))[0]

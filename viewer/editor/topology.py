@@ -35,7 +35,7 @@ def limb(body: Creature, link: str) -> list[str]:
 
 def piece(body: Creature, link: str) -> list[str]:
     """List all the links that are joined to this one, each after its parent."""
-    return limb(body, path_to_root(body, link)[-1])
+    return limb(body, path_to_root(body, link)[-1])  # the path ends at the root
 
 
 def joints_between(body: Creature, first: str, second: str) -> list[Joint]:

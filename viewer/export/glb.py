@@ -116,6 +116,7 @@ class Glb:
         return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
     def _add(self, kind: str, **properties: Any) -> int:
+        """Append an entry to one of the file's lists, such as "nodes", and return its index."""
         self._lists[kind].append(properties)
         return len(self._lists[kind]) - 1
 

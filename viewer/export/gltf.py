@@ -150,10 +150,10 @@ class _Rig:
                     reach = span / 2 * (_FEATHERED if piece.role == "feather" else 1)
                     yield Solid(*ends, radius, piece.fill, -self._depths[link], reach / radius)
                 elif piece.role == "link":
-                    yield Solid(*ends, radius, piece.fill, 0, flatness)
+                    yield Solid(*ends, radius, piece.fill, z=0, flatness=flatness)
                 elif piece.role == "spokes":  # they go right through the wheel
                     through = 1.05 * flatness * figure.radii[link] / radius
-                    yield Solid(*ends, radius, piece.fill, 0, through)
+                    yield Solid(*ends, radius, piece.fill, z=0, flatness=through)
         for eye in (each for each in figure.eyes if each.link == link):
             at, face = self._local(link, eye.at), _half_thickness(figure, link, eye.at)
             pupil = at + 0.3 * eye.radius * np.array(eye.gaze)
@@ -180,6 +180,7 @@ def _depths(figure: CreatureFigure) -> Floats:
 
 
 def _translations(places: Any, depth: float) -> Floats:
+    """Turn places given as x + iy into rows of (x, y, z), with `depth` as every z."""
     return np.column_stack([places.real, places.imag, np.full(len(places), depth)])
 
 

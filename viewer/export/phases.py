@@ -30,6 +30,7 @@ class StrideRow:
     """
 
     def __init__(self, clip: Clip, title: str) -> None:
+        """Choose the poses' times, over a typical stride if there is one, and size the row."""
         self.clip, self.title = clip, title
         gait, strides = clip.gait, Analysis(clip.experiment, clip.recorded).strides
         ends = strides.typical(clip.recorded.contacts)

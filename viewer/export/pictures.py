@@ -71,6 +71,7 @@ def write_animation(path: Path, frame: DrawFrame, duration: float) -> None:
 
 
 def _frames(frame: DrawFrame, duration: float, rate: int) -> Iterator[Image.Image]:
+    """Draw `duration` seconds of frames at `rate` a second, on demand. There is at least one."""
     return (frame(index / rate) for index in range(max(round(duration * rate), 1)))
 
 

@@ -43,6 +43,7 @@ class PlotFigure(Figure):
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
+        """Return the figure as a PNG, which is how a notebook shows it."""
         self.savefig(picture := io.BytesIO(), format="png", dpi=100)
         return picture.getvalue()
 

@@ -48,6 +48,7 @@ def _atlas_path(sheet: Path) -> Path:
 
 
 def _is_atlas(path: Path) -> bool:
+    """Tell whether a file looks like a sprite sheet's atlas: JSON that has "frames"."""
     try:
         return path.is_file() and "frames" in json.loads(path.read_bytes())
     except (OSError, ValueError, TypeError, RecursionError):

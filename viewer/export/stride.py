@@ -54,7 +54,7 @@ def find_stride(clip: Clip, after: float = 1.0) -> Stride:
         mismatch = np.maximum(worst[starts], 0.5 * worst[starts + following])
         lively = moved[starts + lag] - moved[starts] >= _LIVELY * moved[-1] * lag / len(moved)
         row = int(np.where(lively, mismatch, mismatch + _IDLE_PENALTY).argmin())
-        stride = Stride(begin + row, begin + row + lag, float(worst[row]))
+        stride = Stride(begin + row, begin + row + lag, seam=float(worst[row]))
         closest.append((float(mismatch[row]) + _IDLE_PENALTY * (not lively[row]), stride))
     return _choose(closest)
 

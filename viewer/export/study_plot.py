@@ -44,7 +44,8 @@ def quartile_curves(
         column = np.array([getattr(row, by) for row in history], float)
         places.append(column if by == "generation" else np.cumsum(column))
         scores = np.array([row.best_score for row in history])
-        values.append(fitness_columns(history)[0] if measure == "fitness" else scores)
+        best_fitness, _median = fitness_columns(history)
+        values.append(best_fitness if measure == "fitness" else scores)
     x = np.unique(np.concatenate(places))
     x = x[(x >= max(each[0] for each in places)) & (x <= min(each[-1] for each in places))]
     x = x[np.unique(np.linspace(0, len(x) - 1, min(len(x), _MOST_POINTS)).round().astype(int))]

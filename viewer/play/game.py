@@ -95,6 +95,7 @@ class Game:
             self._stand_at(rules.place_to_stand(clip.surface, x, clip.size) if clip.surface else x)
 
     def jump(self) -> None:
+        """Ask the creature to jump. One that takes no commands is left alone."""
         if self.speeds:
             self.live.jump()
 

@@ -104,6 +104,7 @@ class PlayView(ReplayView):
             self.choose_ground(grounds[(grounds.index(self.game.ground) + 1) % len(grounds)])
 
     def _show_start(self) -> None:
+        """Show the game's new start, unpaused, with a fresh camera and nothing held."""
         self.renderer = SceneRenderer(_scene_of(self.game))
         self.time, self.paused, self._grip = 0.0, False, None
 
@@ -111,7 +112,7 @@ class PlayView(ReplayView):
         """Take hold of the trunk from anywhere in the scene, since a runner is hard to catch."""
         clip = self.game.clip
         x, y = clip.figure.centres[clip.trunk]
-        return Grip(clip, clip.trunk, (x, y), point)
+        return Grip(clip, clip.trunk, point=(x, y), pressed=point)
 
     def _push(self, grip: Grip, strength: Floats) -> None:
         """Shove the trunk. A `strength` of length 1 is the longest drag."""
@@ -173,4 +174,4 @@ def _scene_of(game: Game) -> ReplayScene:
         caption = "backs at {:.1f}, walks at {:.1f} and runs at {:.1f} m/s".format(
             *map(abs, speeds)
         )
-    return ReplayScene([game.clip], game.name, caption, math.inf)
+    return ReplayScene([game.clip], game.name, caption, duration=math.inf)

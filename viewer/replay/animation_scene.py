@@ -173,7 +173,7 @@ def _bones(skeleton: Skeleton, places: Floats) -> list[Bone]:
             bones.append(Bone(rows[parent], row, radius, _colour(parent)))
         if link not in parents:
             bones.append(Bone(row, row, radii[link], theme.mix(_colour(link), theme.PAPER, 0.25)))
-    return bones or [Bone(0, 0, size / 35, _TRUNK)]
+    return bones or [Bone(start=0, end=0, radius=size / 35, colour=_TRUNK)]
 
 
 def _colour(link: str) -> Colour:

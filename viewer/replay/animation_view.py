@@ -65,6 +65,7 @@ class AnimationView(PlaybackView):
         self.orbit, self.zoom = Orbit(), 1.0
 
     def on_press(self, point: Point, button: int) -> None:
+        """Start a drag: through time if it is on the timeline, or else of the camera."""
         self._scrubbing = self.timeline.padded(-12).holds(point)
         self._held_at = None if self._scrubbing else point
         self.on_move(point)

@@ -114,6 +114,7 @@ def _column(box: Box, x: float, count: int) -> tuple[Floats, float]:
 
 
 def _lettering_size(line: float) -> float:
+    """Return the size of text that fits a line of this height, in canvas units."""
     return min(theme.SMALL - 1, line - 2)
 
 
@@ -180,6 +181,7 @@ class _NetworkPanel:
             canvas.discs(at, radius, theme.PAPER, theme.FAINT, min(1.4, radius / 2))
 
     def _light(self, source: int, canvas: Canvas) -> None:
+        """Draw one sensor's or hidden node's disc fully lit, with a halo."""
         at, radius = self._sources[source], self._radii[source]
         canvas.discs(at, 1.7 * radius, theme.fade(theme.LIT, 0.28))
         canvas.discs(at, radius, theme.LIT, theme.mix(theme.LIT, theme.INK, 0.5), radius / 5)

@@ -58,6 +58,7 @@ class EpisodeView(View):
             self.close()
 
     def close(self) -> None:
+        """Give up the shared window, which closes if no other view is using it."""
         _SharedWindow.release(self)
 
     def on_key(self, key: str) -> None:

@@ -23,6 +23,7 @@ class Feed:
         self.problem = ""  # why the search stopped, if it failed
 
     def __call__(self, progress: Progress) -> None:
+        """Keep this as the latest news, and add its generation, if it has one, to the history."""
         if row := progress.generation:
             self.add([row])
         self.latest = progress

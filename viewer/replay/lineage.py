@@ -67,6 +67,7 @@ class LineagePlaylist(Playlist):
         self.portrait = functools.cache(self._portrait)
 
     def _read_history(self, run: Path) -> list[Generation]:
+        """Read every row of the history, with or without a saved genome."""
         return read_history(run)
 
     @property
@@ -74,11 +75,13 @@ class LineagePlaylist(Playlist):
         return len(self.line) - 1
 
     def _earlier_scene(self, number: int) -> ReplayScene:
+        """Make an ancestor's scene, with its birth and its reported score as the caption."""
         scene, title = self._ancestor(number).scene(0), f"Ancestor {number + 1} of {self.last}"
         caption = f"{labels.birth(self.line[number])}; {self.shown_score(number)}"
         return replace(scene, title=title, caption=caption)
 
     def measured_scene(self, number: int) -> ReplayScene:
+        """Return an ancestor's scene, with its birth and its reported figures as the caption."""
         figures = self._ancestor(number).figures[0]
         return replace(self.scene(number), caption=f"{labels.birth(self.line[number])}, {figures}")
 
@@ -98,6 +101,7 @@ class LineagePlaylist(Playlist):
         return dict.fromkeys(toured, min(_TOUR_SECONDS, whole)) | {self.last: whole}
 
     def in_training(self, number: int) -> tuple[int, float]:
+        """Return the generation in which a scene's body was born, and its fitness in the search."""
         return self.line[number].birth.generation, self.line[number].birth.fitness
 
     def label(self, number: int) -> str:
@@ -105,6 +109,7 @@ class LineagePlaylist(Playlist):
         return "champion" if number == self.last else f"gen {self.line[number].birth.generation}"
 
     def row_of(self, number: int) -> int:
+        """Return the history's row for an ancestor's birth. Later scenes are past its end."""
         if number >= self.last:
             return len(self.history)
         generation = self.line[number].birth.generation

@@ -122,6 +122,8 @@ class LiveZoo:
 def _record(elites: Elites, place: int) -> LiveBody:
     """Build the elite at this place, and run the trial that its tile will play."""
     elite, champion = elites.kept[place], elites[place]
-    tile = Tile(short_clip(champion, LOOP), f"No. {elite.id}", "", labels.links(champion))
+    tile = Tile(
+        short_clip(champion, LOOP), f"No. {elite.id}", score="", note=labels.links(champion)
+    )
     _ = tile.clip.framing  # worked out here, and not in the middle of a frame
     return LiveBody(elite, champion, tile)

@@ -41,6 +41,7 @@ class PlaybackView(View):
         return lambda: setattr(self, attribute, not getattr(self, attribute))
 
     def change_speed(self, steps: int) -> None:
+        """Play faster by so many of the fixed `_SPEEDS`, or slower if `steps` is negative."""
         self.speed = neighbour(_SPEEDS, self.speed, steps)
 
     def on_wheel(self, steps: float) -> None:

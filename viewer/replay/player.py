@@ -240,7 +240,7 @@ class ReplayView(PlaybackView):
             undone = Pose(clip.figure.centres, -pose.angles)
             shifted = at - pose.positions[link] + clip.figure.centres[link]
             x, y = clip.figure.carry(undone, link, shifted)
-            found.append((gap, Grip(clip, link, (x, y), point)))
+            found.append((gap, Grip(clip, link, point=(x, y), pressed=point)))
         gap, grip = min(found, key=lambda pair: pair[0])
         return grip if gap * camera.scale < theme.GRASP else None
 
@@ -279,6 +279,7 @@ class ReplayView(PlaybackView):
         self.renderer.draw(canvas, box, self.time, self.zoom, self.show_trails, self.show_brain)
 
     def _readings(self) -> list[tuple[str, str]]:
+        """List the name and the text of each reading of the followed clip, at the present time."""
         return readings(self.renderer.focus(self.time), self.time)
 
     def _notes(self) -> list[str]:
@@ -316,6 +317,7 @@ class ReplayView(PlaybackView):
         rule(canvas, side, "left")
 
     def _paint_curve(self, canvas: Canvas, box: Box) -> None:
+        """Draw the run's fitness curve, if it has a history, with this scene's row marked."""
         if history := self.playlist.history:
             row = self.playlist.row_of(self.number)
             self.curve = panels.draw_fitness(canvas, box, history, row)

@@ -203,7 +203,8 @@ def _record_champions(
 def _typical_gait_name(simulator: Simulator, champion: Champion) -> str:
     """Name a champion's gait as `evaluate` does: from the whole of its typical trial."""
     trial, _ = typical_trial(simulator, champion)
-    return measure_gait(champion, simulator.record(champion.values, trial)[0]).name
+    trace, _tally = simulator.record(champion.values, trial)
+    return measure_gait(champion, trace).name
 
 
 def milestones(history: Sequence[Generation]) -> list[int]:

@@ -27,7 +27,7 @@ class SceneRenderer:
         self.scene = scene
         self.chosen: int | None = None  # the clip to follow; by default, the leader
         self.target_in_hand = False
-        self.camera = Camera(Box(0, 0, 1, 1), (0.0, 0.0), 1.0)
+        self.camera = Camera(Box(0, 0, 1, 1), centre=(0.0, 0.0), scale=1.0)
         self._eased: Camera | None = None  # the last frame's camera, before any zoom
         self._time = 0.0  # and its time
         framed = scene.clips[:1] if scene.ghosts else scene.clips

@@ -69,6 +69,7 @@ class WatchWindow:
         self._sender.join()
 
     def __call__(self, progress: Progress) -> None:
+        """Leave the news for the sending thread, with no more genomes than the window shows."""
         if self._sender.is_alive():
             if progress.generation:
                 self._rows.put(progress.generation)

@@ -57,10 +57,12 @@ class ZooView(PlaybackView):
         return super().shortcuts() | turns | {"z": self.on_close}
 
     def _turn_page(self, step: int) -> None:
+        """Move on by `step` pages, wrapping round at either end."""
         firsts = range(0, len(self._zoo), _PAGE)
         self._first = firsts[(firsts.index(self._first) + step) % len(firsts)]
 
     def _pick(self, place: int) -> None:
+        """Close this view, and tell `on_pick` the chosen member's index in the zoo."""
         self.closed = True
         self._on_pick(place)
 

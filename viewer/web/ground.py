@@ -73,6 +73,7 @@ def _sampled(height: Callable[[Floats], Floats], x: Floats, tolerance: float) ->
 
 
 def _line(points: Floats, grid: float) -> Data:
+    """Pack points for the page, as a series of x and one of y, each rounded to `grid`."""
     return {"x": series(points[:, 0], grid, order=1), "y": series(points[:, 1], grid, order=1)}
 
 
