@@ -43,6 +43,7 @@ def emitted(typer: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[F]
 
 
 def _has_lanes(kind: Any) -> bool:
+    """Whether this numba type has lanes in it, at any depth of tuples or in an array."""
     if isinstance(kind, types.BaseTuple):
         return any(map(_has_lanes, kind))
     element = kind.dtype if isinstance(kind, types.Array) else kind
@@ -109,6 +110,7 @@ def where(test: bool, a: T, b: T) -> T:
 
 
 def _emit_some(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """The instructions for `any_lane`: whether any bit of a mask is set. A bool passes through."""
     if not isinstance(signature.args[0], MaskType):
         return values[0]
     bits = ir.IntType(signature.args[0].width)
@@ -181,6 +183,7 @@ def in_lane(number: T, lane: int) -> T:
 
 
 def _type_gather(context: Any, array: Any, *index: Any) -> Any:
+    """numba's signature for `gather`. If any index has lanes, so do the rest and the result."""
     vector = next((each for each in index if isinstance(each, LanesType)), None)
     return (vector or array.dtype)(array, *[vector or types.int64] * len(index))
 

@@ -80,6 +80,7 @@ class CodeFile(NullCache):
             yield
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """For numba: the function as it was stored, or None if it must be compiled."""
         if (code := self.read()) is None:
             return None
         context.refresh()
@@ -101,6 +102,7 @@ class CodeFile(NullCache):
                 partial.unlink()
 
     def _partial(self) -> Path:
+        """The temporary file that this process writes, before renaming it to `path`."""
         return self.path.with_suffix(f".{os.getpid()}.partial")
 
 

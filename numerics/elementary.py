@@ -99,11 +99,13 @@ tanh = by_number(math.tanh, _fraction_tanh)
 
 @compiled
 def _double_tiny(number: float) -> float:
+    """`tiny` for a float64. The argument is there only so that its type picks this form."""
     return 1e-300
 
 
 @compiled
 def _single_tiny(number: float) -> float:
+    """`tiny` for lanes, in whose float32 the other form would round to 0."""
     return 1e-30
 
 

@@ -36,6 +36,7 @@ class _Vector(types.Type):
         return Conversion.safe if isinstance(other, self.ordinary) else None
 
     def unify(self, context: Any, other: Any) -> Any:
+        """For numba: the type of a variable that may hold this or `other`. None if none fits."""
         return self if isinstance(other, self.ordinary) else None
 
 
@@ -161,6 +162,7 @@ def _operator(
 
 
 def _remainder(builder: Any, a: Any, b: Any) -> Any:
+    """The instructions for `a % b`, as a − floor(a / b) × b, so with the sign of `b`."""
     return builder.fsub(a, builder.fmul(llvm_function(builder, "floor", builder.fdiv(a, b)), b))
 
 

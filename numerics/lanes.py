@@ -21,7 +21,7 @@ def raw(number: Any) -> Any:
 
 
 class Mask:
-    """The outcome of a comparison in each lane. Use `where` or `some` in place of `if`."""
+    """The outcome of a comparison in each lane. Use `where` or `any_lane` in place of `if`."""
 
     __slots__ = ("values",)
     __array_ufunc__ = None  # so that numpy's scalars leave mixed operations to this class

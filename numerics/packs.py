@@ -40,6 +40,8 @@ def shared_fields(record: Any) -> tuple[str, ...]:
 
 
 def _lane_column(name: str, kind: Any) -> property:
+    """A property that reads a row's field as a `Mask` or a copy in `Lanes`, and sets it."""
+
     def read(row: Any) -> Lanes | Mask:
         return Mask(row[name] != 0) if kind == Flag else Lanes(row[name].copy())
 
@@ -114,6 +116,7 @@ class Pack:
         return np.concatenate([self._lines[id(table)] for table in tables_in(tree)])
 
     def _lines_in_row(self, table: Any) -> int:
+        """How many lines of `values` one row of this table takes. A plain number takes one."""
         if not table.dtype.names:
             return 1
         return _layout(table.dtype.type, self._width)[0].itemsize // (4 * self._width)

@@ -41,6 +41,7 @@ class _PartLibrary(JITCodeLibrary):
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
+        """A null address, since a part has no machine code."""
         return 0
 
     @property
@@ -113,6 +114,7 @@ class _EntryLibrary(JITCodeLibrary):
     _linking_libraries: list[Any]
 
     def finalize(self) -> None:
+        """Gather all callees under one empty part, so that each is linked once, and finish."""
         callees = _PartLibrary(self._codegen)
         callees.add_ir_module(self.create_ir_module("callees"))
         callees._linking_libraries, self._linking_libraries = self._linking_libraries, [callees]
@@ -143,6 +145,7 @@ class _Compiler(CompilerBase):
 
 class _PartCompiler(_Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        """Compile into a new `_PartLibrary`, in place of the `library` that numba gives."""
         super().__init__(typing, target, _PartLibrary(target.codegen()), *rest)
 
 

@@ -64,6 +64,7 @@ def relocated(tables: T, old: Any, new: Any) -> T:
 
 
 def _unstacked_type(kind: Any) -> Any:
+    """numba's type for what `unstacked` returns: the same tables, each with one axis fewer."""
     if isinstance(kind, types.BaseTuple):
         return tuple_type([_unstacked_type(each) for each in kind], kind.instance_class)
     return kind.copy(ndim=kind.ndim - 1)

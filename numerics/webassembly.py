@@ -70,6 +70,7 @@ def linked_later(name: str, signature: Any) -> Callable[..., Any]:
         convention, result = context.call_conv, signature.return_type
         shape = convention.get_function_type(result, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, shape, name)
+        # numba gives the call's status, and then its result.
         return convention.call_function(builder, callee, result, signature.args, values)[1]
 
     @emitted(lambda *_: signature, emit)

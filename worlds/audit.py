@@ -191,7 +191,7 @@ def _falls(inspections: Sequence[Inspection], context: AuditContext) -> Iterator
     if len(times) * standards.TRIALS <= standards.MOST_FALLS * trials:
         return
     time, link = float(np.median(times)), next(iter(context.fell_on), None)
-    aloft = context.task.release(context.size)[0] > 0
+    aloft = context.task.release(context.size)[0] > 0  # [0] is the height that it starts at
     falls = "comes down" if aloft else "falls"
     reason = f"it {falls} in {len(times)} of {trials} trials, typically after {time:.1f} s"
     if link is not None:

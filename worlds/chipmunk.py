@@ -36,6 +36,7 @@ _STRUCTS = {
 
 
 def _numba_type(c_type: Any) -> Any:
+    """numba's type for one of cffi's C types. A pointer is an int64, and a struct a pair."""
     if c_type.kind in ("pointer", "function"):
         return types.int64
     return types.int32 if c_type.kind == "enum" else (_SCALARS | _STRUCTS)[c_type.cname]

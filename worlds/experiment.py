@@ -105,6 +105,7 @@ class Experiment(Section):
         return self.trials.replace(rates=rates, iterations=iterations)
 
     def _plugin_notes(self) -> dict[str, PluginNote]:
+        """A note on each plug-in in use. It warns of any whose code differs from `plugins`."""
         return notes_on(self, self.plugins or {})
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:

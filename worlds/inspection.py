@@ -42,6 +42,7 @@ class Stretches:
     """The early and the late part of a trial, whose scores the audit compares."""
 
     def __init__(self, experiment: Experiment, duration: float) -> None:
+        """Set `early` and `late` to their start and end ticks. Each lasts `seconds`."""
         self._task, self._rate = experiment.task, experiment.controller.rate
         scored = self._task.whole(duration)
         self.seconds = min(self._task.span(min(_STRETCH, duration / 3)), scored)
@@ -121,6 +122,7 @@ class Inspector:
         )
 
     def _score(self, start: int, end: int) -> float:
+        """The task's score between two ticks whose tallies `read` has kept."""
         before, after = self._moments[start].tally, self._moments[end].tally
         return self.stretches.score(before, after, end - start)
 

@@ -51,6 +51,7 @@ class LaneEpisodes(Episodes):
         self.observations = np.zeros((count, len(simulator.model.observed)))
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
+        """Draw which of the pool's starts this copy will begin from at the next call."""
         self._draws[index] = rng.random() * self._varied  # always 0 if trials are not varied
         self._orders[index] = BEGIN
 
@@ -90,6 +91,7 @@ class LaneEpisodes(Episodes):
         self._orders[rows] = STEP
 
     def trial(self, index: int) -> TrialSet:
+        """The pool's trial that this copy is running, with the seed and physics rate in use."""
         running = self._group.state(index).trial[0]
         trial = self._pool.trials.only(running.path)
         table = trial.table.copy()
@@ -98,6 +100,7 @@ class LaneEpisodes(Episodes):
         return trial._replace(table=table)
 
     def _state(self, index: int) -> State:
+        """This copy's state, with its links and target shifted back into the world's frame."""
         state = self._group.state(index)
         links, tally, run = np.asarray(state.links), np.asarray(state.tally), state.run[0]
         for axis, origin in (("x", run.origin_x), ("y", run.origin_y)):

@@ -46,6 +46,7 @@ class GroupTables(NamedTuple):
 
 @compiled_apart
 def _read_lane(values: Singles, lines: Integers, lane: int, row: Singles) -> None:
+    """Copy one lane's values from these `lines` of a block into `row`."""
     for index in range(len(lines)):
         row[index] = values[lines[index], lane]
 
@@ -188,8 +189,14 @@ class LaneGroup:
         outputs = self.lines("memory")[-controller.widths[-1] :]
         self.actions = np.zeros((count, len(outputs)), np.float32)
         self.seen = np.zeros((count, ends[-1]), np.float32)
-        work = self.blocks, substeps, np.zeros(1, np.int64), pool.paths
-        self._group = GroupTables(*work, self.actions, outputs, self.seen, np.concatenate(lines))
+        work = self.blocks, substeps, np.zeros(1, np.int64), pool.paths  # the 0 is `next_block`
+        self._group = GroupTables(
+            *work,
+            self.actions,
+            action_lines=outputs,
+            seen=self.seen,
+            seen_lines=np.concatenate(lines),
+        )
         self._step, self._begin, self._obey, self._look = self._prepared()
         # A restart leaves alone what the lanes of a block share, so each block begins whole.
         for each, block in zip(*np.unique(substeps, return_index=True), strict=True):
@@ -241,6 +248,7 @@ class LaneGroup:
                 job.result()
 
     def _work(self) -> None:
+        """Step blocks on this thread until none is left to take."""
         with np.errstate(all="ignore"):  # the reference engine must blow up as quietly
             self._step(*self._tables, self._group, self._obey, self._look, self._controller.ticks)
 

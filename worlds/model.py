@@ -113,14 +113,14 @@ def build_model(
         profile,
         course,
         LinkSpec.table(links),
-        ShapeSpec.table([row for link in creature.links for row in frames.shapes(link)]),
-        ShapeSpec.table([frames.shape(*solid) for solid in solids]),
-        JointSpec.table([frames.joint(joint) for joint in frames.joints]),
-        ActuatorSpec.table([frames.actuator(each) for each in creature.actuators]),
-        SensorSpec.table([frames.sensor(sensor) for sensor in creature.sensors]),
-        ObservationSpec.table([{"kind": each.kind, "part": each.part} for each in observations]),
-        LegSpec.table(legs),
-        ScriptLine.table([]),
+        shapes=ShapeSpec.table([row for link in creature.links for row in frames.shapes(link)]),
+        colliders=ShapeSpec.table([frames.shape(*solid) for solid in solids]),
+        joints=JointSpec.table([frames.joint(joint) for joint in frames.joints]),
+        actuators=ActuatorSpec.table([frames.actuator(each) for each in creature.actuators]),
+        sensors=SensorSpec.table([frames.sensor(sensor) for sensor in creature.sensors]),
+        observed=ObservationSpec.table([{"kind": o.kind, "part": o.part} for o in observations]),
+        legs=LegSpec.table(legs),
+        script=ScriptLine.table([]),
     )
 
 
@@ -164,7 +164,7 @@ def new_recording(state: State, rows: int) -> Recording:
     """A blank recording of this many rows, for trials with a state like this one."""
     signals = len(state.inputs) + len(state.memory) + 2 * len(state.commands)
     links = LinkState.zeros(rows, len(state.links))
-    return Recording(Tally.zeros(rows), links, np.zeros((rows, signals)))
+    return Recording(Tally.zeros(rows), links, signals=np.zeros((rows, signals)))
 
 
 class _Frames:
@@ -199,6 +199,7 @@ class _Frames:
         return {"mass": mass, "inertia": inertia, "reach": reach} | touching | place
 
     def shapes(self, link: parts.Link) -> list[Row]:
+        """A row for each of a link's capsules. Only the first is `main`, and may be a wing."""
         own, *further = (self.shape(link, each) for each in geometry.capsules(self.creature, link))
         return [own | {"main": True, "wing": bool(link.wing)}, *further]
 
@@ -219,6 +220,7 @@ class _Frames:
         }
 
     def attachment(self, parent: str, child: str, on_parent: Vector, on_child: Vector) -> Row:
+        """The fields that name two links, and give a drawn point on each in its own frame."""
         return {
             "parent": self.creature.link_index(parent),
             "child": self.creature.link_index(child),
@@ -227,6 +229,7 @@ class _Frames:
         }
 
     def hinge(self, joint: parts.Joint) -> Row:
+        """The `attachment` of a joint's two links, both at the joint's anchor."""
         at = self.creature.anchor(joint)
         return self.attachment(joint.parent, joint.child, at, at)
 

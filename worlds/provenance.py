@@ -28,6 +28,7 @@ class PluginNote(Section):
 
 
 def _only_notes(given: Any) -> Any:
+    """Return `given` if it is a mapping of notes. Raises `Invalid` for anything else."""
     notes = given.values() if isinstance(given, Mapping) else [None]
     if not all(isinstance(note, Mapping | PluginNote) for note in notes):
         raise Invalid(f"is evogait's own note, and loads nothing. To use a plug-in, {HOW_TO_LOAD}")

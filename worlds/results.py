@@ -36,6 +36,7 @@ class Results:
     all_tallies: Any = None  # where `tallies` are only those that one plug-in may read
 
     def _per_second(self, total: Floats) -> Floats:
+        """A total over the trial's full duration, or 0 for a trial that blew up."""
         return np.where(self.tallies["blew_up"], 0.0, total / self.duration)
 
     @cached_property
@@ -104,6 +105,10 @@ class Results:
         return self._trial_fitness(strictness=1.0)
 
     def _trial_fitness(self, strictness: float) -> Floats:
+        """Each trial's fitness, with the manners' weights scaled by `strictness`.
+
+        It is never below `WORST_FITNESS`, which is what a blow-up gets.
+        """
         fitness = self.custom_fitness
         if fitness is None:
             fitness = self._rewards_less_costs - self._charge_for_manners(strictness)

@@ -81,6 +81,7 @@ class Simulator:
         decoded = self.controller.decode(genomes)
         decoded = decoded._replace(parameters=np.ascontiguousarray(decoded.parameters))
         tallies = Tally.zeros(len(genomes), trials.size)
+        # The lone 0 is `next_job`.
         return Batch(decoded, trials.table, trials.paths, tallies, np.zeros(1, np.int64), self.stop)
 
     def prepare(self) -> tuple[Any, Any]:
@@ -200,4 +201,5 @@ class Simulator:
 
 
 def _pairs(table: Any, first: str, second: str) -> Any:
+    """Two fields of a table as one array, whose last axis holds the two, such as x and y."""
     return np.stack([table[first], table[second]], axis=-1)

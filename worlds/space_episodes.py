@@ -38,7 +38,7 @@ def _obey(
     """The `act` of a controller that only passes on the actions, clipped to −1 to 1."""
     for index in range(len(commands)):
         commands[index] = min(max(actions[index], -1.0), 1.0)
-    return True
+    return True  # for `Act`: the commands may yet change, so it is never at rest
 
 
 def _take_turns(model: Model, states: State, exchange: _Exchange, recording: Recording) -> bool:
@@ -101,6 +101,7 @@ class SpaceEpisodes(Episodes):
         weakref.finalize(self, _free, self._states)
 
     def restart(self, index: int, rng: np.random.Generator) -> None:
+        """Draw a trial and its physics rate, for this copy to begin at the next call."""
         settings = self.simulator.experiment.trials
         rates, key = settings.rates, int(rng.integers(2**63))
         rate = rates[key % len(rates) if settings.varied else 0]
@@ -115,6 +116,7 @@ class SpaceEpisodes(Episodes):
         self._orders[index] = BEGIN
 
     def _carry_out(self) -> bool:
+        """Step or restart each copy, as ordered. False, with nothing done, if an action is NaN."""
         return self._call(*self._arguments)
 
     def trial(self, index: int) -> TrialSet:

@@ -238,6 +238,7 @@ def stray(results: Outcomes) -> Floats:
 
 
 def _time(results: Outcomes) -> Floats:
+    """How long each trial ran, s, kept above 0 so that it is safe to divide by."""
     return np.maximum(results.tallies["time"], 1e-9)
 
 

@@ -70,6 +70,7 @@ class TrialPlan:
 
     @property
     def size(self) -> int:
+        """How many trials it has: just one if they are not varied."""
         return self.settings.count if self.settings.varied else 1
 
     @property
@@ -95,7 +96,7 @@ class TrialPlan:
     def only(self, index: int) -> TrialSet:
         """Draw the trial with this number, as a set of one."""
         table = Trial.zeros(1)
-        return TrialSet(table, self._draw(index, table[0])[None], self.duration)
+        return TrialSet(table, paths=self._draw(index, table[0])[None], duration=self.duration)
 
     def all(self) -> TrialSet:
         """Draw all the trials."""

@@ -63,4 +63,4 @@ def _speeds_of_task(model: Model) -> Speeds | None:
         return None
     scene = model.scene[0]
     slowest, fastest = float(scene.slowest_command), float(scene.fastest_command)
-    return Speeds(slowest, fastest / 2, fastest)
+    return Speeds(back=slowest, walk=fastest / 2, run=fastest)

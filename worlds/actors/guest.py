@@ -84,6 +84,10 @@ class Guest:
 
     @functools.cached_property
     def _update(self) -> Callable[[float, Vector], bool]:
+        """The compiled `update(dt, gravity)`, which runs the ticks that are due.
+
+        It returns True for trouble: a blow-up, or a floor that is frictionless or too thin.
+        """
         self._bind()
         model, controller, phenotype = self._blueprint[:3]
         return updater(model, self._state, controller.act, phenotype, _NO_PATHS)
@@ -94,6 +98,7 @@ class Guest:
 
     @property
     def _place(self) -> Placement:
+        """Where its own frame lies in the host's space, and at what scale and pace."""
         return self._state.solver.placement[0]
 
     def update(self, dt: float) -> None:
@@ -106,7 +111,7 @@ class Guest:
         if self._target is not None:
             tally = self._state.tally[0]
             tally.target_x, tally.target_y = point_from_host(self._place, self._target)
-        if self._update(dt, (gravity.x, gravity.y)):
+        if self._update(dt, (gravity.x, gravity.y)):  # True means trouble
             self._tell_of_trouble()
 
     @property
@@ -269,7 +274,7 @@ class Guest:
         self._bind()
         pose(model, state)
         state.solver.host[0].standing_height = height = height_of_centre(model, state)
-        launch = self._experiment.task.release(model.scene[0].body_length)[1]
+        _, launch = self._experiment.task.release(model.scene[0].body_length)
         for link in state.links:
             link.y, link.vx = link.y + height + drop, launch
         self._place_bodies()

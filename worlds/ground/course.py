@@ -71,7 +71,7 @@ def column_under(ground: Ground, course: Floats, layout: int, x: float) -> int:
     candidates = 2 * rows  # a bound on high − low that all lanes share, so they loop alike
     while candidates > 1:
         middle, candidates = floor((low + high) / 2), (candidates + 1) // 2
-        passed = edge(ground, course, layout, middle)[0] <= x
+        passed = edge(ground, course, layout, middle)[0] <= x  # [0] is the edge's x
         low, high = where(passed, middle, low), where(passed, high, middle)
     return low
 
@@ -239,7 +239,7 @@ def _distance_to_corners(state: State, a: Vector, b: Vector, reach: float) -> fl
     for index in range(1, state.run[0].column_count):
         before, after = state.columns[index - 1], state.columns[index]
         near = is_beside(corner(before, after), a, b, reach)
-        if any_lane(near):
+        if any_lane(near):  # a `Separation` has its distance first
             nearest = where(near, minimum(nearest, from_corner(before, after, a, b)[0]), nearest)
     return nearest
 

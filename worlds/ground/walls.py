@@ -10,6 +10,7 @@ from worlds.tables.state import Column, State
 
 @compiled
 def _distance(point: Vector, a: Vector, b: Vector) -> float:
+    """How far a point is from the segment between `a` and `b`."""
     dx, dy = from_segment(point, a, b)
     return norm(dx, dy)
 

@@ -59,7 +59,7 @@ def _count_obedience(model: Model, state: State) -> None:
     """
     scene, run, tally = model.scene[0], state.run[0], state.tally[0]
     tick, gait_time = 1 / scene.control_rate, sqrt(scene.gait_length / GRAVITY)
-    speed = centre_velocity(model.links, state.links, scene.mass)[0]
+    speed = centre_velocity(model.links, state.links, scene.mass)[0]  # along x
     run.smoothed_speed += (speed - run.smoothed_speed) * minimum(tick / gait_time, 1.0)
     allowed = _HALF_CREDIT_MISS * (GRAVITY * gait_time + abs(tally.asked_speed))
     miss = (run.smoothed_speed - tally.asked_speed) / allowed

@@ -52,11 +52,13 @@ def pose(model: Model, state: State) -> None:
 
 @compiled
 def _double_tolerance(size: float) -> float:
+    """How near to its drop `set_down` must bring a body on pymunk, m, whatever its `size`."""
     return 1e-12
 
 
 @compiled
 def _single_tolerance(size: float) -> float:
+    """How near to its drop `set_down` must bring a body of this length in the lanes, m."""
     return 1e-6 * size
 
 

@@ -118,6 +118,7 @@ def is_over(state: State) -> bool:
 
 @compiled
 def _never(blew_up: bool) -> bool:
+    """The lanes' form of `_is_beyond_saving`: False, so a blow-up never cuts a tick short."""
     return False
 
 

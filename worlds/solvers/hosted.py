@@ -23,6 +23,7 @@ from worlds.tables.state import State
 
 @compiled
 def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
+    """Refit the pistons' dampers at the creature's pace. After a fall, make all actuators limp."""
     space.ready_actuators(model, state, servos, state.solver.placement[0].pace)
 
 
@@ -49,6 +50,7 @@ def write_link(state: State, index: int) -> None:
 
 @compiled
 def set_velocity(state: State, index: int, vx: float, vy: float) -> None:
+    """Give a link a velocity in its own frame, and its body the same over the host's floor."""
     place, link = state.solver.placement[0], state.links[index]
     link.vx, link.vy = vx, vy
     x, y = vector_to_host(place, (vx, vy), place.scale * place.pace)

@@ -71,6 +71,7 @@ def true_damping(kd: float, dt: float, inverse_mass: float) -> float:
 
 @compiled
 def _add_constraint(handles: Handles, constraint: int) -> None:
+    """Add the constraint at this address to the space, and note it in the next free handle."""
     space = handles.space[0]
     chipmunk.constraint_set_error_bias(constraint, JOINT_ERROR_LEFT)
     chipmunk.space_add_constraint(space.address, constraint)
@@ -288,6 +289,7 @@ def read_links(state: State) -> None:
 
 @compiled
 def impulse(model: Model, state: State, index: int) -> float:
+    """The impulse that an actuator gave in the last step, N·m·s, or N·s if linear."""
     if model.actuators[index].holds_speed:  # `constraint_impulse` would drop a motor's sign
         return chipmunk.double_at(state.solver.constraints[index] + chipmunk.MOTOR_IMPULSE)
     return chipmunk.constraint_impulse(state.solver.constraints[index])

@@ -40,6 +40,7 @@ class Fly(Task):
         return f"it {'gains' if travel >= 0 else 'loses'} {abs(travel):.2g} m of height"
 
     def release(self, size: float) -> tuple[float, float]:
+        """The height that it is let go at, m, and its speed along x, m/s, for this body length."""
         height = _USUAL_HEIGHT * size if self.height is None else self.height
         usual_launch = USUAL_LAUNCH * math.sqrt(GRAVITY * size) if height else 0.0
         return height, usual_launch if self.launch is None else self.launch

@@ -21,12 +21,14 @@ class Jump(Task):
     """Selects this kind."""
 
     def progress(self, tallies: Any) -> Floats:
+        """The windows' best gaps, summed and × a window's time, so the score is their mean."""
         return tallies["jump_sum"] * JUMP_WINDOW
 
     def span(self, duration: float) -> float:
         return JUMP_WINDOW * math.ceil(duration / JUMP_WINDOW)  # a part window has a leap too
 
     def whole(self, duration: float) -> float:
+        """`duration` cut to whole windows, s, or all of it if it is shorter than one."""
         return JUMP_WINDOW * (duration // JUMP_WINDOW) or duration
 
     def show_travel(self, travel: float) -> str:

@@ -30,11 +30,13 @@ class Travel(Task):
         return tallies["x"]
 
     def held_speed(self, creature: Creature, world: World) -> float | None:
+        """The speed to hold, m/s, without its sign: `speed`, or else from `froude`, or None."""
         if self.speed or not self.froude:
             return self.speed and abs(self.speed)
         return math.sqrt(self.froude * (world.gravity or GRAVITY) * gait_length(creature))
 
     def complete(self, world: World) -> Task:
+        """This task, or `steer` for a speed of 0. Below 0, its distance weight is negative."""
         if self.speed == 0:
             shared: dict[str, Any] = {name: getattr(self, name) for name in Task.model_fields}
             return Steer.model_validate(shared | {"type": "steer", "speed": 0.0})

@@ -48,6 +48,7 @@ class Steer(Task):
         return self
 
     def script(self, creature: Creature, world: World) -> tuple[TimedCommand, ...] | None:
+        """Its one `speed` or its `commands`; an empty list stands. None has trials draw them."""
         if self.speed is not None:
             return (TimedCommand(speed=self.speed),)
         return None if self.commands is None else self.commands or (TimedCommand(speed=0.0),)

@@ -44,6 +44,7 @@ def _module(act: Entry, tables: Any) -> bytes:
 
 @functools.cache
 def _loop(tables: Any) -> bytes:
+    """The step loop's code for this numba type of tables, before a controller is linked in."""
     file = CodeFile("page_loop", _LOOP_SOURCE, tables)
     return _kept(lambda: compile_exports(exports.EXPORTS, tables), _LOOP, file)
 

@@ -60,6 +60,7 @@ def _apply_impulse(
 
 @compiled
 def _apply_at_pivot(hinge: Hinge, pair: Pair, x: float, y: float) -> None:
+    """Give the child the impulse (x, y) at the hinge, and the parent its opposite."""
     parent_torque = hinge.parent_x * y - hinge.parent_y * x
     _apply_impulse(pair, x, y, parent_torque, hinge.child_x * y - hinge.child_y * x)
 

@@ -98,10 +98,10 @@ def new_constraints(model: Model) -> Constraints:
     """Zeroed tables for the lanes' solver: its bodies, contacts, hinges, servos and springs."""
     contacts = len(model.colliders) * (1 if model.ground[0].kind == PLANE else 2)
     return Constraints(
-        Stiffness.zeros(1),
-        SolverBody.zeros(len(model.links)),
-        Contact.zeros(contacts),
-        Hinge.zeros(len(model.joints)),
-        SpringConstraint.zeros(len(model.actuators)),
-        SpringConstraint.zeros(len(model.joints)),
+        stiffness=Stiffness.zeros(1),
+        bodies=SolverBody.zeros(len(model.links)),
+        contacts=Contact.zeros(contacts),
+        hinges=Hinge.zeros(len(model.joints)),
+        actuators=SpringConstraint.zeros(len(model.actuators)),
+        springs=SpringConstraint.zeros(len(model.joints)),
     )

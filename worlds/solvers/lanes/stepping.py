@@ -56,6 +56,7 @@ def begin_tick(model: Model, state: State, servos: Table[Servo]) -> None:
 
 @compiled
 def set_rest(model: Model, state: State, index: int, rest: float) -> None:
+    """Set the length, speed or angle that an actuator aims at."""
     state.solver.actuators[index].rest = rest
 
 
@@ -76,6 +77,7 @@ def read_links(state: State) -> None:
 
 @compiled
 def impulse(model: Model, state: State, index: int) -> float:
+    """The impulse that an actuator gave in the last step, N·m·s, or N·s if linear."""
     return state.solver.actuators[index].impulse
 
 
