@@ -175,7 +175,7 @@ def _advance_clock(parameters: Floats, memory: Floats, dt: float) -> None:
     for number in range(guides):
         guide = parameters[_guide(parameters, number) :]
         weights[number] /= total
-        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, speed)[0]  # its share of rate
+        rate += weights[number] * guide[GUIDE.rate] * _pace(guide, speed)[0]
     turns = rate * memory[STATE.clock_gate] * (1 + memory[STATE.clock_boost]) * dt
     phase = memory[STATE.phase] + turns
     memory[STATE.phase] = phase - floor(phase)

@@ -72,10 +72,10 @@ class FirstGait:
             return _FLYERS_CLOCK
         pace = self._pace
         return {
-            "rate": pace.clock,
+            "rate": pace.clock,  # strides in √(hip height / g)
             "speed": pace.speed,
-            "run-up": pace.run_up,
-            "opening": 0.5,
+            "run-up": pace.run_up,  # strides
+            "opening": 0.5,  # the share of their full size at which the waves begin
             "phase": 0.6,
         }
 

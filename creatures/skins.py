@@ -90,7 +90,8 @@ def _picture_path(name: str, folder: Path) -> Path:
 def _trimmed(content: bytes, keep_paper: bool, most_bytes: int) -> tuple[str, tuple[int, ...]]:
     """The drawing in a picture's file as a small `data:` URL, and its box in the file's pixels.
 
-    A wholly opaque picture first loses its paper background, unless `keep_paper`.
+    A wholly opaque picture first loses its paper background, unless `keep_paper`. `most_bytes`
+    bounds the compressed picture, before base64 makes it a third longer.
     """
     from storage.pictures import compact_data_url, decode_picture
 

@@ -101,7 +101,7 @@ def _key_of_word(path: KeyPath) -> str:
 
 
 def _spelling(mapping: dict[str, Any], key: str) -> str:
-    """How a mapping spells a key, in whatever letter case. The key itself if it has none such."""
+    """How a mapping spells a key, whatever its case and word breaks. If it has none, the key."""
     return next((present for present in mapping if fold(str(present)) == fold(key)), key)
 
 

@@ -51,7 +51,7 @@ def is_stream(path: Path) -> bool:
 
 
 def named_descriptor(path: Path) -> int | None:
-    """The open descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    """The file descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
     if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
         return int(path.name)
     return named_descriptor(path.parent / path.readlink()) if path.is_symlink() else None

@@ -14,18 +14,27 @@ from storage.registry import Registry
 
 
 class Outcomes(Protocol):
-    """What a term reads of some trials. `worlds.results.Results` says what each part is."""
+    """What a term reads of some trials. `worlds.results.Results` is the one that it gets."""
 
     @property
-    def experiment(self) -> Any: ...
+    def experiment(self) -> Any:
+        """The `Experiment` that the trials are of."""
+
     @property
-    def tallies(self) -> Any: ...
+    def tallies(self) -> Any:
+        """What the step loop counted, with a row for each genome and a column for each trial."""
+
     @property
-    def duration(self) -> float: ...
+    def duration(self) -> float:
+        """A trial's full length, s."""
+
     @property
-    def earned(self) -> Floats: ...
+    def earned(self) -> Floats:
+        """Each trial's score, capped at any speed that the task sets."""
+
     @property
-    def late_speed(self) -> Floats: ...
+    def late_speed(self) -> Floats:
+        """The speed in each trial's second half, the way that the task asks for, m/s."""
 
 
 Role = Literal["reward", "cost", "manner"]

@@ -50,7 +50,7 @@ class GaitSignature(NamedTuple):
         return all(self.differs_from(other) and words != other.describe(creature) for other in kept)
 
     def niche(self) -> tuple[int, ...]:
-        """The gait's key in the archive, with its cadence and its flight put into bands."""
+        """The gait's key in the archive: which link ends bear it, and its bands of motion."""
         cadence = math.floor(math.log(self.cadence + _BAND_OFFSET, _OTHER_CADENCE))
         return self.supports, cadence, int(self.flight / _OTHER_FLIGHT), int(self.rolling)
 

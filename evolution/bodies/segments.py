@@ -67,7 +67,7 @@ class Segment:
 
 
 def fitted(body: Segment, budget: Budget) -> Segment | None:
-    """The body with its sizes brought within the budget. None if it has too many links, or one."""
+    """The body resized to fit the budget. None if it has one link, or more than can fit."""
     floor = budget.shortest * (body.link_count - 1 + SHORTEST_TRUNK)
     if not 2 <= body.link_count <= budget.links or floor > budget.length:
         return None

@@ -51,7 +51,7 @@ class Annealing(AskTellOptimiser[AnnealStage]):
         moved[np.arange(count), rng.integers(len(tunable), size=count)] = True  # at least one each
         neighbours = np.tile(here, (count, 1))
         neighbours[:, tunable] += moved * rng.normal(0, self.settings.delta, moved.shape)
-        return Proposal(np.vstack([here, np.clip(neighbours, 0, 1)]), proven=1)
+        return Proposal(np.vstack([here, np.clip(neighbours, 0, 1)]), unscreened=1)
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Move to the best neighbour unless it loses more than the temperature allows, and cool."""

@@ -50,7 +50,7 @@ class Ascent(AskTellOptimiser[AscentStage]):
         tried = np.tile(contenders[0], (count, 1))
         signs = np.where(moves % 2, 1.0, -1.0)
         tried[np.arange(count), self.genes.tunable[moves // 2]] += signs * self.settings.delta
-        return Proposal(np.vstack([contenders, np.clip(tried, 0, 1)]), proven=len(contenders))
+        return Proposal(np.vstack([contenders, np.clip(tried, 0, 1)]), unscreened=len(contenders))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Promote a challenger that has won often enough, and enter the best moves as new ones."""

@@ -93,8 +93,8 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
             draw = self.genes.scattered if settings.scatter else self.genes.random
             fresh = draw(rng, settings.population - len(inherited))
             origins = [Origin("inherited")] * len(inherited) + [Origin("random")] * len(fresh)
-            proven = min(self._elites, len(inherited))
-            return Proposal(np.vstack([inherited, fresh]), proven, origins=origins)
+            unscreened = min(self._elites, len(inherited))
+            return Proposal(np.vstack([inherited, fresh]), unscreened, origins=origins)
         ranked = self.state["genomes"]
         draws = random.Random(int(rng.integers(2**63)))  # quicker than numpy's, one at a time
         donors = self._donors(settings.population - self._elites, draws)
@@ -103,7 +103,7 @@ class GeneticAlgorithm(AskTellOptimiser[GaStage]):
         origins = [Origin("elite", (place,)) for place in range(self._elites)]
         origins += map(_origin, donors, (children != crossed).any(axis=1).tolist())
         return Proposal(
-            np.vstack([ranked[: self._elites], children]), proven=self._elites, origins=origins
+            np.vstack([ranked[: self._elites], children]), unscreened=self._elites, origins=origins
         )
 
     def _select(self, count: int, draws: random.Random) -> list[int]:

@@ -25,7 +25,7 @@ class Proposal(NamedTuple):
     """The genomes that an optimiser asks to have scored in one generation."""
 
     genomes: Floats
-    proven: int = 0  # this many at the front go straight to the full trials
+    unscreened: int = 0  # this many at the front go straight to the full trials
     cost: Cost = Cost()  # of the episodes that the optimiser ran itself
     origins: Sequence[Origin] = ()  # one for each genome, or none
 
@@ -67,7 +67,7 @@ class AskTellOptimiser(ABC, Generic[Settings]):
         """A first generation: the pool's best few, or `count` random genomes if it is empty."""
         if not len(self.pool):
             return Proposal(self.genes.random(rng, count))
-        return Proposal(self.pool[:most_from_pool], proven=most_from_pool)
+        return Proposal(self.pool[:most_from_pool], unscreened=most_from_pool)
 
 
 class GenomeStage(Stage):
@@ -140,8 +140,8 @@ def score_generation(
     def run(chosen: Floats, trials: TrialSet) -> Results:
         return replace(workers.run(chosen, trials), strictness=stage.manners)
 
-    proven = min(proposal.proven, len(genomes))
-    unproven = len(genomes) - proven
+    unscreened = min(proposal.unscreened, len(genomes))
+    unproven = len(genomes) - unscreened
     passing = math.ceil((stage.keep or settings.keep) * unproven)
     fitness, tested, runs = np.zeros(len(genomes)), np.arange(len(genomes)), []
     if settings.screen and passing < unproven:
@@ -149,10 +149,10 @@ def score_generation(
         short = simulator.trials(
             [*key, Purpose.SCREEN], settings.screen * duration, count=1, rates=screen_rates
         )
-        runs.append(run(genomes[proven:], short))
-        fitness[proven:] = runs[0].merit
-        passed = proven + np.sort(best_first(runs[0].merit)[:passing])
-        tested = np.concatenate([np.arange(proven), passed])
+        runs.append(run(genomes[unscreened:], short))
+        fitness[unscreened:] = runs[0].merit
+        passed = unscreened + np.sort(best_first(runs[0].merit)[:passing])
+        tested = np.concatenate([np.arange(unscreened), passed])
     count = stage.trials or settings.count
     trials = simulator.trials(
         [*key, Purpose.TRAINING], duration, count=count, rates=rates_from(turn * count)

@@ -108,7 +108,7 @@ class Ppo(AskTellOptimiser[PpoSettings]):
         layers = DenseNetwork(controller.widths, rectified=False, weights=mean).layers
         genome = controller.genome(layers, start)
         costs = (Cost(each.episodes, each.steps, each.blew_up) for each in practices)
-        return Proposal(genome.round(_DIGITS)[None], proven=1, cost=Cost.total(*costs))
+        return Proposal(genome.round(_DIGITS)[None], unscreened=1, cost=Cost.total(*costs))
 
     def _practices(
         self,

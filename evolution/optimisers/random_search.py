@@ -32,7 +32,7 @@ class RandomSearch(AskTellOptimiser[RandomStage]):
         """Propose random genomes. In the first generation, up to half are the pool's best."""
         inherited = self.pool[: 0 if self.state else self.settings.population // 2]
         fresh = self.genes.random(rng, self.settings.population - len(inherited))
-        return Proposal(np.vstack([inherited, fresh]), proven=len(inherited))
+        return Proposal(np.vstack([inherited, fresh]), unscreened=len(inherited))
 
     def tell(self, genomes: Floats, fitness: Floats, rng: np.random.Generator) -> None:
         """Keep the best of this generation and of all before it."""

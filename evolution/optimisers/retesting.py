@@ -96,12 +96,12 @@ class RetestingOptimiser(AskTellOptimiser[Retesting]):
         settings = self.settings
         if not self.state:
             if len(self.pool):
-                return Proposal(self.pool, proven=len(self.pool))
+                return Proposal(self.pool, unscreened=len(self.pool))
             return Proposal(self._founders(rng))
         genomes = self.state["genomes"]
         again = np.argsort(-self.retest_priority(), kind="stable")[: settings.retests]
         children = self.children(settings.population - len(again), rng)
-        return Proposal(np.vstack([genomes[again], children]), proven=len(again))
+        return Proposal(np.vstack([genomes[again], children]), unscreened=len(again))
 
     def _founders(self, rng: np.random.Generator) -> Floats:
         """Draw a first generation at random. The genes to explore may start anywhere in 0 to 1."""

@@ -116,7 +116,7 @@ class StrideSearch(AskTellOptimiser[StridesStage]):
         jump = JumpSearch(self.workers, guided, self._part("jump"))
         costs += [jump.run_generation(rng) for _ in range(_TURNS)]
         self._found |= {f"jump/{key}": value for key, value in jump.state.items()}
-        return Proposal(jump.best()[None], proven=1, cost=Cost.total(*costs))
+        return Proposal(jump.best()[None], unscreened=1, cost=Cost.total(*costs))
 
     def _part(self, name: object) -> NamedArrays:
         """The state that is stored under "name/": a stride's by its number, or the jump's."""
