@@ -109,7 +109,7 @@ def where(test: bool, a: T, b: T) -> T:
     return Mask(chosen != 0) if isinstance(a, Mask | bool) else Lanes(chosen)  # type: ignore[return-value]
 
 
-def _emit_some(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _emit_any_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """The instructions for `any_lane`: whether any bit of a mask is set. A bool passes through."""
     if not isinstance(signature.args[0], MaskType):
         return values[0]
@@ -117,7 +117,7 @@ def _emit_some(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(values[0], bits), bits(0))
 
 
-@emitted(lambda context, test: types.boolean(types.unliteral(test)), _emit_some)
+@emitted(lambda context, test: types.boolean(types.unliteral(test)), _emit_any_lane)
 def any_lane(test: Any) -> bool:
     """Whether the test holds in any lane. Skip work on this only if it changes no other lane."""
     return bool(test.values.any() if isinstance(test, Mask) else test)

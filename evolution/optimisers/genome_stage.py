@@ -125,7 +125,7 @@ class GenerationFitness(NamedTuple):
 def score_generation(
     workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, stage: Stage
 ) -> GenerationFitness:
-    """Score a generation: screen the unproven genomes, and give the best the full trials.
+    """Score a generation: screen the screened genomes, and give the best the full trials.
 
     `turn` rotates the physics rates, so that all are used even with fewer trials.
     """
@@ -141,10 +141,10 @@ def score_generation(
         return replace(workers.run(chosen, trials), strictness=stage.manners)
 
     unscreened = min(proposal.unscreened, len(genomes))
-    unproven = len(genomes) - unscreened
-    passing = math.ceil((stage.keep or settings.keep) * unproven)
+    screened = len(genomes) - unscreened
+    passing = math.ceil((stage.keep or settings.keep) * screened)
     fitness, tested, runs = np.zeros(len(genomes)), np.arange(len(genomes)), []
-    if settings.screen and passing < unproven:
+    if settings.screen and passing < screened:
         screen_rates = rates_from(turn) if stage.vary_screen else settings.rates
         short = simulator.trials(
             [*key, Purpose.SCREEN], settings.screen * duration, count=1, rates=screen_rates
