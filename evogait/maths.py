@@ -20,7 +20,7 @@ __all__ = [
     "where",
 ]
 
-least, most, some = minimum, maximum, any_lane
+least, most, some = minimum, maximum, any_lane  # their names for plug-ins
 
 
 @compiled

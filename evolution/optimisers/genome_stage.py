@@ -125,7 +125,7 @@ class GenerationFitness(NamedTuple):
 def score_generation(
     workers: Workers, proposal: Proposal, key: Sequence[int], turn: int, stage: Stage
 ) -> GenerationFitness:
-    """Score a generation: screen the screened genomes, and give the best the full trials.
+    """Score a generation: screen it on a short trial, and give the best the full trials.
 
     `turn` rotates the physics rates, so that all are used even with fewer trials.
     """
