@@ -30,7 +30,7 @@ def rising_worlds(experiment: Experiment) -> list[Experiment]:
 class RisingPractice(AgilePractice):
     """Rewards a trunk that is high and level, and most of all standing still in the drawn pose."""
 
-    watched = ("run.effort", "run.time_since_stumble", "tally.time")
+    watched = ("run.effort", "run.fragile_clear_time", "tally.time")
 
     def new_starts(self, count: int) -> Singles:
         """It begins tilted and crumpled, and thrown the way that it leans."""
@@ -57,7 +57,7 @@ class RisingPractice(AgilePractice):
         bent = np.square(self._of_motors(after, OF_MOTOR.angle) / PER_RADIAN).mean(axis=2)
         flailing = np.square(self._of_motors(after, OF_MOTOR.speed)).mean(axis=2)
         speed = after[..., FEATURES.excess_speed] / PER_SPEED
-        on_its_feet = self.column(after, "run.time_since_stumble") > 0
+        on_its_feet = self.column(after, "run.fragile_clear_time") > 0
         standing = on_its_feet * (high * level) ** 2 / (1 + 4 * bent + 10 * speed * speed)
         costs = 0.2 * self.column(after, "run.effort") + 0.03 * flailing
         rewards = (0.4 * high + 0.2 * level + 0.6 * standing - costs).clip(0)

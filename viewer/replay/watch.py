@@ -100,9 +100,8 @@ class WatchView(PlaybackView):
         if self.feed.finished and not self.feed.problem:
             self._show_champion()
             return
-        self.frame_rate = (
-            _FRAME_RATE if self.renderer or self.zoo.bodies else 10
-        )  # slow while empty
+        is_empty = not (self.renderer or self.zoo.bodies)
+        self.frame_rate = 10 if is_empty else _FRAME_RATE
         if elites := self._elites:
             self.zoo.advance(seconds, elites, paused=not self.is_playing)
             return

@@ -41,8 +41,8 @@ def _notice_fall(model: Model, state: State) -> None:
     """Time any stumble (a fragile link down). It is a fall if it is overturned or too long."""
     scene, run, down = model.scene[0], state.run[0], _is_down(model, state)
     tick = 1 / scene.control_rate
-    run.time_since_stumble = where(down, 0.0, run.time_since_stumble + tick)
-    stumbling = down | ((run.stumble_time > 0) & (run.time_since_stumble < _UP_AGAIN))
+    run.fragile_clear_time = where(down, 0.0, run.fragile_clear_time + tick)
+    stumbling = down | ((run.stumble_time > 0) & (run.fragile_clear_time < _UP_AGAIN))
     run.stumble_time = where(stumbling, run.stumble_time + tick, 0.0)
     overturned = state.links[scene.trunk].cos < _OVERTURNED
     state.tally[0].fell |= down & (overturned | (run.stumble_time > state.trial[0].recovery_time))

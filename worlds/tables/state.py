@@ -69,7 +69,7 @@ class TrialState(CommandProgress, Surroundings):
     still_ticks: Count
     landed: Flag
     stumble_time: Real  # s since a fragile link came down; 0 once it is on its feet again
-    time_since_stumble: Real  # s since one last touched the ground
+    fragile_clear_time: Real  # s for which no fragile link has touched the ground
     best_leap_in_window: Real
     stride_ticks: Count  # of the first leg's last stride
     target_from_outside: bool  # and not along the path
